@@ -24,6 +24,8 @@ class Objective:
     """The right-hand side for display, such as `x^2 + 50y^2`, in the notation of docs/writing-a-lesson.md."""
     curvatures: tuple[float, ...] | None = None
     """Set when the function is exactly ½ Σ λᵢθᵢ², so that theory can speak about it."""
+    variables: tuple[str, ...] = ("x", "y")
+    """What `notation` calls each coordinate, in that same notation, such as `w_1`. For the axes."""
 
     def __call__(self, points: ArrayLike) -> Array:
         with np.errstate(all="ignore"):

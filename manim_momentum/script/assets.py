@@ -2,9 +2,11 @@
 
 import tomllib
 from importlib.resources import files
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
+from optim.decoding import decode
 from optim.errors import BadInput, quote
 from optim.limits import LARGEST_SETTINGS_FILE
 
@@ -22,11 +24,9 @@ def _read_text(path: Path) -> str:
             raise BadInput(f"{path} is not a file.")
         if path.stat().st_size > LARGEST_SETTINGS_FILE:
             raise BadInput(f"{path} is larger than the limit of {LARGEST_SETTINGS_FILE:,} bytes.")
-        return path.read_text(encoding="utf-8-sig")
+        return StringIO(decode(path.read_bytes(), str(path)), newline=None).read()  # with any line ending as \n
     except OSError as error:
         raise BadInput(f"{quote(str(path))} cannot be read: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise BadInput(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.") from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -76,7 +76,7 @@ def test_bad_input_exits_2_with_the_cause_and_writes_nothing(arguments, words, t
         (b"lesson = valley", 'text in "quotes"'),
         ("lesson = “valley”".encode(), "straight quotes"),
         (b'lesson = "valley"\nlr = 0,5', "Write numbers as 0.5"),
-        ('lesson = "valley"'.encode("utf-16"), "encoding UTF-8"),
+        ('title = "动量"'.encode("gbk"), "encoding UTF-8 or UTF-16"),
         (b"lr = 1", "lesson is missing"),
         (b"#" * 1_000_001, "larger than the limit"),
     ],
@@ -91,6 +91,12 @@ def test_bad_settings_files(text, words, tmp_path):
 def test_a_file_as_notepad_saves_it(tmp_path):
     (tmp_path / "a.toml").write_bytes(b'\xef\xbb\xbflesson = "Valley"\r\n\r\nlr = "0.019"\r\nstart = "(150, 75)"\r\n')
     assert momentum("trace", tmp_path / "a.toml").stdout == momentum("trace", "valley", "--set", "lr=0.019").stdout
+
+
+def test_a_file_as_windows_powershell_redirects_it(tmp_path):
+    text = momentum("init", "race").stdout.replace("\n", "\r\n") + 'title = "动量 γ"'
+    (tmp_path / "mine.toml").write_bytes(text.encode("utf-16"))
+    assert load_brief(tmp_path / "mine.toml").presentation.title == "动量 γ"
 
 
 @pytest.mark.parametrize(

@@ -12,9 +12,10 @@ from manim_momentum.cli.build import build
 from manim_momentum.cli.preview import preview
 from manim_momentum.publish.failures import exiting_on_failure
 from manim_momentum.publish.order import FORMATS, SIZES, Order
-from manim_momentum.publish.staging import staged
+from manim_momentum.publish.staging import staged, write_new
 from manim_momentum.publish.trace import write_trace
 from manim_momentum.script.brief import beat_names, lesson_named
+from manim_momentum.script.catalogue import catalogue_template
 from manim_momentum.script.style import Style
 from manim_momentum.script.template import settings_template
 from optim.experiments import LESSONS
@@ -88,12 +89,19 @@ def trace(**film: Any) -> None:
 
 
 @main.command()
-@click.argument("lesson")
-def init(lesson: str) -> None:
-    """Print a commented settings file to start from: momentum init valley > mine.toml"""
-    text = settings_template(lesson_named(lesson))
+@click.argument("lesson", metavar="LESSON|language")
+@click.option("--out", type=Path, metavar="FILE", help="Write this file, which must not exist yet.")
+def init(lesson: str, out: Path | None) -> None:
+    """Print a commented settings file to start from, or a catalogue to translate.
+
+    For example: momentum init valley --out mine.toml
+    """
+    is_catalogue = lesson.lower() == "language"
+    text = catalogue_template() if is_catalogue else settings_template(lesson_named(lesson, "language"))
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    print(text, end="")
+    if out:
+        write_new(out, text)
+    print(out or text.rstrip("\n"))
 
 
 main.add_command(build)

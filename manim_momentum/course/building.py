@@ -15,6 +15,7 @@ from manim_momentum.course.plan import Plan, make_plan
 from manim_momentum.course.syllabus import RECORDS, Course
 from manim_momentum.publish.order import Order
 from manim_momentum.publish.staging import clear_abandoned, staged
+from manim_momentum.script.remarks import tell
 
 
 class Report(NamedTuple):
@@ -49,16 +50,15 @@ def _check_films(plan: Plan) -> None:
 
 
 def _make(course: Course, plan: Plan, prints: Mapping[str, str], ledger: Ledger) -> None:
-    from manim_momentum.course.site import write_site
+    from manim_momentum.course.site import remarks_on_pages, write_site
     from manim_momentum.course.workers import run_jobs
 
     install = partial(ledger.install, fingerprints=prints)
     with staged(ledger.folder) as scratch:
-        if plan.jobs:
-            run_jobs(
-                plan.jobs, Order(quality=course.settings.quality, fps=course.settings.fps), scratch.folder, install
-            )
+        order = Order(quality=course.settings.quality, fps=course.settings.fps)
+        remarks = run_jobs(plan.jobs, order, scratch.folder, install) if plan.jobs else []
         install(write_site(course, plan.stale, ledger.folder, scratch.folder))
+    tell([*remarks, *remarks_on_pages(course, plan.stale)])
 
 
 @contextmanager

@@ -26,12 +26,15 @@ def _as_shares(report: Callable[[float], None], total: int) -> Iterator[Callable
     yield advance
 
 
-def render(brief: Brief, kinds: tuple[str, ...], order: Order, folder: Path, report: Callable[[float], None]) -> None:
-    """Write NAME.KIND into `folder` for each of `kinds`."""
+def render(
+    brief: Brief, kinds: tuple[str, ...], order: Order, folder: Path, report: Callable[[float], None]
+) -> list[str]:
+    """Write NAME.KIND into `folder` for each of `kinds`, and give the remarks on the film's words."""
     production, staging = produce(brief), Staging(folder, folder)
     is_loop = kinds == ("gif",)
     if OUTLINE in kinds:
         write_outline(staging.path(f"{brief.name}.{OUTLINE}"), production.cut(order.rate))
     if formats := tuple(kind for kind in kinds if kind != OUTLINE):
         order = order.model_copy(update={"format": formats, "quality": None if is_loop else order.quality})
-        write_outputs(production, brief, order, staging, brief.name, partial(_as_shares, report))
+        return write_outputs(production, brief, order, staging, brief.name, partial(_as_shares, report))
+    return []

@@ -1,6 +1,6 @@
 """The files of the web page."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from manim_momentum.course.fingerprints import PAGE_FONTS
 from manim_momentum.course.page import page_html
 from manim_momentum.course.syllabus import Course
 from manim_momentum.drawing.fonts import OUR_FONTS
+from manim_momentum.script.remarks import remarks_on_catalogue
 
 
 def write_site(course: Course, wanted: Collection[str], folder: Path, scratch: Path) -> dict[str, Path]:
@@ -23,6 +24,15 @@ def write_site(course: Course, wanted: Collection[str], folder: Path, scratch: P
     for name, content in contents.items():
         (scratch / name).write_bytes(content)
     return {name: scratch / name for name in contents}
+
+
+def remarks_on_pages(course: Course, written: Collection[str]) -> Iterator[str]:
+    for edition in course.editions:
+        if edition.page in written:
+            shown = {f"page.{key}" for key in edition.catalogue.section("page")}
+            for style in (entry.brief.style for entry in edition.entries):
+                shown |= {f"{style.lesson}.summary", *map(style.full_key, style.said - {*style.presentation.wording})}
+            yield from remarks_on_catalogue(edition.catalogue, shown, ("page.", "slides."))
 
 
 def _font_file(name: str) -> Path:

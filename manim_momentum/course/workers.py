@@ -30,11 +30,12 @@ _shares: MutableSequence[float]
 """In a worker: how much of each job is done, in memory that the parent reads."""
 
 
-def run_jobs(jobs: Sequence[Job], order: Order, scratch: Path, finish: Callable[[dict[str, Path]], None]) -> None:
-    """`finish` is given each job's files, by their paths in the course, as soon as the job ends."""
+def run_jobs(jobs: Sequence[Job], order: Order, scratch: Path, finish: Callable[[dict[str, Path]], None]) -> list[str]:
+    """`finish` is given each job's files, by their paths in the course, as soon as the job ends. Gives the remarks."""
+    remarks: list[str] = []
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     waiting = deque(enumerate(jobs))
-    pending: dict[Future[None], int] = {}
+    pending: dict[Future[list[str]], int] = {}
     with _workers(len(jobs)) as (start, shares), progress_bar("course", sum(job.cost for job in jobs)) as advance:
         shown = 0
         while waiting or pending:
@@ -45,17 +46,18 @@ def run_jobs(jobs: Sequence[Job], order: Order, scratch: Path, finish: Callable[
             for future in wait(pending, REFRESH, FIRST_COMPLETED).done:
                 index = pending.pop(future)
                 entry, kinds = jobs[index].entry, jobs[index].kinds
-                _raise_failure(future, entry.source)
+                remarks += _result(future, entry.source)
                 finish({entry.path(kind): scratch / str(index) / f"{entry.brief.name}.{kind}" for kind in kinds})
                 shares[index] = 1.0
             done = round(sum(job.cost * share for job, share in zip(jobs, shares, strict=True)))
             advance(done - shown)
             shown = done
+    return remarks
 
 
-def _raise_failure(future: Future[None], source: str) -> None:
+def _result(future: Future[list[str]], source: str) -> list[str]:
     try:
-        future.result()
+        return future.result()
     except BadInput as error:
         raise BadInput(f"{source}: {error}") from None
     except BrokenProcessPool:
@@ -63,7 +65,7 @@ def _raise_failure(future: Future[None], source: str) -> None:
 
 
 @contextmanager
-def _workers(jobs: int) -> Iterator[tuple[Callable[..., Future[None]], MutableSequence[float]]]:
+def _workers(jobs: int) -> Iterator[tuple[Callable[..., Future[list[str]]], MutableSequence[float]]]:
     """Gives a function that starts a job in a new process, since one that made several films would keep growing.
 
     Workers live only while our end of a pipe is open. The system closes it if we are killed.
@@ -71,9 +73,9 @@ def _workers(jobs: int) -> Iterator[tuple[Callable[..., Future[None]], MutableSe
     context = multiprocessing.get_context("spawn")
     lifeline, our_end = context.Pipe(duplex=False)
     shares = context.RawArray("d", jobs)
-    pools: dict[Future[None], ProcessPoolExecutor] = {}
+    pools: dict[Future[list[str]], ProcessPoolExecutor] = {}
 
-    def start(*arguments: Any) -> Future[None]:
+    def start(*arguments: Any) -> Future[list[str]]:
         for ended in [future for future in pools if future.done()]:
             pools.pop(ended).shutdown()
         pool = cleanup.enter_context(ProcessPoolExecutor(1, context, _start_worker, (lifeline, shares)))
@@ -100,7 +102,7 @@ def _exit_when_cut(lifeline: Connection) -> None:
     os._exit(0)
 
 
-def _work(index: int, brief: Brief, kinds: tuple[str, ...], order: Order, folder: Path) -> None:
+def _work(index: int, brief: Brief, kinds: tuple[str, ...], order: Order, folder: Path) -> list[str]:
     from manim_momentum.course.rendering import render
 
-    render(brief, kinds, order, folder, partial(_shares.__setitem__, index))
+    return render(brief, kinds, order, folder, partial(_shares.__setitem__, index))

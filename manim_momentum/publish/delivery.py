@@ -9,6 +9,7 @@ from manim_momentum.publish.outputs import write_outputs
 from manim_momentum.publish.progress import progress_bar
 from manim_momentum.publish.staging import staged
 from manim_momentum.script.brief import Brief
+from manim_momentum.script.remarks import tell
 
 
 def deliver(
@@ -19,7 +20,7 @@ def deliver(
     wanted = [*order.format, *(["srt"] if {"mp4", "webm"} & set(order.format) else [])]
     production = produce(brief)
     with staged(folder) as staging:
-        write_outputs(
+        remarks = write_outputs(
             production,
             brief,
             order.model_copy(update={"format": wanted}),
@@ -27,4 +28,5 @@ def deliver(
             name,
             partial(progress_bar, name, shown=show_progress),
         )
+    tell(remarks)
     return staging.written

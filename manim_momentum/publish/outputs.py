@@ -13,6 +13,7 @@ from manim_momentum.publish.progress import Progress
 from manim_momentum.publish.staging import Staging
 from manim_momentum.publish.trace import write_trace
 from manim_momentum.script.brief import Brief
+from manim_momentum.script.remarks import remarks_on_film
 from manim_momentum.script.timeline import Cut, frame_at
 from manim_momentum.video.movie import Movie
 from manim_momentum.video.production import Production, gif_rate
@@ -40,7 +41,8 @@ def poster_frame(cut: Cut) -> int:
 
 def write_outputs(
     production: Production, brief: Brief, order: Order, staging: Staging, name: str, progress: Progress
-) -> None:
+) -> list[str]:
+    """Gives what the instructor should be told about the film's words."""
     formats, beats = set(order.format), [order.beat] if order.beat else None
     cut, size = production.cut(order.rate, beats), Size(*SIZES[order.quality or "1080p"])
     paths = {kind: staging.path(f"{name}.{kind}") for kind in order.format}
@@ -62,6 +64,7 @@ def write_outputs(
             production.record_gif(paths["gif"], loop, Size(*SIZES[quality]), advance)
     for kind, path in paths.items():
         _write_document(kind, path, brief, material)
+    return list(remarks_on_film(production.style, loop if formats == {"gif"} else cut, formats))
 
 
 def _still_frames(cut: Cut, formats: set[str]) -> Iterable[int]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from manim_momentum.publish.signals import handling
+from optim.errors import BadInput
 
 _PREFIX = ".momentum-partial-"
 
@@ -67,6 +68,16 @@ def clear_abandoned(destination: Path) -> None:
     for folder in destination.glob(f"{_PREFIX}{'?' * 32}"):
         with suppress(Timeout, OSError), _owning(folder):
             pass
+
+
+def write_new(path: Path, text: str) -> None:
+    """The system itself refuses a name that is taken, so no file is ever overwritten."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with path.open("x", encoding="utf-8") as stream:
+            stream.write(text)
+    except FileExistsError:
+        raise BadInput(f"{path} exists already, and was left as it is. Give --out another name.") from None
 
 
 def terminating_cleanly() -> AbstractContextManager[None]:

@@ -10,6 +10,7 @@ from manim_momentum.publish import subtitles
 from manim_momentum.publish.outputs import write_text
 from manim_momentum.publish.progress import progress_bar
 from manim_momentum.publish.staging import Staging, staged
+from manim_momentum.script.remarks import remarks_on_film, tell
 from manim_momentum.script.timeline import Cut
 from manim_momentum.video.film import Film
 from manim_momentum.video.movie import Movie
@@ -40,6 +41,7 @@ def _write(scene: Film, production: Production, staging: Staging, name: str) -> 
     size = Size(config.pixel_width, config.pixel_height)
     fps = encoder.frame_rate if encoder else Fraction(config.frame_rate).limit_denominator(1001)
     cut = _chosen_animations(production, gif_rate(fps) if output.is_gif else fps)
+    tell(remarks_on_film(production.style, cut))
     frames = cut.frames[-1:] if output.is_still else cut.frames
     with progress_bar(name, len(frames), config.progress_bar != "none") as advance:
         if output.is_gif:

@@ -69,9 +69,9 @@ def _lesson_of(values: dict[str, Any]) -> str:
     return lesson_named(values.pop("lesson"))
 
 
-def lesson_named(given: Any) -> str:
+def lesson_named(given: Any, *other_choices: str) -> str:
     if (lesson := str(given).strip().lower().replace("-", "_")) not in LESSONS:
-        raise BadInput(f"lesson = {quote(given)} is not a lesson. {suggest(given, LESSONS)}")
+        raise BadInput(f"lesson = {quote(given)} is not a lesson. {suggest(given, [*LESSONS, *other_choices])}")
     return lesson
 
 
@@ -91,8 +91,8 @@ def make_brief(lesson: str, name: str, values: Mapping[str, Any], folder: Path =
     context = {"folder": folder}
     settings = model.check({key: value for key, value in values.items() if key in model.model_fields}, context)
     presentation = Presentation.check({key: values[key] for key in values.keys() - model.model_fields}, context)
-    for beat in presentation.beats or ():
-        check_beat(lesson, "beats", beat)
     brief = Brief(lesson, name, settings, presentation)
+    for beat in brief.style.presentation.beats or ():
+        check_beat(lesson, "beats", beat)
     brief.style.check_wording()
     return brief

@@ -1,32 +1,35 @@
 """Every word of every film, one file per language."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from manim_momentum.script.assets import ASSETS, read_toml
+from manim_momentum.script.migration import migrate
 from manim_momentum.script.phrase import placeholders
 from optim.errors import BadInput, quote, suggest
 
 _FREE = ("speech.", "language.")
 """Entries that differ between languages by nature."""
+_NEEDED = ("language.tag", "language.name")
+_HOW_TO_TRANSLATE = """\
+# Translate the text in quotes, save this file as, say, fr.toml, and run: momentum render valley --language fr.toml
+# Begin with [language]. Leave the keys, and each `reveal`, as they are. A line that you delete is shown in English.
+"""
 
 
-def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in table.items():
-        if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value
-
-
+@dataclass(frozen=True)
 class Catalogue:
     """Entries by dotted key, such as `valley.captions.first_push`."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.entries: dict[str, Any] = dict(_flatten(read_toml(path)))
+    path: Path
+    entries: dict[str, Any]
+    untranslated: frozenset[str] = frozenset()
+    """The keys that the file lacks, whose entries are the English ones."""
+    gone: tuple[str, ...] = ()
+    """The keys of the file that only an earlier release had."""
 
     def __getitem__(self, key: str) -> Any:
         return self.entries[key]
@@ -46,27 +49,39 @@ class Catalogue:
             if key not in self.entries:
                 if not key.startswith("speech."):
                     yield f"{key} is missing."
-            elif isinstance(self[key], str) != isinstance(theirs, str) or (
-                isinstance(self[key], list) != isinstance(theirs, list)
-            ):
+            elif any(isinstance(self[key], kind) != isinstance(theirs, kind) for kind in (str, list)):
                 yield f"{key} = {quote(self[key])} must be of the same kind as {quote(theirs)}."
             elif not key.startswith(_FREE) and placeholders(self[key]) != placeholders(theirs):
                 yield f"{key} must have the placeholders {sorted(placeholders(theirs))}."
-        for key in self.entries.keys() - reference.entries.keys():
-            if not key.startswith("speech."):
+        for key in self.entries:
+            if key not in reference.entries and not key.startswith("speech."):
                 yield f"{key} is not a known entry. {suggest(key, reference.entries)}"
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
 
 
 @cache
 def built_in(language: str = "en") -> Catalogue:
-    return Catalogue(ASSETS / "captions" / f"{language}.toml")
+    path = ASSETS / "captions" / f"{language}.toml"
+    return Catalogue(path, dict(_flatten(read_toml(path))))
+
+
+def catalogue_template() -> str:
+    """A whole catalogue to translate."""
+    return _HOW_TO_TRANSLATE + built_in().path.read_text(encoding="utf-8")
 
 
 def load_catalogue(language: str) -> Catalogue:
     """A language of ours by its tag, or the user's by its path."""
     if not language.endswith(".toml"):
         return built_in(language)
-    catalogue = Catalogue(Path(language))
+    catalogue = _completed(Path(language))
     if difference := next(catalogue.differences(built_in()), None):
         raise BadInput(f"{language}: {difference}")
     speed, tag = catalogue["language.reading_speed"], catalogue.tag
@@ -75,3 +90,16 @@ def load_catalogue(language: str) -> Catalogue:
     if not (tag.isascii() and tag.replace("-", "").isalnum() and len(tag.partition("-")[0]) in (2, 3)):
         raise BadInput(f"{language}: language.tag = {quote(tag)} must be a language tag such as fr or pt-BR.")
     return catalogue
+
+
+def _completed(path: Path) -> Catalogue:
+    """English fills the gaps, but for speech: a voice reads a symbol better than it reads the English word for it."""
+    theirs, gone = migrate(dict(_flatten(read_toml(path))))
+    english = {key: text for key, text in built_in().entries.items() if not key.startswith(("speech.", *_NEEDED))}
+    entries = english | theirs
+    for key, ours in english.items():
+        lesson, _, name = key.partition(".")
+        if name == "reveal":  # it names a beat, which may have changed since
+            beat = next(iter(migrate({str(entries[key]): None}, (f"{lesson}.beats.",))[0]), None)
+            entries[key] = beat if f"{lesson}.beats.{beat}" in english else ours
+    return Catalogue(path, entries, frozenset(english.keys() - theirs.keys()), tuple(gone))

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 
 from manim_momentum.script.assets import ASSETS, read_toml
 from manim_momentum.script.catalogue import load_catalogue
+from manim_momentum.script.migration import migrate
 from manim_momentum.script.phrase import Phrase, Value, fill, placeholders, substitute
 from manim_momentum.script.presentation import Presentation
 from manim_momentum.script.theme import Theme
@@ -24,15 +25,25 @@ def _formulas(form: str) -> dict[str, str]:
     return forms["inside"] | forms[form]
 
 
+def _migrated(presentation: Presentation, lesson: str) -> tuple[Presentation, list[str]]:
+    """With today's names for its captions and beats, and those that are gone. If all its beats are, all are played."""
+    wording, gone_wording = migrate(presentation.wording, (f"{lesson}.captions.", "labels."))
+    beats, gone_beats = migrate(dict.fromkeys(presentation.beats or ()), (f"{lesson}.beats.",))
+    gone = [*(f"wording.{key}" for key in gone_wording), *(f"The beat {name}" for name in gone_beats)]
+    return presentation.model_copy(update={"wording": wording, "beats": tuple(beats) or None}), gone
+
+
 class Style:
     def __init__(self, presentation: Presentation | None = None, lesson: str = "") -> None:
-        self.presentation = presentation or Presentation()
+        self.presentation, self.gone = _migrated(presentation or Presentation(), lesson)
         self.lesson = lesson
         self.theme = Theme(self.presentation.theme, self.presentation.colors)
         self.catalogue = load_catalogue(self.presentation.language)
         self.symbols = self.presentation.symbols.renamed()
         self.missing_glyphs: set[str] = set()
         """Filled in as text is set, so that a film with empty boxes in it can be refused."""
+        self.said: set[str] = set()
+        """The captions and labels that have been asked for."""
         self._defaults = self.catalogue.section("labels") | self.catalogue.section(f"{lesson}.captions")
         self._entries = self._defaults | self.presentation.wording
 
@@ -60,7 +71,13 @@ class Style:
 
     def say(self, key: str, **values: Value) -> Phrase:
         """A caption of the lesson, or a shared label."""
+        self.said.add(key)
         return self.compose(self._entries[key], **values)
+
+    def full_key(self, key: str) -> str:
+        """Where a caption or label stands in the catalogue."""
+        caption = f"{self.lesson}.captions.{key}"
+        return caption if caption in self.catalogue.entries else f"labels.{key}"
 
     def compose(self, template: str, **values: Value) -> Phrase:
         return fill(template, self._terms | values, self.symbols, self.theme)

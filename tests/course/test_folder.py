@@ -26,6 +26,7 @@ def rendered(tmp_path, monkeypatch):
                 path.write_text(json.dumps({"duration": order.fps, "beats": [], "cues": []}))
             made.extend(name for name in files if not name.startswith("."))
             finish(files)
+        return []
 
     monkeypatch.setattr(workers, "run_jobs", run_jobs)
     monkeypatch.chdir(tmp_path)

@@ -1,6 +1,7 @@
 """Any methods and logged runs, on any function."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -9,21 +10,19 @@ import numpy as np
 
 from optim.errors import BadInput, quote, suggest
 from optim.experiments.base import Experiment
-from optim.limits import MOST_RUNS, MOST_STEPS
-from optim.loop import check_start, descend
+from optim.limits import MOST_RUNS
 from optim.objective import Array, Objective
 from optim.outcome import Outcome, nearest_minimum
 from optim.racing import logged
 from optim.racing.entry import LONGEST_LABEL, Entry
-from optim.racing.framing import fit_window, safe_lr
+from optim.racing.framing import fit_window, holds
+from optim.racing.plan import Plan, entries_of
 from optim.racing.presets import PRESETS
 from optim.racing.settings import TOO_MANY, RaceSettings
-from optim.racing.solvers import SOLVERS, solve
 from optim.recorded import read_log
-from optim.rules import RULES, LinearRule
 from optim.trajectory import Trajectory
 
-DEFAULT_FUNCTION, DEFAULT_START, DEFAULT_STEPS, DEFAULT_GAMMA = "beale", (2.0, 1.5), 100, 0.9
+DEFAULT_FUNCTION = "beale"
 
 
 def _objective(function: str | Objective | None) -> Objective | None:
@@ -53,8 +52,7 @@ class RaceExperiment(Experiment[RaceSettings]):
         function = DEFAULT_FUNCTION if values.function is None and not values.has_logs else values.function
         self._preset = PRESETS.get(function) if isinstance(function, str) else None
         self.objective = _objective(function)
-        others = self._preset.others if self._preset else ({"method": "nesterov"},)
-        entries = values.runs or [Entry(**entry) for entry in ({"method": "gd"}, {"method": "momentum"}, *others)]
+        entries = entries_of(values, self._preset)
         files = [read_log(Path(entry.file)) if entry.file else [] for entry in entries]
         if (count := sum(len(runs) or 1 for runs in files)) > MOST_RUNS:
             raise BadInput(f"runs: with the logged ones there are {count}, and there {TOO_MANY}")
@@ -68,9 +66,10 @@ class RaceExperiment(Experiment[RaceSettings]):
         field: list[Trajectory] = []
         self.labels: list[str | None] = []
         for entry, runs in zip(entries, files, strict=True):
-            field += [next(from_files) for _ in runs] or [self._compute(entry)]
+            field += [next(from_files) for _ in runs] or [self._plan.run(entry)]
             self.labels += [_log_label(entry, run.name, len(runs)) for run in runs] or [entry.label]
         self.dimension = field[0].positions.shape[1]
+        """0 where the logs hold a loss and no parameters."""
         self._field = field
 
     @classmethod
@@ -78,64 +77,31 @@ class RaceExperiment(Experiment[RaceSettings]):
         return [Path(entry.file) for entry in values.runs if entry.file]
 
     @cached_property
-    def _start(self) -> Array:
+    def _plan(self) -> Plan:
         assert self.objective is not None
-        default = (
-            self.logged.runs[0].start if self.logged.runs else (self._preset.start if self._preset else DEFAULT_START)
-        )
-        return check_start(
-            self.objective, default[: self.objective.dimension] if self.settings.start is None else self.settings.start
-        )
-
-    @cached_property
-    def _steps(self) -> int:
-        longest_log = min(max((int(run.step_numbers[-1]) for run in self.logged.runs), default=0), MOST_STEPS)
-        return self.settings.steps or longest_log or (self._preset.steps if self._preset else DEFAULT_STEPS)
-
-    @cached_property
-    def _gamma(self) -> float:
-        return (
-            (self._preset.gamma if self._preset else DEFAULT_GAMMA)
-            if self.settings.gamma is None
-            else self.settings.gamma
-        )
-
-    @cached_property
-    def _lr(self) -> float:
-        assert self.objective is not None
-        if self._preset and self.settings.start is None:
-            return self.settings.lr or self._preset.lr
-        return self.settings.lr or safe_lr(self.objective, self._start, self._gamma, self._steps)
-
-    def _compute(self, entry: Entry) -> Trajectory:
-        assert self.objective is not None
-        if entry.method in SOLVERS:
-            return solve(self.objective, str(entry.method), self._start, self._steps)
-        rule = entry.rule
-        if entry.method:
-            kind, numbers = RULES[entry.method], entry.numbers
-            if issubclass(kind, LinearRule):
-                numbers = (
-                    {"lr": entry.lr or self._lr} | ({"gamma": self._gamma} if "gamma" in entry.takes else {}) | numbers
-                )
-            rule = kind(**numbers)
-        return descend(self.objective, rule, self._start, self._steps)
+        return Plan(self.settings, self.objective, self._preset, self.logged.runs)
 
     @cached_property
     def window(self) -> Array:
         """Rows of (low, high), one for each axis."""
-        starts = np.array([run.start for run in self._field])
-        if given := self.settings.window:
-            window = np.array(given * self.dimension if len(given) == 1 else given)
-            if len(window) != self.dimension or not _holds(window, starts):
-                shown = quote([list(ends) for ends in given])
-                raise BadInput(
-                    f"window = {shown} must give {self.dimension} range(s) that hold the start {starts[0].tolist()}."
-                )
-            return window
-        if self._preset and _holds(window := np.array(self._preset.window, dtype=float), starts):
-            return window
-        return fit_window(self._field, self.objective)
+        if self.settings.window:
+            return self._checked(self.settings.window)
+        if not self.dimension:
+            return np.empty((0, 2))
+        if self._preset is None:
+            return fit_window(self._field, self._plan.course if self.objective else None)
+        return fit_window(self._field, self._plan.course, np.array(self._preset.window, dtype=float))
+
+    def _checked(self, given: Sequence[tuple[float, float]]) -> Array:
+        shown, starts = quote([list(ends) for ends in given]), np.array([run.start for run in self._field])
+        if not self.dimension:
+            raise BadInput(f"window = {shown} has nothing to frame, since only a loss was logged. Remove it.")
+        window = np.array([*given] * self.dimension if len(given) == 1 else given)
+        if len(window) != self.dimension or not holds(window, starts):
+            raise BadInput(
+                f"window = {shown} must give {self.dimension} range(s) that hold the start {starts[0].tolist()}."
+            )
+        return window
 
     @cached_property
     def field(self) -> list[Trajectory]:
@@ -156,7 +122,9 @@ class RaceExperiment(Experiment[RaceSettings]):
 
     @property
     def line_up(self) -> str:
-        """Whether there is "one" run, or several that start "together" or "apart"."""
+        """Whether there is "one" run, or several that start "together" or "apart"; "losses" if no place is known."""
+        if not self.dimension:
+            return "losses"
         starts = np.unique([run.start for run in self._field], axis=0)
         return "one" if len(self._field) == 1 else "together" if len(starts) == 1 else "apart"
 
@@ -182,10 +150,6 @@ class RaceExperiment(Experiment[RaceSettings]):
                 if point is not None and all(np.linalg.norm(point - other) > 0.02 * size for other in found):
                     found.append(point)
         return found
-
-
-def _holds(window: Array, points: Array) -> bool:
-    return bool(((points >= window[:, 0]) & (points <= window[:, 1])).all())
 
 
 def _log_label(entry: Entry, name: str, runs_in_file: int) -> str:

@@ -1,54 +1,83 @@
-"""A window and a step size for a function that nobody has tuned them for."""
+"""A window that holds what a race is about."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from optim.loop import descend
-from optim.objective import Array, Objective
+from optim.objective import Array
 from optim.outcome import nearest_minimum
-from optim.rules import GradientDescent, Momentum, Nesterov
+from optim.racing.scouting import Course, size_of
+from optim.racing.trials import ROOM
 from optim.trajectory import Stop, Trajectory
 
 ASPECT = 1.25
 MOST_SQUASH = 40
 """Paths that are more than this many times as wide as high, or the reverse, get a scale for each axis."""
+LEAST_FILL = 0.15
+"""A ready-made window is kept only if the race spans this share of it."""
 
 
-def _distances(run: Trajectory) -> Array:
-    return np.linalg.norm(run.positions - run.start, axis=-1)
+def fit_window(runs: Sequence[Trajectory], course: Course | None, preferred: Array | None = None) -> Array:
+    """Rows of (low, high) that hold the runs that stay, the points they approach, and the beginnings of the rest."""
+    if course is None:
+        return _around(_logged_points(runs), size_of(runs[0].start), has_function=False)
+    staying = [run for run in runs if not _runs_away(run, course)]
+    landmarks = _landmarks(staying, course)
+    kept = np.vstack([*(run.positions for run in staying), *(run.start for run in runs), *landmarks])
+    if preferred is not None and holds(preferred, kept) and _fills(preferred, kept, len(staying) < len(runs)):
+        return preferred
+    reach = float(np.linalg.norm(kept - course.centre, axis=-1).max())
+    reach = max(reach, course.length) if course.minimum is None else reach or size_of(course.start)
+    beginnings = [_within(run, course.centre, ROOM * reach) for run in runs if run not in staying]
+    # Contours on every side show what kind of point a landmark is.
+    margin = (0.5 if course.saddle is not None else 0.15) * reach * np.eye(len(course.start))
+    surroundings = [point + side * margin for point in landmarks for side in (1, -1)]
+    return _around(np.vstack([kept, *beginnings, *surroundings]), size_of(course.start), has_function=True)
 
 
-def _runs_away(run: Trajectory) -> bool:
-    """Whether it would swallow the picture: it overflows, or goes ever faster."""
+def holds(window: Array, points: Array) -> bool:
+    return bool(((points >= window[:, 0]) & (points <= window[:, 1])).all())
+
+
+def _fills(window: Array, points: Array, some_leave: bool) -> bool:
+    return some_leave or bool((np.ptp(points, axis=0) >= LEAST_FILL * np.ptp(window, axis=1)).any())
+
+
+def _runs_away(run: Trajectory, course: Course) -> bool:
+    """Whether it would swallow the picture: it overflows, or is far off and has not begun to slow down."""
     if run.stop is Stop.OVERFLOW:
         return True
-    if run.rule is None and run.objective is None:
-        return False
-    reach = np.maximum.accumulate(_distances(run))
-    scale = max(float(np.abs(run.start).max()), 1.0)
-    return bool(reach[-1] > 1e4 * scale or (reach[-1] > 6 * reach[len(reach) // 2] and reach[-1] > 3 * scale))
+    distances, speeds = np.linalg.norm(run.positions - course.centre, axis=-1), np.linalg.norm(run.velocities, axis=-1)
+    is_far = distances[-1] > ROOM * max(distances[0], course.length)
+    at_full_speed = speeds[-max(run.steps // 10, 2) :].max() >= 0.8 * speeds.max()
+    return bool(distances.max() > 1e4 * max(course.length, size_of(run.start)) or (is_far and at_full_speed))
 
 
-def fit_window(runs: Sequence[Trajectory], objective: Objective | None) -> Array:
-    """Rows of (low, high) that hold the runs that stay, the beginnings of those that do not, and a near minimum."""
-    staying = [run for run in runs if not _runs_away(run)]
-    reach = max((float(_distances(run).max()) for run in staying), default=0.0)
-    scale = max(float(np.abs(runs[0].start).max()), 1.0)
-    points = [run.positions for run in staying]
-    if objective is not None:
-        for end in [run.end for run in staying[:3]] or [runs[0].start]:
-            found = nearest_minimum(objective, end, reach or scale)
-            if found is not None and (distance := float(np.linalg.norm(found - end))) <= max(3 * reach, 1.5 * scale):
-                points.append(found[None])
-                reach = max(reach, distance)
+def _landmarks(staying: Sequence[Trajectory], course: Course) -> list[Array]:
+    """The course's minimum or saddle, and the other minima that runs approach."""
+    found = [point for point in (course.minimum, course.saddle) if point is not None]
+    for run in staying:
+        reach = float(np.linalg.norm(run.positions - run.start, axis=-1).max())
+        point = nearest_minimum(course.objective, run.end, reach)
+        if point is not None and np.linalg.norm(point - run.end) <= 3 * max(reach, course.length):
+            found.append(point)
+    return found
+
+
+def _logged_points(runs: Sequence[Trajectory]) -> Array:
+    """Without a function, only a log that overflows is known to run away."""
+    staying = [run for run in runs if run.stop is not Stop.OVERFLOW]
+    reach = max((float(np.linalg.norm(run.positions - run.start, axis=-1).max()) for run in staying), default=0.0)
     if not reach:  # nothing stays, so the first few steps set the scale
-        reach = min(max(float(_distances(run)[:5].max()) for run in runs), 30 * scale)
-    for run in runs:
-        if run not in staying:
-            beyond = np.flatnonzero(_distances(run) > 1.3 * (reach or scale))
-            points.append(run.positions[: beyond[0] if len(beyond) else None])
-    return _around(np.vstack(points), scale, has_function=objective is not None)
+        first_steps = max(float(np.linalg.norm(run.positions[:5] - run.start, axis=-1).max()) for run in runs)
+        reach = min(first_steps, 30 * size_of(runs[0].start))
+    return np.vstack([run.positions if run in staying else _within(run, run.start, ROOM * reach) for run in runs])
+
+
+def _within(run: Trajectory, centre: Array, radius: float) -> Array:
+    """The path until it first goes beyond `radius`."""
+    beyond = np.flatnonzero(np.linalg.norm(run.positions - centre, axis=-1) > radius)
+    return run.positions[: beyond[0] if len(beyond) else None]
 
 
 def _around(points: Array, scale: float, has_function: bool) -> Array:
@@ -60,18 +89,3 @@ def _around(points: Array, scale: float, has_function: bool) -> Array:
         size = max(size[0], ASPECT * size[1]) * np.array([1, 1 / ASPECT])
     size = size * (1.5 if len(size) == 1 and has_function else 1.3)
     return np.column_stack([middle - size / 2, middle + size / 2])
-
-
-def safe_lr(objective: Objective, start: Array, gamma: float, steps: int) -> float:
-    """A round step size at which plain descent, momentum and Nesterov all go downhill without wild jumps."""
-    scale, slope = max(float(np.abs(start).max()), 1.0), float(np.linalg.norm(objective.gradient(start)))
-    first = 0.08 * scale / slope if slope else 0.1
-    sizes = [float(f"{digit}e{power}") for power in range(2, -13, -1) for digit in (5, 2, 1)]
-    candidates = [lr for lr in sizes if lr <= first][:12] or sizes[-1:]
-    for lr in candidates:
-        rules = GradientDescent(lr), Momentum(lr, gamma), Nesterov(lr, gamma)
-        plain, *others = (descend(objective, rule, start, min(steps, 60)).losses for rule in rules)
-        mostly_falls = (np.diff(plain) <= 0).sum() > 0.9 * max(len(plain) - 1, 1)
-        if mostly_falls and all(losses.max() <= losses[0] for losses in (plain, *others)):
-            return lr
-    return candidates[0]

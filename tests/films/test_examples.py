@@ -65,7 +65,7 @@ def test_scene_files_render(name, tmp_path):
     ],
 )
 def test_python_functions_give_the_runs_of_the_typed_formula(function, gradient):
-    typed = manim_momentum.trace("race", function="cosh(x) + 5y^2", start=[2, 1], runs=[{"rule": Momentum(0.02)}])
+    typed = manim_momentum.trace("race", function="cosh(x) + 5y^2", start=[2, 1], steps=100, runs=[Momentum(0.02)])
     assert descend(from_function(function, gradient), Momentum(0.02), (2, 1), 100).positions == pytest.approx(
         typed["momentum"].positions, abs=1e-7
     )

@@ -1,0 +1,119 @@
+"""One method tried at many step sizes at once."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from optim.loop import OVERFLOW, descend_batch
+from optim.objective import Array
+from optim.outcome import steps_to_settle
+from optim.racing.scouting import NEAR, Course, size_of
+
+TO_SPARE = 1.3
+"""A race lasts this many times as long as its runs need, so that they are seen to stay."""
+ROOM = 1.3
+"""Without a minimum, a run has finished once it is this many course lengths from the centre."""
+LOST = 20
+"""A trial is given up this many course lengths from the start."""
+_A_CLIMB = 0.01
+
+
+class Trial(NamedTuple):
+    lr: float
+    finish: float
+    """The step from which it stays at its goal or, without a minimum, at which it has left. Infinite if neither."""
+    level: float
+    """The loss at its goal or, if it does not finish, its highest late loss. The start's is 0, the minimum's −1."""
+    strays: bool
+    """It goes far out of its way."""
+    climbs: bool
+    """It rises above the start."""
+    gains: bool
+    """It is still closing in at a pace that more steps could reward."""
+
+    @property
+    def finishes(self) -> bool:
+        return self.finish < np.inf
+
+
+@np.errstate(all="ignore")
+def try_out(course: Course, rule: Any, lrs: Sequence[float], steps: int) -> list[Trial]:
+    paths = _paths(course, rule, lrs, steps)
+    return [_assess(course, lr, path) for lr, path in zip(lrs, paths, strict=True)]
+
+
+def _paths(course: Course, rule: Any, lrs: Sequence[float], steps: int) -> Array:
+    """Sizes × rows × axes. A lost trial is no longer evaluated, as a Python function pays for every point."""
+    farthest = LOST * max(course.length, size_of(course.start))
+
+    def gradient(points: Array) -> Array:
+        is_near = np.abs(points - course.start) < farthest
+        if is_near.all():
+            return course.objective.gradient(points)
+        slopes, kept = np.full(points.shape, np.nan), is_near.all(axis=1)
+        if kept.any():
+            slopes[kept] = course.objective.gradient(points[kept])
+        return slopes
+
+    starts = np.tile(course.start, (len(lrs), 1))
+    return descend_batch(gradient, replace(rule, lr=np.array(lrs)[:, None]), starts, steps).swapaxes(0, 1)
+
+
+def _assess(course: Course, lr: float, path: Array) -> Trial:
+    from_centre = _distances(path, course.centre)
+    if course.minimum is None and len(outside := np.flatnonzero(from_centre > ROOM * course.length)):
+        return _leaving(course, lr, path[: outside[0] + 1])
+    return _staying(course, lr, path) if from_centre[-1] < OVERFLOW else _failed(lr)
+
+
+def _failed(lr: float) -> Trial:
+    return Trial(lr, np.inf, np.inf, strays=True, climbs=True, gains=False)
+
+
+def _leaving(course: Course, lr: float, path: Array) -> Trial:
+    """`path` ends with its first row outside. It must have got there downhill, or over the edge of the domain."""
+    levels = _levels(course, path)
+    if OVERFLOW > levels[-1] > 0 and np.abs(path[-1]).max() < OVERFLOW:
+        return _failed(lr)
+    return Trial(lr, len(path) - 1, -1, strays=False, climbs=bool(levels[:-1].max() > _A_CLIMB), gains=False)
+
+
+def _staying(course: Course, lr: float, path: Array) -> Trial:
+    steps, goal = len(path) - 1, _goal(course, path)
+    distances = _distances(path, goal)
+    settled = steps_to_settle(distances, NEAR)
+    finish = settled if settled and settled * TO_SPARE <= steps else np.inf
+    levels = np.nan_to_num(_levels(course, path[_rows_to_check(steps)]), nan=np.inf)
+    return Trial(
+        lr,
+        finish,
+        level=float(_levels(course, goal) if finish < np.inf else levels[-max(len(levels) // 10, 1) :].max()),
+        strays=bool(distances.max() > 2 * max(distances[0], course.length)),
+        climbs=bool(levels.max() > _A_CLIMB),
+        gains=bool(settled or distances[-1] < 0.9 * distances[steps // 2]),
+    )
+
+
+def _goal(course: Course, path: Array) -> Array:
+    """The course's minimum, unless the trial has come to rest elsewhere: in another, on a flat floor, on a saddle."""
+    end = path[-1]
+    drift = _distances(path[-max(len(path) // 4, 3) :], end).max() / np.linalg.norm(end - course.start)
+    level = _levels(course, end)
+    is_as_low = course.minimum is not None and level <= -1 + 1e-9
+    return end if (drift < NEAR / 2 and is_as_low) or (drift < 1e-6 and level < -0.25) else course.centre
+
+
+def _rows_to_check(steps: int) -> NDArray[np.int64]:
+    """Every early row, and a sample of the rest."""
+    return np.union1d(np.arange(min(steps, 50)), np.linspace(0, steps, 100).astype(int))
+
+
+def _levels(course: Course, points: Array) -> Array:
+    return (course.objective(points) - course.height) / course.fall
+
+
+def _distances(path: Array, point: Array) -> Array:
+    return np.linalg.norm(path - point, axis=-1)

@@ -7,15 +7,16 @@ from manim_momentum.drawing.box import HEADER, WIDEST_TITLE, Box
 from manim_momentum.drawing.lettering import LABEL, RIGHT, SMALL, SMALLEST, TITLE
 from manim_momentum.script.numbers import percent
 from manim_momentum.script.phrase import Phrase
-from manim_momentum.script.style import current_style
+from manim_momentum.script.style import current_style, styled
 from manim_momentum.widgets.axis import Axis, step_axis
 from manim_momentum.widgets.clock import StepClock
 from manim_momentum.widgets.contour_map import ContourMap
 from manim_momentum.widgets.hill import Hill, HillRuns
 from manim_momentum.widgets.looks import curves_of, looks_of, paths_of
+from manim_momentum.widgets.loss_plot import LossPlot
 from manim_momentum.widgets.plot import Plot
 from manim_momentum.widgets.readouts import StepCounter
-from manim_momentum.widgets.standings import Scores
+from manim_momentum.widgets.standings import ROW, Scores, Standings
 from manim_momentum.widgets.surface import Surface
 from manim_momentum.widgets.surface_balls import SurfaceRuns
 from manim_momentum.widgets.text import Label
@@ -26,6 +27,7 @@ from optim.trajectory import step_range
 
 TURN = 28
 """Degrees that the camera turns before the race."""
+TOO_LONG = "The function is too long to show, so the film leaves its formula out. You can name it in the title."
 
 
 class RaceBoard:
@@ -39,15 +41,31 @@ class RaceBoard:
         self.final_azimuth = 0.0
         self.formula, self.picture = self._place_formula(region)
         self.has_losses = any(np.isfinite(run.losses).any() for run in self.runs)
+        self.scores = self._add_views() if race.dimension else self._add_loss_curves()
+
+    def _add_views(self) -> Widget:
+        """The paths. Gives what stands beside them until the results."""
         if self.has_losses:
             main, self.side = self.picture.columns(1.32, 1, gap=0.4)
-            self.scores: Widget = Scores(self.side, self.runs, self.clock, self.looks)
+            scores: Widget = Scores(self.side, self.runs, self.clock, self.looks)
         else:
-            main, self.scores = self.picture.grown(-2.1, 0), StepCounter(self.picture, self.clock, self.last)
-        self.view.add(*(self._line(main) if race.dimension == 1 else self._plane(main)))
+            main, scores = self.picture.grown(-2.1, 0), StepCounter(self.picture, self.clock, self.last)
+        style, objective = current_style(), self.race.objective
+        with styled(style.with_axes_of(objective) if objective else style):
+            self.view.add(*(self._line(main) if self.race.dimension == 1 else self._plane(main)))
+        return scores
+
+    def _add_loss_curves(self) -> Widget:
+        """Where there are no paths, the curves take their place."""
+        main, self.side = self.picture.columns(1.6, 1, gap=0.4)
+        plot = LossPlot(main, self.runs)
+        curves = plot.curves(self.runs, self.clock, self.looks)
+        self.view.add(plot, curves, StepCounter(plot.readout_row, self.clock, self.last))
+        height = min(1.5 * ROW * len(self.runs), self.side.height)
+        return Standings(Box.around(self.side.center, self.side.width, height), self.runs, self.looks, self.clock)
 
     def _place_formula(self, region: Box) -> tuple[Phrase | None, Box]:
-        """The formula for the header, and the room left. One too long for the header gets a row of its own."""
+        """The formula for the header, and the room left. One too long for the header gets a row, if it fits."""
         objective, style = self.race.objective, current_style()
         self.formula_row = Widget()
         if objective is None or not objective.notation:
@@ -58,8 +76,10 @@ class RaceBoard:
         if line.width * SMALL <= room and line.full_height * SMALL <= HEADER.height:
             return formula, region
         row = region._replace(bottom=region.top - min(max(line.full_height, 1.3) * LABEL, 1.0))
-        fits = line.width * SMALLEST <= row.width and line.full_height * SMALLEST <= row.height
-        self.formula_row.add(Label(formula if fits else style.say("long_formula"), row, RIGHT))
+        if line.width * SMALLEST > row.width or line.full_height * SMALLEST > row.height:
+            style.remarks.append(TOO_LONG)
+            return None, region
+        self.formula_row.add(Label(formula, row, RIGHT))
         return None, region._replace(top=row.bottom - 0.1)
 
     def _plane(self, region: Box) -> list[Widget]:

@@ -15,7 +15,7 @@ def write_trace(runs: Mapping[str, Trajectory], stream: TextIO) -> None:
         # A spreadsheet would run a cell that begins like a formula; the apostrophe keeps it text.
         label = "'" + name if name.startswith(("=", "+", "-", "@")) else name
         rows.writerows(
-            (label, step, at[0], at[1] if len(at) > 1 else "", "" if math.isnan(loss) else loss)
+            (label, step, *[*at, "", ""][:2], "" if math.isnan(loss) else loss)
             for step, at, loss in zip(
                 run.step_numbers.tolist(), run.positions.tolist(), run.losses.tolist(), strict=True
             )

@@ -1,4 +1,4 @@
-"""What the instructor is told about their words: which are shown in English, and which are shown no more."""
+"""What the instructor is told about a film: which words are shown in English, and what is not shown."""
 
 import sys
 from collections.abc import Collection, Iterable, Iterator
@@ -25,6 +25,7 @@ def remarks_on_film(style: Style, cut: Cut, formats: Collection[str] = ()) -> It
         shown |= {f"{lesson}.question", "slides.predict"}
     yield from remarks_on_catalogue(style.catalogue, shown, (f"{lesson}.", "labels."))
     yield from (f"{setting} is no longer part of {lesson or 'any film'}, and is left out." for setting in style.gone)
+    yield from style.remarks
 
 
 def remarks_on_catalogue(catalogue: Catalogue, shown: Collection[str], sections: tuple[str, ...]) -> Iterator[str]:

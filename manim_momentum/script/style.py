@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from copy import copy
 from functools import cache, cached_property
 
 from manim_momentum.script.assets import ASSETS, read_toml
 from manim_momentum.script.catalogue import load_catalogue
 from manim_momentum.script.migration import migrate
+from manim_momentum.script.notation import rename
 from manim_momentum.script.phrase import Phrase, Value, fill, placeholders, substitute
 from manim_momentum.script.presentation import Presentation
 from manim_momentum.script.theme import Theme
@@ -44,6 +46,8 @@ class Style:
         """Filled in as text is set, so that a film with empty boxes in it can be refused."""
         self.said: set[str] = set()
         """The captions and labels that have been asked for."""
+        self.remarks: list[str] = []
+        """What the film left out for want of room, for the instructor to be told."""
         self._defaults = self.catalogue.section("labels") | self.catalogue.section(f"{lesson}.captions")
         self._entries = self._defaults | self.presentation.wording
 
@@ -91,7 +95,15 @@ class Style:
         return sum(1 / (wide_speed if is_wide(char) else narrow_speed) for char in str(text))
 
     def function(self, objective: Objective) -> Phrase:
-        return Phrase.formula(f"f({'x, y' if objective.dimension == 2 else 'x'}) = {objective.notation}", self.symbols)
+        variables = ", ".join(objective.variables[: objective.dimension])
+        return Phrase.formula(f"f({variables}) = {objective.notation}", self.symbols)
+
+    def with_axes_of(self, objective: Objective) -> "Style":
+        """This style, in which x and y are written as the objective's own variables."""
+        named = copy(self)
+        own = {axis: rename(name, self.symbols) for axis, name in zip("xy", objective.variables, strict=False)}
+        named.symbols = self.symbols | own
+        return named
 
     def formula(self, notation: str, **values: Value) -> Phrase:
         """A formula from assets/formulas by its name, or one written out."""

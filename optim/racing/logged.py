@@ -9,6 +9,7 @@ import numpy as np
 from optim.errors import BadInput
 from optim.limits import MOST_STEPS
 from optim.loop import OVERFLOW, finished
+from optim.notices import tell
 from optim.objective import Objective
 from optim.recorded import LoggedRun, project
 from optim.trajectory import Stop, Trajectory
@@ -30,6 +31,8 @@ class Placed(NamedTuple):
 def place(logs: Sequence[Log], objective: Objective | None) -> Placed:
     if not logs:
         return Placed([], ())
+    if bare := next((log for log in logs if not log.run.positions.shape[1]), None):
+        logs = _losses_alone(logs, bare.source, objective)
     size = objective.dimension if objective else logs[0].run.positions.shape[1]
     for source, run in logs:
         if (count := run.positions.shape[1]) != size:
@@ -46,10 +49,22 @@ def place(logs: Sequence[Log], objective: Objective | None) -> Placed:
     )
 
 
+def _losses_alone(logs: Sequence[Log], bare: str, objective: Objective | None) -> list[Log]:
+    """Beside a log with no parameters, named `bare`, only the losses can be compared."""
+    cause = f"{bare} holds a loss and no parameters"
+    if objective:
+        raise BadInput(f"{cause}, so it has no path on the function. Show it without a function or methods.")
+    if lossless := next((source for source, run in logs if not np.isfinite(run.losses).any()), None):
+        raise BadInput(f"{cause}, and {lossless} holds no loss, so they share nothing. Show them separately.")
+    if any(run.positions.shape[1] for _, run in logs):
+        tell(f"{cause}, so the film shows only the loss of each run.")
+    return [Log(source, replace(run, positions=run.positions[:, :0], parameters=())) for source, run in logs]
+
+
 def _trajectory(log: Log, objective: Objective | None) -> Trajectory:
     """With a function, the loss shown is the function's, so that the curves agree with the map and the formula."""
     source, logged = log
-    too_large = np.flatnonzero(np.abs(logged.positions).max(axis=1) >= OVERFLOW)
+    too_large = np.flatnonzero(np.abs(logged.positions).max(axis=1, initial=0) >= OVERFLOW)
     positions = logged.positions[: too_large[0] if len(too_large) else None]
     stop = Stop.OVERFLOW if logged.overflowed or len(too_large) else Stop.STEPS
     run = (

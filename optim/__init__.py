@@ -3,7 +3,7 @@
 from optim.errors import BadInput
 from optim.loop import descend, descend_batch
 from optim.objective import Objective, quadratic
-from optim.outcome import Outcome
+from optim.outcome import Outcome, Verdict
 from optim.rules import Adagrad, Adam, Ema, GradientDescent, Momentum, Nesterov, RmsProp, Rule, State
 from optim.trajectory import Trajectory
 
@@ -21,6 +21,7 @@ __all__ = [
     "Rule",
     "State",
     "Trajectory",
+    "Verdict",
     "descend",
     "descend_batch",
     "quadratic",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -9,15 +10,18 @@ from numpy.typing import ArrayLike
 
 from optim.errors import BadInput, quote
 from optim.objective import Array, Gradient, Objective
-from optim.rules import Rule, State, method_name
+from optim.rules import RULES, Rule, State, method_name
 from optim.trajectory import Stop, Trajectory
 
 OVERFLOW = 1e100
 """Past this size a coordinate or a loss has overflowed; its square still fits in a float."""
 
 
-def _states(rule: Rule, gradient: Gradient, start: Array) -> Iterator[State]:
-    state = State(start, np.zeros_like(start))
+def _at_start(start: Array) -> State:
+    return State(start, np.zeros_like(start))
+
+
+def _states(rule: Rule, gradient: Gradient, state: State) -> Iterator[State]:
     while True:
         state = rule.step(state, gradient)
         yield state
@@ -51,19 +55,26 @@ def descend(
     """Run `rule` for `steps` steps.
 
     It stops sooner only on overflow, on leaving the domain, or once the norms of both gradient and velocity are
-    below `tolerance`. The `window` never stops a run; it only decides whether its outcome is `left`.
+    below `tolerance`. The `window` never stops a run; it only decides its `exit_step`.
     """
+    run = _steps_from(objective, rule, _at_start(check_start(objective, start)), steps, tolerance)
+    return run if window is None else replace(run, window=np.array(window, dtype=float))
+
+
+def _steps_from(
+    objective: Objective, rule: Rule, first: State, steps: int, tolerance: float | None = None
+) -> Trajectory:
     positions = np.empty((steps + 1, objective.dimension))
-    positions[0] = check_start(objective, start)
+    positions[0] = first.position
     probes = np.empty((steps, objective.dimension))
-    taken, stop = 0, Stop.STEPS
+    taken, stop, state = 0, Stop.STEPS, first
 
     def probed_gradient(point: Array) -> Array:
         probes[taken] = point
         return objective.gradient(point)
 
     with np.errstate(all="ignore"):
-        for state in islice(_states(rule, probed_gradient, positions[0].copy()), steps):
+        for state in islice(_states(rule, probed_gradient, first), steps):
             if not taken and np.shape(getattr(state, "position", ())) != positions[0].shape:
                 raise BadInput(
                     f"{method_name(rule)}.step returned {quote(state)}. It must return State(position, velocity), "
@@ -80,9 +91,10 @@ def descend(
                 break
 
     run = finished(objective, positions[: taken + 1], method_name(rule), stop)
-    return replace(
-        run, rule=rule, probes=probes[: run.steps], window=None if window is None else np.array(window, dtype=float)
-    )
+    # A user's rule may count its calls or draw random numbers, so it takes no step that was not asked for.
+    can_go_on = run.stop is Stop.STEPS and type(rule) in RULES.values()
+    go_on = partial(_steps_from, objective, rule, state) if can_go_on else None
+    return replace(run, rule=rule, probes=probes[: run.steps], go_on=go_on)
 
 
 def finished(objective: Objective, positions: Array, method: str, stop: Stop) -> Trajectory:
@@ -106,7 +118,7 @@ def descend_batch(gradient: Gradient, rule: Rule, starts: Array, steps: int) -> 
     positions = np.empty((steps + 1, *starts.shape))
     positions[0] = starts
     with np.errstate(all="ignore"):
-        for row, state in enumerate(islice(_states(rule, gradient, starts), steps), start=1):
+        for row, state in enumerate(islice(_states(rule, gradient, _at_start(starts)), steps), start=1):
             positions[row] = state.position
     np.nan_to_num(positions, copy=False, nan=OVERFLOW).clip(-OVERFLOW, OVERFLOW, out=positions)
     positions.setflags(write=False)

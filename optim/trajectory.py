@@ -1,6 +1,6 @@
 """A finished run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -9,8 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from optim import judge, prospects
+from optim.downhill import Low
 from optim.objective import Array, Objective
-from optim.outcome import Outcome, judge, steps_to_settle
+from optim.outcome import Outcome, Verdict, steps_to_settle
+from optim.quadratics import QuadraticForm
+from optim.survey import Survey
 
 
 class Stop(StrEnum):
@@ -41,9 +45,13 @@ class Trajectory:
     probes: Array | None = None
     """Where each step took its gradient, if a rule made the run; one row fewer than `positions`."""
     window: Array | None = None
-    """Rows of (low, high) per axis. A run that goes downhill out of it has `left`."""
+    """Rows of (low, high) per axis. It decides `exit_step`, and no verdict."""
     logged_steps: NDArray[np.int64] | None = None
     """The step of each row, where a log did not record every step from 0."""
+    go_on: Callable[[int], "Trajectory"] | None = None
+    """Gives the run's next so many steps, from its end, if one of our rules made it."""
+    shared_survey: Survey | None = None
+    """Set for runs that are judged together."""
 
     def __post_init__(self) -> None:
         for values in (self.positions, self.losses, self.probes):
@@ -98,9 +106,52 @@ class Trajectory:
         """The distance covered along each axis."""
         return _read_only(np.abs(self.velocities).sum(axis=0))
 
+    @property
+    def broke_off(self) -> bool:
+        return self.stop in (Stop.OVERFLOW, Stop.DOMAIN)
+
     @cached_property
+    def form(self) -> QuadraticForm | None:
+        """Its function, if that is a quadratic."""
+        return prospects.form_along(self)
+
+    @cached_property
+    def outlook(self) -> Verdict | None:
+        """What theory says it does in the end, where theory applies."""
+        return prospects.by_theory(self)
+
+    @cached_property
+    def below(self) -> Low:
+        """What lies downhill from its end."""
+        return judge.below(self)
+
+    @property
+    def minimum(self) -> Array | None:
+        """The minimum downhill from its end, whether or not it has got there."""
+        return self.below.point if self.objective is not None and self.below.is_minimum else None
+
+    @cached_property
+    def arrival(self) -> int | None:
+        """The step from which it stays at a minimum, if it does."""
+        row = judge.arrival(self)
+        return None if row is None else int(self.step_numbers[row])
+
+    @cached_property
+    def survey(self) -> Survey:
+        return self.shared_survey or Survey([self])
+
+    @cached_property
+    def _ending(self) -> Verdict:
+        return judge.judge(self)
+
+    @property
     def outcome(self) -> Outcome:
-        return judge(self)
+        return self._ending.outcome
+
+    @property
+    def verdict(self) -> Verdict:
+        is_caught = self._ending is Verdict.ARRIVED and self.survey.finds_lower_than(self.below.value)
+        return Verdict.CAUGHT if is_caught else self._ending
 
     @cached_property
     def exit_step(self) -> int | None:

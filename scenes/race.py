@@ -35,5 +35,5 @@ class Race(Lesson):
             self.stage(board.view, board.formula_row, Results(board.side, board.runs, board.looks))
         elif board.has_losses:
             self.stage(board.formula_row, Results(board.picture, board.runs, board.looks))
-        self.say(f"arrived_{runs.arrivals}", arrived=runs.arrived, runs=len(board.runs))
+        self.say(f"arrived_{runs.finish.arrivals}", arrived=runs.finish.arrived, runs=len(board.runs))
         self.hold(4 + 0.6 * len(board.runs))

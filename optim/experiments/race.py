@@ -8,11 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
+from optim.downhill import nearest_minimum
 from optim.errors import BadInput, quote, suggest
 from optim.experiments.base import Experiment
+from optim.finish import Finish
 from optim.limits import MOST_RUNS
 from optim.objective import Array, Objective
-from optim.outcome import Outcome, nearest_minimum
+from optim.outcome import Outcome
 from optim.racing import logged
 from optim.racing.entry import LONGEST_LABEL, Entry
 from optim.racing.framing import fit_window, holds
@@ -70,7 +72,8 @@ class RaceExperiment(Experiment[RaceSettings]):
             self.labels += [_log_label(entry, run.name, len(runs)) for run in runs] or [entry.label]
         self.dimension = field[0].positions.shape[1]
         """0 where the logs hold a loss and no parameters."""
-        self._field = field
+        self.finish = Finish(field)
+        self._field = self.finish.runs
 
     @classmethod
     def files_read(cls, values: RaceSettings) -> list[Path]:
@@ -105,7 +108,7 @@ class RaceExperiment(Experiment[RaceSettings]):
 
     @cached_property
     def field(self) -> list[Trajectory]:
-        """The runs, judged against the window."""
+        """The runs, each knowing where it leaves the window."""
         return [replace(run, window=self.window) for run in self._field]
 
     @property
@@ -127,17 +130,6 @@ class RaceExperiment(Experiment[RaceSettings]):
             return "losses"
         starts = np.unique([run.start for run in self._field], axis=0)
         return "one" if len(self._field) == 1 else "together" if len(starts) == 1 else "apart"
-
-    @property
-    def arrived(self) -> int:
-        return sum(run.outcome is Outcome.ARRIVED for run in self.field)
-
-    @property
-    def arrivals(self) -> str:
-        """How many runs arrive: "all", "some" or "none"; "unknown" without the function."""
-        if self.objective is None:
-            return "unknown"
-        return "none" if not self.arrived else "all" if self.arrived == len(self.field) else "some"
 
     @cached_property
     def minima(self) -> list[Array]:

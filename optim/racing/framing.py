@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from optim.downhill import nearest_minimum
 from optim.objective import Array
-from optim.outcome import nearest_minimum
 from optim.racing.scouting import Course, size_of
 from optim.racing.trials import ROOM
 from optim.trajectory import Stop, Trajectory

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from optim.downhill import nearest_minimum
 from optim.objective import Array, Objective
-from optim.outcome import nearest_minimum
 
 NEAR = 0.01
 """A trial has arrived within this share of its starting distance. A verdict asks less, so that the two agree."""

@@ -157,7 +157,7 @@ def test_outcomes_by_theory_and_by_observation_agree(rule, outcome):
         ("ln(x)", 1, GradientDescent(0.1), "left"),
         ("x^4", 2, GradientDescent(1), "diverged"),
         ("x^2 + y^2", (0, 0), Adam(), "arrived"),
-        ("x + y", (0, 0), Momentum(0.1), "moving"),
+        ("x + y", (0, 0), Momentum(0.1), "left"),
     ],
 )
 def test_outcomes_elsewhere(formula, start, rule, outcome):

@@ -1,0 +1,99 @@
+"""What lies downhill from a point: a minimum, no bottom at all, or neither."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from optim.ground import DUST, Ground, ground_at, is_as_low, length, level_point
+from optim.objective import Array, Objective
+
+ABYSS = 1e30
+"""A search that falls to this many times the size of its first value has found that there is no bottom."""
+
+
+class Low(NamedTuple):
+    point: Array
+    value: float
+    """−inf where the function has no bottom."""
+    is_minimum: bool = False
+
+
+def size_of(point: Array) -> float:
+    """A length to go by where nothing else gives one."""
+    return max(float(np.abs(point).max()), 1.0)
+
+
+def nearest_minimum(objective: Objective, point: Array, scale: float) -> Array | None:
+    """The local minimum that lies downhill from `point`, for a run that moved about `scale`. None if there is none."""
+    low = downhill(objective, point, scale)
+    return low.point if low.is_minimum else None
+
+
+def downhill(objective: Objective, point: Array, scale: float, origin: Array | None = None) -> Low:
+    """`origin` is higher ground from which `point` was reached."""
+    scale, origin = scale or size_of(point), point if origin is None else origin
+    level = level_point(objective, point, scale)
+    if level is not None and _only_falls(objective, point, level) and _is_minimum(objective, level, scale, origin):
+        return Low(level, float(objective(level)), is_minimum=True)
+    found, value, has_stopped = _search(objective, point, scale)
+    if value == -np.inf or (has_stopped and _is_pole(objective, found, scale)):
+        return Low(found, -np.inf)
+    if has_stopped and _is_minimum(objective, found, scale, origin):
+        return Low(_first_as_low(objective, point, found), value, is_minimum=True)
+    return Low(found, value)
+
+
+def _only_falls(objective: Objective, point: Array, end: Array) -> bool:
+    values = objective(np.linspace(point, end, 17))
+    return bool((np.diff(values) <= DUST * max(np.abs(values).max(), 1)).all())
+
+
+def _search(objective: Objective, point: Array, scale: float) -> tuple[Array, float, bool]:
+    """A simplex needs no gradient, so kinks do not stop it, and it slides off a saddle."""
+    from scipy.optimize import OptimizeResult, minimize  # slow to import
+
+    abyss = -ABYSS * max(abs(float(objective(point))), 1.0)
+
+    def height(at: Array) -> float:
+        value = float(objective(at))
+        return np.inf if np.isnan(value) else value
+
+    def stop_in_abyss(intermediate_result: OptimizeResult) -> None:
+        if intermediate_result.fun < abyss:
+            raise StopIteration
+
+    simplex = point + 1e-4 * scale * np.vstack([np.zeros(len(point)), np.eye(len(point))])
+    options = {"initial_simplex": simplex, "xatol": 1e-11 * scale, "fatol": np.inf, "maxfev": 1000}
+    with np.errstate(all="ignore"):
+        found = minimize(height, point, method="Nelder-Mead", callback=stop_in_abyss, options=options)
+    return found.x, -np.inf if found.fun < abyss else float(found.fun), bool(found.success)
+
+
+def _is_pole(objective: Objective, point: Array, scale: float) -> bool:
+    """Toward a minimum the fall dies out. Toward a pole, each hundredfold approach falls as far as the last."""
+    rays = np.vstack([np.eye(len(point)), -np.eye(len(point))])
+    far, near, nearest = objective(point + scale * np.array([1e-5, 1e-7, 1e-9])[:, None, None] * rays)
+    with np.errstate(all="ignore"):
+        return bool(((near - nearest > 0.9 * (far - near)) & (far - near > 1e-6 * np.abs(far).clip(min=1))).any())
+
+
+def _is_minimum(objective: Objective, point: Array, scale: float, origin: Array) -> bool:
+    ground = ground_at(objective, point, scale)
+    return ground is Ground.BOWL or (ground is Ground.FLOOR and not _is_asymptote(objective, point, origin))
+
+
+def _is_asymptote(objective: Objective, flat: Array, origin: Array) -> bool:
+    """Far out, exp(−x) is flat only because its values round off. A true floor has an edge that can be seen."""
+    edge = _first_as_low(objective, origin, flat)
+    floor, beside, top = objective([flat, edge + 0.05 * (origin - edge), origin])
+    return bool(length(edge - origin) > 0 and beside - floor < 1e-11 * (top - floor))
+
+
+def _first_as_low(objective: Objective, point: Array, low: Array) -> Array:
+    """On the straight way from `point` to `low`, where a flat floor begins."""
+    value = float(objective(low))
+    for _ in range(3):
+        way = np.linspace(point, low, 33)
+        first = int(np.append(is_as_low(objective(way[:-1]), value), True).argmax())
+        point, low = way[max(first - 1, 0)], way[first]
+    return low

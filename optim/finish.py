@@ -1,0 +1,86 @@
+"""What can be said of a race as a whole."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from optim.downhill import Low
+from optim.ground import length
+from optim.judge import saddle_near
+from optim.objective import Array
+from optim.outcome import Outcome, Verdict, first_for_good
+from optim.survey import Survey
+from optim.trajectory import Trajectory
+
+PASSING = 0.05
+"""A run meets a saddle if it comes within this share of its starting distance from it."""
+
+
+class Finish:
+    """Runs are named by their places in `runs`."""
+
+    def __init__(self, runs: Sequence[Trajectory]) -> None:
+        self._survey = Survey(runs)
+        self.runs = [replace(run, shared_survey=self._survey) for run in runs]
+        """The same runs, judged together: none is at the lowest minimum if another has found a lower."""
+
+    def who(self, verdict: Verdict) -> list[int]:
+        return [place for place, run in enumerate(self.runs) if run.verdict is verdict]
+
+    @property
+    def lowest(self) -> Low:
+        return self._survey.lowest
+
+    @property
+    def arrived(self) -> int:
+        return sum(run.outcome is Outcome.ARRIVED for run in self.runs)
+
+    @property
+    def arrivals(self) -> str:
+        """How many runs arrive at a minimum: "all", "some" or "none"; "unknown" without the function."""
+        if self.runs[0].objective is None:
+            return "unknown"
+        return "none" if not self.arrived else "all" if self.arrived == len(self.runs) else "some"
+
+    @cached_property
+    def saddle(self) -> Array | None:
+        """The saddle that the race is about: a quadratic's own, or one that a run rests on or that most runs meet."""
+        for run in self.runs if self.runs[0].objective else ():
+            if run.verdict is Verdict.SADDLE:
+                return saddle_near(run, run.end)
+            saddle = saddle_near(run, _slowest_on_its_way(run))
+            if saddle is not None and (run.form or np.mean([_meets(each, saddle) for each in self.runs]) > 0.5):
+                return saddle
+        return None
+
+    @property
+    def first_off_saddle(self) -> list[int]:
+        """The run that gets clear of the saddle first, or all that do so in the same step."""
+        if (saddle := self.saddle) is None:
+            return []
+        near = {place: run for place, run in enumerate(self.runs) if run.form or _meets(run, saddle)}
+        ways = [float(length(run.minimum - saddle)) / 2 for run in near.values() if run.minimum is not None]
+        clear = min([*ways, max(1.0, *(float(length(run.start - saddle)) for run in near.values()))])
+        steps = {place: step for place, run in near.items() if (step := _clear_from(run, saddle, clear)) is not None}
+        return [place for place, step in steps.items() if step == min(steps.values())]
+
+
+def _slowest_on_its_way(run: Trajectory) -> Array:
+    """The first point at which the slope all but vanishes and then grows again; or else the flattest."""
+    slopes = np.nan_to_num(length(run.gradients.clip(-1e100, 1e100)), nan=np.inf)
+    regrown = np.flatnonzero(slopes > 5 * np.minimum.accumulate(slopes))
+    return run.positions[slopes[: regrown[0] if len(regrown) else None].argmin()]
+
+
+def _meets(run: Trajectory, saddle: Array) -> bool:
+    distances = length(run.positions - saddle)
+    return bool(distances.min() <= PASSING * max(distances[0], 0.1))
+
+
+def _clear_from(run: Trajectory, saddle: Array, distance: float) -> int | None:
+    """The step from which a run stays below the saddle, and at least `distance` from it."""
+    assert run.objective is not None
+    row = first_for_good((run.losses < run.objective(saddle)) & (length(run.positions - saddle) >= distance))
+    return None if row is None else int(run.step_numbers[row])

@@ -1,0 +1,60 @@
+"""The lowest ground that a search of the function finds. It can miss lower ground, but never invents any."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from optim.downhill import Low, downhill, size_of
+from optim.ground import length
+from optim.objective import Array, Objective
+
+if TYPE_CHECKING:
+    from optim.trajectory import Trajectory
+
+REACHES = (0.3, 1.5, 6, 30)
+"""The half-widths of the grids, as multiples of the scale."""
+POINTS, FOLLOWED = 1700, 3
+"""How many points a grid has, and how many of its dips are followed down."""
+
+
+def lowest_near(objective: Objective, centres: Sequence[Array], scale: float) -> Low:
+    """From the centres, and from the deepest dips of grids around the lowest of them."""
+    lows = [downhill(objective, centre, scale) for centre in centres]
+    centre = centres[int(np.argmin([low.value for low in lows]))]
+    for reach in REACHES:
+        if min(low.value for low in lows) > -np.inf:
+            lows += [downhill(objective, dip, scale) for dip in _dips(objective, centre, reach * scale)]
+    return min(lows, key=lambda low: low.value)
+
+
+def _dips(objective: Objective, centre: Array, reach: float) -> Iterator[Array]:
+    from scipy.ndimage import minimum_filter  # slow to import
+
+    ticks = np.linspace(-reach, reach, max(int(POINTS ** (1 / len(centre))), 3))
+    grid = centre + np.stack(np.meshgrid(*[ticks] * len(centre)), axis=-1)
+    values = np.nan_to_num(objective(grid), nan=np.inf, posinf=np.inf)
+    is_dip = (values == minimum_filter(values, size=3)) & (values < np.inf)
+    yield from grid[is_dip][np.argsort(values[is_dip], kind="stable")[:FOLLOWED]]
+
+
+class Survey:
+    """One search for all the runs on a function, so that their verdicts agree. It is made when first needed."""
+
+    def __init__(self, runs: Sequence["Trajectory"]) -> None:
+        self._runs = runs
+
+    @cached_property
+    def lowest(self) -> Low:
+        objective, runs = self._runs[0].objective, self._runs
+        assert objective is not None
+        ways = [float(length(run.below.point - run.start)) for run in runs if run.arrival is not None]
+        scale = max([*ways, *(size_of(run.start) for run in runs)])
+        bests = [run.positions[run.losses.argmin()] for run in runs]
+        return min([lowest_near(objective, bests, scale), *(run.below for run in runs)], key=lambda low: low.value)
+
+    def finds_lower_than(self, value: float) -> bool:
+        """By more than the searches' own error."""
+        fall = min(abs(float(run.losses[0]) - value) for run in self._runs)
+        return self.lowest.value < value - 1e-9 * max(abs(value), min(fall, 1e3), 1e-3)

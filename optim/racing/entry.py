@@ -2,12 +2,13 @@
 
 import dataclasses
 from collections.abc import Mapping
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from optim.racing.solvers import SOLVERS
+from optim.recorded import GivenColumns, LoggedRun, read_log
 from optim.rules import RULES, method_name
 from optim.settings import Decay, Number, Positive, Settings, StepSize, beside_settings, must, one_of, text_up_to
 
@@ -43,10 +44,13 @@ class Entry(Settings):
         | None
     ) = None
     """In place of a method: a logged run (CSV, TSV or .npy), relative to the settings file."""
+    columns: GivenColumns | None = None
+    """For a file: which columns hold what, as in { parameters = ["a", "b"], loss = "L", step = "it" }. By default they
+    are guessed."""
     label: Annotated[str, text_up_to(LONGEST_LABEL)] | None = None
     """The run's name on screen, of up to 40 characters."""
     lr: StepSize | None = None
-    """The step size. By default the race's; for adagrad, rmsprop and adam, PyTorch's."""
+    """The step size. For gd, momentum, ema and nesterov, by default the race's. Otherwise it is chosen by trying."""
     gamma: Decay | None = None
     """For momentum, ema and nesterov. By default the race's."""
     alpha: Share | None = None
@@ -70,10 +74,16 @@ class Entry(Settings):
         """The numbers that its method has."""
         return [field.name for field in dataclasses.fields(RULES[self.method])] if self.method in RULES else []
 
+    def read_logs(self) -> list[LoggedRun]:
+        """The runs in its file, if it has one."""
+        return read_log(Path(self.file), self.columns) if self.file else []
+
     @model_validator(mode="after")
     def _is_one_thing(self) -> Self:
         if [self.method, self.file, self.rule].count(None) != 2:
             raise ValueError('needs either a method, such as method = "momentum", or a file, and not both.')
+        if self.columns is not None and self.file is None:
+            raise ValueError("columns applies only to a run that is read from a file.")
         for name, value in self.numbers.items():
             if name not in self.takes:
                 takes = f"takes {', '.join(self.takes)}" if self.takes else "takes no numbers"

@@ -1,22 +1,75 @@
-"""Decides which columns hold the run, the step, the parameters and the loss."""
+"""Which columns of a log hold what: as the user says it, as it is settled, and as it is told back."""
 
-from collections import Counter
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated, Any
 
-import numpy as np
+from pydantic import BeforeValidator
 
-from optim.errors import quote
-from optim.objective import Array
-from optim.recorded.fault import LogFault
-from optim.recorded.vocabulary import INDEXES, LETTER_STEPS, LOSSES, RUNS, STEPS, Role, key, role
+from optim.errors import quote, suggest
+from optim.recorded.vocabulary import key
+from optim.settings import Settings, listed
+from optim.tables import Table, TableFault
+
+_MOST_LISTED = 6
+
+
+def _name_or_number(value: Any) -> Any:
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise ValueError("must be a column's name in quotes, or its number, counted from 1.")
+    return value
+
+
+Column = Annotated[Any, BeforeValidator(_name_or_number)]
+
+
+class GivenColumns(Settings):
+    """Each is a name or a number. What is left out is guessed; "" and [] say that there is none."""
+
+    parameters: Annotated[tuple[Column, ...], listed] | None = None
+    loss: Column | None = None
+    step: Column | None = None
+    run: Column | None = None
+
+    @property
+    def roles(self) -> dict[str, list[str | int]]:
+        """The columns of each role that is given."""
+        given = {role: list(value) if role == "parameters" else [value] for role, value in self if value is not None}
+        return {role: [each for each in columns if each != ""] for role, columns in given.items()}
+
+    @property
+    def names(self) -> set[str]:
+        return {each for columns in self.roles.values() for each in columns if isinstance(each, str)}
+
+    def places(self, table: Table) -> dict[str, list[int]]:
+        places = {role: [_find(table, role, each) for each in columns] for role, columns in self.roles.items()}
+        taken = [column for columns in places.values() for column in columns]
+        if len(set(taken)) < len(taken):
+            raise TableFault(f"columns names {listing(table, [max(taken, key=taken.count)])} twice. Give it one role.")
+        return places
+
+
+def _find(table: Table, role: str, given: str | int) -> int:
+    start = f"columns.{role} = {quote(given)}"
+    if isinstance(given, int):
+        if not 1 <= given <= len(table.names):
+            raise TableFault(f"{start} is not a column. They count from 1 to {len(table.names)}.")
+        return given - 1
+    matches = [column for column, name in enumerate(table.names) if name == given.strip()]
+    matches = matches or [column for column, name in enumerate(table.names) if key(name) == key(given) != ""]
+    if len(matches) > 1:
+        raise TableFault(f"{start} fits columns {matches[0] + 1} and {matches[1] + 1}. Give the number instead.")
+    if not matches:
+        way_out = suggest(given, filter(None, table.names)) if table.has_header else "Without a header, give numbers."
+        raise TableFault(f"{start} is not a column. {way_out}")
+    return matches[0]
 
 
 @dataclass(frozen=True)
 class Columns:
-    """Indices of a file's columns."""
+    """Indices of a table's columns."""
 
-    names: tuple[str, ...]
     parameters: tuple[int, ...]
     counters: tuple[int, ...] = ()
     """Those that may hold the step, the likeliest first."""
@@ -24,96 +77,44 @@ class Columns:
     run: int | None = None
 
     @property
-    def numeric(self) -> list[int]:
-        return sorted({*self.parameters, *self.counters, *([] if self.loss is None else [self.loss])})
+    def measured(self) -> list[int]:
+        """The parameters, and then the loss if there is one."""
+        return [*self.parameters, *([] if self.loss is None else [self.loss])]
+
+    def setting(self, table: Table, **changes: str) -> str:
+        """The line of a settings file that says the same."""
+
+        def spelt(column: int) -> str | int:
+            name = table.names[column]
+            return name if table.has_header and name and table.names.count(name) == 1 else column + 1
+
+        singles = {"loss": self.loss, "step": self.counters[0] if len(self.counters) == 1 else None, "run": self.run}
+        roles = {role: spelt(column) for role, column in singles.items() if column is not None}
+        pairs = {"parameters": list(map(spelt, self.parameters)), **roles, **changes}.items()
+        entries = (f"{role} = {json.dumps(value, ensure_ascii=False)}" for role, value in pairs)
+        return f"columns = {{ {', '.join(entries)} }}"
+
+    def unclear(self, table: Table, doubt: str) -> TableFault:
+        advice = "Put this line below the run's file, and change it if it is wrong:"
+        return TableFault(f"{doubt} {advice}\n    {self.setting(table)}", table.top)
+
+    def account(self, table: Table) -> str:
+        """For the user to check."""
+        loss, run = ([] if column is None else [column] for column in (self.loss, self.run))
+        roles = {"parameters": self.parameters, "loss": loss, "step": self.counters}
+        unused = sorted(set(range(len(table.names))) - {*self.measured, *self.counters, *run})
+        extras = {
+            "run": run,
+            "not used": [column for column in unused if table.names[column] or column in table.numeric],
+        }
+        roles |= {role: columns for role, columns in extras.items() if columns}
+        return "; ".join(f"{role}: {listing(table, columns) or 'none'}" for role, columns in roles.items())
 
 
-def by_name(names: Sequence[str], numeric: set[int], whole: set[int], line: int | None) -> Columns:
-    """`numeric` are the columns that begin with numbers, and `whole` those that begin with whole numbers."""
-    keys, roles = [key(name) for name in names], [role(name) for name in names]
-
-    def named(preferred: Sequence[str]) -> list[int]:
-        return [keys.index(words) for words in preferred if words in keys]
-
-    for column in named(LETTER_STEPS):
-        if column not in whole and keys[column] != "t":
-            roles[column] = Role.PARAMETER
-    counters = [column for column in named(STEPS) if column in numeric]
-    counters = counters or [column for column in named(LETTER_STEPS) if column in whole]
-    counters = counters or [column for column in named(INDEXES) if column in whole]
-    losses = named(LOSSES)[:1] or [column for column, kind in enumerate(roles) if kind is Role.LOSS]
-    if len(losses) > 1:
-        raise LogFault(f"{_listed(names, losses)} could each be the loss. Name one of them loss.", line)
-    run = named(RUNS)[:1]
-
-    if "x" in keys and "y" in keys:
-        parameters = named(("x", "y"))
-    else:
-        _refuse_nameless(names, numeric - whole, line)
-        parameters = _parameters(names, roles, numeric, line)
-    spellings = Counter(keys)
-    for column in (*losses, *run, *(used for used in (*parameters, *counters) if keys[used] in ("x", "y", *STEPS))):
-        if spellings[keys[column]] > 1:
-            raise LogFault(f"two columns are named {quote(names[column])}. Rename one.", line)
-    return Columns(
-        tuple(names), tuple(parameters), tuple(counters), losses[0] if losses else None, run[0] if run else None
-    )
-
-
-def _refuse_nameless(names: Sequence[str], columns: set[int], line: int | None) -> None:
-    for column in sorted(columns):
-        if column < len(names) and not names[column]:
-            raise LogFault(f"column {column + 1} has numbers but no name. Name it or remove it.", line)
-
-
-def _parameters(names: Sequence[str], roles: list[Role], numeric: set[int], line: int | None) -> list[int]:
-    likely = [column for column, kind in enumerate(roles) if kind is Role.PARAMETER]
-    unknown = [column for column, kind in enumerate(roles) if kind is Role.UNKNOWN and column in numeric]
-    if likely and unknown:
-        raise LogFault(
-            f"it is unclear whether to take {_listed(names, unknown)} as a parameter beside {_listed(names, likely)}."
-            " Remove it, or number the parameters, as in w1, w2, w3.",
-            line,
-        )
-    beside_x = [column for column in likely if key(names[column]) != "x"]
-    if 0 < len(beside_x) < len(likely):
-        cause = f"it is unclear whether to take {_listed(names, beside_x)} as a parameter beside x."
-        raise LogFault(f"{cause} Remove it, or name the parameters x and y, or w1, w2, w3.", line)
-    if not likely and not unknown:
-        raise LogFault(
-            f"none of the columns {_listed(names, range(len(names)))} is a parameter. Name them x and y, or w1, w2, …",
-            line,
-        )
-    return _in_numbered_order(names, likely or unknown)
-
-
-def _in_numbered_order(names: Sequence[str], columns: list[int]) -> list[int]:
-    """w1, w2, w10, however the file orders them. Other names keep the file's order."""
-    parts = {column: key(names[column]).rpartition(" ") for column in columns}
-    if len({stem for stem, _, _ in parts.values()}) == 1 and all(last.isdecimal() for _, _, last in parts.values()):
-        return sorted(columns, key=lambda column: int(parts[column][2]))
-    return columns
-
-
-def _listed(names: Sequence[str], columns: Sequence[int]) -> str:
-    return ", ".join(quote(names[column]) for column in columns[:3]) + (", …" if len(columns) > 3 else "")
-
-
-def by_position(values: Array, line: int | None) -> Columns:
-    """Without names, columns that count upwards hold the step and all others are parameters."""
-    rows, width = values.shape
-    if rows <= 3 < width:
-        raise LogFault(f"it has {rows} row(s) of {width} numbers. Transpose it, so that each row is one step.", line)
-    counters = [column for column in range(width) if _counts(values[:, column])][: width - 1]
-    parameters = sorted(set(range(width)) - set(counters))
-    labels = list("xy") if len(parameters) <= 2 else [f"θ{number + 1}" for number in range(len(parameters))]
-    names = dict(zip(parameters, labels, strict=False))
-    # After an index and a step column, the later one is the step.
-    return Columns(tuple(names.get(column, "step") for column in range(width)), tuple(parameters), (*counters[-1:],))
-
-
-def _counts(column: Array) -> bool:
-    """Mostly rising is enough: a count that starts again must be reported, not drawn as a parameter."""
-    if len(column) < 3 or not np.isfinite(column).all():
-        return False
-    return bool(((column >= 0) & (column == np.floor(column))).all() and (np.diff(column) > 0).mean() > 0.5)
+def listing(table: Table, columns: Sequence[int]) -> str:
+    names = [
+        quote(table.names[each]) if table.has_header and table.names[each] else f"column {each + 1}" for each in columns
+    ]
+    if len(names) > 2 * _MOST_LISTED:
+        names[_MOST_LISTED:] = [f"… {names[-1]} ({len(names):,} columns)"]
+    return ", ".join(names)

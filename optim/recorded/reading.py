@@ -1,42 +1,58 @@
-"""Opens a log of any kind."""
+"""Reads the runs in a log, and says how it read them."""
 
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from optim.errors import BadInput
-from optim.recorded.arrays import read_array
-from optim.recorded.fault import LogFault
-from optim.recorded.limits import LARGEST_LOG
-from optim.recorded.runs import LoggedRun, split_runs
-from optim.recorded.text import read_text
-
-_LONGEST_PATH = 120
-_WAYS_OUT = {
-    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods", ".numbers"), "Save the sheet as CSV UTF-8."),
-    **dict.fromkeys((".npz", ".pkl", ".pickle", ".pt", ".pth"), "Save the positions with numpy.save."),
-    **dict.fromkeys((".json", ".jsonl", ".parquet"), "Save the table as CSV."),
-}
+from optim.notices import tell
+from optim.recorded.columns import Columns, GivenColumns
+from optim.recorded.exports import reshaped
+from optim.recorded.named import by_name
+from optim.recorded.records import records_by_run
+from optim.recorded.runs import LoggedRun, RunMaker
+from optim.recorded.unnamed import by_position
+from optim.recorded.vocabulary import Role, key, role
+from optim.tables import Expected, Table, TableFault, open_table
+from optim.tables.opening import shown_name
 
 
-def read_log(path: Path) -> list[LoggedRun]:
-    """The runs in a CSV, TSV, whitespace-separated or .npy file, in order of first appearance."""
-    is_array = path.suffix.lower() == ".npy"
-    name = str(path) if len(str(path)) <= _LONGEST_PATH else "…" + str(path)[-_LONGEST_PATH:]
-    try:
-        _check_file(path)
-        return split_runs(read_array(path) if is_array else read_text(path))
-    except LogFault as fault:
-        place = "" if fault.line is None else f", {'row' if is_array else 'line'} {fault.line}"
-        raise BadInput(f"{name}{place}: {fault}") from None
-    except OSError as error:
-        raise BadInput(f"{name}: it cannot be read ({error.strerror}).") from None
+def read_log(path: Path, columns: GivenColumns | Mapping[str, Any] | None = None) -> list[LoggedRun]:
+    """The runs in a CSV, TSV, whitespace-separated or .npy file, in order of first appearance.
+
+    Which columns were taken as what is printed on stderr.
+    """
+    given = columns if isinstance(columns, GivenColumns) else GivenColumns.check(columns or {})
+    with open_table(path, _expected(given.names)) as as_saved:
+        table = _in_shape(as_saved, given)
+        roles = _roles(table, given)
+        records = records_by_run(table, roles)
+        maker = RunMaker(table, roles, is_alone=len(records) == 1)
+        runs = [maker.run(name, rows) for name, rows in records.items()]
+    account = replace(roles, counters=tuple(sorted(maker.counters_used))).account(table)
+    gaps = f" {maker.gaps:,} step(s) without a value are left out." if maker.gaps else ""
+    tell(f"Read {shown_name(path)} with {account}.{gaps} To read it otherwise, give the run `columns`.")
+    return runs
 
 
-def _check_file(path: Path) -> None:
-    if not path.exists():
-        raise LogFault("there is no such file. Check its name and folder.")
-    if not path.is_file():
-        raise LogFault(f"it is {'a folder' if path.is_dir() else 'not a regular file'}. Name a CSV, TSV or .npy file.")
-    if way_out := _WAYS_OUT.get(path.suffix.lower()):
-        raise LogFault(f"{path.suffix} files cannot be read. {way_out}")
-    if path.stat().st_size > LARGEST_LOG:
-        raise LogFault(f"it is larger than {LARGEST_LOG // 10**6} MB, which is the limit. Log fewer steps.")
+def _expected(given: set[str]) -> Expected:
+    def among(*roles: Role) -> Callable[[str], bool]:
+        return lambda name: name in given or (bool(key(name)) and role(key(name)) in roles)
+
+    wanted = (Role.PARAMETER, Role.SYMBOL, Role.LOSS)
+    return Expected(familiar=among(*wanted, Role.STEP, Role.OTHER), wanted=among(*wanted))
+
+
+def _in_shape(table: Table, given: GivenColumns) -> Table:
+    """An export stays as it was saved if the user speaks of its own columns."""
+    if any(isinstance(column, int) for columns in given.roles.values() for column in columns):
+        return table
+    shaped = reshaped(table)
+    return table if given.names & (set(table.names) - set(shaped.names)) else shaped
+
+
+def _roles(table: Table, given: GivenColumns) -> Columns:
+    columns = (by_name if table.has_header else by_position)(table, given.places(table))
+    if not columns.measured:
+        raise TableFault("there is nothing to show. Name the parameters or the loss in columns.", table.top)
+    return columns

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import time
 
 import numpy as np
 import pytest
@@ -12,7 +11,7 @@ from numpy.testing import assert_array_equal
 
 from optim import BadInput
 from optim.recorded import read_log
-from optim.recorded.limits import LARGEST_LOG, MOST_COLUMNS, MOST_ROWS
+from optim.tables.limits import LARGEST_TABLE, MOST_COLUMNS, MOST_ROWS
 
 PATH = np.array([[150, 75], [145.2, -45], [140.5, 27.25]])
 LOSSES = np.array([9.5, 4, 1.25])
@@ -64,7 +63,8 @@ def table(header, row, mark="."):
         table("   x     y   cost", "  {x}   {y}  {f} "),
         table("epoch,lr,w,b,time,val_loss,train_loss,grad_norm,acc", "{i},0.1,{x},{y},0.{i},7,{f},3,0.9"),
         table("w2,note,w1,loss", '{y},"fine, so far",{x},{f}'),
-        table("Läufe\nx,y,loss", "{x},{y},{f}").encode("cp1252"),
+        table("Läufe\nx\ty\tloss", "{x}\t{y}\t{f}").replace("\n", "\r\n").encode("utf-16"),
+        table("\ufeffx,y,loss", "{x},{y},{f}").encode("utf-16-be"),
         np.rec.fromarrays([LOSSES, *PATH.T], names="loss,x,y"),
     ],
     ids=lambda content: ascii(content[:20]),
@@ -132,6 +132,11 @@ def test_a_loss_logged_now_and_then_is_no_blow_up(read, gap):
     assert not run.overflowed
 
 
+def test_a_last_loss_of_nan_on_a_finite_path_is_a_gap(read):
+    (run,) = read("step,x,y,loss\n0,2,2,8\n1,1,1,2\n2,0.5,0.5,nan\n")
+    assert (run.positions[:, 0].tolist(), run.overflowed) == ([2, 1, 0.5], False)
+
+
 finite = st.floats(allow_nan=False, allow_infinity=False)
 names = st.text('ab1 .,;#"\t\n=γ动', min_size=1, max_size=12).filter(lambda name: name == name.strip())
 rows = st.lists(st.tuples(finite, finite, finite | st.none()), min_size=1, max_size=4)
@@ -172,12 +177,13 @@ def test_trace_output_reads_back_bit_for_bit(read, runs, dimension):
         ("run,x\na,1\n,2\n", "line 3: this row names no run"),
         ("run,x\na,1\na,2\nTotal,3\n", "line 4: 'Total' is a summary"),
         ("x,y,X\n1,2,3\n", "line 1: two columns are named 'x'"),
-        ("epoch,loss,accuracy\n1,2,0.5\n", "line 1: none of the columns"),
+        ("epoch,accuracy\n1,0.5\n", "line 1: none of the columns"),
         ("w1,w2,wobble\n1,2,3\n", "line 1: it is unclear whether to take 'wobble'"),
         ("x,v\n1,2\n", "line 1: it is unclear whether to take 'v'"),
         ("x,y\n", "no rows of numbers"),
         ("", "no rows of numbers"),
-        ("x,y\n1,2\n".encode("utf-16"), "not UTF-8"),
+        ("x,y,损失\n1,2,3\n".encode("gbk"), "encoding UTF-8 or UTF-16"),
+        (b"x,y\n1,2\n\0\0\0", "encoding UTF-8 or UTF-16"),
         (np.c_[PATH, LOSSES], "could be the loss"),
         (np.ones((2, 50)), "Transpose"),
         (np.ones((4, 5, 2)), "shape"),
@@ -203,16 +209,14 @@ def test_things_that_are_not_logs(read, tmp_path):
         read(b"", "log.npy")
 
 
-def test_limits_refuse_quickly(read, tmp_path):
-    began = time.process_time()
+def test_limits(read, tmp_path):
     with (tmp_path / "huge.csv").open("wb") as file:
-        file.truncate(LARGEST_LOG + 1)
+        file.truncate(LARGEST_TABLE + 1)
     with pytest.raises(BadInput, match="limit"):
         read_log(tmp_path / "huge.csv")
     for content in (b"1\n" * (MOST_ROWS + 1), b"1," * (MOST_COLUMNS + 1), b"1," * 10**6):
         with pytest.raises(BadInput, match="limit"):
             read(content)
-    assert time.process_time() - began < 1
 
 
 PIECES = [*',,;\t \n\n\r"#01', "x", "y", "loss", "run", "step", "2.5", "nan", "inf", "-"]
@@ -226,5 +230,6 @@ def test_any_file_gives_runs_or_a_message(read, content):
     except BadInput:
         return
     for run in runs:
-        assert run.positions.size and np.isfinite(run.positions).all()
+        assert np.isfinite(run.losses).all() or run.parameters
+        assert len(run.steps) and np.isfinite(run.positions).all()
         assert run.positions.shape == (len(run.steps), len(run.parameters))

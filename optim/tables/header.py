@@ -1,17 +1,27 @@
 """Tells the line that names the columns from titles, comments, units and damaged rows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from optim.recorded.fault import LogFault
-from optim.recorded.rows import SEPARATORS, Row, is_comment, split_rows, trimmed
-from optim.recorded.vocabulary import Role, key, role
+from optim.tables.cells import is_number
+from optim.tables.fault import TableFault
+from optim.tables.rows import SEPARATORS, Row, is_comment, split_rows, trimmed
 
 _LIKE_A_NUMBER = re.compile(r"^\W*\d[\W\d]*$|^\W*\d+(?:[.,]\d|e[-+]\d)|(?<![\w.])\d+\.\d")
 
 
-def names_step_or_loss(cell: str) -> bool:
-    return bool(key(cell)) and role(cell) in (Role.STEP, Role.LOSS)
+class Expected(NamedTuple):
+    """What the caller knows of the columns' names, which tells a header from a title."""
+
+    familiar: Callable[[str], bool]
+    """Whether such a table often has a column of this name."""
+    wanted: Callable[[str], bool]
+    """Whether it is one of those that the table is read for."""
+
+    def is_plain_name(self, cell: str) -> bool:
+        """A word that cannot be a damaged number."""
+        return not re.search(r"\d", cell) and self.familiar(cell)
 
 
 def is_numbered_header(data: list[Row]) -> bool:
@@ -27,24 +37,24 @@ def is_numbered_header(data: list[Row]) -> bool:
         return False
     if len(cells) > 2 or any(cell.endswith((".0", ",0")) for row in rest for cell in row):
         return True
-    raise LogFault("this line could number the columns or be the first point. Put names such as x,y on line 1.", line)
+    raise TableFault("this line could number the columns or be the first point. Put names such as x,y on line 1.", line)
 
 
 def _count_from_zero(cells: list[str]) -> bool:
     return cells == [str(count) for count in range(len(cells))]
 
 
-def find_header(above: list[Row], width: int, separator: str) -> Row | None:
+def find_header(above: list[Row], width: int, separator: str, expected: Expected) -> Row | None:
     """Of the lines above the numbers that could name the columns, the first with the most known names."""
     candidates = [
         (line, names)
         for line, cells in above
         for names in _readings(cells, separator)
-        if _are_words(names) and _fit(names, width, like_prose=is_comment(cells) or separator == " ")
+        if _are_words(names, expected) and _fit(names, width, expected, is_comment(cells) or separator == " ")
     ]
-    if not any(_known(names) for _, names in candidates):
+    if not any(_known(names, expected) for _, names in candidates):
         return candidates[-1] if candidates else None
-    return max(candidates, key=lambda row: (len(row[1]) >= width, _known(row[1])))
+    return max(candidates, key=lambda row: (len(row[1]) >= width, _known(row[1], expected)))
 
 
 def _readings(cells: list[str], separator: str) -> Iterator[list[str]]:
@@ -59,23 +69,24 @@ def _readings(cells: list[str], separator: str) -> Iterator[list[str]]:
                 yield trimmed(names)
 
 
-def _are_words(names: list[str]) -> bool:
-    """Numbers are names only in the `0,1,loss` of pandas."""
-    numbers = [name for name in names if _LIKE_A_NUMBER.search(name[:100])]
-    return (_count_from_zero(numbers) and any(map(names_step_or_loss, names))) if numbers else any(map(key, names))
+def _are_words(names: list[str], expected: Expected) -> bool:
+    """Beside a familiar name, others may hold numbers: the `0,1,loss` of pandas, or `Step,lr=0.1 - loss`."""
+    if not (like_numbers := [name for name in names if _LIKE_A_NUMBER.search(name[:100])]):
+        return any(char.isalnum() for name in names for char in name)
+    return _count_from_zero(list(filter(is_number, like_numbers))) and any(map(expected.is_plain_name, names))
 
 
-def _known(names: list[str]) -> int:
-    return sum(bool(key(name)) and role(name) not in (Role.UNKNOWN, Role.RUN) for name in names)
+def _known(names: list[str], expected: Expected) -> int:
+    return sum(expected.familiar(name) and not re.search(r"\d\.\d", name) for name in names)
 
 
-def _fit(names: list[str], width: int, like_prose: bool) -> bool:
+def _fit(names: list[str], width: int, expected: Expected, like_prose: bool) -> bool:
     """Known names count even if they are too few, so that the mismatch is reported."""
-    known, given = _known(names), sum(map(bool, names))
+    known, given = _known(names, expected), sum(map(bool, names))
     if known == given and (given > 1 or " " not in names[-1]) and (given > 1 or not like_prose or width == 1):
         return True
     if not like_prose:
         return len(names) >= max(width, 2) or known > 1
     # Any title of the right length could pass for names here, so ask for more.
-    telling = any(role(name) in (Role.PARAMETER, Role.LOSS) for name in names)
+    telling = any(map(expected.wanted, names))
     return len(names) == width and (known > given / 2 or (width > 2 and telling))

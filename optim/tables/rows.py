@@ -4,8 +4,8 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 
-from optim.recorded.cells import is_number
-from optim.recorded.fault import LogFault
+from optim.tables.cells import is_number
+from optim.tables.fault import TableFault
 
 Row = tuple[int, list[str]]
 """A line number and the cells on that line."""
@@ -26,7 +26,7 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error:
-        raise LogFault("a cell that begins here is too long. Check for an unclosed quotation mark.", line) from None
+        raise TableFault("a cell that begins here is too long. Check for an unclosed quotation mark.", line) from None
 
 
 def is_comment(cells: list[str]) -> bool:
@@ -57,7 +57,7 @@ def find_separator(lines: list[str]) -> str:
 def _numbers_found(lines: list[str], separator: str) -> tuple[int, int]:
     try:
         rows = [cells for _, cells in split_rows(lines, separator) if not is_comment(cells)]
-    except LogFault:
+    except TableFault:
         return -1, 0
     numbers = [cell.strip() for cells in rows[len(rows) // 2 :] for cell in cells if is_number(cell)]
     return len(numbers), sum(map(len, numbers))

@@ -1,7 +1,7 @@
-"""What the readers raise. `read_log` adds the file's name."""
+"""What is wrong with a table. `open_table` adds the file's name."""
 
 
-class LogFault(Exception):
+class TableFault(Exception):
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(cause)
         self.line = line

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from optim.errors import quote
-from optim.recorded.fault import LogFault
-from optim.recorded.table import BLANK
+from optim.tables.fault import TableFault
+from optim.tables.table import BLANK
 
 _ABSENT = {"", "na", "n/a", "#n/a", "<na>", "none", "null", "-", "—"}
 _FAILED = {"#num!", "#div/0!"}
@@ -52,7 +52,7 @@ class Numbers:
             if is_absent(cell):
                 return BLANK
             advice = "Write a plain number there, without thousands separators, or begin the line with #."
-            raise LogFault(f"{quote(cell)} in column {quote(name)} is not a number. {advice}", line)
+            raise TableFault(f"{quote(cell)} in column {quote(name)} is not a number. {advice}", line)
         if "," in cell:
             self._first_comma = self._first_comma or (line, cell)
             self._comma_is_decimal = self._comma_is_decimal or not _MAYBE_THOUSANDS.fullmatch(cell)
@@ -65,6 +65,6 @@ class Numbers:
         line, cell = self._first_comma
         advice = "Write decimal points and no thousands separators."
         if self._first_point is not None:
-            raise LogFault(f"{quote(cell)} has a comma, but line {self._first_point} has a point. {advice}", line)
+            raise TableFault(f"{quote(cell)} has a comma, but line {self._first_point} has a point. {advice}", line)
         if not self._comma_is_decimal:
-            raise LogFault(f"the comma in {quote(cell)} could mark decimals or thousands. {advice}", line)
+            raise TableFault(f"the comma in {quote(cell)} could mark decimals or thousands. {advice}", line)

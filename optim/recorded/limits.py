@@ -1,8 +1,0 @@
-"""The largest logs that are accepted."""
-
-LARGEST_LOG = 300_000_000  # bytes
-LONGEST_LINE = 1_000_000  # bytes
-MOST_ROWS = 3_000_000
-MOST_COLUMNS = 20_000
-MOST_CELLS = 30_000_000
-MOST_RUNS_IN_LOG = 1000

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from optim.downhill import nearest_minimum
 from optim.errors import BadInput, quote, suggest
 from optim.experiments.base import Experiment
 from optim.finish import Finish
@@ -17,7 +16,7 @@ from optim.objective import Array, Objective
 from optim.outcome import Outcome
 from optim.racing import logged
 from optim.racing.entry import LONGEST_LABEL, Entry
-from optim.racing.framing import fit_window, holds
+from optim.racing.framing import fit_logs, fit_window, holds
 from optim.racing.plan import Plan, entries_of
 from optim.racing.presets import PRESETS
 from optim.racing.settings import TOO_MANY, RaceSettings
@@ -91,9 +90,10 @@ class RaceExperiment(Experiment[RaceSettings]):
             return self._checked(self.settings.window)
         if not self.dimension:
             return np.empty((0, 2))
-        if self._preset is None:
-            return fit_window(self._field, self._plan.course if self.objective else None)
-        return fit_window(self._field, self._plan.course, np.array(self._preset.window, dtype=float))
+        if self.objective is None:
+            return fit_logs(self._field)
+        built_in = np.array(self._preset.window, dtype=float) if self._preset else None
+        return fit_window(self.finish, self._plan.course, built_in)
 
     def _checked(self, given: Sequence[tuple[float, float]]) -> Array:
         shown, starts = quote([list(ends) for ends in given]), np.array([run.start for run in self._field])
@@ -136,11 +136,10 @@ class RaceExperiment(Experiment[RaceSettings]):
         """The distinct minima at which runs arrived, or toward which they are heading."""
         found: list[Array] = []
         size = float(np.ptp(self.window, axis=1).max())
-        for run in self.field:
-            if self.objective and run.outcome in (Outcome.ARRIVED, Outcome.MOVING, Outcome.OSCILLATING):
-                point = nearest_minimum(self.objective, run.end, size)
-                if point is not None and all(np.linalg.norm(point - other) > 0.02 * size for other in found):
-                    found.append(point)
+        for run in self._field:
+            point = run.minimum if run.outcome in (Outcome.ARRIVED, Outcome.MOVING, Outcome.OSCILLATING) else None
+            if point is not None and all(np.linalg.norm(point - other) > 0.02 * size for other in found):
+                found.append(point)
         return found
 
 

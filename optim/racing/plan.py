@@ -11,7 +11,7 @@ from optim.racing.presets import Preset
 from optim.racing.scouting import Course
 from optim.racing.settings import RaceSettings
 from optim.racing.solvers import SOLVERS, solve
-from optim.racing.starting import choose_start
+from optim.racing.starting import choose_start, course_from
 from optim.racing.tuning import USUAL_STEPS, Entrant, Tuning, tune
 from optim.rules import RULES, LinearRule
 from optim.trajectory import Trajectory
@@ -42,7 +42,7 @@ class Plan:
         starts = [self._settings.start, *(log.start for log in self._logs), self._preset and self._preset.start]
         start = next((each for each in starts if each is not None), None)
         start = choose_start(self._objective) if start is None else start
-        return Course(self._objective, check_start(self._objective, start))
+        return course_from(self._objective, check_start(self._objective, start))
 
     @property
     def _tuned(self) -> Preset | None:

@@ -46,11 +46,11 @@ class RaceSettings(Settings):
     """A formula in x and y, or in x alone; or valley, cubic, rosenbrock, beale, himmelblau, styblinski_tang,
     rastrigin or saddle. By default beale, or none if there are logged runs."""
     start: Annotated[tuple[Number, ...], listed] | None = None
-    """Where the runs begin. By default the built-in function's, or the first logged run's, or [2, 1.5]."""
+    """Where the runs begin. By default the first logged run's, or the built-in function's, or chosen by trying."""
     steps: Steps | None = None
-    """How many steps each method takes. By default the built-in function's, or the longest log's, or 100."""
+    """How many steps each method takes. By default the longest log's, the built-in function's, or enough to arrive."""
     lr: StepSize | None = None
-    """The step size of gd, momentum, ema and nesterov runs that give none. By default one that suits the function."""
+    """The step size of gd, momentum, ema and nesterov runs that give none. By default each gets its own."""
     gamma: Decay | None = None
     """The momentum of runs that give none. By default the built-in function's, or 0.9."""
     view: Annotated[str, one_of("map", "surface")] = "map"

@@ -1,4 +1,4 @@
-"""A start for a function that came without one."""
+"""Where a race starts if nobody says, and which minimum it is for."""
 
 import math
 from collections.abc import Iterator
@@ -6,58 +6,70 @@ from itertools import chain, islice, product
 
 import numpy as np
 
+from optim.downhill import downhill, size_of
+from optim.ground import length
 from optim.loop import OVERFLOW
 from optim.objective import Array, Objective
-from optim.racing.scouting import Course, directions
+from optim.racing.scouting import Course, directions, downhill_from, steepness
 from optim.racing.tuning import can_arrive
 
 USUAL_START = (2.0, 1.5)
 MOST_TRIED = 4
 _SIZES = np.array([0.03, 0.1, 0.2, 0.4, 0.7, 1, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, 50, 100, 300, 1000, 10_000])
-_SURVEYED = np.r_[-_SIZES[::-1], 0, _SIZES]
-"""The places on each axis at which the function is looked at."""
+_TICKS = np.r_[-_SIZES[::-1], 0, _SIZES]
+"""With no start to give a scale, the function is looked at on every scale."""
+
+
+def course_from(objective: Objective, start: Array) -> Course:
+    """To the minimum downhill. If there is none, to one elsewhere that a run can be carried to."""
+    direct = downhill_from(objective, start)
+    if direct.minimum is not None:
+        return direct
+    detours = (Course(objective, start, minimum) for minimum in _deep_minima(objective, start)[:1])
+    return next((detour for detour in detours if detour.goes_down and can_arrive(detour)), direct)
 
 
 def choose_start(objective: Objective) -> Array:
-    """From the usual start if that makes a race; else from beside the deepest minimum, or from above a saddle."""
-    grid, heights = _survey(objective)
-    usual = Course(objective, _nearest_defined(objective, grid, heights))
-    pits = (Course(objective, pit) for pit in _pits(grid, heights)[:3])
-    minima = [course.minimum for course in (usual, *pits) if course.minimum is not None]
+    """The usual start if that makes a race; or else one beside the deepest minimum, or above a saddle."""
+    usual = downhill_from(objective, _usual_start(objective))
+    minima = [*_deep_minima(objective, usual.start), *([] if usual.minimum is None else [usual.minimum])]
     if not minima:
         return _above_saddle(usual)
     deepest = min(minima, key=lambda point: float(objective(point)))
-    courses = chain([usual], (Course(objective, start) for start in _starts_around(deepest)))
+    others = (downhill_from(objective, start) for start in _starts_around(deepest) if steepness(objective, start))
     first = None
-    for course in islice((course for course in courses if _is_promising(course, deepest)), MOST_TRIED):
+    for course in islice((each for each in chain([usual], others) if _is_promising(each, deepest)), MOST_TRIED):
         if can_arrive(course):
             return course.start
         first = first or course
     return (first or usual).start
 
 
-def _survey(objective: Objective) -> tuple[Array, Array]:
-    """A grid that is finest near the origin, and the heights on it: infinite where no run could start."""
-    grid = np.stack(np.meshgrid(*[_SURVEYED] * objective.dimension), axis=-1)
-    heights = objective(grid)
-    return grid, np.where(np.abs(heights) < OVERFLOW, heights, np.inf)
+def _grid(objective: Objective) -> tuple[Array, Array]:
+    """Points, and the heights at them: infinite where no run could start."""
+    points = np.stack(np.meshgrid(*[_TICKS] * objective.dimension), axis=-1)
+    heights = objective(points)
+    return points, np.where(np.abs(heights) < OVERFLOW, heights, np.inf)
 
 
-def _nearest_defined(objective: Objective, grid: Array, heights: Array) -> Array:
-    usual = np.array(USUAL_START[: objective.dimension])
-    defined = grid[np.isfinite(heights)]
-    nearest = defined[np.argsort(np.linalg.norm(defined - usual, axis=-1), kind="stable")[:40]]
-    return next((point for point in nearest if Course(objective, point).slopes(point) > 0), usual)
+def _usual_start(objective: Objective) -> Array:
+    """Or the nearest point to it where the function is defined and slopes."""
+    usual, (points, heights) = np.array(USUAL_START[: objective.dimension]), _grid(objective)
+    defined = points[np.isfinite(heights)]
+    nearest = defined[np.argsort(length(defined - usual), kind="stable")]
+    return next((point for point in nearest if steepness(objective, point)), usual)
 
 
-def _pits(grid: Array, heights: Array) -> Array:
-    """The points of the grid that are lower than their neighbours, lowest first."""
+def _deep_minima(objective: Objective, start: Array) -> list[Array]:
+    """Those below the grid's three lowest dips. A dip is never on the edge, or a fall without end would hide them."""
     from scipy.ndimage import maximum_filter, minimum_filter  # slow to import
 
-    is_pit = (heights == minimum_filter(heights, 3, mode="constant", cval=-np.inf)) & (
-        heights < maximum_filter(heights, 3)
-    )
-    return grid[is_pit][np.argsort(heights[is_pit], kind="stable")]
+    points, heights = _grid(objective)
+    lowest, highest = minimum_filter(heights, 3, mode="constant", cval=-np.inf), maximum_filter(heights, 3)
+    is_dip = (heights == lowest) & (heights < highest)
+    dips = points[is_dip][np.lexsort((length(points[is_dip]), heights[is_dip]))[:3]]
+    lows = [downhill(objective, dip, size_of(dip), origin=start) for dip in dips]
+    return [low.point for low in lows if low.is_minimum]
 
 
 def _starts_around(minimum: Array) -> Iterator[Array]:
@@ -65,25 +77,28 @@ def _starts_around(minimum: Array) -> Iterator[Array]:
     for share in (1, 0.5, 0.2, 0.1, 0.03, 0.01):
         for signs in product((1, -1), repeat=len(minimum)):
             offset = share * np.multiply(signs, USUAL_START[: len(minimum)])
-            yield np.round(minimum + offset, 1 - math.floor(math.log10(share))).astype(float)
+            yield _rounded(minimum + offset, 1 - math.floor(math.log10(share)))
+
+
+def _rounded(point: Array, decimals: int) -> Array:
+    return np.array([round(at, decimals) or 0.0 for at in point.tolist()])  # never −0
 
 
 def _is_promising(course: Course, deepest: Array) -> bool:
     """Whether it starts on a slope, and comes down a fair part of the way to the deepest minimum."""
-    slope = float(course.slopes(course.start))
-    if not (slope and abs(course.height) < OVERFLOW) or course.minimum is None or course.is_level:
+    if course.minimum is None or not course.goes_down or not abs(course.height) < OVERFLOW:
         return False
     whole_fall = course.height - float(course.objective(deepest))
-    return course.fall > 0.2 * whole_fall and slope * course.length > 0.2 * course.fall
+    return course.fall > 0.2 * whole_fall and course.first_slope * course.distance > 0.2 * course.fall
 
 
 def _above_saddle(course: Course) -> Array:
     """Just off the ridge that leads down to the saddle, so that the runs come close to it before they turn."""
     if (saddle := course.saddle) is None or len(saddle) == 1:
         return course.start
-    around = directions(2, 360)
-    heights = np.nan_to_num(course.objective(saddle + 2 * around), nan=-np.inf)
+    around = 2 * directions(2, 360)
+    heights = np.nan_to_num(course.objective(saddle + around), nan=-np.inf)
     if not heights.max() > course.objective(saddle):
         return course.start
-    x, y = around[heights.argmax()]
-    return np.round(saddle + 2 * np.array([x, y]) + 0.02 * np.array([-y, x]), 2) + 0.0
+    x, y = around[np.isclose(heights, heights.max()).argmax()]  # the first of equals, whatever the rounding
+    return _rounded(saddle + np.array([x - y / 100, y + x / 100]), 2)

@@ -7,17 +7,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from optim.downhill import size_of
+from optim.ground import length
 from optim.loop import OVERFLOW, descend_batch
 from optim.objective import Array
 from optim.outcome import steps_to_settle
-from optim.racing.scouting import NEAR, Course, size_of
+from optim.racing.scouting import NEAR, Course
 
 TO_SPARE = 1.3
 """A race lasts this many times as long as its runs need, so that they are seen to stay."""
 ROOM = 1.3
-"""Without a minimum, a run has finished once it is this many course lengths from the centre."""
+"""Without a minimum, a run has finished once it is this many times the course's distance from the centre."""
 LOST = 20
-"""A trial is given up this many course lengths from the start."""
+"""A trial is given up this many times the course's distance from the start."""
 _A_CLIMB = 0.01
 
 
@@ -47,7 +49,7 @@ def try_out(course: Course, rule: Any, lrs: Sequence[float], steps: int) -> list
 
 def _paths(course: Course, rule: Any, lrs: Sequence[float], steps: int) -> Array:
     """Sizes × rows × axes. A lost trial is no longer evaluated, as a Python function pays for every point."""
-    farthest = LOST * max(course.length, size_of(course.start))
+    farthest = LOST * max(course.distance, size_of(course.start))
 
     def gradient(points: Array) -> Array:
         is_near = np.abs(points - course.start) < farthest
@@ -63,8 +65,8 @@ def _paths(course: Course, rule: Any, lrs: Sequence[float], steps: int) -> Array
 
 
 def _assess(course: Course, lr: float, path: Array) -> Trial:
-    from_centre = _distances(path, course.centre)
-    if course.minimum is None and len(outside := np.flatnonzero(from_centre > ROOM * course.length)):
+    from_centre = length(path - course.centre)
+    if course.minimum is None and len(outside := np.flatnonzero(from_centre > ROOM * course.distance)):
         return _leaving(course, lr, path[: outside[0] + 1])
     return _staying(course, lr, path) if from_centre[-1] < OVERFLOW else _failed(lr)
 
@@ -83,7 +85,7 @@ def _leaving(course: Course, lr: float, path: Array) -> Trial:
 
 def _staying(course: Course, lr: float, path: Array) -> Trial:
     steps, goal = len(path) - 1, _goal(course, path)
-    distances = _distances(path, goal)
+    distances = length(path - goal)
     settled = steps_to_settle(distances, NEAR)
     finish = settled if settled and settled * TO_SPARE <= steps else np.inf
     levels = np.nan_to_num(_levels(course, path[_rows_to_check(steps)]), nan=np.inf)
@@ -91,7 +93,7 @@ def _staying(course: Course, lr: float, path: Array) -> Trial:
         lr,
         finish,
         level=float(_levels(course, goal) if finish < np.inf else levels[-max(len(levels) // 10, 1) :].max()),
-        strays=bool(distances.max() > 2 * max(distances[0], course.length)),
+        strays=bool(distances.max() > 2 * max(distances[0], course.distance)),
         climbs=bool(levels.max() > _A_CLIMB),
         gains=bool(settled or distances[-1] < 0.9 * distances[steps // 2]),
     )
@@ -100,7 +102,7 @@ def _staying(course: Course, lr: float, path: Array) -> Trial:
 def _goal(course: Course, path: Array) -> Array:
     """The course's minimum, unless the trial has come to rest elsewhere: in another, on a flat floor, on a saddle."""
     end = path[-1]
-    drift = _distances(path[-max(len(path) // 4, 3) :], end).max() / np.linalg.norm(end - course.start)
+    drift = length(path[-max(len(path) // 4, 3) :] - end).max() / length(end - course.start)
     level = _levels(course, end)
     is_as_low = course.minimum is not None and level <= -1 + 1e-9
     return end if (drift < NEAR / 2 and is_as_low) or (drift < 1e-6 and level < -0.25) else course.centre
@@ -113,7 +115,3 @@ def _rows_to_check(steps: int) -> NDArray[np.int64]:
 
 def _levels(course: Course, points: Array) -> Array:
     return (course.objective(points) - course.height) / course.fall
-
-
-def _distances(path: Array, point: Array) -> Array:
-    return np.linalg.norm(path - point, axis=-1)

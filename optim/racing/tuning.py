@@ -9,15 +9,15 @@ import numpy as np
 
 from optim.racing.scouting import Course
 from optim.racing.trials import TO_SPARE, Trial, try_out
-from optim.rules import GradientDescent, LinearRule, Momentum, State
+from optim.rules import LinearRule, Momentum, Nesterov, State
 
 ROUND = (1, 1.5, 2, 3, 5, 7)
 """A chosen step size is one of these times a power of ten."""
 ROUND_STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 SHORT_TRIAL, LONG_TRIAL, LONGEST_TRIALS = 300, 1500, 12_000
 """Steps. The last is shared among the methods, so that the work has a bound."""
-FEWEST_TO_ARRIVE, FEWEST_TO_LEAVE = 20, 50
-"""No run is hurried to finish in fewer steps than these, as there would be nothing to watch."""
+FEWEST_STEPS = 20
+"""No run is hurried to finish in fewer steps than this, as there would be nothing to watch."""
 NEARLY = 1.25
 """The smallest step size that needs at most this many times the fewest steps is taken. It swings least."""
 PATIENCE, ALWAYS_WAITED_FOR = 4, 600
@@ -41,7 +41,7 @@ class Tuning(NamedTuple):
 def tune(course: Course, entrants: Sequence[Entrant], steps: int | None) -> Tuning:
     if steps and not any(entrant.is_open for entrant in entrants):
         return Tuning({entrant: entrant.rule for entrant in entrants}, steps)
-    if not entrants or course.is_level:
+    if not entrants or not course.goes_down:
         rules = {each: replace(each.rule, lr=USUAL_LR) if each.is_open else each.rule for each in entrants}
         return Tuning(rules, steps or USUAL_STEPS)
     best = (_to_leave if course.minimum is None else _to_arrive)(course, entrants, steps)
@@ -50,9 +50,9 @@ def tune(course: Course, entrants: Sequence[Entrant], steps: int | None) -> Tuni
 
 
 def can_arrive(course: Course) -> bool:
-    """Whether some step size brings momentum to the minimum in a race of ordinary length."""
-    (best,) = _to_arrive(course, [Entrant(Momentum(1), is_open=True)], LONG_TRIAL).values()
-    return best.finishes
+    """Whether some step size brings momentum, of either kind, to the minimum in a race of ordinary length."""
+    entrants = (Entrant(rule, is_open=True) for rule in (Momentum(1), Nesterov(1)))
+    return any(_to_arrive(course, [entrant], LONG_TRIAL)[entrant].finishes for entrant in entrants)
 
 
 def _to_arrive(course: Course, entrants: Sequence[Entrant], steps: int | None) -> dict[Entrant, Trial]:
@@ -67,18 +67,19 @@ def _to_arrive(course: Course, entrants: Sequence[Entrant], steps: int | None) -
                 trials[entrant] = try_out(course, entrant.rule, hopeful, length)
         if any(trial.finishes for tried in trials.values() for trial in tried):
             break
-    return {entrant: _best(tried, min(FEWEST_TO_ARRIVE, short / 2)) for entrant, tried in trials.items()}
+    return {entrant: _best(tried, min(FEWEST_STEPS, short / 2)) for entrant, tried in trials.items()}
 
 
 def _to_leave(course: Course, entrants: Sequence[Entrant], steps: int | None) -> dict[Entrant, Trial]:
-    """Any run leaves sooner with a larger step, so the methods whose steps compare share plain descent's."""
+    """Any run leaves sooner with a larger step, so the methods whose steps compare share the one that hurries none."""
 
-    def best(entrant: Entrant, lrs: Sequence[float] = ()) -> Trial:
-        tried = try_out(course, entrant.rule, lrs or _ladder(course, entrant), SHORT_TRIAL)
-        return _best(tried, max(FEWEST_TO_LEAVE, steps or 0))
+    def best(entrant: Entrant, lrs: Sequence[float]) -> Trial:
+        fewest = max(FEWEST_STEPS, (steps or 0) / TO_SPARE)
+        return _best(try_out(course, entrant.rule, lrs, SHORT_TRIAL), fewest)
 
-    shared = [best(Entrant(GradientDescent(1), is_open=True)).lr]
-    return {each: best(each, shared if each.is_open and isinstance(each.rule, LinearRule) else ()) for each in entrants}
+    alone = {entrant: best(entrant, _ladder(course, entrant)) for entrant in entrants}
+    sharing = [entrant for entrant in entrants if entrant.is_open and isinstance(entrant.rule, LinearRule)]
+    return alone | {entrant: best(entrant, [min(alone[each].lr for each in sharing)]) for entrant in sharing}
 
 
 def _ladder(course: Course, entrant: Entrant) -> list[float]:
@@ -88,7 +89,10 @@ def _ladder(course: Course, entrant: Entrant) -> list[float]:
     if isinstance(entrant.rule, LinearRule):
         high, low = course.boldest_lr, course.boldest_lr / 1000
     else:  # its step size is a length, and may carry it out of a small dip
-        high, low = np.clip(np.abs(course.start).max(), 1.5 * course.length, 100 * course.length), course.length / 500
+        high, low = (
+            np.clip(np.abs(course.start).max(), 1.5 * course.distance, 100 * course.distance),
+            course.distance / 500,
+        )
     unit = -replace(entrant.rule, lr=1.0).step(State(np.zeros(1), np.zeros(1)), np.ones_like).position[0]
     return _round_numbers(low / unit, high / unit, ROUND)
 
@@ -118,6 +122,8 @@ def _steps_for(course: Course, trials: Sequence[Trial]) -> int:
     """Enough for the runs that arrive in fair time or, with no minimum, for the first to leave."""
     if not (finishes := [trial.finish for trial in trials if trial.finishes]):
         return LONG_TRIAL if any(trial.gains for trial in trials) else USUAL_STEPS
-    fair = min(finishes) if course.minimum is None else max(PATIENCE * min(finishes), ALWAYS_WAITED_FOR)
-    needed = max(TO_SPARE * max(finish for finish in finishes if finish <= fair), FEWEST_TO_ARRIVE)
+    if course.minimum is None:  # with none to spare, since such a fall soon reaches absurd losses
+        return max(int(min(finishes)) + 1, FEWEST_STEPS)
+    fair = max(PATIENCE * min(finishes), ALWAYS_WAITED_FOR)
+    needed = max(TO_SPARE * max(finish for finish in finishes if finish <= fair), FEWEST_STEPS)
     return int(_round_numbers(needed, 10 * needed, ROUND_STEPS)[0])

@@ -12,6 +12,7 @@ from manim_momentum.cli.build import build
 from manim_momentum.cli.preview import preview
 from manim_momentum.publish.failures import exiting_on_failure
 from manim_momentum.publish.order import FORMATS, SIZES, Order
+from manim_momentum.publish.safeguards import protect_inputs
 from manim_momentum.publish.staging import staged, write_new
 from manim_momentum.publish.trace import write_trace
 from manim_momentum.script.brief import beat_names, lesson_named
@@ -67,13 +68,15 @@ def render(formats: tuple[str, ...], out: Path, quality: str | None, fps: str | 
 def storyboard(out: Path, **film: Any) -> None:
     """Make a contact sheet of a lesson, and list its layout problems."""
     brief = options.brief_from(**film)
+    name = f"{brief.name}-storyboard.png"
+    protect_inputs([out / name], brief.files_read)
     from manim_momentum.lesson.layout_check import check_layout
     from manim_momentum.lesson.library import produce
     from manim_momentum.publish.storyboard import write_storyboard
 
     production, beats = produce(brief, allow_missing_glyphs=True), [film["beat"]] if film["beat"] else None
     with staged(out) as staging:
-        write_storyboard(production, staging.path(f"{brief.name}-storyboard.png"), beats)
+        write_storyboard(production, staging.path(name), beats)
     problems = "\n".join(map(str, check_layout(production, beats=beats)))
     print(problems or "No layout problems.", *staging.written, sep="\n")
 

@@ -1,7 +1,8 @@
 """Bringing a course folder up to date."""
 
+import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -10,12 +11,16 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from manim_momentum.course.fingerprints import fingerprints
-from manim_momentum.course.ledger import Ledger
+from manim_momentum.publish.ledger import LEDGER, RECORDS, Ledger
 from manim_momentum.course.plan import Plan, make_plan
-from manim_momentum.course.syllabus import RECORDS, Course
+from manim_momentum.course.syllabus import Course
 from manim_momentum.publish.order import Order
-from manim_momentum.publish.staging import clear_abandoned, staged
-from manim_momentum.script.remarks import tell
+from manim_momentum.publish.staging import CannotWrite, clear_abandoned, scratch, writing
+from manim_momentum.publish.safeguards import protect_inputs
+from optim.errors import BadInput
+from manim_momentum.script.remarks import tell_all
+
+MOST_NAMED = 5
 
 
 class Report(NamedTuple):
@@ -28,18 +33,49 @@ class Report(NamedTuple):
 def build_course(course: Course, folder: Path) -> Report:
     prints = fingerprints(course)
     # Before the lock, so that bad input neither waits for another build nor leaves a folder behind.
-    _check_films(make_plan(course, prints, Ledger(folder)))
+    _check_films(make_plan(course, prints, _ledger(folder)))
     with _one_build_at_a_time(folder):
         clear_abandoned(folder)
-        ledger = Ledger(folder)
+        ledger = _ledger(folder)
         plan = make_plan(course, prints, ledger)
-        ledger.check_ours([*plan.stale, *plan.obsolete])
+        protect_inputs((folder / name for name in (*plan.stale, *plan.obsolete)), course.files_read)
+        _check_ours([*plan.stale, *plan.obsolete], ledger)
         edited = [name for name in prints if name not in plan.stale and ledger.was_edited(name)]
-        if plan.stale:
-            _make(course, plan, prints, ledger)
-        ledger.remove(plan.obsolete)  # last, because the old page links to them
+        _carry_out(course, plan, prints, ledger)
     lists = plan.stale, plan.obsolete, edited
     return Report(*([folder / name for name in names if not name.startswith(RECORDS)] for names in lists))
+
+
+def _ledger(folder: Path) -> Ledger:
+    if (ledger := Ledger(folder)).is_damaged:
+        raise BadInput(
+            f"{folder / LEDGER} is damaged, so the build cannot tell its own files from yours. Build into a new folder."
+        )
+    return ledger
+
+
+def _check_ours(names: Iterable[str], ledger: Ledger) -> None:
+    """Refuse unless each of these files is absent, or exactly as we wrote it."""
+    if foreign := [name for name in names if os.path.lexists(ledger.folder / name) and not ledger.is_ours(name)]:
+        lines = [
+            f"{ledger.folder / name} {'was changed after' if name in ledger else 'was not written by'} the build."
+            for name in foreign[:MOST_NAMED]
+        ]
+        more = [f"So it is with {len(foreign) - MOST_NAMED} more."] * (len(foreign) > MOST_NAMED)
+        advice = "Building would replace or remove it. Move it away, or choose another folder with --out."
+        raise BadInput("\n".join([*lines, *more, advice]))
+
+
+def _carry_out(course: Course, plan: Plan, prints: Mapping[str, str], ledger: Ledger) -> None:
+    try:
+        if plan.stale:
+            _make(course, plan, prints, ledger)
+        _check_ours(plan.obsolete, ledger)
+        for name in plan.obsolete:  # last, because the old page links to them
+            ledger.remove(name)
+    except CannotWrite as error:
+        error.outcome = "The films that were finished before this are kept, and the next build goes on from here."
+        raise
 
 
 def _check_films(plan: Plan) -> None:
@@ -53,17 +89,23 @@ def _make(course: Course, plan: Plan, prints: Mapping[str, str], ledger: Ledger)
     from manim_momentum.course.site import remarks_on_pages, write_site
     from manim_momentum.course.workers import run_jobs
 
-    install = partial(ledger.install, fingerprints=prints)
-    with staged(ledger.folder) as scratch:
+    def install(made: Mapping[str, Path]) -> None:
+        _check_ours(made, ledger)  # again, since a build takes minutes
+        with ledger.recording(prints) as staging:
+            for name, path in made.items():
+                path.replace(staging.path(name))
+
+    with scratch(ledger.folder) as workshop:
         order = Order(quality=course.settings.quality, fps=course.settings.fps)
-        remarks = run_jobs(plan.jobs, order, scratch.folder, install) if plan.jobs else []
-        install(write_site(course, plan.stale, ledger.folder, scratch.folder))
-    tell([*remarks, *remarks_on_pages(course, plan.stale)])
+        remarks = run_jobs(plan.jobs, order, workshop.folder, install) if plan.jobs else []
+        install(write_site(course, plan.stale, ledger.folder, workshop.folder))
+    tell_all([*remarks, *remarks_on_pages(course, plan.stale)])
 
 
 @contextmanager
 def _one_build_at_a_time(folder: Path) -> Iterator[None]:
-    (folder / RECORDS).mkdir(parents=True, exist_ok=True)
+    with writing(folder):
+        (folder / RECORDS).mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / RECORDS / "lock")
     try:
         lock.acquire(timeout=0)

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from manim_momentum.course.digests import digest, file_digest
+from manim_momentum.publish.digests import digest, file_digest
 from manim_momentum.course.figure import METHODS, figure_inputs
 from manim_momentum.course.installation import Installation
 from manim_momentum.course.recipe import plain

@@ -6,7 +6,7 @@ from importlib import metadata
 from importlib.resources import files
 from pathlib import Path
 
-from manim_momentum.course.digests import digest, file_digest
+from manim_momentum.publish.digests import digest, file_digest
 from manim_momentum.drawing.fonts import font_book
 from manim_momentum.script.assets import ASSETS
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from manim_momentum.course.ledger import Ledger
+from manim_momentum.publish.ledger import Ledger
 from manim_momentum.course.syllabus import OUTLINE, Course, Entry
 
 _MOVIES = {"mp4", "webm", "pptx"}
@@ -46,5 +46,5 @@ def make_plan(course: Course, fingerprints: Mapping[str, str], ledger: Ledger) -
         # A GIF has its own size and frame rate, so it shares no drawing with the rest.
         groups = tuple(kind for kind in kinds if kind != "gif"), tuple(kind for kind in kinds if kind == "gif")
         jobs += [Job(entry, group) for group in groups if group]
-    obsolete = [name for name in ledger.names if name not in fingerprints]
+    obsolete = [name for name in ledger.built if name not in fingerprints]
     return Plan(stale, obsolete, sorted(jobs, key=lambda job: -job.cost))

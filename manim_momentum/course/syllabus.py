@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from manim_momentum.course.settings import CourseSettings
+from manim_momentum.publish.ledger import RECORDS
 from manim_momentum.script.assets import read_toml
 from manim_momentum.script.brief import Brief, load_brief
 from manim_momentum.script.catalogue import Catalogue
@@ -15,8 +16,6 @@ from manim_momentum.script.presentation import Presentation
 from manim_momentum.script.style import Style
 from optim.errors import BadInput, quote
 
-RECORDS = ".momentum"
-"""The folder, inside the course, of what only the build reads."""
 OUTLINE = "json"
 """The format of a film's chapters and captions, from which the page is made."""
 LONGEST_NAME = 60
@@ -54,10 +53,16 @@ class Edition:
 class Course:
     settings: CourseSettings
     editions: list[Edition]
+    source: Path | None = None
+    """The course file."""
 
     @property
     def entries(self) -> list[Entry]:
         return [entry for edition in self.editions for entry in edition.entries]
+
+    @property
+    def files_read(self) -> set[Path]:
+        return {path for entry in self.entries for path in entry.brief.files_read} | {*filter(None, [self.source])}
 
 
 def load_course(path: Path | None = None, changes: Mapping[str, Any] | None = None) -> Course:
@@ -68,7 +73,7 @@ def load_course(path: Path | None = None, changes: Mapping[str, Any] | None = No
         if isinstance(values.get("lesson"), str):
             raise BadInput(f'this is the settings file of a lesson. A course file lists it: lessons = ["{path}"].')
         settings = CourseSettings.check({**values, **(changes or {})})
-        return Course(settings, list(_editions(settings, path.parent if path else Path())))
+        return Course(settings, list(_editions(settings, path.parent if path else Path())), path)
     except BadInput as error:
         raise BadInput(f"{path.name}: {error}" if path else str(error)) from None
 

@@ -3,11 +3,15 @@
 import atexit
 import gc
 import sys
+import sysconfig
+import traceback
+from pathlib import Path
+import optim
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
-from manim_momentum.publish.staging import terminating_cleanly
+from manim_momentum.publish.staging import CannotWrite, terminating_cleanly
 from optim.errors import BadInput
 
 
@@ -32,6 +36,16 @@ def exiting_on_failure() -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        # A file in the hidden staging folder would mean nothing to the user.
-        place = str(error.filename or "the output").partition(".momentum-partial-")[0] or "this folder"
-        _exit(1, f"Cannot write {place}: {error.strerror or error}. Earlier outputs are untouched.")
+        _exit(1, str(error) if isinstance(error, CannotWrite) else _cause(error))
+
+
+def _cause(error: OSError) -> str:
+    """What the system said, and the line of the user's own code that led to it."""
+    said = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+    theirs = [frame for frame in traceback.extract_tb(error.__traceback__) if _is_the_users(Path(frame.filename))]
+    return (f"{Path(theirs[-1].filename).name}, line {theirs[-1].lineno}: " if theirs else "") + said.rstrip(".") + "."
+
+
+def _is_the_users(source: Path) -> bool:
+    installed = (*map(sysconfig.get_path, ("stdlib", "purelib", "platlib")), *optim.__path__, Path(__file__).parents[1])
+    return source.is_file() and not any(map(source.is_relative_to, installed))

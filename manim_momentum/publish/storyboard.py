@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from manim_momentum.script.remarks import remarks_on_film, tell
+from manim_momentum.script.remarks import remarks_on_film, tell_all
 from manim_momentum.video.production import Production
 from manim_momentum.video.recorder import Size
 from manim_momentum.video.stills import Stills
@@ -28,4 +28,4 @@ def write_storyboard(production: Production, path: Path, beats: Sequence[str] | 
 
     production.record(PANEL, cut.fps, [Stills(frames, paste)])
     sheet.save(path, compress_level=1)
-    tell(remarks_on_film(production.style, cut))
+    tell_all(remarks_on_film(production.style, cut))

@@ -1,5 +1,7 @@
 """Writing what the flags of `manim render` ask for."""
 
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from fractions import Fraction
 from pathlib import Path
 
@@ -7,58 +9,111 @@ from manim import config
 from manim.utils.file_ops import open_file
 
 from manim_momentum.publish import subtitles
+from manim_momentum.publish.ledger import Ledger
+from manim_momentum.publish.safeguards import Companions, protect_inputs
 from manim_momentum.publish.outputs import write_text
 from manim_momentum.publish.progress import progress_bar
 from manim_momentum.publish.staging import Staging, staged
-from manim_momentum.script.remarks import remarks_on_film, tell
+from manim_momentum.script.remarks import remarks_on_film, tell_all
 from manim_momentum.script.timeline import Cut
 from manim_momentum.video.film import Film
-from manim_momentum.video.movie import Movie
-from manim_momentum.video.production import Production, gif_rate
+from manim_momentum.video.movie import H264, PIXEL_FORMAT, VP9, Movie
+from manim_momentum.video.production import Advance, Production, gif_rate
 from manim_momentum.video.recorder import Size
 from manim_momentum.video.stills import Stills
 from optim.errors import BadInput
 
 
-def render_as_asked(scene: Film, production: Production, preview: bool) -> None:
+def render_as_asked(scene: Film, production: Production, preview: bool, inputs: Sequence[Path]) -> None:
     """`scene` is the instance that Manim made; it holds the paths and options that Manim worked out."""
     target, session = scene.output_plan.primary_artifact, scene.session_spec
-    if session.output.transparent:
-        raise BadInput("--transparent is not supported, because labels are backed with the background colour.")
-    if session.output.save_sections:
-        raise BadInput("--save_sections is not supported. Use `momentum render --beat NAME`, or the MP4's chapters.")
+    _refuse_what_is_unsupported(scene)
     if target is None:  # --dry_run
         return
-    with staged(target.parent) as staging:
-        _write(scene, production, staging, target.name)
-    print(*([target] if session.output.is_image_sequence else staging.written), sep="\n")
+    inputs = [*inputs, *(sound.path for sound in production.timeline.sounds)]
+    protect_inputs([target], inputs)
+    fps = session.video_encoder.frame_rate if session.video_encoder else _frame_rate()
+    cut = _chosen_animations(production, gif_rate(fps) if session.output.is_gif else fps)
+    if session.video_encoder and not session.output.is_gif:
+        written = _write_video(production, cut, target, inputs)
+    else:
+        with staged(target.parent) as staging:
+            _write_pictures(scene, production, cut, staging, target.name)
+            protect_inputs(staging.written, inputs)
+        written = [target]
+    tell_all(remarks_on_film(production.style, cut))
+    print(*written, sep="\n")
     if preview or session.presentation.open_after_render or session.presentation.show_in_file_browser:
-        open_file(target, session.presentation.show_in_file_browser)
+        _open(target, session.presentation.show_in_file_browser)
 
 
-def _write(scene: Film, production: Production, staging: Staging, name: str) -> None:
+def _refuse_what_is_unsupported(scene: Film) -> None:
     output, encoder = scene.session_spec.output, scene.session_spec.video_encoder
+    if output.transparent:
+        raise BadInput("--transparent is not supported, because labels are backed with the background colour.")
+    if output.save_sections:
+        raise BadInput("--save_sections is not supported. Use `momentum render --beat NAME`, or the MP4's chapters.")
+    if encoder is None:
+        return
+    codec = "gif" if output.is_gif else (VP9 if encoder.container_format == "webm" else H264)[0]
+    for flag, asked, ours in (
+        ("--video-codec", config.video_codec, codec),
+        ("--pixel-format", config.pixel_format, "pal8" if output.is_gif else PIXEL_FORMAT),
+    ):
+        if asked not in ("auto", ours):
+            raise BadInput(f"{flag} {asked} is not supported: this format is written with {ours}. Leave the flag out.")
+    if output.is_gif and config.video_encoder_options:
+        raise BadInput("--encoder-option does not apply to a GIF. Leave it out.")
+
+
+def _frame_rate() -> Fraction:
+    return Fraction(config.frame_rate).limit_denominator(1001)
+
+
+def _progress(name: str, frames: int) -> AbstractContextManager[Advance]:
+    return progress_bar(name, frames, config.progress_bar != "none")
+
+
+def _write_video(production: Production, cut: Cut, target: Path, inputs: list[Path]) -> list[Path]:
     size = Size(config.pixel_width, config.pixel_height)
-    fps = encoder.frame_rate if encoder else Fraction(config.frame_rate).limit_denominator(1001)
-    cut = _chosen_animations(production, gif_rate(fps) if output.is_gif else fps)
-    tell(remarks_on_film(production.style, cut))
+    if size.width % 2 or size.height % 2:
+        raise BadInput(f"The resolution {size.width},{size.height} must be even in both directions for video.")
+    companions, srt = Companions(target, ["srt"], inputs), target.with_suffix(".srt")
+    with Ledger(target.parent).recording() as staging, _progress(target.name, len(cut.frames)) as advance:
+        movie = Movie(staging.path(target.name), cut, size, config.video_encoder_options)
+        production.record(size, cut.fps, [movie], advance)
+        if companions.to_make() and (cut.cues or srt.exists()):
+            write_text(staging.path(srt.name), subtitles.srt(cut))
+        remarks = companions.spare(staging)
+    tell_all(remarks)
+    return staging.written
+
+
+def _write_pictures(scene: Film, production: Production, cut: Cut, staging: Staging, name: str) -> None:
+    """A GIF, the last frame, or every frame."""
+    output, size = scene.session_spec.output, Size(config.pixel_width, config.pixel_height)
     frames = cut.frames[-1:] if output.is_still else cut.frames
-    with progress_bar(name, len(frames), config.progress_bar != "none") as advance:
+    with _progress(name, len(frames)) as advance:
         if output.is_gif:
             production.record_gif(staging.path(name), cut, size, advance)
-        elif encoder is None:
-            names = {
-                frame: name if output.is_still else f"{name}/{scene.output_plan.image_frame_path(index).name}"
-                for index, frame in enumerate(frames)
-            }
-            stills = Stills(frames, lambda frame, image: image.save(staging.path(names[frame]), compress_level=3))
-            production.record(size, fps, [stills], advance)
-        else:
-            if size.width % 2 or size.height % 2:
-                raise BadInput(f"The resolution {size.width},{size.height} must be even in both directions for video.")
-            production.record(size, fps, [Movie(staging.path(name), cut, size, config.video_encoder_options)], advance)
-            if cut.cues:
-                write_text(staging.path(Path(name).with_suffix(".srt").name), subtitles.srt(cut))
+            return
+        names = {
+            frame: name if output.is_still else f"{name}/{scene.output_plan.image_frame_path(index).name}"
+            for index, frame in enumerate(frames)
+        }
+        stills = Stills(frames, lambda frame, image: image.save(staging.path(names[frame]), compress_level=3))
+        production.record(size, cut.fps, [stills], advance)
+
+
+def _open(target: Path, in_file_browser: bool) -> None:
+    try:
+        open_file(target, in_file_browser)
+    except OSError as error:
+        player = error.filename or "the player"
+        raise OSError(
+            f"The film was written, but cannot be shown: {player}: {error.strerror or error}. "
+            "Open it yourself, or name a player with --preview_command."
+        ) from error
 
 
 def _chosen_animations(production: Production, fps: Fraction) -> Cut:

@@ -1,7 +1,7 @@
 """Everything that decides one film, checked before any of it is drawn."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,8 @@ class Brief:
     """The stem of the output files."""
     settings: Settings
     presentation: Presentation
+    source: Path | None = None
+    """The settings file."""
 
     @cached_property
     def experiment(self) -> Experiment[Any]:
@@ -30,6 +32,15 @@ class Brief:
     @cached_property
     def style(self) -> Style:
         return Style(self.presentation, self.lesson)
+
+    @property
+    def files_read(self) -> list[Path]:
+        """Every file that the film is made from, so that no output takes the place of one."""
+        words = self.style.catalogue
+        voice = self.presentation.voice or words["language.voice"]
+        voice_files = [Path(voice), Path(f"{voice}.json")] if voice.lower().endswith(".onnx") else []
+        logs = experiment_type(self.lesson).files_read(self.settings)
+        return [*([self.source] if self.source else []), words.path, *voice_files, *logs]
 
 
 def beat_names(lesson: str) -> list[str]:
@@ -51,7 +62,7 @@ def load_brief(target: str | Path, changes: Mapping[str, Any] | None = None, fol
     values = read_toml(path)
     try:
         lesson = _lesson_of(values)
-        return make_brief(lesson, path.stem, _merge(values, changes or {}), path.parent)
+        return replace(make_brief(lesson, path.stem, _merge(values, changes or {}), path.parent), source=path)
     except BadInput as error:
         raise BadInput(f"{path.name}{', ' if str(error).startswith('run ') else ': '}{error}") from None
 

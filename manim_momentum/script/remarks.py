@@ -8,7 +8,7 @@ from manim_momentum.script.style import Style
 from manim_momentum.script.timeline import Cut
 
 
-def tell(remarks: Iterable[str]) -> None:
+def tell_all(remarks: Iterable[str]) -> None:
     for remark in dict.fromkeys(remarks):
         print(remark, file=sys.stderr)
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from manim_momentum.drawing.canvas import Pixels
 from manim_momentum.drawing.pen import Rect
+from manim_momentum.video.container import ffmpeg_name
 from manim_momentum.script.timeline import Cut
 from manim_momentum.video.palette import Palette
 from manim_momentum.video.recorder import Size
@@ -27,7 +28,7 @@ class Gif:
     def __init__(self, path: Path, cut: Cut, size: Size, palette: Palette) -> None:
         self.frames: Sequence[int] = cut.frames
         self._fps, self._palette, self._entries = cut.fps, palette, palette.argb()
-        self._container = av.open(str(path), "w", format="gif", options={"loop": "0"})
+        self._container = av.open(ffmpeg_name(path), "w", format="gif", options={"loop": "0"})
         stream = self._container.add_stream("gif", cut.fps)
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height = size

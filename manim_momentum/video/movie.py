@@ -12,6 +12,7 @@ from av.video.frame import PictureType
 
 from manim_momentum.drawing.canvas import Pixels
 from manim_momentum.drawing.pen import Rect
+from manim_momentum.video.container import ffmpeg_name
 from manim_momentum.script.timeline import Cut
 from manim_momentum.video.recorder import Size
 from manim_momentum.video.soundtrack import Soundtrack
@@ -25,6 +26,7 @@ VP9 = (
     "libopus",
     {"crf": "32", "b": "0", "deadline": "realtime", "cpu-used": "8", "row-mt": "1", "lag-in-frames": "0"},
 )
+PIXEL_FORMAT = "yuv420p"
 FAST_START = {"movflags": "+faststart"}
 _PICTURES_AHEAD = 3
 _MOST_THREADS = 5
@@ -41,11 +43,11 @@ class Movie:
         self.frames: Sequence[int] = cut.frames
         is_webm = path.suffix == ".webm"
         video_codec, audio_codec, defaults = VP9 if is_webm else H264
-        self._container = av.open(str(path), "w", options={} if is_webm else FAST_START)
+        self._container = av.open(ffmpeg_name(path), "w", options={} if is_webm else FAST_START)
         stream = self._container.add_stream(video_codec, cut.fps, options=defaults | dict(options or {}))
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height = size
-        stream.pix_fmt = "yuv420p"
+        stream.pix_fmt = PIXEL_FORMAT
         codec = stream.codec_context
         codec.thread_type = "FRAME"
         codec.thread_count = min((os.cpu_count() or 1) + 1, _MOST_THREADS)
@@ -66,7 +68,7 @@ class Movie:
             ]
         )
         self._key_frames = {cut.position(beat.start) for beat in cut.beats}
-        self._picture = av.VideoFrame(*size, "yuv420p")
+        self._picture = av.VideoFrame(*size, PIXEL_FORMAT)
         self._written = 0
         self._pending: deque[Future[None]] = deque()
         self._closing = False
@@ -112,7 +114,7 @@ class Movie:
 
 def copy_clip(movie: Path, clip: Path, start: float, end: float) -> None:
     """Copy out the part between two key frames."""
-    with av.open(str(movie)) as source, av.open(str(clip), "w", options=FAST_START) as target:
+    with av.open(ffmpeg_name(movie)) as source, av.open(ffmpeg_name(clip), "w", options=FAST_START) as target:
         streams = [*source.streams.video, *source.streams.audio]
         copies = {stream.index: target.add_stream_from_template(stream) for stream in streams}
         for packet in source.demux(streams):

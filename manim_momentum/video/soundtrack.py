@@ -9,6 +9,7 @@ import numpy as np
 from av.container import OutputContainer
 from numpy.typing import NDArray
 
+from manim_momentum.video.container import ffmpeg_name
 from manim_momentum.script.timeline import Sound
 from optim.errors import BadInput
 
@@ -18,7 +19,7 @@ RATE = 48_000
 def _samples(sound: Sound) -> NDArray[np.float32]:
     resampler = av.AudioResampler("flt", "mono", RATE)
     try:
-        with av.open(str(sound.path)) as source:
+        with av.open(ffmpeg_name(sound.path)) as source:
             frames = [part for frame in [*source.decode(audio=0), None] for part in resampler.resample(frame)]
     except (av.FFmpegError, IndexError):
         raise BadInput(f"The sound {sound.path} is not audio that can be decoded. Save it as WAV or MP3.") from None

@@ -7,7 +7,7 @@ import pytest
 
 from manim_momentum.course import workers
 from manim_momentum.course.building import build_course
-from manim_momentum.course.ledger import LEDGER
+from manim_momentum.publish.ledger import LEDGER
 from manim_momentum.course.syllabus import load_course
 from manim_momentum.publish.staging import Staging
 from optim.errors import BadInput
@@ -83,7 +83,7 @@ def test_a_build_that_dies_while_moving_files_resumes(rendered, monkeypatch, mov
     def die(staging):
         if staging.written == [OUT / LEDGER]:
             return commit(staging)
-        del staging.written[moved:]
+        del staging.names[moved:]
         commit(staging)
         raise KeyboardInterrupt
 

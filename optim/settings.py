@@ -141,7 +141,7 @@ def _explain(model: type[Settings], error: Mapping[str, Any]) -> str:
         part = path.pop(0)
         if isinstance(part, str) and part != "[key]":
             key += ("." if key else "") + part
-        if path and (inner := _table_in(model, part)):
+        if path and (inner := table_in(model, part)):
             model = inner
             if isinstance(path[0], int):
                 place, key = f"{key.removesuffix('s')} {path.pop(0) + 1}: ", ""
@@ -160,7 +160,7 @@ def _explain(model: type[Settings], error: Mapping[str, Any]) -> str:
     return f"{place}{key} = {quote(value)} {reason}" if key else place + reason
 
 
-def _table_in(model: type[Settings], field: Any) -> type[Settings] | None:
+def table_in(model: type[Settings], field: Any) -> type[Settings] | None:
     """The settings class that a field holds, alone or in a list."""
     pending = [model.model_fields[field].annotation] if field in model.model_fields else []
     while pending:

@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +57,9 @@ def render(formats: tuple[str, ...], out: Path, quality: str | None, fps: str | 
     brief = options.brief_from(**film)
     from manim_momentum.publish.delivery import deliver
 
-    print(*deliver(brief, order, out), sep="\n")
+    with redirect_stdout(sys.stderr):  # stdout is for paths, and Manim logs there
+        paths = deliver(brief, order, out)
+    print(*paths, sep="\n")
 
 
 @main.command()

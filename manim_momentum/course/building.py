@@ -4,21 +4,20 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
 from manim_momentum.course.fingerprints import fingerprints
-from manim_momentum.publish.ledger import LEDGER, RECORDS, Ledger
 from manim_momentum.course.plan import Plan, make_plan
 from manim_momentum.course.syllabus import Course
+from manim_momentum.publish.ledger import LEDGER, RECORDS, Ledger
 from manim_momentum.publish.order import Order
-from manim_momentum.publish.staging import CannotWrite, clear_abandoned, scratch, writing
 from manim_momentum.publish.safeguards import protect_inputs
-from optim.errors import BadInput
+from manim_momentum.publish.staging import CannotWrite, clear_abandoned, scratch, writing
 from manim_momentum.script.remarks import tell_all
+from optim.errors import BadInput
 
 MOST_NAMED = 5
 

@@ -6,11 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from manim_momentum.publish.digests import digest, file_digest
 from manim_momentum.course.figure import METHODS, figure_inputs
 from manim_momentum.course.installation import Installation
 from manim_momentum.course.recipe import plain
 from manim_momentum.course.syllabus import OUTLINE, Course
+from manim_momentum.publish.digests import digest, file_digest
 from manim_momentum.script.brief import Brief
 from manim_momentum.script.catalogue import built_in
 from manim_momentum.script.theme import palette

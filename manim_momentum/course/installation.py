@@ -6,8 +6,8 @@ from importlib import metadata
 from importlib.resources import files
 from pathlib import Path
 
-from manim_momentum.publish.digests import digest, file_digest
 from manim_momentum.drawing.fonts import font_book
+from manim_momentum.publish.digests import digest, file_digest
 from manim_momentum.script.assets import ASSETS
 
 LIBRARY, MATHEMATICS, SCENES = (Path(str(files(name))) for name in ("manim_momentum", "optim", "manim_momentum.scenes"))

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from manim_momentum.publish.ledger import Ledger
 from manim_momentum.course.syllabus import OUTLINE, Course, Entry
+from manim_momentum.publish.ledger import Ledger
 
 _MOVIES = {"mp4", "webm", "pptx"}
 

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, MutableSequence, Sequence
@@ -92,6 +93,7 @@ def _workers(jobs: int) -> Iterator[tuple[Callable[..., Future[list[str]]], Muta
 def _start_worker(lifeline: Connection, shares: MutableSequence[float]) -> None:
     global _shares
     _shares = shares
+    sys.stdout = sys.stderr  # stdout is for paths, and Manim logs there
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_when_cut, args=(lifeline,), daemon=True).start()
 

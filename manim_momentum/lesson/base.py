@@ -76,7 +76,8 @@ class Lesson(Stage):
 
     def render(self, preview: bool = False) -> bool:
         with exiting_on_failure():
-            render_as_asked(self, Production(partial(self.briefed, self.brief)), preview)
+            inputs = self.brief.files_read if self.brief else [self.style.catalogue.path]
+            render_as_asked(self, Production(partial(self.briefed, self.brief)), preview, inputs)
         return False
 
     def setup(self) -> None:

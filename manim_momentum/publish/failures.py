@@ -5,12 +5,12 @@ import gc
 import sys
 import sysconfig
 import traceback
-from pathlib import Path
-import optim
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NoReturn
 
+import optim
 from manim_momentum.publish.staging import CannotWrite, terminating_cleanly
 from optim.errors import BadInput
 

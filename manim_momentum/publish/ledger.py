@@ -79,7 +79,8 @@ class Ledger:
     def _matching(self, name: str) -> list[Version]:
         if name not in self._versions or not (self.folder / name).is_file():
             return []
-        content = file_digest(self.folder / name)
+        with writing(self.folder / name):  # a file that Windows has locked may not even be read
+            content = file_digest(self.folder / name)
         return [version for version in self._versions[name] if version.content == content]
 
     @contextmanager

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from filelock import FileLock
 
-from manim_momentum.publish.spoken import spoken
+from manim_momentum.publish.spoken import spoken, with_pauses
 from manim_momentum.publish.voice import Samples, Voice, find_voice
 from manim_momentum.script.phrase import Phrase
 from manim_momentum.script.style import Style
@@ -31,7 +31,7 @@ class Speech(NamedTuple):
 def speak(text: Phrase, style: Style) -> Speech:
     catalogue = style.catalogue
     voice = find_voice(style.presentation.voice or catalogue["language.voice"], catalogue.tag)
-    words = spoken(text, catalogue.section("speech"))
+    words = with_pauses(spoken(text, catalogue.section("speech")))
     key = hashlib.sha256(f"{_RECIPE} {voice.fingerprint} {words}".encode(errors="replace")).hexdigest()
     path = cache_folder() / f"{key[:32]}.wav"
     if (seconds := _length(path)) is None:

@@ -41,7 +41,9 @@ class Companions:
     def to_make(self) -> list[str]:
         """Those that we wrote and that are unchanged since, and the SRT if its name is free."""
         return [
-            kind for kind, path in self._paths.items() if _is_ours(path) or (kind == "srt" and not os.path.lexists(path))
+            kind
+            for kind, path in self._paths.items()
+            if _is_ours(path) or (kind == "srt" and not os.path.lexists(path))
         ]
 
     def spare(self, staging: Staging) -> list[str]:

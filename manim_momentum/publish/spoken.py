@@ -23,6 +23,17 @@ _BEGIN_A_FACTOR = ("(", "∇", "√", "Σ", "|", "‖")
 _RESPELLED = {"lamda": "lambda", "xi": "zai"}
 """Voices read "xi" as the Roman numeral."""
 _PREFIXES = {"−": "minus", "<": "less_than", ">": "more_than"}
+_PAUSES = str.maketrans(
+    dict.fromkeys("，、､（）", ", ")
+    | dict.fromkeys("。．｡।॥", ".\n")  # without the new line, a stop before a small letter is an abbreviation's
+    | {"；": "; ", "：": ": ", "？": "?\n", "！": "!\n"}
+)
+
+
+def with_pauses(words: str) -> str:
+    """Piper pauses at ASCII punctuation, and drops that of Chinese, Japanese and Hindi."""
+    marked = words.translate(_PAUSES)
+    return words if marked == words else re.sub(r",\s*(?=[,.;:?!])", "", marked).strip()
 
 
 def spoken(text: Phrase, words: Mapping[str, str]) -> str:

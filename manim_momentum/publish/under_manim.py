@@ -10,9 +10,9 @@ from manim.utils.file_ops import open_file
 
 from manim_momentum.publish import subtitles
 from manim_momentum.publish.ledger import Ledger
-from manim_momentum.publish.safeguards import Companions, protect_inputs
 from manim_momentum.publish.outputs import write_text
 from manim_momentum.publish.progress import progress_bar
+from manim_momentum.publish.safeguards import Companions, protect_inputs
 from manim_momentum.publish.staging import Staging, staged
 from manim_momentum.script.remarks import remarks_on_film, tell_all
 from manim_momentum.script.timeline import Cut

@@ -4,6 +4,8 @@ import hashlib
 import json
 import logging
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.util import find_spec
@@ -89,9 +91,9 @@ def _fetch(stem: str) -> Path:
     description, model = (try_to_load_from_cache(REPOSITORY, file) for file in files)
     if isinstance(description, str) and isinstance(model, str):
         return Path(model)
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # its retries would bury our one message
     try:
-        return [Path(hf_hub_download(REPOSITORY, file)) for file in files][-1]
+        with _unlogged():
+            return [Path(hf_hub_download(REPOSITORY, file)) for file in files][-1]
     except Exception as error:  # its HTTP library, and so the errors of a broken download, differ between versions
         is_remote = isinstance(error, EntryNotFoundError | HfHubHTTPError | LocalEntryNotFoundError)
         if isinstance(error, OSError) and error.errno and error.filename and not is_remote:
@@ -102,6 +104,17 @@ def _fetch(stem: str) -> Path:
             f"The voice {name} could not be fetched from huggingface.co/{REPOSITORY}. Its first use needs the "
             "network. Check the connection and the name, or set voice to the path of an .onnx file."
         ) from None
+
+
+@contextmanager
+def _unlogged() -> Iterator[None]:
+    """Manim prints every library's log on stdout, where each request and retry would stand among our paths."""
+    before = logging.root.manager.disable
+    logging.disable(logging.WARNING)
+    try:
+        yield
+    finally:
+        logging.disable(before)
 
 
 @lru_cache(maxsize=1)

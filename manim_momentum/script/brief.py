@@ -8,6 +8,7 @@ from typing import Any
 
 from manim_momentum.script.assets import read_toml
 from manim_momentum.script.catalogue import built_in
+from manim_momentum.script.misplaced import below_a_table, lessons_with
 from manim_momentum.script.presentation import Presentation
 from manim_momentum.script.style import Style
 from optim.errors import BadInput, quote, suggest
@@ -64,7 +65,8 @@ def load_brief(target: str | Path, changes: Mapping[str, Any] | None = None, fol
         lesson = _lesson_of(values)
         return replace(make_brief(lesson, path.stem, _merge(values, changes or {}), path.parent), source=path)
     except BadInput as error:
-        raise BadInput(f"{path.name}{', ' if str(error).startswith('run ') else ': '}{error}") from None
+        fault = next(below_a_table(values), str(error))
+        raise BadInput(f"{path.name}{', ' if fault.startswith('run ') else ': '}{fault}") from None
 
 
 def _exists(path: Path) -> bool:
@@ -98,6 +100,8 @@ def make_brief(lesson: str, name: str, values: Mapping[str, Any], folder: Path =
     model = experiment_type(lesson).Settings
     for key, value in values.items():
         if key not in model.model_fields and key not in Presentation.model_fields:
+            if others := ", ".join(lessons_with(key)):
+                raise BadInput(f"{key} = {quote(value)} is not a setting of {lesson}, but of {others}.")
             raise BadInput(unknown_key(key, value, [*model.model_fields, *Presentation.model_fields]))
     context = {"folder": folder}
     settings = model.check({key: value for key, value in values.items() if key in model.model_fields}, context)

@@ -55,7 +55,11 @@ class Catalogue:
                 yield f"{key} must have the placeholders {sorted(placeholders(theirs))}."
         for key in self.entries:
             if key not in reference.entries and not key.startswith("speech."):
-                yield f"{key} is not a known entry. {suggest(key, reference.entries)}"
+                # Whole keys are all alike, since they begin the same.
+                section, _, name = key.rpartition(".")
+                siblings = reference.section(section)
+                hint = suggest(name, siblings) if siblings else suggest(key, reference.entries)
+                yield f"{key} is not a known entry. {hint}"
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

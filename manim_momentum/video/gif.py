@@ -10,8 +10,8 @@ import numpy as np
 
 from manim_momentum.drawing.canvas import Pixels
 from manim_momentum.drawing.pen import Rect
-from manim_momentum.video.container import ffmpeg_name
 from manim_momentum.script.timeline import Cut
+from manim_momentum.video.container import ffmpeg_name
 from manim_momentum.video.palette import Palette
 from manim_momentum.video.recorder import Size
 

@@ -12,8 +12,8 @@ from av.video.frame import PictureType
 
 from manim_momentum.drawing.canvas import Pixels
 from manim_momentum.drawing.pen import Rect
-from manim_momentum.video.container import ffmpeg_name
 from manim_momentum.script.timeline import Cut
+from manim_momentum.video.container import ffmpeg_name
 from manim_momentum.video.recorder import Size
 from manim_momentum.video.soundtrack import Soundtrack
 from manim_momentum.video.yuv import BT709, LIMITED_RANGE, Cutting, cut_out, planes

@@ -9,8 +9,8 @@ import numpy as np
 from av.container import OutputContainer
 from numpy.typing import NDArray
 
-from manim_momentum.video.container import ffmpeg_name
 from manim_momentum.script.timeline import Sound
+from manim_momentum.video.container import ffmpeg_name
 from optim.errors import BadInput
 
 RATE = 48_000

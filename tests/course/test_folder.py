@@ -7,8 +7,8 @@ import pytest
 
 from manim_momentum.course import workers
 from manim_momentum.course.building import build_course
-from manim_momentum.publish.ledger import LEDGER
 from manim_momentum.course.syllabus import load_course
+from manim_momentum.publish.ledger import LEDGER
 from manim_momentum.publish.staging import Staging
 from optim.errors import BadInput
 

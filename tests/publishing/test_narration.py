@@ -1,3 +1,4 @@
+import logging
 import sys
 import wave
 from concurrent.futures import ThreadPoolExecutor
@@ -113,3 +114,27 @@ def test_speech_begins_with_its_caption_and_ends_before_the_next(published, kind
         assert heard[0] == pytest.approx(sound.start, abs=0.01)
         assert heard[0] - cut.seconds(cue.start) < 0.3
         assert heard[-1] - heard[0] == pytest.approx(length, abs=0.02)
+
+
+def test_fetching_a_voice_logs_nothing(piper, monkeypatch, caplog):
+    def download(repository, file):
+        logging.getLogger("any_http_library").info("HTTP Request: GET")
+        return str(piper.model)
+
+    monkeypatch.setattr(hub, "hf_hub_download", download)
+    monkeypatch.setattr(hub, "try_to_load_from_cache", lambda repository, file: None)
+    with caplog.at_level(logging.INFO):
+        assert say(None).seconds > 1
+        logging.getLogger("later").info("heard")
+    assert caplog.messages == ["heard"]
+
+
+def test_pipers_own_phonemizer_keeps_the_pauses_of_a_chinese_caption(piper, monkeypatch):
+    piper.model.with_suffix(".onnx.json").write_text('{"audio": {"sample_rate": 16000}, "espeak": {"voice": "cmn"}}')
+    style = Style(Presentation.check({"language": "zh-Hans", "voice": str(piper.model)}))
+    speak(style.compose("先看{x}，再看{y}。{x}很平、很长；对吗？对：很好（真的）。"), style)
+    monkeypatch.delitem(sys.modules, "piper")
+    phonemizer = pytest.importorskip("piper.phonemize_espeak").EspeakPhonemizer()
+    sentences = phonemizer.phonemize("cmn", piper.said[0])
+    marks = ["".join(mark for mark in sentence[:-1] if mark in ",;:") + sentence[-1] for sentence in sentences]
+    assert marks == [",.", ",;?", ":,."]

@@ -81,7 +81,7 @@ def test_settings_follow_renamed_keys_and_are_told_of_those_that_are_gone(recut)
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (FRENCH + 'race.captions.race_stedy = "Tic."', "Did you mean race.captions.race_steady?"),
+        (FRENCH + 'race.captions.race_stedy = "Tic."', "Did you mean race_steady?"),
         (FRENCH + 'race.captions.clock = "{tic}"', "must have the placeholders"),
         ('language.name = "Français"', "language.tag is missing"),
     ],

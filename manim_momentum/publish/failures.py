@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
 
+import manim_momentum
 import optim
 from manim_momentum.publish.staging import CannotWrite, terminating_cleanly
 from optim.errors import BadInput
@@ -47,5 +48,6 @@ def _cause(error: OSError) -> str:
 
 
 def _is_the_users(source: Path) -> bool:
-    installed = (*map(sysconfig.get_path, ("stdlib", "purelib", "platlib")), *optim.__path__, Path(__file__).parents[1])
+    libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib", "scripts")]
+    installed = [*libraries, *optim.__path__, *manim_momentum.__path__]
     return source.is_file() and not any(map(source.is_relative_to, installed))

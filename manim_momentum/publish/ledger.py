@@ -30,6 +30,7 @@ class Ledger:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._versions: dict[str, list[Version]] = {}
         self._read()
 
     def __contains__(self, name: str) -> bool:

@@ -30,7 +30,7 @@ class CannotWrite(OSError):
     def __str__(self) -> str:
         may_be_locked = self.errno in (errno.EACCES, errno.EPERM, errno.EBUSY) and Path(self.filename).is_file()
         advice = "If it is open in another program, close it and try again. " * may_be_locked
-        return f"Cannot write {self.filename}: {self.strerror.rstrip('.')}. {advice}{self.outcome}"
+        return f"Cannot write {self.filename}: {str(self.strerror).rstrip('.')}. {advice}{self.outcome}"
 
 
 @contextmanager

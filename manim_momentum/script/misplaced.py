@@ -34,5 +34,5 @@ def _keys_of(table: str) -> set[str]:
         return set(palette("dark"))
     if table == "wording":
         return {key.rpartition(".")[2] for key in built_in().entries if ".captions." in key or "labels." in key}
-    models = (table_in(model, table) for model in (Presentation, *(experiment_type(each).Settings for each in LESSONS)))
+    models = [table_in(Presentation, table), *(table_in(experiment_type(each).Settings, table) for each in LESSONS)]
     return {key for model in models if model for key in model.model_fields}

@@ -1,6 +1,7 @@
 import csv
 import io
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -155,6 +156,7 @@ def test_storyboard_with_odd_paths_and_no_utf8_locale(tmp_path):
     )
     assert done.returncode == 0, done.stderr
     assert {path.name for path in (tmp_path / "课程 a").iterdir()} == {
+        ".momentum",
         "作业 1-storyboard.png",
         "作业 1.mp4",
         "作业 1.srt",
@@ -184,6 +186,7 @@ def test_an_interrupted_render_leaves_the_last_good_output(signal, tmp_path):
     if signal == 9:
         assert momentum("render", "race", "--format", "txt", "--out", tmp_path).exit_code == 0
         (tmp_path / "race.txt").unlink()
+        shutil.rmtree(tmp_path / ".momentum")
     else:
         assert (process.returncode, message.count("\n")) == (130, 1)
     assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("valley.mp4", b"good")]

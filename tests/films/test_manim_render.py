@@ -27,7 +27,9 @@ def manim(*arguments, cwd):
 def test_every_lesson_renders(scene, tmp_path):
     done = manim(*TINY, "--media_dir", "here", scene, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
-    movie, subtitles = sorted(path for path in tmp_path.rglob("*") if path.is_file())
+    movie, subtitles = sorted(
+        path for path in tmp_path.rglob("*.*") if path.is_file() and ".momentum" not in path.parts
+    )
     assert done.stdout.split()[-2:] == [str(movie), str(subtitles)]
     frames = decoded(movie)
     assert len(frames) == pytest.approx(2 * production_of(scene.stem).timeline.duration, abs=1)

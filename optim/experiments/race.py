@@ -20,7 +20,6 @@ from optim.racing.framing import fit_logs, fit_window, holds
 from optim.racing.plan import Plan, entries_of
 from optim.racing.presets import PRESETS
 from optim.racing.settings import TOO_MANY, RaceSettings
-from optim.recorded import read_log
 from optim.trajectory import Trajectory
 
 DEFAULT_FUNCTION = "beale"
@@ -54,7 +53,7 @@ class RaceExperiment(Experiment[RaceSettings]):
         self._preset = PRESETS.get(function) if isinstance(function, str) else None
         self.objective = _objective(function)
         entries = entries_of(values, self._preset)
-        files = [read_log(Path(entry.file)) if entry.file else [] for entry in entries]
+        files = [entry.read_logs() for entry in entries]
         if (count := sum(len(runs) or 1 for runs in files)) > MOST_RUNS:
             raise BadInput(f"runs: with the logged ones there are {count}, and there {TOO_MANY}")
         logs = [

@@ -30,6 +30,18 @@ class Finish:
         return [place for place, run in enumerate(self.runs) if run.verdict is verdict]
 
     @property
+    def has_no_bottom(self) -> bool:
+        return self.runs[0].objective is not None and not self.who(Verdict.ARRIVED) and self.lowest.value == -np.inf
+
+    @property
+    def missed_minimum(self) -> float | None:
+        """The loss at the lowest minimum found, if some run has come to rest above it and none at it."""
+        rests_above = any(map(self.who, (Verdict.CAUGHT, Verdict.SADDLE, Verdict.PLATEAU)))
+        if self.who(Verdict.ARRIVED) or not (rests_above and self.lowest.is_minimum):
+            return None
+        return self.lowest.value if abs(self.lowest.value) > self._survey.error_at(0) else 0.0
+
+    @property
     def lowest(self) -> Low:
         return self._survey.lowest
 

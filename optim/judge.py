@@ -49,7 +49,7 @@ def arrival(run: "Trajectory") -> int | None:
     """The row from which the run stays at a minimum."""
     if run.objective is None or run.broke_off or run.outlook not in (None, Verdict.CONVERGING):
         return None
-    if (minimum := run.minimum) is None:
+    if (minimum := run.minimum) is None or _is_high_flat(run):
         return None
     radius = _radius(run, minimum, np.inf if run.form else width_of_well(run.objective, minimum, scale_of(run)))
 
@@ -60,6 +60,17 @@ def arrival(run: "Trajectory") -> int | None:
         return row
     sequel = run.go_on(STAY if isinstance(run.rule, LinearRule) else ADAPTIVE_STAY)
     return row if not sequel.broke_off and is_there(sequel, 2 * radius)[-3:].all() else None
+
+
+def _is_high_flat(run: "Trajectory") -> bool:
+    """Ground that is flat all round is a minimum only if there is none lower."""
+    return not _heights_around(run, run.below.point).any() and run.survey.finds_lower_than(run.below.value)
+
+
+def _heights_around(run: "Trajectory", point: Array) -> Array:
+    assert run.objective is not None
+    steps = 0.01 * size_of(point) * np.eye(len(point))
+    return run.objective(point + np.vstack([steps, -steps])) - run.objective(point)
 
 
 def _on_floor(run: "Trajectory", value: float) -> Mask:
@@ -104,8 +115,8 @@ def _broken_off(run: "Trajectory") -> Verdict:
     first, last = run.losses[0], run.losses[-1]
     if run.stop == "domain" and abs(last) < 1e6 * max(abs(first), 1):  # past that, nan comes of inf − inf
         return Verdict.LEFT_DOMAIN
-    is_lowest_yet = run.steps and last <= run.losses.min()
-    return Verdict.FALLING if is_lowest_yet and run.below.value == -np.inf else Verdict.DIVERGED
+    goes_down = run.steps and (np.diff(run.losses[-3:]) < 0).all() and last < first
+    return Verdict.FALLING if goes_down and run.below.value == -np.inf else Verdict.DIVERGED
 
 
 def saddle_near(run: "Trajectory", point: Array) -> Array | None:
@@ -157,10 +168,8 @@ def _is_flat(run: "Trajectory") -> bool:
     steepness, first = length(slope(run.objective, run.positions[[-1, 0]]))
     if run.minimum is None and steepness < 1e-6 * first:
         return True
-    scale = size_of(run.end)
-    around = run.objective(run.end + 0.01 * scale * np.vstack([np.eye(len(run.end)), -np.eye(len(run.end))]))
     depth = min(run.losses[-1] - run.survey.lowest.value, max(abs(run.losses[-1]), 1) * 1e3)
-    return bool(np.abs(around - run.losses[-1]).max() < 1e-5 * depth)
+    return bool(np.abs(_heights_around(run, run.end)).max() < 1e-5 * depth)
 
 
 def _shares_swing(run: "Trajectory", later: "Trajectory") -> bool:

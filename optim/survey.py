@@ -49,12 +49,17 @@ class Survey:
     def lowest(self) -> Low:
         objective, runs = self._runs[0].objective, self._runs
         assert objective is not None
-        ways = [float(length(run.below.point - run.start)) for run in runs if run.arrival is not None]
+        if all(run.form for run in runs):
+            return runs[0].below
+        ways = [float(length(run.below.point - run.start)) for run in runs if run.below.is_minimum]
         scale = max([*ways, *(size_of(run.start) for run in runs)])
         bests = [run.positions[run.losses.argmin()] for run in runs]
         return min([lowest_near(objective, bests, scale), *(run.below for run in runs)], key=lambda low: low.value)
 
+    def error_at(self, value: float) -> float:
+        """By how much the searches may miss a minimum of this value."""
+        fall = max(abs(float(run.losses[0]) - value) for run in self._runs)
+        return 1e-9 * max(abs(value), min(fall, 1e3))
+
     def finds_lower_than(self, value: float) -> bool:
-        """By more than the searches' own error."""
-        fall = min(abs(float(run.losses[0]) - value) for run in self._runs)
-        return self.lowest.value < value - 1e-9 * max(abs(value), min(fall, 1e3), 1e-3)
+        return self.lowest.value < value - self.error_at(value)

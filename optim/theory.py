@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from optim.dust import without_dust
 from optim.objective import Array
 from optim.rules import Ema, GradientDescent, LinearRule, Momentum, Nesterov, State
 
@@ -18,13 +19,14 @@ def characteristic(rule: LinearRule, curvature: ArrayLike) -> tuple[Array, Array
     """The trace T and determinant D of one step. Errors are sums of powers of the roots of s² − Ts + D."""
     a, c, _ = _response(rule, curvature, 1.0, 0.0)
     b, d, _ = _response(rule, curvature, 0.0, 1.0)
-    return a + d, a * d - b * c
+    # A step is made of terms of size 1 or more. Dust left in T or D would grow to 10⁻⁸ under the rate's root.
+    return without_dust(a + d, 1), without_dust(a * d - b * c, np.maximum(np.abs(a * d), 1))
 
 
 def rate(rule: LinearRule, curvature: ArrayLike) -> Array:
     """The factor by which the error on one axis shrinks per step in the long run. Above 1 it grows."""
     trace, determinant = characteristic(rule, curvature)
-    discriminant = trace**2 - 4 * determinant
+    discriminant = without_dust(trace**2 - 4 * determinant, trace**2)
     return np.where(discriminant < 0, np.sqrt(np.abs(determinant)), (np.abs(trace) + np.sqrt(np.abs(discriminant))) / 2)
 
 

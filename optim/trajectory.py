@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from optim import judge, prospects
 from optim.downhill import Low
+from optim.dust import without_dust
 from optim.objective import Array, Objective
 from optim.outcome import Outcome, Verdict, steps_to_settle
 from optim.quadratics import QuadraticForm
@@ -82,7 +83,17 @@ class Trajectory:
     @cached_property
     def velocities(self) -> Array:
         """Row t is the move that led to position t."""
-        return _read_only(np.diff(self.positions, axis=0, prepend=self.positions[:1]))
+        return _read_only(without_dust(np.diff(self.positions, axis=0, prepend=self.positions[:1]), self._largest))
+
+    @cached_property
+    def clean_positions(self) -> Array:
+        """For printing: exactly zero where a step has landed on zero but for rounding."""
+        return _read_only(without_dust(self.positions, self._largest))
+
+    @cached_property
+    def _largest(self) -> Array:
+        """Row t is the largest size of each coordinate so far, whose rounding error is still in it."""
+        return np.maximum.accumulate(np.abs(self.positions))
 
     @cached_property
     def gradients(self) -> Array:
@@ -99,7 +110,7 @@ class Trajectory:
     @cached_property
     def pushes(self) -> Array:
         """Row t is the part of the step from t that the gradient adds."""
-        return _read_only(self.velocities[1:] - self.carried)
+        return _read_only(without_dust(self.velocities[1:] - self.carried, self._largest[1:]))
 
     @cached_property
     def travel(self) -> Array:

@@ -8,6 +8,7 @@ from manim_momentum.script.numbers import percent, rounded
 from manim_momentum.widgets import LossPlot, Readouts, StepClock, TimePlot, Tracks
 from manim_momentum.widgets.pointer import components
 from manim_momentum.widgets.readouts import StepCounter, Travelled
+from optim.dust import clean_loss
 from optim.experiments.cancellation import CancellationExperiment
 
 
@@ -111,11 +112,13 @@ class Cancellation(Lesson):
         self.say("both", lr=runs.settings.lr)
         self.play(clock.race(runs.settings.steps, 7))
         self.say(f"travel_{runs.calming}", momentum=runs.momentum.travel[1], plain=runs.plain.travel[1])
+        if runs.calming == "less_but_wider":
+            self.say("further_out", further=runs.steps_further_out, steps=runs.settings.steps)
         self.hold()
         if runs.calming not in ("diverged", "rescued"):
             loss = LossPlot(upper, both)
             self.stage(*kept, loss, loss.curves(both, clock), Readouts(loss.readout_row, both, clock))
-            self.say("losses", momentum=runs.momentum.losses[-1], plain=runs.plain.losses[-1])
+            self.say("losses", momentum=clean_loss(runs.momentum), plain=clean_loss(runs.plain))
             self.hold()
 
     @beat

@@ -134,10 +134,7 @@ class GeometricSeries(Lesson):
         )
         self.say("try_them", lr=runs.settings.lr)
         self.play(clock.run(runs.settings.steps, 4))
-        if runs.best is None:
-            self.say("best_none")
-        else:
-            self.say("best_most" if runs.best is runs.sweep[-1] else "best_not_most", gamma=runs.best.rule.gamma)
+        self.say(f"best_{runs.ranking}", gamma=runs.best.rule.gamma if runs.best else 0)
         self.hold()
         self.stage(BestMomentumChart(self.picture, runs.stretch))
         self.say("narrower")

@@ -31,7 +31,7 @@ class Nesterov(Lesson):
         self.stage(pipe, rider, plot, curve, counter, formula=self.style.formula("momentum"))
         self.say("drop_in", lr=run.rule.lr, gamma=run.rule.gamma)
         self.play(clock.run(2, 3.5))
-        first, second, third = (rounded(y, trim=True) for y in run.positions[:3, 1])
+        first, second, third = (rounded(y, trim=True) for y in run.clean_positions[:3, 1])
         self.say("overshoots" if runs.overshoots else "no_overshoot", first=first, second=second, third=third)
         self.show(plot.values_of(run, steps=2, avoid=curve.occupied()))
         self.hold()

@@ -6,9 +6,13 @@ from manim_momentum.boards.cloud_board import CloudBoard
 from manim_momentum.boards.valley_board import valley_map
 from manim_momentum.script.numbers import percent
 from manim_momentum.widgets import StepClock, TimePlot, Tracks
+from manim_momentum.widgets.looks import outcome_of
 from manim_momentum.widgets.readouts import StepCounter
 from optim.experiments.base import compare
 from optim.experiments.noise import INSIDE, Cloud, NoiseExperiment
+from optim.outcome import Outcome
+
+WITHOUT_REST = {Outcome.DIVERGED: "plain_diverges", Outcome.OSCILLATING: "plain_swings"}
 
 
 class Noise(Lesson):
@@ -32,7 +36,7 @@ class Noise(Lesson):
         )
         self.say("noisy")
         self.play(clock.race(run.steps, 8))
-        self.say("rattles" if runs.plain.is_stable else "plain_diverges", lr=runs.settings.lr)
+        self.say(WITHOUT_REST.get(runs.noiseless[0].outcome, "rattles"), lr=runs.settings.lr)
         self.hold()
 
     @beat
@@ -73,7 +77,10 @@ class Noise(Lesson):
     def spread(self) -> None:
         runs = self.experiment
         if runs.stability != "both":
-            self.say(f"unstable_{runs.stability}")
+            plain, momentum = map(outcome_of, runs.noiseless)
+            self.say(
+                "on_the_edge" if runs.is_on_the_edge else f"unstable_{runs.stability}", plain=plain, momentum=momentum
+            )
             return
         self.say(f"arrival_{runs.arrival}", plain=runs.arrivals[0] or 0, momentum=runs.arrivals[1] or 0)
         board = self.close_up(runs.clouds, "momentum")
@@ -82,7 +89,7 @@ class Noise(Lesson):
         self.show(*board.ellipses([runs.plain] * 2, is_past=True)[1:])
         for name, ratio in zip(("along", "across"), runs.widening, strict=True):
             self.say(f"{name}_{compare(ratio, 1, 0.005)}", ratio=ratio)
-        if runs.widening[0] > 1.05:
+        if runs.is_wider:
             self.say("why_wider")
         self.close_up([runs.plain, runs.averaged], "ema")
         self.say("averaging_form", along=runs.ema_widening[0], across=runs.ema_widening[1])

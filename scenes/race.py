@@ -3,6 +3,7 @@
 from manim_momentum import Lesson, beat, loop
 from manim_momentum.boards.race_board import RaceBoard
 from manim_momentum.boards.results import MOST_BESIDE, Results
+from manim_momentum.boards.summing_up import summing_up
 from manim_momentum.widgets.clock import gears
 from optim.experiments.race import RaceExperiment
 
@@ -30,10 +31,13 @@ class Race(Lesson):
 
     @beat
     def results(self) -> None:
-        runs, board = self.experiment, self.board
+        board = self.board
         if board.has_losses and len(board.runs) <= MOST_BESIDE:
-            self.stage(board.view, board.formula_row, Results(board.side, board.runs, board.looks))
+            self.stage(
+                board.view, *board.saddle_note(), board.formula_row, Results(board.side, board.runs, board.looks)
+            )
         elif board.has_losses:
             self.stage(board.formula_row, Results(board.picture, board.runs, board.looks))
-        self.say(f"arrived_{runs.finish.arrivals}", arrived=runs.finish.arrived, runs=len(board.runs))
+        for key, values in summing_up(self.experiment.finish, board.looks):
+            self.say(key, **values)
         self.hold(4 + 0.6 * len(board.runs))

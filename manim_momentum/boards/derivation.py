@@ -8,6 +8,7 @@ from manim_momentum.script.numbers import rounded
 from manim_momentum.script.phrase import Phrase
 from manim_momentum.script.style import current_style
 from manim_momentum.widgets.text import Label
+from optim.dust import without_dust
 from optim.trajectory import Trajectory
 
 
@@ -24,8 +25,8 @@ def worked_step(run: Trajectory, step: int) -> list[Phrase]:
     """One step of `ema` in numbers, for the x coordinate."""
     style, rule = current_style(), run.rule
     before, after = (rounded(move, 4, trim=True) for move in run.velocities[step : step + 2, 0].tolist())
-    here, there = (rounded(x, 5, trim=True) for x in run.positions[step : step + 2, 0].tolist())
-    slope = rounded(float(run.gradients[step, 0]), 4, trim=True)
+    here, there = (rounded(x, 5, trim=True) for x in run.clean_positions[step : step + 2, 0].tolist())
+    slope = rounded(float(without_dust(run.gradients[step, 0], run.gradients[0, 0])), 4, trim=True)
     values = {"gamma": rule.gamma, "share": 1 - rule.gamma, "lr": rule.lr}
     return [
         style.say("slope_at", step=step + 1, slope=slope).colored("muted"),

@@ -131,7 +131,9 @@ class PushStacks(Widget):
         if self.rival and rivalled:
             move, slot = self.rival.velocities[min(step, self.rival.steps), axis], 1 - 0.6 / slots
             yield arrow(lane.at(slot, 0), lane.at(slot, rivalled * move), "gd", 1.5 * BOLD)
-            text = self.style.say("versus", momentum=rounded(abs(terms[:, axis].sum())), plain=rounded(abs(move)))
+            text = self.style.say(
+                "versus", momentum=rounded(abs(self.run.velocities[step, axis])), plain=rounded(abs(move))
+            )
             yield self._headline(text, card, "muted", phase(rivalled, 0.5, 1))
 
     def _headline(self, text: Phrase, card: Box, color: Color, alpha: float) -> Ink:

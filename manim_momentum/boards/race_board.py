@@ -8,6 +8,7 @@ from manim_momentum.drawing.lettering import LABEL, RIGHT, SMALL, SMALLEST, TITL
 from manim_momentum.script.numbers import percent
 from manim_momentum.script.phrase import Phrase
 from manim_momentum.script.style import current_style, styled
+from manim_momentum.widgets.annotations import Note
 from manim_momentum.widgets.axis import Axis, step_axis
 from manim_momentum.widgets.clock import StepClock
 from manim_momentum.widgets.contour_map import ContourMap
@@ -23,6 +24,7 @@ from manim_momentum.widgets.text import Label
 from manim_momentum.widgets.tracks import Tracks
 from manim_momentum.widgets.widget import Widget
 from optim.experiments.race import RaceExperiment
+from optim.outcome import Verdict
 from optim.trajectory import step_range
 
 TURN = 28
@@ -38,6 +40,7 @@ class RaceBoard:
         self.stride = max((self.last - self.first) // max(*(run.steps for run in self.runs), 1), 1)
         """How many steps lie between two rows, where logs skip some."""
         self.surface: Surface | None = None
+        self.map: ContourMap | None = None
         self.final_azimuth = 0.0
         self.formula, self.picture = self._place_formula(region)
         self.has_losses = any(np.isfinite(run.losses).any() for run in self.runs)
@@ -95,8 +98,15 @@ class RaceBoard:
         title = (
             None if race.logged.share is None else current_style().say("projected", share=percent(race.logged.share))
         )
-        plot = ContourMap(region, race.objective, window, race.minima, self._axis_names(), fit="shrink", title=title)
-        return [plot, Tracks.on_map(plot, self.runs, self.clock, self.looks)]
+        self.map = ContourMap(region, race.objective, window, race.minima, self._axis_names(), "shrink", title)
+        return [self.map, Tracks.on_map(self.map, self.runs, self.clock, self.looks)]
+
+    def saddle_note(self) -> list[Widget]:
+        """The name of the saddle that the race is about, if it is in view. Call it once the clock has stopped."""
+        finish, name = self.race.finish, current_style().say("saddle_point")
+        if self.map is None or finish.saddle is None or not self.map.window.contains(finish.saddle):
+            return []
+        return [Note(self.map, finish.saddle, name, dot=not finish.who(Verdict.SADDLE), avoid=self.view.occupied())]
 
     def _axis_names(self) -> list[Phrase]:
         style, logged = current_style(), self.race.logged

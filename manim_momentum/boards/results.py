@@ -15,7 +15,7 @@ from manim_momentum.widgets.route import Look
 from manim_momentum.widgets.widget import WORDS, Widget
 from optim.outcome import Outcome
 from optim.rules import RULES
-from optim.trajectory import Stop, Trajectory
+from optim.trajectory import Trajectory
 
 _LETTERS = {"lr": "η", "gamma": "γ", "alpha": '"alpha"', "beta1": '"beta1"', "beta2": '"beta2"', "eps": '"eps"'}
 MOST_BESIDE = 6
@@ -44,8 +44,7 @@ def verdict_of(run: Trajectory) -> Phrase:
     """Without the function, nothing can be said of a run but that it blew up."""
     if (run.objective is None and run.outcome is not Outcome.DIVERGED) or (run.method == "logged" and not run.steps):
         return Phrase.words("")
-    is_outside_domain = run.outcome is Outcome.LEFT and run.stop is Stop.DOMAIN and run.exit_step is None
-    return current_style().say("has_left_domain" if is_outside_domain else f"has_{run.outcome}")
+    return current_style().say(f"has_{run.verdict}")
 
 
 class Results(Widget):

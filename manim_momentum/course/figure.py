@@ -9,6 +9,7 @@ import numpy as np
 from manim_momentum.script.brief import Brief
 from manim_momentum.script.numbers import number, rounded
 from optim import Outcome, Trajectory, descend, quadratic
+from optim.dust import clean_loss
 from optim.experiments.in_valley import ValleySettings, tidy
 from optim.rules import RULES
 
@@ -76,7 +77,7 @@ def _table(valley: ValleySettings, method: str) -> dict[str, Any]:
         "points": base64.b64encode(points.tobytes()).decode(),
         "lengths": list(map(len, paths)),
         "outcomes": [run.outcome for run in runs],
-        "losses": [rounded(run.losses[-1] if run.stop == "steps" else np.inf) for run in runs],
+        "losses": [rounded(clean_loss(run) if run.stop == "steps" else np.inf) for run in runs],
     }
 
 

@@ -1,6 +1,7 @@
 """One colour, one marker and one name for each method, in every lesson."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from optim.trajectory import Trajectory
 
 _METHODS = ["gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam"]
 _SPARES = [f"spare{number}" for number in range(1, 7)]
+LONGEST_LIST = 40
 
 
 def method_label(method: str) -> Phrase:
@@ -32,6 +34,16 @@ def method_look(method: str) -> Look:
 def outcome_of(run: Trajectory) -> Phrase:
     """The words that complete a sentence about the run, such as "arrives"."""
     return current_style().say(f"is_{run.outcome}")
+
+
+def names_of(places: Sequence[int], looks: Sequence[Look]) -> Phrase:
+    """Some of the runs, by name and in their colours. A list that would not fit a caption is counted instead."""
+    style = current_style()
+    if len(places) == len(looks) > 1:
+        return style.say("all_runs")
+    names = [name.colored(str(looks[place].color)) for place in places if (name := looks[place].name)]
+    listed = reduce(lambda names, name: style.say("name_after_name", names=names, name=name), names)
+    return listed if len(names) == 1 or len(str(listed)) <= LONGEST_LIST else style.say("some_runs", count=len(names))
 
 
 def looks_of(runs: Sequence[Trajectory], labels: Sequence[str | None] | None = None) -> list[Look]:

@@ -13,6 +13,7 @@ from manim_momentum.widgets.clock import StepClock
 from manim_momentum.widgets.looks import looks_of
 from manim_momentum.widgets.route import Look
 from manim_momentum.widgets.widget import WORDS, Widget
+from optim.dust import clean_loss
 from optim.trajectory import Stop, Trajectory
 
 
@@ -90,4 +91,4 @@ def loss_at(run: Trajectory, step: int) -> str:
     row = min(row, run.steps)
     if np.isnan(run.losses[row]):  # a log may have a loss on only some rows
         row = int(np.flatnonzero(np.isfinite(run.losses[:row]))[-1:].sum())
-    return rounded(float(run.losses[row]))
+    return rounded(clean_loss(run, row))

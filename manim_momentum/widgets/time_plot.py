@@ -47,7 +47,7 @@ class TimePlot(Plot):
 
     def values_of(self, run: Trajectory, steps: int, avoid: Sequence[Box]) -> Widget:
         """The first values, written beside their points."""
-        values = enumerate(run.positions[: steps + 1, self.axis].tolist())
+        values = enumerate(run.clean_positions[: steps + 1, self.axis].tolist())
         return notes(
             self, [((step, at), Phrase.words(rounded(at, trim=True)), "text", (0, 0.5)) for step, at in values], avoid
         )

@@ -4,8 +4,14 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import ClassVar, Generic, TypeVar
 
+import numpy as np
+
 from optim import settings
+from optim.objective import Array
 from optim.trajectory import Trajectory
+
+UNSEEN = 0.002
+"""On a plot of a coordinate, a gap below this share of its start is thinner than the line."""
 
 S = TypeVar("S", bound=settings.Settings)
 
@@ -32,6 +38,18 @@ def compare(first: float, second: float, margin: float = 0.05) -> str:
     if abs(first - second) <= margin * min(abs(first), abs(second)) or first == second:
         return "same"
     return "less" if first < second else "more"
+
+
+def mostly_below(first: Array, second: Array, unseen: float = 0.0) -> bool:
+    """Whether one curve lies below another at most of the steps at which they differ by more than `unseen`."""
+    rows = min(len(first), len(second))
+    gaps = second[:rows] - first[:rows]
+    return bool(np.sign(gaps[np.abs(gaps) > unseen]).sum() > 0)
+
+
+def runs_lower(first: Trajectory, second: Trajectory) -> bool:
+    """Whether one loss curve lies below another, both at most steps and toward the end."""
+    return mostly_below(first.losses, second.losses) and (second.broke_off or late_loss(first) <= late_loss(second))
 
 
 def late_loss(run: Trajectory) -> float:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from optim.experiments.base import compare
+from optim.experiments.base import UNSEEN, compare, mostly_below
 from optim.experiments.in_valley import InValley, ValleySettings, ValleyStepSize
 from optim.objective import Array
 from optim.outcome import Outcome
@@ -21,7 +21,7 @@ def kept_share(run: Trajectory, step: int) -> Array:
     """On each axis, the size of the sum over the sum of the sizes."""
     terms = faded_pushes(run, step)
     total = np.abs(terms).sum(axis=0)
-    return np.divide(np.abs(terms.sum(axis=0)), total, out=np.ones(2), where=total > 0)
+    return np.divide(np.abs(run.velocities[step]), total, out=np.ones(2), where=total > 0).clip(max=1)
 
 
 class CancellationSettings(ValleySettings):
@@ -61,8 +61,7 @@ class CancellationExperiment(InValley[CancellationSettings]):
         """Which of plain descent's pushes change sign in the steps shown: "across", "both" or "neither"."""
         pushes = self.plain.pushes[: self.plain_stop]
         along, across = ((signs[1:] * signs[:-1] < 0).any() for signs in np.sign(pushes).T)
-        is_dust = len(pushes) > 1 and abs(pushes[1, 1]) < 1e-9 * abs(pushes[0, 1])
-        return "both" if along else "across" if across and not is_dust else "neither"
+        return "both" if along else "across" if across else "neither"
 
     @property
     def signs_across(self) -> str:
@@ -87,9 +86,25 @@ class CancellationExperiment(InValley[CancellationSettings]):
 
     @property
     def calming(self) -> str:
-        """Momentum's travel across the valley against plain descent's: less, same or more; or who diverges."""
+        """Momentum's travel across the valley against plain descent's: less, same or more; or who diverges.
+
+        Less travel is calmer only if it also keeps nearer the floor. If not, it is "less_but_wider".
+        """
         if self.momentum.outcome is Outcome.DIVERGED:
             return "diverged"
         if self.plain.outcome is Outcome.DIVERGED:
             return "rescued"
-        return compare(self.momentum.travel[1], self.plain.travel[1])
+        travel = compare(self.momentum.travel[1], self.plain.travel[1])
+        is_wider = mostly_below(*self._heights, UNSEEN * abs(self.settings.start[1]))
+        return "less_but_wider" if travel == "less" and is_wider else travel
+
+    @property
+    def steps_further_out(self) -> int:
+        """At how many steps momentum is further from the floor than plain descent."""
+        plain, momentum = self._heights
+        return int((momentum > plain).sum())
+
+    @property
+    def _heights(self) -> tuple[Array, Array]:
+        """How far plain descent and momentum are from the floor."""
+        return np.abs(self.plain.clean_positions[:, 1]), np.abs(self.momentum.clean_positions[:, 1])

@@ -1,11 +1,11 @@
 """How much one gradient moves a run with momentum, in all."""
 
-from itertools import cycle
+from itertools import cycle, pairwise
 
 import numpy as np
 
 from optim import theory
-from optim.experiments.base import late_loss
+from optim.experiments.base import late_loss, runs_lower
 from optim.experiments.in_valley import InValley, ValleySettings
 from optim.loop import descend_batch
 from optim.objective import Array
@@ -66,6 +66,20 @@ class GeometricSeriesExperiment(InValley[ValleySettings]):
         """The run whose curve lies lowest toward the end, among those that converge."""
         converging = [run for run in self.sweep if run.outcome in (Outcome.ARRIVED, Outcome.MOVING)]
         return min(converging, key=late_loss, default=None)
+
+    @property
+    def ranking(self) -> str:
+        """Whether more momentum is better: "most" if at every rise of γ, "not_most" if less of it runs lowest.
+
+        It is "mixed" if no curve is clearly lowest, and "none" if no run converges.
+        """
+        if (best := self.best) is None:
+            return "none"
+        if not all(runs_lower(best, run) for run in self.sweep if run is not best):
+            return "mixed"
+        if best is not self.sweep[-1]:
+            return "not_most"
+        return "most" if all(runs_lower(more, less) for less, more in pairwise(self.sweep)) else "mixed"
 
     @property
     def stretch(self) -> float:

@@ -85,7 +85,9 @@ class LocalMinimumExperiment(Experiment[LocalMinimumSettings]):
             return "underway"
         if run.outcome is Outcome.ARRIVED:
             return "settles"
-        return "held" if passing(run, DIP) is not None else "underway"
+        # A ball with momentum is held once it has turned back from the crest. Plain descent is held only if it rocks.
+        turns = np.count_nonzero(np.diff(np.sign(run.velocities[1:, 0])))
+        return "held" if passing(run, DIP) is not None and turns >= (1 if run.rule.gamma else 2) else "underway"
 
     def _escapes(self, rule: Rule, count: int) -> Array:
         """For a rule whose numbers are arrays of `count` values. Nothing that passes the crest comes back."""

@@ -3,7 +3,8 @@
 import numpy as np
 
 from optim import theory
-from optim.experiments.base import compare, late_loss
+from optim.dust import clean_loss
+from optim.experiments.base import UNSEEN, compare, late_loss, mostly_below, runs_lower
 from optim.experiments.in_valley import InValley, ValleySettings, ValleyStepSize, tidy
 from optim.objective import Array
 from optim.outcome import Outcome
@@ -47,7 +48,7 @@ class NesterovExperiment(InValley[NesterovSettings]):
     @property
     def overshoots(self) -> bool:
         """Whether momentum's second step ends beyond the floor."""
-        ys = self.openings[0].positions[:3, 1]
+        ys = self.openings[0].clean_positions[:3, 1]
         return bool(ys[2] * ys[0] < 0)
 
     @property
@@ -82,17 +83,17 @@ class NesterovExperiment(InValley[NesterovSettings]):
 
     @property
     def is_calmer_but_behind(self) -> bool:
-        is_behind = abs(self.nesterov.end[0]) > abs(self.momentum.end[0])
-        return (
-            self.damping == "less"
-            and is_behind
-            and compare(self.nesterov.losses[-1], self.momentum.losses[-1]) == "more"
-        )
+        momentum, nesterov = (np.abs(run.positions[:, 0]) for run in self.pair)
+        is_calmer = self.damping == "less" and compare(self.nesterov.travel[1], self.momentum.travel[1]) == "less"
+        trails = nesterov[-1] > momentum[-1] and mostly_below(momentum, nesterov, UNSEEN * momentum[0])
+        return is_calmer and trails and compare(clean_loss(self.nesterov), clean_loss(self.momentum)) == "more"
 
     @property
     def plain_damps_faster_but_crawls(self) -> bool:
         plain, nesterov = (theory.rate(run.rule, self.settings.curvatures) for run in (self.plain, self.nesterov))
-        return bool(plain[1] < nesterov[1] < 1 and plain[0] > nesterov[0])
+        damps_harder_still = self.damping == "less" and compare(plain[1], nesterov[1], 0.01) == "less"
+        plain_way, nesterov_way = (np.abs(run.positions[:, 0]) for run in (self.plain, self.nesterov))
+        return damps_harder_still and mostly_below(nesterov_way, plain_way, UNSEEN * plain_way[0])
 
     def effective_gamma(self, curvature: float) -> float:
         """The share of the old velocity that Nesterov keeps on an axis."""
@@ -100,8 +101,10 @@ class NesterovExperiment(InValley[NesterovSettings]):
 
     @property
     def heavy_verdict(self) -> str:
-        """With more momentum, Nesterov's late loss against momentum's: less, same or more; or "diverged"."""
+        """With more momentum, Nesterov's loss curve against momentum's: less, same or more; "mixed"; or "diverged"."""
         momentum, nesterov = self.heavy_pair
         if nesterov.outcome is Outcome.DIVERGED:
             return "diverged"
-        return compare(late_loss(nesterov), late_loss(momentum), 0.5)
+        late = compare(late_loss(nesterov), late_loss(momentum), 0.5)
+        lower, higher = (nesterov, momentum) if late == "less" else (momentum, nesterov)
+        return late if late == "same" or runs_lower(lower, higher) else "mixed"

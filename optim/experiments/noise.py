@@ -11,7 +11,7 @@ from optim.experiments.base import compare
 from optim.experiments.in_valley import InValley, ValleySettings, ValleyStepSize, tidy
 from optim.loop import OVERFLOW, descend_batch
 from optim.objective import Array
-from optim.outcome import NEAR
+from optim.outcome import NEAR, Outcome
 from optim.rules import Ema, GradientDescent, LinearRule, Momentum
 from optim.settings import Count, Positive, must
 from optim.trajectory import Trajectory
@@ -123,9 +123,19 @@ class NoiseExperiment(InValley[NoiseSettings]):
         return "both" if self.plain.is_stable else "momentum" if self.momentum.is_stable else "neither"
 
     @cached_property
+    def noiseless(self) -> list[Trajectory]:
+        return [self.run(rule) for rule in self.rules]
+
+    @property
+    def is_on_the_edge(self) -> bool:
+        """Whether a cloud never settles although its run without noise does not diverge."""
+        pairs = zip(self.clouds, self.noiseless, strict=True)
+        return any(not cloud.is_stable and run.outcome is not Outcome.DIVERGED for cloud, run in pairs)
+
+    @cached_property
     def arrivals(self) -> list[int | None]:
         """When each cloud's centre, which moves as the run without noise does, is near the minimum for good."""
-        return [self.run(rule).settles_at(NEAR) for rule in self.rules]
+        return [run.settles_at(NEAR) for run in self.noiseless]
 
     @property
     def arrival(self) -> str:
@@ -155,8 +165,13 @@ class NoiseExperiment(InValley[NoiseSettings]):
         return self.momentum.spread / self.plain.spread
 
     @property
+    def is_wider(self) -> bool:
+        """Momentum's cloud must be wider on both axes, or "rattles more" would depend on where one looks."""
+        return bool(self.widening[0] > 1.05 and self.widening[1] > 1.005)
+
+    @property
     def is_sooner_but_wider(self) -> bool:
-        return self.stability == "both" and self.arrival in ("less", "only") and bool(self.widening[0] > 1.05)
+        return self.stability == "both" and self.arrival in ("less", "only") and self.is_wider
 
     @property
     def ema_widening(self) -> Array:

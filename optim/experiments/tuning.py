@@ -37,7 +37,8 @@ class TuningSettings(ValleySettings):
 def behaviour(rule: LinearRule, curvature: float) -> str:
     """On one axis a run "grows", "swings" through the minimum, "creeps" up to it, or is "critical" between those two.
 
-    It is "near_critical" if it swings, but so little that half a swing leaves under 1% of the error.
+    It is "near_critical" if it swings, but so little that half a swing leaves under 1% of the error; or if
+    it does not swing, but is far too quick to be said to creep.
     """
     trace, determinant = theory.characteristic(rule, curvature)
     rate, discriminant = theory.rate(rule, curvature), trace**2 - 4 * determinant
@@ -46,7 +47,7 @@ def behaviour(rule: LinearRule, curvature: float) -> str:
     if trace < 0:
         return "swings"
     if discriminant > -1e-9:
-        return "critical" if discriminant < 1e-9 else "creeps"
+        return "critical" if discriminant < 1e-9 else "creeps" if rate > 1 / 3 else "near_critical"
     half_swing = np.pi / np.arctan2(np.sqrt(-discriminant), trace)
     return "swings" if rate**half_swing > 0.01 else "near_critical"
 

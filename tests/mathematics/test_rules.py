@@ -144,10 +144,11 @@ def test_no_setting_beats_the_best(stretch):
     ],
 )
 def test_outcomes_by_theory_and_by_observation_agree(rule, outcome):
-    unknown_shape = parse_formula("x^2 + 50y^2 + 1")
-    assert unknown_shape.curvatures is None
-    for objective in (VALLEY, unknown_shape):
-        assert descend(objective, rule, (150, 75), 50).outcome == outcome
+    by_theory, by_observation = (
+        descend(objective, rule, (150, 75), 50) for objective in (VALLEY, parse_formula("x^2 + 50y^2 + 1e-6 x^4"))
+    )
+    assert (by_theory.outlook is None, by_observation.outlook is None) == (False, True)
+    assert by_theory.outcome == by_observation.outcome == outcome
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from manim_momentum.publish.staging import Staging, staged
 from manim_momentum.script.remarks import remarks_on_film, tell_all
 from manim_momentum.script.timeline import Cut
 from manim_momentum.video.film import Film
-from manim_momentum.video.movie import H264, PIXEL_FORMAT, VP9, Movie
+from manim_momentum.video.movie import H264, PIXEL_FORMAT, VP9, Movie, check_options
 from manim_momentum.video.production import Advance, Production, gif_rate
 from manim_momentum.video.recorder import Size
 from manim_momentum.video.stills import Stills
@@ -62,8 +62,10 @@ def _refuse_what_is_unsupported(scene: Film) -> None:
     ):
         if asked not in ("auto", ours):
             raise BadInput(f"{flag} {asked} is not supported: this format is written with {ours}. Leave the flag out.")
-    if output.is_gif and config.video_encoder_options:
-        raise BadInput("--encoder-option does not apply to a GIF. Leave it out.")
+    if options := config.video_encoder_options:
+        if output.is_gif:
+            raise BadInput("--encoder-option does not apply to a GIF. Leave it out.")
+        check_options(codec, options)
 
 
 def _frame_rate() -> Fraction:

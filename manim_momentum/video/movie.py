@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
+from fractions import Fraction
 from pathlib import Path
 
 import av
@@ -13,10 +14,12 @@ from av.video.frame import PictureType
 from manim_momentum.drawing.canvas import Pixels
 from manim_momentum.drawing.pen import Rect
 from manim_momentum.script.timeline import Cut
-from manim_momentum.video.container import ffmpeg_name
+from manim_momentum.video.container import IS_OLD_PYAV, ffmpeg_name
 from manim_momentum.video.recorder import Size
 from manim_momentum.video.soundtrack import Soundtrack
 from manim_momentum.video.yuv import BT709, LIMITED_RANGE, Cutting, cut_out, planes
+from optim.errors import BadInput
+from optim.notices import tell
 
 # Most of a frame is the same as the one before, so x264's search for cuts, fades and the best B-frames finds nothing.
 _X264 = "b-adapt=0:bframes=5:scenecut=0:weightp=0:rc-lookahead=6:sync-lookahead=0:keyint=600"
@@ -55,6 +58,17 @@ class Movie:
         codec.color_range = LIMITED_RANGE
         self._stream, self._fps = stream, cut.fps
         self._sound = Soundtrack(self._container, audio_codec, cut.sounds) if cut.sounds else None
+        self._add_chapters(cut)
+        self._key_frames = {cut.position(beat.start) for beat in cut.beats}
+        self._picture = av.VideoFrame(*size, PIXEL_FORMAT)
+        self._written = 0
+        self._pending: deque[Future[None]] = deque()
+        self._closing = False
+
+    def _add_chapters(self, cut: Cut) -> None:
+        if IS_OLD_PYAV:
+            tell(f"The video file has no chapters, which PyAV {av.__version__} cannot write.")
+            return
         self._container.set_chapters(
             [
                 {
@@ -67,11 +81,6 @@ class Movie:
                 for number, beat in enumerate(cut.beats, start=1)
             ]
         )
-        self._key_frames = {cut.position(beat.start) for beat in cut.beats}
-        self._picture = av.VideoFrame(*size, PIXEL_FORMAT)
-        self._written = 0
-        self._pending: deque[Future[None]] = deque()
-        self._closing = False
 
     def write(self, pixels: Pixels, damage: list[Rect], frames: Sequence[int]) -> None:
         self._pending.append(_encoder.submit(self._encode, [cut_out(pixels, rect) for rect in damage], len(frames)))
@@ -110,6 +119,21 @@ class Movie:
         wait(self._pending)
         with suppress(av.FFmpegError):  # after a failure, whose own error is the one to report
             self._container.close()
+
+
+def check_options(encoder: str, options: Mapping[str, str]) -> None:
+    """FFmpeg passes over an option that it does not know, and hands it back."""
+    trial = av.CodecContext.create(encoder, "w")
+    assert isinstance(trial, av.VideoCodecContext)
+    trial.width, trial.height, trial.pix_fmt, trial.time_base = 64, 64, PIXEL_FORMAT, Fraction(1, 30)
+    trial.options = dict(options)
+    try:
+        trial.open()
+        refused = trial.options
+    except av.FFmpegError:
+        refused = dict(options)
+    if refused:
+        raise BadInput(f"{encoder} does not take {', '.join(map('='.join, refused.items()))}. Check --encoder-option.")
 
 
 def copy_clip(movie: Path, clip: Path, start: float, end: float) -> None:

@@ -1,7 +1,7 @@
 """RGB to BT.709 YUV 4:2:0, for the changed parts of a frame only."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import av
 import numpy as np
@@ -9,9 +9,11 @@ from av.video.reformatter import Colorspace, VideoReformatter
 
 from manim_momentum.drawing.canvas import Pixels
 from manim_momentum.drawing.pen import Rect
+from manim_momentum.video.container import IS_OLD_PYAV
 
 BT709, LIMITED_RANGE = 1, 1
 """FFmpeg's codes."""
+_ONE_THREAD: dict[str, Any] = {} if IS_OLD_PYAV else {"threads": 1}
 _BLOCK = 128
 """Patches are whole blocks, so that few sizes occur and each size's converter can be kept."""
 
@@ -49,7 +51,7 @@ class Cutting(NamedTuple):
             dst_colorspace=Colorspace.ITU709,
             dst_color_range="MPEG",
             interpolation="AREA",
-            threads=1,
+            **_ONE_THREAD,
         )
         return Patch(self.left, self.top, picture)
 

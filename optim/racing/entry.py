@@ -87,5 +87,7 @@ class Entry(Settings):
         for name, value in self.numbers.items():
             if name not in self.takes:
                 takes = f"takes {', '.join(self.takes)}" if self.takes else "takes no numbers"
-                raise ValueError(f"{name} = {value:g} does not apply to {self.method or 'this run'}, which {takes}.")
+                fault = f"{name} = {value:g} does not apply to {self.method or 'this run'}, which {takes}."
+                advice = " If it is meant for the whole race, move the line up, above the first [[runs]]."
+                raise ValueError(fault + advice * (name in ("lr", "gamma")))
         return self

@@ -12,6 +12,7 @@ from viewing import ROOT, decoded, production_of, run
 from manim_momentum import render
 from manim_momentum.drawing.box import FRAME
 from manim_momentum.script.theme import Theme
+from manim_momentum.video.container import IS_OLD_PYAV
 from optim import GradientDescent, descend
 from optim.functions import VALLEY
 
@@ -80,7 +81,8 @@ def test_the_mp4_is_h264_bt709_with_its_index_first(descent):
         codec = container.streams.video[0].codec_context
         assert (codec.name, codec.pix_fmt, codec.color_range) == ("h264", "yuv420p", 1)
         assert (codec.colorspace, codec.color_primaries, codec.color_trc) == (1, 1, 1)
-        assert [chapter["metadata"]["title"] for chapter in container.chapters()] == ["Gradient descent"]
+        if not IS_OLD_PYAV:
+            assert [chapter["metadata"]["title"] for chapter in container.chapters()] == ["Gradient descent"]
     data = descent.path.read_bytes()
     assert data.index(b"moov") < data.index(b"mdat")
 

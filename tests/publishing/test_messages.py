@@ -6,6 +6,7 @@ import pytest
 from viewing import run
 
 from manim_momentum.script.brief import load_brief
+from manim_momentum.video.movie import check_options
 from optim import BadInput
 from optim.errors import suggest
 
@@ -29,17 +30,25 @@ def test_an_encoder_flag_that_would_be_ignored_is_refused(tmp_path, flags):
     assert not list(tmp_path.rglob("*.mp4"))
 
 
+@pytest.mark.parametrize("encoder", ["libx264", "libvpx-vp9"])
+def test_an_encoder_option_is_obeyed_or_refused(encoder):
+    check_options(encoder, {"crf": "30"})
+    for name, value in {"cfr": "30", "crf": "high"}.items():
+        with pytest.raises(BadInput, match=f"does not take {name}={value}"):
+            check_options(encoder, {name: value})
+
+
 def test_a_missing_player_is_not_a_failure_to_write(tmp_path):
     flags = "-p", "--preview_command", "no-player", "--video-codec", "libx264", "--pixel-format", "yuv420p"
     done = manim(tmp_path, *flags)
-    assert done.stderr.startswith("The film was written, but cannot be shown: no-player: "), done.stderr
+    assert done.stderr.splitlines()[-1].startswith("The film was written, but cannot be shown: no-player: ")
     assert len(list(tmp_path.rglob("*.mp4"))) == 1
 
 
 @pytest.mark.parametrize("when", ["", "self.renderer.audience and "], ids=["at once", "while drawing"])
 def test_a_scene_that_opens_a_missing_file(tmp_path, when):
     done = manim(tmp_path, line=f'{when}open("gone.csv"); self.wait(2)')
-    assert (done.returncode, done.stderr) == (1, f"mine.py, line 5: gone.csv: {os.strerror(2)}.\n")
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (1, f"mine.py, line 5: gone.csv: {os.strerror(2)}.")
 
 
 @pytest.mark.parametrize(
@@ -89,3 +98,8 @@ def test_a_top_level_key_below_a_table(tmp_path, text, start):
     (tmp_path / "a.toml").write_text(text, encoding="utf-8")
     with pytest.raises(BadInput, match=f"^a.toml: {start}.*Move the line up"):
         load_brief(tmp_path / "a.toml")
+
+
+def test_the_races_momentum_below_a_run_that_has_none():
+    with pytest.raises(BadInput, match="for the whole race, move the line up"):
+        load_brief("race", {"runs": [{"method": "adam", "gamma": 0.5}]})

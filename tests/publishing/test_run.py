@@ -5,11 +5,13 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import distributions
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
@@ -23,6 +25,9 @@ STAND_INS = {
             *%d.%d*) echo 3.11 ;;
             *"[:2] >"*) exit ${TOO_NEW:-0} ;;
             "-m venv"*) mkdir -p "$4/bin"; cp "$0" "$4/bin/python" ;;
+            "-m pip install"*narration*) [ -z "$NO_PIPER" ] || exit 1 ;;
+        esac
+        case "$*" in
             "-m pip install"*) echo "pip $*" >>"$LOG"; echo chatter; sleep ${SLOW:-0}; exit ${PIP_FAILS:-0} ;;
         esac""",
     "pkg-config": 'exit "${NO_HEADERS:-0}"',
@@ -97,6 +102,13 @@ def test_a_python_newer_than_the_pins_goes_without_them(checkout):
     assert "--constraint" not in checkout.calls("pip")[0]
 
 
+@pytest.mark.parametrize(("system", "code"), [("darwin22", 7), ("linux-gnu", 1)])
+def test_a_mac_for_which_piper_does_not_exist_goes_without_narration(checkout, system, code):
+    assert checkout.run("report", OSTYPE=system, NO_PIPER="1").returncode == code
+    wanted = "--prefer-binary --constraint constraints.txt --editable .[dev]"
+    assert [call.endswith(wanted) for call in checkout.calls("pip")] == [True] * (code == 7)
+
+
 def test_root_installs_missing_headers(checkout):
     assert checkout.run("report", NO_HEADERS="1", USER_ID="0").returncode == 7
     assert checkout.calls("apt-get install")[0].endswith(" libcairo2-dev libpango1.0-dev")
@@ -138,12 +150,29 @@ def test_missing_test_packages_do_not_block(checkout):
 
 
 def test_the_pins_are_names_and_versions_only():
-    assert re.fullmatch(r"([a-z0-9-]+==[\w.]+\n)+", (ROOT / "constraints.txt").read_text())
+    assert re.fullmatch(r"([a-z0-9-]+[=<]=[\w.]+\n)+", (ROOT / "constraints.txt").read_text())
+
+
+@pytest.mark.parametrize(
+    ("name", "version", "is_allowed"),
+    [
+        ("av", "15.1.0", True),  # the last for macOS 13 on Apple silicon
+        ("onnxruntime", "1.19.2", True),  # for macOS 12
+        ("moderngl", "5.12.0", True),  # for Intel Macs
+        ("piper-tts", "1.3.0", False),  # it cannot be told where a voice's extra files are
+    ],
+)
+def test_the_bounds(name, version, is_allowed):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    lines = [*project["dependencies"], *project["optional-dependencies"]["narration"]]
+    lines += (ROOT / "constraints.txt").read_text().split() * is_allowed
+    bounds = [each.specifier for each in map(Requirement, lines) if each.name == name]
+    assert all(version in bound for bound in bounds) == is_allowed
 
 
 def test_every_pin_installs_on_the_oldest_python():
     # Debian 12 has 3.11.2, and some packages ask for a later patch release.
-    pins = (ROOT / "constraints.txt").read_text().split()
+    pins = (ROOT / "constraints.txt").read_text().replace("<=", "==").split()
     pinned = [each for each in distributions() if f"{canonicalize_name(each.name)}=={each.version}" in pins]
     assert pinned
     assert [each.name for each in pinned if "3.11.0" not in SpecifierSet(each.metadata["Requires-Python"] or "")] == []

@@ -12,12 +12,12 @@ __all__ = ["parse_formula"]
 def parse_formula(text: str) -> Objective:
     """The objective that a formula such as `x^2 + 50y^2` describes, or BadInput that points at the fault."""
     source = Source(text)
-    tree, dimension = parse(source)
-    program = flatten(tree, source)
+    tree, variables = parse(source)
+    program, dimension = flatten(tree, variables, source), len(variables)
 
     # SymPy is slow to import, so every refusal comes before it.
     from optim.formula.calculus import value_and_gradient
     from optim.formula.curvatures import curvatures
 
     value, gradient = value_and_gradient(program, dimension)
-    return Objective(value, gradient, dimension, notation(tree), curvatures(program, dimension))
+    return Objective(value, gradient, dimension, notation(tree), curvatures(program, dimension), variables)

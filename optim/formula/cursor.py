@@ -9,7 +9,9 @@ from optim.formula.source import Source
 from optim.formula.tokens import Token
 
 OPENERS = ("(", "[", "{")
-_CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|"}
+VALUE_BEGINS, VALUE_ENDS = "⟨", "⟩"
+"""Around the value of an assigned name. They count as a letter, so that `sin a x` reads the same whatever a is."""
+_CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|", VALUE_BEGINS: VALUE_ENDS}
 
 
 class Cursor:
@@ -55,22 +57,22 @@ class Cursor:
         self._open.append(opener.text)
         yield
         closer = _CLOSERS[self._open.pop()]
-        if self.peek().kind == "end":
+        if self.peek().kind == "end" or self.peek().text == VALUE_ENDS != closer:
             raise self.fault(f"This {opener.text} is never closed. Add a {closer}.", opener)
         if not self.skip(closer):
-            raise self.unexpected(closer)
+            raise self.unexpected("an operator" if closer == VALUE_ENDS else closer)
 
     def fault(self, reason: str, token: Token | None = None) -> BadInput:
         return self._source.fault((token or self.peek()).place, reason)
 
     def unexpected(self, wanted: str) -> BadInput:
         token = self.peek()
-        if token.kind == "end":
+        if token.kind == "end" or token.text == VALUE_ENDS:
             return self.fault(f"The formula ends where {wanted} should follow.")
         if token.text == ",":
             return self.fault("A comma only separates a function's arguments. Write numbers as 0.5 and 1000.")
         if token.text == "_":
-            return self.fault("Only log takes a subscript. The variables are x and y.")
+            return self.fault("A subscript must be a number, as in x_1 or log_2.")
         if token.text in (")", "]", "}") and wanted == "an operator":
             return self.fault(f"This {token.text} closes nothing.")
         return self.fault(f"The formula has {quote(token.text)} where {wanted} should be.")

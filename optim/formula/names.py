@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 VARIABLES = ("x", "y")
+"""The usual names, and those that a program uses whatever was typed."""
 CONSTANTS = {"π": np.pi, "e": np.e}
 
 

@@ -49,7 +49,7 @@ def _show(node: Node, inline: bool) -> _Piece:
         case Number(_, value):
             return _number(value)
         case Letter(_, name):
-            return _Piece(name, _Rank.TOKEN)
+            return _Piece(name, _Rank.CLOSED if "_" in name else _Rank.TOKEN)
         case Sum():
             return _sum(node, inline)
         case Product():

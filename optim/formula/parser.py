@@ -1,51 +1,34 @@
 """The grammar of formulas. Each method reads one level, from sums, which bind least, down to atoms."""
 
 import math
-import re
 
-from optim.errors import BadInput
-from optim.formula.cursor import OPENERS, Cursor
-from optim.formula.names import VARIABLES, arity
+from optim.formula.cursor import OPENERS, VALUE_BEGINS, Cursor
+from optim.formula.expansion import expand
+from optim.formula.names import CONSTANTS, arity
 from optim.formula.source import Source
-from optim.formula.tokens import Token, tokenize
+from optim.formula.tokens import Token
 from optim.formula.tree import Call, Letter, Node, Number, Power, Product, Sum, call
 
-_LEFT_SIDE = re.compile(
-    r"[\s$`]*+(?:lambda\s(?P<of_lambda>[^:]*):|(?P<name>[^\W\d]\w*+)\s*+(?:\((?P<of_name>[^()]*)\)\s*+)?:?=)"
-)
 
-
-def parse(source: Source) -> tuple[Node, int]:
-    """The tree of the right-hand side, and the number of variables."""
-    left = _LEFT_SIDE.match(source.text)
-    declared = _declared_variables(source, left) if left else None
-    tokens = tokenize(source, left.end() if left else 0)
-    if len(tokens) == 1:
-        raise BadInput("The formula is empty. Write a function of x and y, such as x^2 + 50y^2.")
-    used = [token for token in tokens if token.text in VARIABLES]
-    for token in used:
-        if declared and token.text not in declared:
-            raise source.fault(token.place, f"The left side does not take {token.text}. Begin with f(x, y) =.")
-    grammar = _Grammar(source, tokens)
+def parse(source: Source) -> tuple[Node, tuple[str, ...]]:
+    """The tree of the right-hand side, and the names of its variables."""
+    tokens, variables = expand(source)
+    grammar = _Grammar(source, [*tokens, Token("end", "", len(source.text), len(source.text))])
     tree = grammar.sum()
     if grammar.peek().kind != "end":
         raise grammar.unexpected("an operator")
-    return tree, 2 if "y" in (declared or [token.text for token in used]) else 1
-
-
-def _declared_variables(source: Source, left: re.Match[str]) -> list[str] | None:
-    listed = left["of_lambda"] or left["of_name"]
-    if listed is None and left["name"] != "x":
-        return ["x"] if left["name"] == "y" else None
-    variables = [name.strip() for name in (listed or "").split(",")]
-    if variables not in (["x"], ["x", "y"]):
-        raise source.fault(0, "The variables are x and y. Begin with f(x, y) = or f(x) =.")
-    return variables
+    return tree, variables
 
 
 def _product(factors: list[tuple[str, Node]]) -> Node:
     first = factors[0][1]
     return first if len(factors) == 1 else Product(first.place, tuple(factors))
+
+
+def _is_constant(node: Node) -> bool:
+    if isinstance(node, Product):
+        return all(_is_constant(factor) for _, factor in node.factors)
+    return isinstance(node, Number) or (isinstance(node, Letter) and node.name in CONSTANTS)
 
 
 class _Grammar(Cursor):
@@ -75,8 +58,6 @@ class _Grammar(Cursor):
             raise self.fault("An operator is missing before this number. Put *, ^ or + there.")
         if sign == "/" and not (isinstance(last, Number) and isinstance(factors[-2][1], Number)):
             raise self.fault("Is this factor above or below the line? Add brackets, as in x/(2y) or (x/2)y.")
-        if previous.text in VARIABLES and token.text == "[" and self.peek(2).text == "]":
-            raise self.fault("A variable takes no index. The variables are x and y.")
         touches = previous.end == token.place and previous.kind != "sign" and token.kind == "letter"
         if touches and isinstance(last, Power) and last.base == Letter(0, "e"):
             raise self.fault("Is this factor in the exponent? Add brackets, as in e^(2x) or (e^2)x.")
@@ -99,13 +80,13 @@ class _Grammar(Cursor):
         token = self.peek()
         if token.kind == "number":
             return self.number()
-        if token.kind == "letter":
+        if token.kind == "letter" and token.text != VALUE_BEGINS:
             return Letter(token.place, self.take().text)
         if token.text == "frac":
             return self.latex_fraction()
         if token.kind == "function":
             return self.application()
-        if token.text not in (*OPENERS, "|"):
+        if token.text not in (*OPENERS, "|", VALUE_BEGINS):
             raise self.unexpected("a number, a variable or a bracket")
         with self.brackets():
             inside = self.sum()
@@ -122,7 +103,8 @@ class _Grammar(Cursor):
         place = self.take().place
         parts = []
         for _ in range(2):
-            if self.peek().text != "{":
+            token = self.peek()
+            if token.text != "{" and token.kind != "letter" and not (token.kind == "number" and len(token.text) == 1):
                 raise self.unexpected("{")
             parts.append(self.atom())
         return call(place, "divide", parts)
@@ -159,9 +141,14 @@ class _Grammar(Cursor):
         if not self.at_operand() and self.peek().text not in ("-", "|"):
             raise self.fault(f"{name.text} needs an argument, as in {name.text}(x).", name)
         factors = [("*", self.factor())]
-        while name.text not in ("sqrt", "cbrt") and self.peek().kind == "letter":
+        if name.text in ("sqrt", "cbrt"):
+            return _product(factors)
+        while self.peek().kind == "letter":
             self.check_juxtaposition(factors)
             factors.append(("*", self.factor()))
+        # Nobody means sin(π)·(x + y) by sin π(x + y), but ln 2 (x + y) may well be meant so.
+        if all(_is_constant(factor) for _, factor in factors) and (self.at_operand() or self.peek().text == "*"):
+            raise self.fault(f"Does this belong to the argument of {name.text}? Put the argument in brackets.")
         return _product(factors)
 
     def check_arguments(self, name: Token, arguments: list[Node]) -> None:

@@ -27,12 +27,13 @@ def operand_count(operation: str) -> int:
     return 2 if operation in _OPERATORS else arity(operation)
 
 
-def flatten(tree: Node, source: Source) -> Program:
+def flatten(tree: Node, variables: tuple[str, ...], source: Source) -> Program:
     """Constants are worked out in floating point, where 9^9^9 overflows at once."""
     program: Program = []
+    axes = dict(zip(variables, VARIABLES, strict=False))
     for item, place in _postfix(tree):
-        if isinstance(item, float) or item in VARIABLES:
-            program.append(item)
+        if isinstance(item, float) or item in axes:
+            program.append(item if isinstance(item, float) else axes[item])
             continue
         last, operands = program[-1], program[-operand_count(item) :]
         if item == "^" and isinstance(last, float) and abs(last) > LARGEST_POWER:

@@ -1,10 +1,12 @@
 """A formula's text in plain characters, with a way back to what was typed for error messages."""
 
+import re
 import unicodedata
 from itertools import groupby
 
 from optim.errors import BadInput, quote
 from optim.formula.limits import LONGEST_FORMULA
+from optim.formula.wrappers import unwrapped
 
 CONTEXT = 30
 """Characters shown on each side of a fault."""
@@ -17,6 +19,7 @@ _PLAIN = str.maketrans(
     | {"ˆ": "^", "【": "[", "】": "]", "、": ",", "。": ".", "≔": "="}
 )
 _WRAPPERS = {"<super>": "^({})", "<sub>": "_({})", "<fraction>": "({})"}
+_SWALLOWED_BACKSLASH = re.compile(r"[\b\f](?=[a-z])|\t(?=(?:heta|imes|anh?|au|ext|frac)(?![a-z]))|\r(?=ight|ho)")
 
 
 def _wrapper(character: str) -> str:
@@ -27,11 +30,11 @@ def _wrapper(character: str) -> str:
 def _plain(character: str) -> str:
     if unicodedata.category(character) == "Cf":  # invisible marks that come along with pasted text
         return ""
-    return unicodedata.normalize("NFKC", character).lower().translate(_PLAIN)
+    return unicodedata.normalize("NFKC", character).translate(_PLAIN)
 
 
 class Source:
-    """`text` is in lower case, with one spelling for each operator. A place is an index into it."""
+    """`cased` has one spelling for each operator; `text` is the same in lower case. A place is an index into them."""
 
     def __init__(self, typed: str) -> None:
         if len(typed) > LONGEST_FORMULA:
@@ -44,8 +47,11 @@ class Source:
             origins = list(group)
             before, after = wrapper.split("{}")
             pieces += [(before, origins[0]), *((_plain(typed[at]), at) for at in origins), (after, origins[-1])]
-        self.text = "".join(piece for piece, _ in pieces)
+        self.cased = unwrapped("".join(piece for piece, _ in pieces))
+        self.text = "".join(character.lower()[0] for character in self.cased)
         self._origins = [origin for piece, origin in pieces for _ in piece] + [len(typed.rstrip())]
+        if swallowed := _SWALLOWED_BACKSLASH.search(self.text):
+            raise self.fault(swallowed.start(), "Double quotes have swallowed a backslash here. Use 'single quotes'.")
         for place, origin in enumerate(self._origins[:-1]):
             if origin and typed[origin - 1].isdecimal() and _wrapper(typed[origin]) == _WRAPPERS["<fraction>"]:
                 raise self.fault(place, "This could be a sum or a product. Write a decimal, such as 1.5.")

@@ -19,7 +19,7 @@ class Number(Node):
 
 @dataclass(frozen=True)
 class Letter(Node):
-    """x, y, e or π."""
+    """e, π, or a variable by the name that is shown."""
 
     name: str
 

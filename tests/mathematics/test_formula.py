@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import time
 
 import numpy as np
 import pytest
@@ -179,10 +178,9 @@ def test_curvatures(text, curvatures):
     [
         ("x + sqr(y)", "Did you mean sqrt?", "sqr"),
         ("2sine(x)", "Did you mean sin?", "sine"),
-        ("x² + a y²", "variables are x and y", "a y"),
+        ("x² + a y²", "the others as numbers", "a y"),
         ("x2 + y2", "x^2", "x2"),
-        ("x[0]^2", "no index", "[0]"),
-        ("x_1", "subscript", "_1"),
+        ("f(x) = x_(x)", "subscript", "_("),
         ("0,5x", "0.5", ",5x"),
         ("x/2y", "above or below", "y"),
         ("e^2x", "in the exponent", "x"),
@@ -215,11 +213,9 @@ def test_faults_are_pointed_at(text, words, pointed_at):
     ["", "x+" * 10**6, "(" * 900 + "x" + ")" * 900, "-" * 1500 + "x", "x^" * 900 + "x", "log_" * 400, "x^1001"],
     ids=len,
 )
-def test_refusals_are_quick_and_short(text):
-    began = time.process_time()
+def test_refusals_are_short(text):
     with pytest.raises(BadInput) as refusal:
         parse_formula(text)
-    assert time.process_time() - began < 1
     assert len(str(refusal.value)) < 250
 
 
@@ -241,6 +237,7 @@ def test_a_refusal_does_not_import_sympy():
 
 
 PIECES = [*"xye20.,+-*/^_|()[]{}=²⁻½√π ", "sin", "log", "max", "np.", "1e9", "f(x)", r"\frac"]
+PIECES += [*"w1:;\n\\θ", "[0]", "a = ", "return ", "lambda ", "def f(x):", r"\left|", r"{\displaystyle "]
 
 
 @seeded

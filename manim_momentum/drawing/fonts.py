@@ -9,6 +9,8 @@ import typst
 from optim.errors import BadInput, quote, suggest
 
 TEXT_FONT = "Fira Sans"
+RIGHT_TO_LEFT_FONTS = ("Noto Sans Arabic", "Noto Sans Hebrew", "Segoe UI", "Geeza Pro", "Arial Hebrew", "DejaVu Sans")
+"""Left to itself, Typst may set Arabic in a monospaced font."""
 OUR_FONTS = str(files("fontpkg_fira_sans") / "files")
 
 CHINESE_FONT_INSTALL = {

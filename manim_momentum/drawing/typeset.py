@@ -1,6 +1,7 @@
 """Phrases set in type by Typst."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import groupby
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 import typst
 
-from manim_momentum.drawing.fonts import TEXT_FONT, compiler
+from manim_momentum.drawing.fonts import RIGHT_TO_LEFT_FONTS, TEXT_FONT, compiler
 from manim_momentum.drawing.outlines import POINTS_PER_EM, Page, read_page
 from manim_momentum.script.notation import literal, to_typst
 from manim_momentum.script.phrase import Phrase, Span
@@ -16,7 +17,9 @@ from manim_momentum.script.style import Style
 from optim.errors import BadInput, quote
 
 LINE_PITCH = 1.3
-_PAUSE = re.compile(r"[.?!:;,] |[。？！：；，]")
+_PAUSE = re.compile(r"[.?!:;,؟؛،] |[。？！：；，]")
+_FIGURE = re.compile(r"\([−0-9][−0-9., ]*\)|−?[0-9](?:[.,]?[0-9])*(?:×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?%?")
+"""A number or a point, which reads from left to right in any script."""
 _NO_SUCH_CHARACTER = "\U0010fffd"
 
 
@@ -78,9 +81,12 @@ class Typeset:
 def typeset(phrase: Phrase, face: Face, bold: bool = False, width: float | None = None, align: str = "left") -> Typeset:
     """On one line, or wrapped to `width` ems."""
     foreign = [char for char in dict.fromkeys(str(phrase)) if not _has_glyph(char, face, installed=False)]
-    source = f"{face.preamble(bold, width)}#set align({align})\n{_markup(phrase)}"
+    if (direction := _direction(phrase)) != "ltr":
+        face = face._replace(language_fonts=(*face.language_fonts, *RIGHT_TO_LEFT_FONTS))
+    settings = f"#set text(dir: {direction})\n#set align({'start' if align == 'left' else align})\n"
+    source = face.preamble(bold, width) + settings + _markup(phrase, isolate_numbers=direction != "ltr")
     try:
-        page = _compile(source, installed=bool(foreign or face.own_font))
+        page = _compile(source, installed=bool(foreign or face.own_font) or direction != "ltr")
     except typst.TypstError as error:
         raise BadInput(f"The formula in {quote(str(phrase))} cannot be typeset: {error.message}.") from None
     return Typeset(phrase, page, "".join(char for char in foreign if not _has_glyph(char, face, installed=True)))
@@ -111,16 +117,24 @@ def _between_sentences(phrase: Phrase, face: Face, width: float, bold: bool, ali
             spans = (*phrase.spans[:index], parted, *phrase.spans[index + 1 :])
             text = typeset(Phrase(spans), face, bold, None, align)
             if text.lines == 2 and text.width <= width:
-                tries.append((text.width * (1.35 if pause[0][0] in ",，" else 1), text))
+                tries.append((text.width * (1.35 if pause[0][0] in ",，،" else 1), text))
     _, best = min(tries, key=lambda pair: pair[0], default=(0, None))
     return best if best and best.width < 0.8 * typeset(phrase, face, bold).width else None
 
 
-def _markup(phrase: Phrase) -> str:
+def _direction(phrase: Phrase) -> str:
+    """That of most of its words, since a caption need not be in the catalogue's language, which settles the rest."""
+    words = re.findall(r"[^\W\d_]+", " ".join(span.text for span in phrase.spans if not span.is_formula))
+    leftward = sum(unicodedata.bidirectional(word[0]) in ("R", "AL") for word in words)
+    return "ltr" if not leftward else "rtl" if 2 * leftward >= len(words) else "auto"
+
+
+def _markup(phrase: Phrase, isolate_numbers: bool) -> str:
     """Each span is filled with its own number as a colour, by which its outline is found again."""
 
     def painted(index: int, span: Span) -> str:
-        body = f"${to_typst(span.text)}$" if span.is_formula else literal(span.text)
+        words = _FIGURE.sub("\u2066\\g<0>\u2069", span.text) if isolate_numbers else span.text
+        body = f"${to_typst(span.text)}$" if span.is_formula else literal(words)
         return f"#text(fill: rgb(0, {index // 256}, {index % 256}), {body})"
 
     markup = ""

@@ -22,6 +22,7 @@ _ORDINARY = re.compile(r"[A-Za-z\d]+")
 _BEGIN_A_FACTOR = ("(", "∇", "√", "Σ", "|", "‖")
 _RESPELLED = {"lamda": "lambda", "xi": "zai"}
 """Voices read "xi" as the Roman numeral."""
+_ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0307": "dot"}
 _PREFIXES = {"−": "minus", "<": "less_than", ">": "more_than"}
 _PAUSES = str.maketrans(
     dict.fromkeys("，、､（）", ", ")
@@ -108,6 +109,10 @@ class _Reader:
         return "" if is_coefficient or is_index else self._words.get("×", "")
 
     def _factor(self, token: str, is_named: bool = False) -> str:
+        letter, accents = notation.split_accents(token)
+        if said := [self._words[_ACCENTS[accent]] for accent in accents if _ACCENTS.get(accent) in self._words]:
+            return " ".join([self._factor(letter), *said])
+        token = letter if len(token) > 1 else token
         if token == "(":
             # Without a word for the bracket, v − (1 − γ) would be heard as v − 1 − γ, and η(1 − γ) as η − γ.
             return self._before("group", self._until(")")) if is_named else self._until(")")

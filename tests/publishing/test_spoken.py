@@ -22,6 +22,7 @@ CHINESE = {"point": "点", "minus": "负", "−": "减", "×": "乘", "percent":
         ("{[push|f(θ + ][carried|v][push|)]}", "f of theta plus v"),
         ("{50y^3 + g_(t−1)}", "50 y cubed plus g sub t minus 1"),
         ("{|λ| < √κ}", "the size of lambda is less than the square root of kappa"),
+        ("{m\u0302÷ŷ + v\u20d7}", "m hat over y hat plus v"),
         ("{φ = Ω + ξ}", "phi equals omega plus zai"),
         ("At {γ = 0.21} each", "At gamma equals 0 point 2 1, each"),
         ("{γ(1 − η)}", "gamma times the quantity 1 minus eta"),

@@ -10,7 +10,7 @@ from optim.ground import length
 from optim.objective import Array
 from optim.outcome import Outcome, Verdict
 from optim.racing.scouting import Course
-from optim.racing.trials import ROOM
+from optim.racing.trials import LOST, ROOM
 from optim.trajectory import Stop, Trajectory
 
 ASPECT = 1.25
@@ -18,7 +18,7 @@ MOST_SQUASH = 40
 """Paths that are more than this many times as wide as high, or the reverse, get a scale for each axis."""
 LEAST_FILL = 0.15
 """A ready-made window is kept only if the race spans this share of it."""
-FARTHEST_LOWEST = 4
+FARTHEST_LOWEST = 6
 """The lowest minimum is shown to runs that miss it if it is within this many times their reach."""
 
 
@@ -52,7 +52,8 @@ def _runs_away(run: Trajectory, course: Course) -> bool:
     is_far = distances[-1] > ROOM * max(distances[0], course.distance)
     is_at_full_speed = speeds[-max(run.steps // 10, 2) :].max() >= 0.8 * speeds.max()
     is_going = is_far and (is_at_full_speed or run.verdict is Verdict.FALLING)
-    return bool(is_going or distances.max() > 1e4 * max(course.distance, size_of(run.start)))
+    farthest = 1e4 if run.outcome is Outcome.ARRIVED else LOST
+    return bool(is_going or distances.max() > farthest * max(course.distance, size_of(run.start)))
 
 
 def _landmarks(finish: Finish, staying: Sequence[Trajectory], course: Course) -> list[Array]:

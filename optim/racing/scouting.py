@@ -73,14 +73,22 @@ class Course:
 
     @cached_property
     def boldest_lr(self) -> float:
-        """Above this, a plain step flies over the whole course, or cannot come to rest at its minimum."""
-        around = self.distance * directions(len(self.start))
+        """Above this, a plain step flies over the whole course."""
         if self.minimum is None:
-            slopes = steepness(self.objective, np.vstack([self.start, self.centre + around]))
+            slopes = steepness(self.objective, np.vstack([self.start, self._ring(self.distance)]))
             return self.distance / float(np.median(slopes[slopes > 0]))
-        steepest = steepness(self.objective, np.linspace(self.start, self.minimum, 32)).max()
-        curvature = steepness(self.objective, self.minimum + NEAR * around).max() / (NEAR * self.distance)
-        return float(1 / max(steepest / (2 * self.distance), curvature / 4))
+        way = np.linspace(self.start, self.minimum, 32, endpoint=False)
+        return 2 * self.distance / float(steepness(self.objective, way).max())
+
+    @cached_property
+    def steady_lr(self) -> float:
+        """Above this, not even momentum comes to rest at the minimum. It is at most the boldest."""
+        radius = NEAR * self.distance
+        curvature = 0 if self.minimum is None else steepness(self.objective, self._ring(radius)).max() / radius
+        return float(1 / max(1 / self.boldest_lr, curvature / 4))
+
+    def _ring(self, radius: float) -> Array:
+        return self.centre + radius * directions(len(self.start))
 
 
 def downhill_from(objective: Objective, start: Array) -> Course:

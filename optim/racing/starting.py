@@ -1,8 +1,9 @@
 """Where a race starts if nobody says, and which minimum it is for."""
 
 import math
-from collections.abc import Iterator
-from itertools import chain, islice, product
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache, partial
+from itertools import chain, product
 
 import numpy as np
 
@@ -11,10 +12,12 @@ from optim.ground import length
 from optim.loop import OVERFLOW
 from optim.objective import Array, Objective
 from optim.racing.scouting import Course, directions, downhill_from, steepness
-from optim.racing.tuning import can_arrive
+from optim.racing.tuning import arrivals
 
 USUAL_START = (2.0, 1.5)
-MOST_TRIED = 4
+WIDE, CLOSE = {1.0: 2, 0.5: 1}, {0.2: 1, 0.05: 1, 0.01: 1}
+"""How many other starts are tried at each share of the usual distance. A close one shows little of the function."""
+NEAR_ORIGIN = 5
 _SIZES = np.array([0.03, 0.1, 0.2, 0.4, 0.7, 1, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, 50, 100, 300, 1000, 10_000])
 _TICKS = np.r_[-_SIZES[::-1], 0, _SIZES]
 """With no start to give a scale, the function is looked at on every scale."""
@@ -25,26 +28,44 @@ def course_from(objective: Objective, start: Array) -> Course:
     direct = downhill_from(objective, start)
     if direct.minimum is not None:
         return direct
-    detours = (Course(objective, start, minimum) for minimum in _deep_minima(objective, start)[:1])
-    return next((detour for detour in detours if detour.goes_down and can_arrive(detour)), direct)
+    deepest = _deepest_minimum(objective, start)
+    detour = Course(objective, start, deepest)
+    return detour if deepest is not None and detour.goes_down and arrivals(detour) else direct
 
 
 def choose_start(objective: Objective) -> Array:
     """The usual start if that makes a race; or else one beside the deepest minimum, or above a saddle."""
     usual = downhill_from(objective, _usual_start(objective))
-    minima = [*_deep_minima(objective, usual.start), *([] if usual.minimum is None else [usual.minimum])]
-    if not minima:
+    if (deepest := _minimum_to_race_for(usual)) is None:
         return _above_saddle(usual)
-    deepest = min(minima, key=lambda point: float(objective(point)))
-    others = (downhill_from(objective, start) for start in _starts_around(deepest) if steepness(objective, start))
+    wide = chain(filter(partial(_is_promising, deepest), [usual]), _courses_around(objective, deepest, WIDE))
+    course = _first_to_bottom(wide, deepest) or _first_to_bottom(_courses_around(objective, deepest, CLOSE), deepest)
+    return (course or usual).start
+
+
+def _minimum_to_race_for(usual: Course) -> Array | None:
+    """The deepest found. But where the function goes lower still, far out, the usual start's is as good as any."""
+    objective, deepest = usual.objective, _deepest_minimum(usual.objective, usual.start)
+    if deepest is None or usual.minimum is None:
+        return usual.minimum if deepest is None else deepest
+    bottom = float(objective(deepest))
+    goes_lower = _grid(objective)[1].min() < bottom - 0.01 * abs(usual.height - bottom)
+    return usual.minimum if goes_lower or objective(usual.minimum) < bottom else deepest
+
+
+def _first_to_bottom(courses: Iterable[Course], deepest: Array) -> Course | None:
+    """The first on which a calm run gets as low as `deepest`, or else the first on which one arrives at all."""
     first = None
-    for course in islice((each for each in chain([usual], others) if _is_promising(each, deepest)), MOST_TRIED):
-        if can_arrive(course):
-            return course.start
-        first = first or course
-    return (first or usual).start
+    for course in courses:
+        level = min((trial.level for trial in arrivals(course) if not trial.climbs), default=np.inf)
+        reached, bottom = course.height + level * course.fall, float(course.objective(deepest))
+        if reached < bottom + 0.01 * course.fall:
+            return course
+        first = first or (course if reached < np.inf else None)
+    return first
 
 
+@lru_cache(maxsize=1)
 def _grid(objective: Objective) -> tuple[Array, Array]:
     """Points, and the heights at them: infinite where no run could start."""
     points = np.stack(np.meshgrid(*[_TICKS] * objective.dimension), axis=-1)
@@ -60,36 +81,45 @@ def _usual_start(objective: Objective) -> Array:
     return next((point for point in nearest if steepness(objective, point)), usual)
 
 
-def _deep_minima(objective: Objective, start: Array) -> list[Array]:
-    """Those below the grid's three lowest dips. A dip is never on the edge, or a fall without end would hide them."""
+def _deepest_minimum(objective: Objective, start: Array) -> Array | None:
+    """Below the grid's lowest dips. Those near the origin come first, as a textbook's figure is drawn there."""
     from scipy.ndimage import maximum_filter, minimum_filter  # slow to import
 
     points, heights = _grid(objective)
+    # A dip is never on the edge, or a fall without end would hide the real ones.
     lowest, highest = minimum_filter(heights, 3, mode="constant", cval=-np.inf), maximum_filter(heights, 3)
-    is_dip = (heights == lowest) & (heights < highest)
-    dips = points[is_dip][np.lexsort((length(points[is_dip]), heights[is_dip]))[:3]]
-    lows = [downhill(objective, dip, size_of(dip), origin=start) for dip in dips]
-    return [low.point for low in lows if low.is_minimum]
+    is_dip, is_near = (heights == lowest) & (heights < highest), np.abs(points).max(axis=-1) <= NEAR_ORIGIN
+    for chosen in (is_dip & is_near, is_dip & ~is_near):
+        dips = points[chosen][np.lexsort((length(points[chosen]), heights[chosen]))[:3]]
+        lows = [low for dip in dips if (low := downhill(objective, dip, size_of(dip), start)).is_minimum]
+        if lows:
+            return min(lows, key=lambda low: low.value).point
+    return None
 
 
-def _starts_around(minimum: Array) -> Iterator[Array]:
-    """Round points on every side, ever closer."""
-    for share in (1, 0.5, 0.2, 0.1, 0.03, 0.01):
-        for signs in product((1, -1), repeat=len(minimum)):
-            offset = share * np.multiply(signs, USUAL_START[: len(minimum)])
-            yield _rounded(minimum + offset, 1 - math.floor(math.log10(share)))
+def _courses_around(objective: Objective, deepest: Array, counts: Mapping[float, int]) -> Iterator[Course]:
+    """From corners around the minimum: first those that lead deepest, and of those the lowest."""
+    corners = np.array([*product((1, -1), repeat=len(deepest))]) * USUAL_START[: len(deepest)]
+    for share, count in counts.items():
+        starts = [_rounded(deepest + share * corner, 1 - math.floor(math.log10(share))) for corner in corners]
+        courses = [downhill_from(objective, start) for start in starts if steepness(objective, start)]
+        promising = [course for course in courses if _is_promising(deepest, course)]
+        yield from sorted(promising, key=lambda each: (-round(_share_of_fall(deepest, each), 2), each.height))[:count]
 
 
 def _rounded(point: Array, decimals: int) -> Array:
     return np.array([round(at, decimals) or 0.0 for at in point.tolist()])  # never −0
 
 
-def _is_promising(course: Course, deepest: Array) -> bool:
+def _is_promising(deepest: Array, course: Course) -> bool:
     """Whether it starts on a slope, and comes down a fair part of the way to the deepest minimum."""
     if course.minimum is None or not course.goes_down or not abs(course.height) < OVERFLOW:
         return False
-    whole_fall = course.height - float(course.objective(deepest))
-    return course.fall > 0.2 * whole_fall and course.first_slope * course.distance > 0.2 * course.fall
+    return _share_of_fall(deepest, course) > 0.2 and course.first_slope * course.distance > 0.2 * course.fall
+
+
+def _share_of_fall(deepest: Array, course: Course) -> float:
+    return course.fall / max(course.height - float(course.objective(deepest)), course.fall)
 
 
 def _above_saddle(course: Course) -> Array:

@@ -20,7 +20,12 @@ ROOM = 1.3
 """Without a minimum, a run has finished once it is this many times the course's distance from the centre."""
 LOST = 20
 """A trial is given up this many times the course's distance from the start."""
+SLOWEST_GAIN = 1e-4
+"""A trial that closes less than this share of its gap in a step is not worth going on with."""
 _A_CLIMB = 0.01
+"""As a share of the fall."""
+_AT_REST = 3e-5
+"""As a share of the way covered. Momentum's swing dies down to this within a short trial."""
 
 
 class Trial(NamedTuple):
@@ -66,7 +71,8 @@ def _paths(course: Course, rule: Any, lrs: Sequence[float], steps: int) -> Array
 
 def _assess(course: Course, lr: float, path: Array) -> Trial:
     from_centre = length(path - course.centre)
-    if course.minimum is None and len(outside := np.flatnonzero(from_centre > ROOM * course.distance)):
+    is_outside = (from_centre > ROOM * course.distance) & (length(path - course.start) > course.distance)
+    if course.minimum is None and len(outside := np.flatnonzero(is_outside)):
         return _leaving(course, lr, path[: outside[0] + 1])
     return _staying(course, lr, path) if from_centre[-1] < OVERFLOW else _failed(lr)
 
@@ -89,13 +95,16 @@ def _staying(course: Course, lr: float, path: Array) -> Trial:
     settled = steps_to_settle(distances, NEAR)
     finish = settled if settled and settled * TO_SPARE <= steps else np.inf
     levels = np.nan_to_num(_levels(course, path[_rows_to_check(steps)]), nan=np.inf)
+    # A run that goes round a bend loses height while its distance grows.
+    halfway, last = _levels(course, path[[steps // 2, steps]]) + 1
+    kept = np.fmin(distances[-1] / distances[steps // 2], np.sqrt(last / halfway))
     return Trial(
         lr,
         finish,
         level=float(_levels(course, goal) if finish < np.inf else levels[-max(len(levels) // 10, 1) :].max()),
         strays=bool(distances.max() > 2 * max(distances[0], course.distance)),
         climbs=bool(levels.max() > _A_CLIMB),
-        gains=bool(settled or distances[-1] < 0.9 * distances[steps // 2]),
+        gains=bool(settled or kept < np.exp(-SLOWEST_GAIN * steps / 2)),
     )
 
 
@@ -105,7 +114,7 @@ def _goal(course: Course, path: Array) -> Array:
     drift = length(path[-max(len(path) // 4, 3) :] - end).max() / length(end - course.start)
     level = _levels(course, end)
     is_as_low = course.minimum is not None and level <= -1 + 1e-9
-    return end if (drift < NEAR / 2 and is_as_low) or (drift < 1e-6 and level < -0.25) else course.centre
+    return end if (drift < NEAR / 2 and is_as_low) or (drift < _AT_REST and level < -0.25) else course.centre
 
 
 def _rows_to_check(steps: int) -> NDArray[np.int64]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,14 +15,12 @@ from optim.rules import LinearRule, Momentum, Nesterov, State
 ROUND = (1, 1.5, 2, 3, 5, 7)
 """A chosen step size is one of these times a power of ten."""
 ROUND_STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
-SHORT_TRIAL, LONG_TRIAL, LONGEST_TRIALS = 300, 1500, 12_000
-"""Steps. The last is shared among the methods, so that the work has a bound."""
+SHORT_TRIAL, LONG_TRIAL, LONGEST_TRIAL = 300, 1500, 12_000
+"""Steps. They bound the work, however long the race is."""
 FEWEST_STEPS = 20
 """No run is hurried to finish in fewer steps than this, as there would be nothing to watch."""
 NEARLY = 1.25
 """The smallest step size that needs at most this many times the fewest steps is taken. It swings least."""
-PATIENCE, ALWAYS_WAITED_FOR = 4, 600
-"""A race waits for a run that needs up to this many times the winner's steps, or up to this many steps."""
 USUAL_STEPS, USUAL_LR = 100, 0.1
 """For when trying tells nothing."""
 
@@ -49,25 +48,32 @@ def tune(course: Course, entrants: Sequence[Entrant], steps: int | None) -> Tuni
     return Tuning(rules, steps or _steps_for(course, list(best.values())))
 
 
-def can_arrive(course: Course) -> bool:
-    """Whether some step size brings momentum, of either kind, to the minimum in a race of ordinary length."""
-    entrants = (Entrant(rule, is_open=True) for rule in (Momentum(1), Nesterov(1)))
-    return any(_to_arrive(course, [entrant], LONG_TRIAL)[entrant].finishes for entrant in entrants)
+def arrivals(course: Course) -> list[Trial]:
+    """The best trials of momentum and of Nesterov, if they arrive in a race of ordinary length."""
+    entrants = [Entrant(rule, is_open=True) for rule in (Momentum(1), Nesterov(1))]
+    return [trial for trial in _to_arrive(course, entrants, LONG_TRIAL).values() if trial.finishes]
 
 
 def _to_arrive(course: Course, entrants: Sequence[Entrant], steps: int | None) -> dict[Entrant, Trial]:
-    """Each method's best trial. Those that do not arrive try for longer; for longest only while none has."""
-    longest = max(LONGEST_TRIALS // len(entrants), LONG_TRIAL)
-    short, long, longest = (min(length, steps or length) for length in (SHORT_TRIAL, LONG_TRIAL, longest))
+    """Each method's best trial. Those that do not arrive try for longer, and if none has, two for longer still."""
+    short, long, longest = (min(most, steps or most) for most in (SHORT_TRIAL, LONG_TRIAL, LONGEST_TRIAL))
     trials = {entrant: try_out(course, entrant.rule, _ladder(course, entrant), short) for entrant in entrants}
-    for length, kept, previous in ((long, 6, short), (longest, 3, long)):
-        for entrant, tried in trials.items():
-            hopeful = [trial.lr for trial in sorted(tried, key=_promise) if trial.gains][:kept]
-            if hopeful and length > previous and not any(trial.finishes for trial in tried):
-                trials[entrant] = try_out(course, entrant.rule, hopeful, length)
-        if any(trial.finishes for tried in trials.values() for trial in tried):
-            break
+    if long > short:
+        trials = {entrant: _try_again(course, entrant, tried, long) for entrant, tried in trials.items()}
+    for leader in sorted(trials, key=lambda entrant: min(map(_promise, trials[entrant])))[:2]:
+        if longest > long and not any(trial.finishes for tried in trials.values() for trial in tried):
+            trials[leader] = _try_again(course, leader, trials[leader], longest, kept=3)
     return {entrant: _best(tried, min(FEWEST_STEPS, short / 2)) for entrant, tried in trials.items()}
+
+
+def _try_again(course: Course, entrant: Entrant, tried: list[Trial], steps: int, kept: int = 6) -> list[Trial]:
+    """With the few step sizes that promise most, unless one has arrived without climbing, or none of them gains."""
+    calmest, lowest = sorted(tried, key=_promise), sorted(tried, key=lambda trial: trial.level)
+    hopeful = list(dict.fromkeys(chain.from_iterable(zip(calmest, lowest, strict=True))))[:kept]
+    arrived = [trial for trial in tried if trial.finishes]
+    if any(not trial.climbs for trial in arrived) or not any(trial.gains for trial in hopeful):
+        return tried
+    return arrived + try_out(course, entrant.rule, [trial.lr for trial in hopeful], steps)
 
 
 def _to_leave(course: Course, entrants: Sequence[Entrant], steps: int | None) -> dict[Entrant, Trial]:
@@ -86,15 +92,15 @@ def _ladder(course: Course, entrant: Entrant) -> list[float]:
     """The step sizes worth trying."""
     if not entrant.is_open:
         return [entrant.rule.lr]
-    if isinstance(entrant.rule, LinearRule):
-        high, low = course.boldest_lr, course.boldest_lr / 1000
-    else:  # its step size is a length, and may carry it out of a small dip
-        high, low = (
-            np.clip(np.abs(course.start).max(), 1.5 * course.distance, 100 * course.distance),
-            course.distance / 500,
-        )
+    # The first move on a slope of 1, which is short for ema and long for rmsprop.
     unit = -replace(entrant.rule, lr=1.0).step(State(np.zeros(1), np.zeros(1)), np.ones_like).position[0]
-    return _round_numbers(low / unit, high / unit, ROUND)
+    if not isinstance(entrant.rule, LinearRule):  # its step size is a length, and may carry it out of a small dip
+        high = np.clip(np.abs(course.start).max(), 1.5 * course.distance, 100 * course.distance)
+        return _round_numbers(course.distance / 500 / unit, high / unit, ROUND)
+    steady, boldest = course.steady_lr / unit, course.boldest_lr / unit
+    # Sizes that cannot come to rest still get furthest where none arrives.
+    restless = _round_numbers(1.01 * steady, boldest, (1, 3))[-6:]
+    return [*_round_numbers(steady / 1000, steady, ROUND), *restless]
 
 
 def _round_numbers(low: float, high: float, digits: Sequence[float]) -> list[float]:
@@ -119,11 +125,10 @@ def _best(trials: Sequence[Trial], fewest: float) -> Trial:
 
 
 def _steps_for(course: Course, trials: Sequence[Trial]) -> int:
-    """Enough for the runs that arrive in fair time or, with no minimum, for the first to leave."""
+    """Enough for every run that arrives or, with no minimum, for the first to leave."""
     if not (finishes := [trial.finish for trial in trials if trial.finishes]):
         return LONG_TRIAL if any(trial.gains for trial in trials) else USUAL_STEPS
     if course.minimum is None:  # with none to spare, since such a fall soon reaches absurd losses
         return max(int(min(finishes)) + 1, FEWEST_STEPS)
-    fair = max(PATIENCE * min(finishes), ALWAYS_WAITED_FOR)
-    needed = max(TO_SPARE * max(finish for finish in finishes if finish <= fair), FEWEST_STEPS)
+    needed = max(TO_SPARE * max(finishes), FEWEST_STEPS)
     return int(_round_numbers(needed, 10 * needed, ROUND_STEPS)[0])

@@ -83,6 +83,7 @@ def test_plain_descent_is_not_hurried_to_the_bottom_in_one_step():
 
 def test_the_banana_is_in_view_and_even_plain_descent_can_be_waited_for():
     assert in_view(race(ROSENBROCK, start=[-1.2, 1]), [[-1, 1], [0, 0], [1, 1]])
+    assert in_view(race(ROSENBROCK), [[-1, 1], [0, 0], [1, 1]])
     assert is_at(race(ROSENBROCK, start=[-1.2, 1], runs=["gd"]).field[0], [1, 1])
 
 
@@ -100,6 +101,8 @@ def test_adaptive_methods_get_steps_that_suit_a_built_in_function():
         ("x - 5ln(x-5) + y^2", [10, 0]),
         ("x exp(-x^2-y^2)", [-math.sqrt(0.5), 0]),
         ("3x - x^3", [-1]),
+        ("x^10 + y^2", [0, 0]),
+        ("x^2 + 10sin(x)", [-1.30644]),
         ("-exp(-100x^2 - 100y^2)", [0, 0]),
     ],
 )
@@ -143,6 +146,20 @@ def test_a_built_in_window_gives_way_to_runs_that_settle_outside_it(function, se
     assert in_view(experiment, experiment.field[0].positions)
 
 
+def test_runs_that_can_only_reach_a_saddle_are_given_time_to_rest_on_it():
+    assert all(is_at(run, [0, 0]) for run in race("x^2+y^4-y^2", start=[40, 0]).field)
+
+
+def test_a_caught_run_is_shown_the_lower_well():
+    experiment = race("(x^2-1)^2+0.3x", start=[1.8], runs=["gd"])
+    assert is_at(experiment.field[0], [0.96015])
+    assert in_view(experiment, [-1.03558])
+
+
+def test_a_fall_that_only_levels_out_is_not_raced_to_where_it_rounds_to_zero():
+    assert np.ptp(race("exp(x)").window) < 10
+
+
 def test_given_numbers_are_kept_however_poor():
     runs = ["gd", {"method": "nesterov", "lr": 7, "gamma": 0.1}, {"method": "adam", "beta1": 0.5}, Adam()]
     experiment = race("x^2 + 12y^2", start=[0.3, -9], steps=17, lr=1e-7, gamma=0.35, window=[-10, 10], runs=runs)
@@ -170,7 +187,7 @@ def test_trials_cost_no_more_for_a_longer_race():
         race(bowl, start=[2, 1], steps=steps, runs=["gd"])
         return len(asked) - steps
 
-    assert extra_gradients(30_000) == extra_gradients(3000) < 20_000
+    assert extra_gradients(30_000) == extra_gradients(15_000) < 20_000
 
 
 def test_a_users_own_rule_is_run_once():

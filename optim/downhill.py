@@ -70,11 +70,13 @@ def _search(objective: Objective, point: Array, scale: float) -> tuple[Array, fl
 
 
 def _is_pole(objective: Objective, point: Array, scale: float) -> bool:
-    """Toward a minimum the fall dies out. Toward a pole, each hundredfold approach falls as far as the last."""
+    """Toward a minimum the fall dies out. Toward a pole, each threefold approach falls as far as the last."""
     rays = np.vstack([np.eye(len(point)), -np.eye(len(point))])
-    far, near, nearest = objective(point + scale * np.array([1e-5, 1e-7, 1e-9])[:, None, None] * rays)
+    heights = objective(point + scale * np.geomspace(1e-5, 1e-9, 9)[:, None, None] * rays)
     with np.errstate(all="ignore"):
-        return bool(((near - nearest > 0.9 * (far - near)) & (far - near > 1e-6 * np.abs(far).clip(min=1))).any())
+        falls = -np.diff(heights, axis=0)
+        keeps_falling = (falls[1:] > 0.95 * falls[:-1]).all(axis=0)
+        return bool((keeps_falling & (falls[0] > 1e-9 * np.abs(heights[0]))).any())
 
 
 def _is_minimum(objective: Objective, point: Array, scale: float, origin: Array) -> bool:

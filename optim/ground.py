@@ -49,8 +49,9 @@ def level_point(objective: Objective, point: Array, scale: float) -> Array | Non
         if not np.abs(gradient := slope(objective, at)).max() < 1e100:
             return None
         curvature = hessian(objective, at, scale)
-        move: Array = -np.linalg.pinv(curvature, rcond=1e-9) @ gradient
-        if not length(at + move - point) < 4 * scale:
+        with np.errstate(all="ignore"):  # on nearly flat ground the move overflows
+            move: Array = -np.linalg.pinv(curvature, rcond=1e-9) @ gradient
+        if not np.abs(at + move - point).max() < 4 * scale:
             return None
         at = at + move
         if length(move) < 1e-9 * scale:

@@ -168,7 +168,7 @@ def _is_flat(run: "Trajectory") -> bool:
     steepness, first = length(slope(run.objective, run.positions[[-1, 0]]))
     if run.minimum is None and steepness < 1e-6 * first:
         return True
-    depth = min(run.losses[-1] - run.survey.lowest.value, max(abs(run.losses[-1]), 1) * 1e3)
+    depth = min(run.losses[-1] - run.survey.lowest.value, max(abs(run.losses[-1]), 1))
     return bool(np.abs(_heights_around(run, run.end)).max() < 1e-5 * depth)
 
 

@@ -13,20 +13,30 @@ from optim.objective import Array, Objective
 if TYPE_CHECKING:
     from optim.trajectory import Trajectory
 
-REACHES = (0.3, 1.5, 6, 30)
+REACHES = (0.3, 1, 3, 10, 30)
 """The half-widths of the grids, as multiples of the scale."""
-POINTS, FOLLOWED = 1700, 3
+POINTS, FOLLOWED = 1700, 5
 """How many points a grid has, and how many of its dips are followed down."""
 
 
-def lowest_near(objective: Objective, centres: Sequence[Array], scale: float) -> Low:
-    """From the centres, and from the deepest dips of grids around the lowest of them."""
-    lows = [downhill(objective, centre, scale) for centre in centres]
-    centre = centres[int(np.argmin([low.value for low in lows]))]
+def lowest_near(objective: Objective, centres: Sequence[Array], scale: float, origin: Array) -> Low:
+    """From the centres, and from the deepest dips of grids around the lowest of them. `origin` is higher ground."""
+    lowest = min((downhill(objective, centre, scale, origin) for centre in centres), key=_by_value)
+    centre = min(centres, key=lambda at: float(objective(at)))
     for reach in REACHES:
-        if min(low.value for low in lows) > -np.inf:
-            lows += [downhill(objective, dip, scale) for dip in _dips(objective, centre, reach * scale)]
-    return min(lows, key=lambda low: low.value)
+        if lowest.value == -np.inf:
+            break
+        nearer = lowest
+        lows = (downhill(objective, dip, scale, origin) for dip in _dips(objective, centre, reach * scale))
+        lowest = min([lowest, *lows], key=_by_value)
+        # If even the widest grid finds deeper dips, as on x cos x, then the last of them is nothing to quote.
+        if reach == REACHES[-1] and lowest.value < nearer.value - 1e-6 * max(abs(nearer.value), 1):
+            return lowest._replace(is_minimum=False)
+    return lowest
+
+
+def _by_value(low: Low) -> float:
+    return low.value
 
 
 def _dips(objective: Objective, centre: Array, reach: float) -> Iterator[Array]:
@@ -54,7 +64,7 @@ class Survey:
         ways = [float(length(run.below.point - run.start)) for run in runs if run.below.is_minimum]
         scale = max([*ways, *(size_of(run.start) for run in runs)])
         bests = [run.positions[run.losses.argmin()] for run in runs]
-        return min([lowest_near(objective, bests, scale), *(run.below for run in runs)], key=lambda low: low.value)
+        return min([lowest_near(objective, bests, scale, runs[0].start), *(run.below for run in runs)], key=_by_value)
 
     def error_at(self, value: float) -> float:
         """By how much the searches may miss a minimum of this value."""

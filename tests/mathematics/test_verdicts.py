@@ -72,6 +72,7 @@ def test_where_those_runs_end():
         ("x^3", 1, GradientDescent(0.3), "saddle"),
         ("x y + (x^4 + y^4)/100", (3, 3), GradientDescent(0.1), "saddle"),  # it falls along no axis
         ("x^2 + y^4 - y^2", (40, 0.1), GradientDescent(0.1), "arrived"),
+        ("(x^4-16x^2+5x + y^4-16y^2+5y)/2", (0.656, 0), Momentum(0.055, 0.5), "caught"),
         ("0.3x^3 + x^2", 1, GradientDescent(0.1), "caught"),
         ("x^2/100 - 2exp(-(x-8)^2)", -3, GradientDescent(5), "caught"),
         ("(x^2 + y^2 - 1)^2", (2, 1), GradientDescent(0.02), "arrived"),
@@ -122,6 +123,23 @@ def test_a_run_is_caught_if_only_a_rival_finds_the_narrow_well():
         descend(objective, Adam(1e-5), (5.123, 3.321), 3),
     )
     assert (wide.verdict, Finish([wide, narrow]).runs[0].verdict) == ("arrived", "caught")
+
+
+@pytest.mark.parametrize(
+    ("formula", "start", "lr", "has_no_bottom", "missed"),
+    [
+        ("-1/(x^2+y^2)", (2, 1.5), 0.01, True, None),
+        ("ln(x^2)", 2, 0.001, True, None),
+        ("sqrt(|x|)", 2, 0.001, False, None),
+        ("sin(x y)", (2e6, 1.5e6), 1, False, None),
+        ("x cos(pi x)", 1.2, 0.05, False, None),  # every dip has a deeper one beyond it
+        ("ln(1 + exp(-x))", 0, 1000, False, None),
+        ("x^2 + y^4 - y^2", (1, 0), 0.1, False, -0.25),
+    ],
+)
+def test_what_lies_lower(formula, start, lr, has_no_bottom, missed):
+    finish = Finish([descend(parse_formula(formula), GradientDescent(lr), start, 100)])
+    assert (finish.has_no_bottom, finish.missed_minimum) == (has_no_bottom, missed and approx(missed))
 
 
 def turned(x, y):

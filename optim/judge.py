@@ -26,8 +26,10 @@ STILL = 0.002
 """A run is still if it covers less than this share of its scale."""
 SEQUEL = 2000
 """The steps by which a run is continued, to see where it is heading."""
-STAY, ADAPTIVE_STAY = 300, 20
-"""The further steps that tell an arrival from a passage. Adaptive rules break out of any minimum in the end."""
+STAY = 300
+"""The further steps that tell an arrival from a passage."""
+ADAPTIVE_STAY = 20
+"""Adaptive rules break out of any minimum in the end, so they need only stay for this many steps in all."""
 
 
 def scale_of(run: "Trajectory") -> float:
@@ -58,7 +60,7 @@ def arrival(run: "Trajectory") -> int | None:
 
     if (row := _rests_from(run, is_there(run, radius))) is None or run.outlook or run.go_on is None:
         return row
-    sequel = run.go_on(STAY if isinstance(run.rule, LinearRule) else ADAPTIVE_STAY)
+    sequel = run.go_on(STAY if isinstance(run.rule, LinearRule) else max(ADAPTIVE_STAY - (run.steps - row), 0))
     return row if not sequel.broke_off and is_there(sequel, 2 * radius)[-3:].all() else None
 
 

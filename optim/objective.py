@@ -24,7 +24,7 @@ class Objective:
     notation: str = ""
     """The right-hand side for display, such as `x^2 + 50y^2`, in the notation of docs/writing-a-lesson.md."""
     curvatures: tuple[float, ...] | None = None
-    """Set when the function is exactly ½ Σ λᵢθᵢ², so that theory can speak about it."""
+    """Set by `quadratic`, so that its ½ Σ λᵢθᵢ² need not be recognised from its values."""
     variables: tuple[str, ...] = ("x", "y")
     """What `notation` calls each coordinate, in that same notation, such as `w_1`. For the axes."""
 

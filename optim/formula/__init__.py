@@ -17,7 +17,6 @@ def parse_formula(text: str) -> Objective:
 
     # SymPy is slow to import, so every refusal comes before it.
     from optim.formula.calculus import value_and_gradient
-    from optim.formula.curvatures import curvatures
 
     value, gradient = value_and_gradient(program, dimension)
-    return Objective(value, gradient, dimension, notation(tree), curvatures(program, dimension), variables)
+    return Objective(value, gradient, dimension, notation(tree), variables=variables)

@@ -13,6 +13,7 @@ from optim import BadInput, Momentum, descend, quadratic
 from optim.formula import parse_formula
 from optim.formula.limits import DEEPEST_NESTING, LARGEST_POWER, LONGEST_FORMULA
 from optim.formula.names import FUNCTIONS, arity
+from optim.quadratics import quadratic_form
 
 X, Y = 0.7, 1.3
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
@@ -47,7 +48,7 @@ def test_spellings_of_the_valley(text):
     valley = parse_formula(text)
     assert valley([150, 75]) == pytest.approx(303_750)
     assert_allclose(valley.gradient(np.array([150.0, 75.0])), [300, 7500])
-    assert valley.curvatures == pytest.approx((2, 100))
+    assert quadratic_form(valley).curvatures == pytest.approx((2, 100))
 
 
 @pytest.mark.parametrize(
@@ -158,19 +159,6 @@ def test_outside_the_domain_nothing_is_finite(text, x):
 )
 def test_kinks_and_extremes(text, point, gradient):
     assert_allclose(parse_formula(text).gradient(np.array(point, dtype=float)), gradient)
-
-
-@pytest.mark.parametrize(
-    ("text", "curvatures"),
-    [
-        ("0.1x² + 2y²", (0.2, 4)),
-        ("(x+y)^2 + (x-y)^2", (4, 4)),
-        ("x^2/2", (1,)),
-        *[(text, None) for text in ("x^2 - y^2", "x^2 + y^2 + 1", "x^2 + xy + y^2", "f(x,y) = x^2", "x^3/x", "0")],
-    ],
-)
-def test_curvatures(text, curvatures):
-    assert parse_formula(text).curvatures == curvatures
 
 
 @pytest.mark.parametrize(

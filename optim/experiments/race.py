@@ -15,7 +15,7 @@ from optim.limits import MOST_RUNS
 from optim.objective import Array, Objective
 from optim.outcome import Outcome
 from optim.racing import logged
-from optim.racing.entry import LONGEST_LABEL, Entry
+from optim.racing.entry import LONGEST_LABEL, Entry, read_logs
 from optim.racing.framing import fit_logs, fit_window, holds
 from optim.racing.plan import Plan, entries_of
 from optim.racing.presets import PRESETS
@@ -53,7 +53,7 @@ class RaceExperiment(Experiment[RaceSettings]):
         self._preset = PRESETS.get(function) if isinstance(function, str) else None
         self.objective = _objective(function)
         entries = entries_of(values, self._preset)
-        files = [entry.read_logs() for entry in entries]
+        files = read_logs(entries, self.objective.variables if self.objective else ())
         if (count := sum(len(runs) or 1 for runs in files)) > MOST_RUNS:
             raise BadInput(f"runs: with the logged ones there are {count}, and there {TOO_MANY}")
         logs = [

@@ -1,7 +1,7 @@
 """The settings of one run in a race."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
 from typing import Annotated, Any, Self
 
@@ -74,10 +74,6 @@ class Entry(Settings):
         """The numbers that its method has."""
         return [field.name for field in dataclasses.fields(RULES[self.method])] if self.method in RULES else []
 
-    def read_logs(self) -> list[LoggedRun]:
-        """The runs in its file, if it has one."""
-        return read_log(Path(self.file), self.columns) if self.file else []
-
     @model_validator(mode="after")
     def _is_one_thing(self) -> Self:
         if [self.method, self.file, self.rule].count(None) != 2:
@@ -91,3 +87,12 @@ class Entry(Settings):
                 advice = " If it is meant for the whole race, move the line up, above the first [[runs]]."
                 raise ValueError(fault + advice * (name in ("lr", "gamma")))
         return self
+
+
+def read_logs(entries: Sequence[Entry], variables: Sequence[str] = ()) -> list[list[LoggedRun]]:
+    """The runs in each entry's file. Parameters follow the function's `variables`, or else the first log's."""
+    files: list[list[LoggedRun]] = []
+    for entry in entries:
+        axes = variables or next((runs[0].parameters for runs in files if runs), ())
+        files.append(read_log(Path(entry.file), entry.columns, axes) if entry.file else [])
+    return files

@@ -43,7 +43,7 @@ Range = Annotated[
 
 class RaceSettings(Settings):
     function: Annotated[Any, BeforeValidator(_function)] = None
-    """A formula in x and y, or in x alone; or valley, cubic, rosenbrock, beale, himmelblau, styblinski_tang,
+    """A formula in one or two variables; or valley, cubic, rosenbrock, beale, himmelblau, styblinski_tang,
     rastrigin or saddle. By default beale, or none if there are logged runs."""
     start: Annotated[tuple[Number, ...], listed] | None = None
     """Where the runs begin. By default the first logged run's, or the built-in function's, or chosen by trying."""

@@ -98,23 +98,26 @@ class Columns:
         advice = "Put this line below the run's file, and change it if it is wrong:"
         return TableFault(f"{doubt} {advice}\n    {self.setting(table)}", table.top)
 
-    def account(self, table: Table) -> str:
+    def account(self, table: Table, run_names: Sequence[str]) -> str:
         """For the user to check."""
-        loss, run = ([] if column is None else [column] for column in (self.loss, self.run))
-        roles = {"parameters": self.parameters, "loss": loss, "step": self.counters}
-        unused = sorted(set(range(len(table.names))) - {*self.measured, *self.counters, *run})
-        extras = {
-            "run": run,
-            "not used": [column for column in unused if table.names[column] or column in table.numeric],
-        }
-        roles |= {role: columns for role, columns in extras.items() if columns}
-        return "; ".join(f"{role}: {listing(table, columns) or 'none'}" for role, columns in roles.items())
+        roles = {"parameters": self.parameters, "loss": self.measured[len(self.parameters) :], "step": self.counters}
+        parts = [f"{role}: {listing(table, columns) or 'none'}" for role, columns in roles.items()]
+        if self.run is not None:
+            parts.append(f"run: {listing(table, [self.run])}, which holds {_shortened(list(map(quote, run_names)))}")
+        others = sorted(set(range(len(table.names))) - {*self.measured, *self.counters, self.run})
+        if unused := [column for column in others if table.names[column] or column in table.numeric]:
+            parts.append(f"not used: {listing(table, unused)}")
+        return "; ".join(parts)
 
 
 def listing(table: Table, columns: Sequence[int]) -> str:
-    names = [
-        quote(table.names[each]) if table.has_header and table.names[each] else f"column {each + 1}" for each in columns
-    ]
-    if len(names) > 2 * _MOST_LISTED:
-        names[_MOST_LISTED:] = [f"… {names[-1]} ({len(names):,} columns)"]
-    return ", ".join(names)
+    names = table.names
+    return _shortened(
+        [quote(names[each]) if table.has_header and names[each] else f"column {each + 1}" for each in columns]
+    )
+
+
+def _shortened(names: list[str]) -> str:
+    if len(names) <= 2 * _MOST_LISTED:
+        return ", ".join(names)
+    return f"{', '.join(names[:_MOST_LISTED])}, … {names[-1]} ({len(names):,} in all)"

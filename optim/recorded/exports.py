@@ -22,27 +22,28 @@ def _from_chart(table: Table) -> Table | None:
     """A chart of Weights & Biases has its x axis, and then `RUN - METRIC` for each line, with __MIN and __MAX."""
     series = {column: match for column, name in enumerate(table.names) if (match := _SERIES.fullmatch(name))}
     is_known = [role(key(match["metric"])) in (Role.LOSS, Role.PARAMETER, Role.OTHER) for match in series.values()]
-    is_chart = any(match["band"] for match in series.values()) or (table.names[0] == "Step" and all(is_known))
-    if not is_chart or list(series) != list(range(1, len(table.names))) or not series:
+    is_bare_chart = table.names[0] == "Step" and len(series) == len(table.names) - 1 and all(is_known)
+    if not (is_bare_chart or any(match["band"] for match in series.values())):
         return None
+    shared = sorted(table.numeric - set(series))  # the x axis, unless it is a clock time
+    has_steps = any(key(table.names[column]) in STEPS for column in shared)
     runs: dict[str, dict[str, int]] = defaultdict(dict)
     for column, match in series.items():
-        if not match["band"] and not (match["metric"] == "_step" and key(table.names[0]) in STEPS):
+        if not match["band"] and not (match["metric"] == "_step" and has_steps):
             runs[match["run"]][match["metric"]] = column
-    return _stacked(table, runs) if runs else None
+    return _stacked(table, shared, runs) if runs else None
 
 
-def _stacked(table: Table, runs: dict[str, dict[str, int]]) -> Table | None:
+def _stacked(table: Table, shared: list[int], runs: dict[str, dict[str, int]]) -> Table | None:
     """Each run keeps the rows in which it has a value."""
     metrics = list(dict.fromkeys(metric for columns in runs.values() for metric in columns))
-    axis = sorted(table.numeric & {0})  # a clock time is no number
-    used = [*axis, *(column for columns in runs.values() for column in columns.values())]
+    used = [*shared, *(column for columns in runs.values() for column in columns.values())]
     check_size(len(table.lines) * len(runs), len(metrics))
     cells = dict(zip(used, table.numbers(used).T, strict=True)) | {-1: np.full(len(table.lines), BLANK)}
     values = np.array([[cells[columns.get(metric, -1)] for columns in runs.values()] for metric in metrics])
     run, row = np.nonzero(~is_blank(values).all(axis=0))
-    names = ["run", *(table.names[column] for column in axis), *metrics]
-    fields = [np.array(list(runs))[run], *(cells[column][row] for column in axis), *values[:, run, row]]
+    names = ["run", *(table.names[column] for column in shared), *metrics]
+    fields = [np.array(list(runs))[run], *(cells[column][row] for column in shared), *values[:, run, row]]
     return ArrayTable(names, fields, table.lines[row], table.top) if len(row) else None
 
 

@@ -23,7 +23,7 @@ from optim.recorded.vocabulary import (
 )
 from optim.tables import Table, is_blank
 
-_FAMILIES = (set("abcdkm"), {"alpha", "beta"}, set("αβ"))
+_FAMILIES = (set("abcdkm"), {"alpha", "beta"}, set("αβ"), {"theta", "phi"}, set("θφ"))
 """Symbols that name parameters when they come together, as in y = mx + b."""
 
 

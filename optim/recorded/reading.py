@@ -1,10 +1,11 @@
 """Reads the runs in a log, and says how it read them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from optim.formula.symbols import symbol
 from optim.notices import tell
 from optim.recorded.columns import Columns, GivenColumns
 from optim.recorded.exports import reshaped
@@ -17,19 +18,23 @@ from optim.tables import Expected, Table, TableFault, open_table
 from optim.tables.opening import shown_name
 
 
-def read_log(path: Path, columns: GivenColumns | Mapping[str, Any] | None = None) -> list[LoggedRun]:
+def read_log(
+    path: Path, columns: GivenColumns | Mapping[str, Any] | None = None, axes: Sequence[str] = ()
+) -> list[LoggedRun]:
     """The runs in a CSV, TSV, whitespace-separated or .npy file, in order of first appearance.
 
-    Which columns were taken as what is printed on stderr.
+    Which columns were taken as what is printed on stderr. Guessed parameters that bear the names of the `axes` come
+    in their order.
     """
     given = columns if isinstance(columns, GivenColumns) else GivenColumns.check(columns or {})
     with open_table(path, _expected(given.names)) as as_saved:
         table = _in_shape(as_saved, given)
         roles = _roles(table, given)
+        roles = roles if given.parameters else _in_order_of(axes, table, roles)
         records = records_by_run(table, roles)
         maker = RunMaker(table, roles, is_alone=len(records) == 1)
         runs = [maker.run(name, rows) for name, rows in records.items()]
-    account = replace(roles, counters=tuple(sorted(maker.counters_used))).account(table)
+    account = replace(roles, counters=tuple(sorted(maker.counters_used))).account(table, list(records))
     gaps = f" {maker.gaps:,} step(s) without a value are left out." if maker.gaps else ""
     tell(f"Read {shown_name(path)} with {account}.{gaps} To read it otherwise, give the run `columns`.")
     return runs
@@ -56,3 +61,15 @@ def _roles(table: Table, given: GivenColumns) -> Columns:
     if not columns.measured:
         raise TableFault("there is nothing to show. Name the parameters or the loss in columns.", table.top)
     return columns
+
+
+def _in_order_of(axes: Sequence[str], table: Table, columns: Columns) -> Columns:
+    """Loggers sort their columns, so that `b` comes before `w`, whatever the function's order."""
+    places = {_as_symbol(table.names[column]): column for column in columns.parameters}
+    wanted = list(map(_as_symbol, axes))
+    is_same = len(wanted) == len(columns.parameters) and sorted(wanted) == sorted(places)
+    return replace(columns, parameters=tuple(places[name] for name in wanted)) if is_same else columns
+
+
+def _as_symbol(name: str) -> str:
+    return symbol(key(name).replace(" ", ""))

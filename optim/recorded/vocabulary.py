@@ -35,7 +35,7 @@ LETTER_STEPS = ("t", "k", "n", "i")
 INDEXES = ("", "index", "idx", "unnamed 0", "row", "id", "no")
 LOSSES = (
     *("loss", "train loss", "training loss", "loss train", "losses", "total loss", "cost", "objective"),
-    *("f", "fx", "fxy", "fun", "fval", "j", "value", "error", "mse", "损失", "損失"),
+    *("f", "fx", "fxy", "fun", "fval", "j", "value", "error", "mse", "sse", "rss", "损失", "損失"),
 )
 SUMMARIES = ("total", "grand total", "sum", "mean", "average")
 """What a spreadsheet calls its last row."""
@@ -44,6 +44,7 @@ _OTHER_LOSSES = re.compile(
     r"\bloss\b|^(?:f|fn|fun|func|function|obj|objective|cost)(?: (?:x|xy|x y|k|val|value|values|function))?$"
     r"|^(?:s?gd|adamw?|adagrad|adadelta|rms ?prop|nesterov|nag)$"  # a column for each method holds its losses
 )
+_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z]{3})(?=loss|acc(?:uracy)?$)")
 _HELD_OUT = re.compile(r"\b(?:val|valid|validation|test|eval|best|scale)\b")
 _OTHER_WORDS = re.compile(
     r"\b(?:lr|learning|rate|eta|η|gamma|γ|momentum|decay|wd|eps|epsilon|seed|batch|size|fold|trial|schedule|dropout"
@@ -53,6 +54,7 @@ _OTHER_WORDS = re.compile(
     r"|loss|cost|error|err|mse|rmse|mae|mape|msle|nll|residual|val|valid|validation|test|train|best|smoothed"
     r"|grad|grads|gradient|gnorm|norm|[dgv] ?[xy]|df|vel|velocity|speed|delta|dist|distance"
     r"|step|iter|iteration|epoch|memory|mem|gpu|cpu|throughput|converged|notes?|comments?|unnamed"
+    r"|specificity|sensitivity|jaccard|mcc|psnr|ssim|lpips|fid|wer|cer|rouge|ndcg|mrr|smape|bpc"
     r"|rank|worker|device|pid|system|version|v num|flos|flops)\b"
 )
 _PARAMETER_WORDS = re.compile(
@@ -68,7 +70,7 @@ _PREFIXES = (*_SUFFIXES, "d", "δ", "dld", "dfd", "djd", "dlossd")
 def key(name: str) -> str:
     """A name as lower-case words without its unit: `Train_Loss (MSE)` and `trainLoss` are `train loss`."""
     name = re.sub(r"(?<=\S)\s*[(\[][^\d()\[\]]*[)\]]$", "", unicodedata.normalize("NFKC", name[:200]).strip())
-    name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub("[∇∂]", " grad ", name))
+    name = _JOINT.sub(" ", re.sub("[∇∂]", " grad ", name))
     return " ".join(re.findall(r"[^\W\d_]+|\d+", name.lower()))
 
 

@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections.abc import Collection, Iterator, Sequence
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,7 +53,7 @@ class TextTable(Table):
         return np.frombuffer(values).reshape(len(self.lines), len(columns))
 
     def texts(self, column: int) -> list[str]:
-        return [cells[column].strip().replace("\u00a0", " ") for _, cells in self._rows()]
+        return [normalize("NFC", cells[column].strip().replace("\u00a0", " ")) for _, cells in self._rows()]
 
     def filled(self) -> NDArray[np.bool_]:
         width = len(self.names)

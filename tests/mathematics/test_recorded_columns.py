@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from optim import BadInput
+from optim.experiments.race import RaceExperiment
+from optim.racing.entry import read_logs
 from optim.racing.settings import RaceSettings
 from optim.recorded import read_log
 
@@ -50,11 +52,12 @@ def taken(run, header):
         ("step,w1,w2,b1,b2,loss", "w1 w2 b1 b2", "loss"),
         ("step,amplitude,phase,mse", "amplitude phase", "mse"),
         ("step,fc.weight,fc.bias,train/loss", "fc.weight fc.bias", "train/loss"),
-        ("epoch,dice_coef,jaccard,learning_rate,loss,val_jaccard,val_loss", "", "loss"),
+        ("epoch,dice_coef,sharpness,learning_rate,loss,val_sharpness,val_loss", "", "loss"),
         ("epoch,age_loss,loss,sex_loss,mean_io_u,auc_1", "", "loss"),
         ("epoch,val_loss,val_accuracy", "", "val_loss"),
         ("_step,_runtime,_timestamp,train/loss,train/grad_norm", "", "train/loss"),
         ("Step,Wall time,Value", "", "Value"),
+        ("epoch,trainloss,testloss,testacc,psnr", "", "trainloss"),
         ("generation,loss", "", "loss"),
     ],
 )
@@ -133,11 +136,22 @@ def test_wrong_columns(read, columns, message):
 def test_columns_in_settings(tmp_path):
     (tmp_path / "log.csv").write_text("it,a,c,E,who\n0,1,2,3,me\n5,4,5,6,me\n")
     columns = {"parameters": ["c", "a"], "loss": "E", "step": "it", "run": "who"}
-    (entry,) = RaceSettings.check({"runs": [{"file": "log.csv", "columns": columns}]}, {"folder": tmp_path}).runs
-    (run,) = entry.read_logs()
+    entries = RaceSettings.check({"runs": [{"file": "log.csv", "columns": columns}]}, {"folder": tmp_path}).runs
+    ((run,),) = read_logs(entries, ("a", "c"))
     assert (run.name, run.positions.tolist(), run.losses.tolist()) == ("me", [[2, 1], [5, 4]], [3, 6])
     with pytest.raises(BadInput, match="run 1: columns applies only"):
         RaceSettings.check({"runs": [{"method": "gd", "columns": columns}]})
+
+
+@pytest.mark.parametrize(
+    ("function", "start"), [("theta^2 + phi^2", [1, 2]), ("f(φ, θ) = θ^2 + φ^2", [2, 1]), (None, [2, 1])]
+)
+def test_parameters_are_matched_by_name_to_the_function_and_to_other_logs(tmp_path, function, start):
+    (tmp_path / "a.csv").write_text("φ,θ\n2,1\n1.5,0.5\n", encoding="utf-8")
+    (tmp_path / "b.csv").write_text("θ,φ\n1,2\n0.5,1\n", encoding="utf-8")
+    values = {"runs": [{"file": "a.csv"}, {"file": "b.csv"}]} | ({"function": function} if function else {})
+    runs = RaceExperiment(RaceSettings.check(values, {"folder": tmp_path})).runs
+    assert [run.start.tolist() for run in runs.values()] == [start, start]
 
 
 def test_the_reading_is_told_once_on_stderr(read, capsys):

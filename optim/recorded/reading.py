@@ -34,7 +34,10 @@ def read_log(
         records = records_by_run(table, roles)
         maker = RunMaker(table, roles, is_alone=len(records) == 1)
         runs = [maker.run(name, rows) for name, rows in records.items()]
-    account = replace(roles, counters=tuple(sorted(maker.counters_used))).account(table, list(records))
+    filled = roles.parameters[: max(len(run.parameters) for run in runs)]
+    account = replace(roles, parameters=filled, counters=tuple(sorted(maker.counters_used))).account(
+        table, list(records)
+    )
     gaps = f" {maker.gaps:,} step(s) without a value are left out." if maker.gaps else ""
     tell(f"Read {shown_name(path)} with {account}.{gaps} To read it otherwise, give the run `columns`.")
     return runs

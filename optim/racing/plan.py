@@ -5,7 +5,7 @@ from functools import cached_property
 
 from optim.limits import MOST_STEPS
 from optim.loop import check_start, descend
-from optim.objective import Objective
+from optim.objective import Array, Objective
 from optim.racing.entry import Entry
 from optim.racing.presets import Preset
 from optim.racing.scouting import Course
@@ -33,21 +33,24 @@ class Plan:
 
     def run(self, entry: Entry) -> Trajectory:
         if entry.method in SOLVERS:
-            return solve(self._objective, str(entry.method), self.course.start, self._steps)
+            return solve(self._objective, str(entry.method), self._start, self._steps)
         rule = self._tuning.rules[self._entrant(entry)] if entry.method else entry.rule
-        return descend(self._objective, rule, self.course.start, self._steps)
+        return descend(self._objective, rule, self._start, self._steps)
 
     @cached_property
     def course(self) -> Course:
+        return course_from(self._objective, self._start)
+
+    @cached_property
+    def _start(self) -> Array:
         starts = [self._settings.start, *(log.start for log in self._logs), self._preset and self._preset.start]
         start = next((each for each in starts if each is not None), None)
-        start = choose_start(self._objective) if start is None else start
-        return course_from(self._objective, check_start(self._objective, start))
+        return check_start(self._objective, choose_start(self._objective) if start is None else start)
 
     @property
     def _tuned(self) -> Preset | None:
         """The built-in function, if the race is from the start that its numbers were made for."""
-        return self._preset if self._preset and tuple(self.course.start) == self._preset.start else None
+        return self._preset if self._preset and tuple(self._start) == self._preset.start else None
 
     def _entrant(self, entry: Entry) -> Entrant:
         kind, numbers = RULES[str(entry.method)], {}
@@ -74,6 +77,8 @@ class Plan:
     @cached_property
     def _tuning(self) -> Tuning:
         entrants = dict.fromkeys(self._entrant(entry) for entry in self._entries if entry.method in RULES)
+        if self._known_steps and not any(entrant.is_open for entrant in entrants):  # so nothing is searched
+            return Tuning({entrant: entrant.rule for entrant in entrants}, self._known_steps)
         return tune(self.course, list(entrants), self._known_steps)
 
     @cached_property

@@ -38,8 +38,6 @@ class Tuning(NamedTuple):
 
 
 def tune(course: Course, entrants: Sequence[Entrant], steps: int | None) -> Tuning:
-    if steps and not any(entrant.is_open for entrant in entrants):
-        return Tuning({entrant: entrant.rule for entrant in entrants}, steps)
     if not entrants or not course.goes_down:
         rules = {each: replace(each.rule, lr=USUAL_LR) if each.is_open else each.rule for each in entrants}
         return Tuning(rules, steps or USUAL_STEPS)
@@ -55,12 +53,12 @@ def arrivals(course: Course) -> list[Trial]:
 
 
 def _to_arrive(course: Course, entrants: Sequence[Entrant], steps: int | None) -> dict[Entrant, Trial]:
-    """Each method's best trial. Those that do not arrive try for longer, and if none has, two for longer still."""
+    """Each method's best trial. Those that do not arrive try for longer, and if none has, three for longer still."""
     short, long, longest = (min(most, steps or most) for most in (SHORT_TRIAL, LONG_TRIAL, LONGEST_TRIAL))
     trials = {entrant: try_out(course, entrant.rule, _ladder(course, entrant), short) for entrant in entrants}
     if long > short:
         trials = {entrant: _try_again(course, entrant, tried, long) for entrant, tried in trials.items()}
-    for leader in sorted(trials, key=lambda entrant: min(map(_promise, trials[entrant])))[:2]:
+    for leader in sorted(trials, key=lambda entrant: min(map(_promise, trials[entrant])))[:3]:
         if longest > long and not any(trial.finishes for tried in trials.values() for trial in tried):
             trials[leader] = _try_again(course, leader, trials[leader], longest, kept=3)
     return {entrant: _best(tried, min(FEWEST_STEPS, short / 2)) for entrant, tried in trials.items()}

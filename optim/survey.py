@@ -13,8 +13,8 @@ from optim.objective import Array, Objective
 if TYPE_CHECKING:
     from optim.trajectory import Trajectory
 
-REACHES = (0.3, 1, 3, 10, 30)
-"""The half-widths of the grids, as multiples of the scale."""
+REACHES = np.geomspace(0.001, 30, 10)
+"""The half-widths of the grids, as multiples of the scale. Wells may be small beside the way that a run came."""
 POINTS, FOLLOWED = 1700, 5
 """How many points a grid has, and how many of its dips are followed down."""
 
@@ -61,7 +61,8 @@ class Survey:
         assert objective is not None
         if all(run.form for run in runs):
             return runs[0].below
-        ways = [float(length(run.below.point - run.start)) for run in runs if run.below.is_minimum]
+        descending = [run for run in runs if run.losses[-1] <= run.losses[0]]  # a blow-up's way is no measure
+        ways = [float(length(run.below.point - run.start)) for run in descending if run.below.is_minimum]
         scale = max([*ways, *(size_of(run.start) for run in runs)])
         bests = [run.positions[run.losses.argmin()] for run in runs]
         return min([lowest_near(objective, bests, scale, runs[0].start), *(run.below for run in runs)], key=_by_value)

@@ -20,8 +20,8 @@ from optim.functions import RASTRIGIN, VALLEY
 THREE = ["gd", "momentum", "nesterov"]
 
 
-def race(function, start, lr, steps, runs=THREE, gamma=0.9, **more):
-    return {"function": function, "start": start, "lr": lr, "steps": steps, "runs": runs, "gamma": gamma} | more
+def race(function, start, lr, steps, runs=THREE, gamma=0.9):
+    return {"function": function, "start": start, "lr": lr, "steps": steps, "runs": runs, "gamma": gamma}
 
 
 RASTRIGIN_RACE = race("rastrigin", [2, 2], 0.002, 150, ["gd", "momentum", {"method": "adam", "lr": 1}])
@@ -43,6 +43,8 @@ def verdicts(settings):
         (race("x^2-y^2", [2, 1.5], 0.02, 100), ["falling"] * 3),
         (race("max(0,1-x)", [-1], 0.05, 100), ["arrived"] * 3),
         (race("(x+2y-7)^2+(2x+y-5)^2", [0, 0], 0.01, 100, gamma=0.99), ["converging"] * 3),
+        (race("styblinski_tang", [3, -2], 0.02, 60, ["gd", {"method": "gd", "lr": 9}]), ["caught", "diverged"]),
+        (race("styblinski_tang", [900, 3], 1, 300, ["BFGS"]), ["caught"]),
         (race("himmelblau", [0, -3.2], 0.002, 120), ["arrived"] * 3),  # three different minima, all of value 0
     ],
 )

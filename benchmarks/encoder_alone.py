@@ -15,12 +15,11 @@ from pathlib import Path
 import av
 from av.video.frame import PictureType
 
-from manim_momentum.cli.options import brief_from
+from manim_momentum.cli.options import spec_from
 from manim_momentum.drawing.canvas import Pixels
 from manim_momentum.drawing.pen import Rect
-from manim_momentum.lesson.library import produce
-from manim_momentum.video.recorder import Size
-from manim_momentum.video.yuv import Patch, cut_out, planes
+from manim_momentum.export.video.yuv import Patch, cut_out, planes
+from manim_momentum.playback.film import Size, make_film
 
 SIZE, FPS = Size(1920, 1080), Fraction(30)
 
@@ -40,10 +39,10 @@ class Keeper:
 
 
 def main() -> None:
-    production = produce(brief_from(sys.argv[1], tuple(sys.argv[2:])))
-    cut = production.cut(FPS)
+    film = make_film(spec_from(sys.argv[1], tuple(sys.argv[2:])))
+    cut = film.cut(FPS)
     keeper, chapters = Keeper(cut.frames), {cut.position(beat.start) for beat in cut.beats}
-    production.record(SIZE, FPS, [keeper])
+    film.record(SIZE, FPS, [keeper])
     picture, count = av.VideoFrame(*SIZE, "yuv420p"), 0
     began = time.perf_counter()
     with tempfile.TemporaryDirectory() as folder, av.open(f"{folder}/alone.mp4", "w") as container:
@@ -58,7 +57,7 @@ def main() -> None:
                 container.mux(stream.encode(picture))
         container.mux(stream.encode())
         seconds, size = time.perf_counter() - began, Path(folder, "alone.mp4").stat().st_size
-    print(seconds, size / 1e6, production.timeline.duration)
+    print(seconds, size / 1e6, film.timeline.duration)
 
 
 if __name__ == "__main__":

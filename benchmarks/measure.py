@@ -13,8 +13,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from manim_momentum.script.brief import beat_names
-from optim.experiments import LESSONS
+from manim_momentum.settings.spec import beat_names
+from manim_momentum.words.lessons import LESSONS
 
 HERE = Path(__file__).resolve().parent
 PYTHON, MANIM, MOMENTUM = (str(Path(sys.executable).with_name(name)) for name in ("python", "manim", "momentum"))
@@ -23,8 +23,8 @@ EIGHT_RUNS = "runs=gd,momentum,ema,nesterov,adagrad,rmsprop,adam,BFGS"
 # In a process of its own, since children inherit this one's peak memory.
 LONGEST_BEAT = """
 import sys
-from manim_momentum.lesson.library import produce
-from manim_momentum.script.brief import load_brief
+from manim_momentum.playback.film import produce
+from manim_momentum.settings.spec import load_brief
 print(max(produce(load_brief(sys.argv[1])).timeline.beats, key=lambda beat: beat.end - beat.start).name)
 """
 Rows = Iterator[list[str]]

@@ -1,20 +1,38 @@
-"""Remakes the gallery and the tables of docs/settings.md: `./run python docs/make.py`."""
+"""Remakes the tables of settings and the gallery: `./run python docs/make.py [--pages] [LESSON...]`."""
 
 from pathlib import Path
 
+import click
+
 import manim_momentum
-from manim_momentum.script.template import settings_reference
-from optim.experiments import LESSONS
+from manim_momentum.settings.template import lesson_reference, shared_reference
+from manim_momentum.words.lessons import LESSONS
 
 DOCS = Path(__file__).parent
 MARK = "<!-- Everything below is written by docs/make.py. -->\n\n"
 
 
-def settings_page() -> str:
-    return (DOCS / "settings.md").read_text(encoding="utf-8").partition(MARK)[0] + MARK + settings_reference()
+def pages() -> dict[Path, str]:
+    by_hand = (DOCS / "settings.md").read_text(encoding="utf-8").partition(MARK)[0]
+    lessons = {DOCS / "lessons" / f"{lesson}.md": _lesson_page(lesson) for lesson in LESSONS}
+    return {DOCS / "settings.md": by_hand + MARK + shared_reference(), **lessons}
+
+
+def _lesson_page(lesson: str) -> str:
+    shared = "It also takes the [settings of every lesson](../settings.md#every-lesson)."
+    return f"{MARK}# {lesson}\n\n![](../gallery/{lesson}.gif)\n\n{lesson_reference(lesson)}\n{shared}\n"
+
+
+@click.command()
+@click.argument("lessons", nargs=-1, type=click.Choice(LESSONS))
+@click.option("--pages", "only_pages", is_flag=True, help="Make no GIF.")
+def main(lessons: tuple[str, ...], only_pages: bool) -> None:
+    """Write the pages, and the GIFs of these lessons or else of all."""
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8")
+    for lesson in () if only_pages else lessons or LESSONS:
+        print(manim_momentum.render(lesson, format="gif", out=DOCS / "gallery").path)
 
 
 if __name__ == "__main__":
-    (DOCS / "settings.md").write_text(settings_page(), encoding="utf-8")
-    for lesson in LESSONS:
-        print(manim_momentum.render(lesson, format="gif", out=DOCS / "gallery").path)
+    main()

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from manim_momentum.publish.order import Order
-from manim_momentum.script.brief import Brief, check_beat, load_brief
+from manim_momentum.settings.output import OutputSettings
+from manim_momentum.settings.spec import FilmSpec, check_beat, load_spec
 from optim.callables import from_function
 from optim.errors import BadInput
 from optim.objective import Objective
@@ -50,14 +50,14 @@ def render(target: str | Path, *, out: str | Path = "media", name: str | None = 
 
     `settings` are those of a settings file, and `format`, `quality`, `fps` and `beat`. Wrong ones raise BadInput.
     """
-    order = Order.check({key: settings.pop(key) for key in Order.model_fields if key in settings})
-    brief = _brief(target, settings)
-    if order.beat:
-        check_beat(brief.lesson, "beat", order.beat)
-    brief.experiment  # noqa: B018 (bad input shows here, before Manim is imported)
-    from manim_momentum.publish.delivery import deliver
+    output = OutputSettings.check({key: settings.pop(key) for key in OutputSettings.model_fields if key in settings})
+    spec = _spec(target, settings)
+    if output.beat:
+        check_beat(spec.lesson, "beat", output.beat)
+    spec.experiment  # noqa: B018 (bad input shows here, before Manim is imported)
+    from manim_momentum.export.outputs import deliver
 
-    return Video(deliver(brief, order, Path(out), name=name))
+    return Video(deliver(spec, output, Path(out), name=name))
 
 
 def race(
@@ -75,10 +75,10 @@ def race(
 
 def trace(target: str | Path, **settings: Any) -> dict[str, Trajectory]:
     """The runs of a lesson or a settings file by name, without drawing anything."""
-    return _brief(target, settings).experiment.runs
+    return _spec(target, settings).experiment.runs
 
 
-def _brief(target: str | Path, settings: dict[str, Any]) -> Brief:
+def _spec(target: str | Path, settings: dict[str, Any]) -> FilmSpec:
     """In Python the start may be an array, and the function a callable with its `gradient`."""
     function, gradient = settings.get("function"), settings.pop("gradient", None)
     if isinstance(settings.get("start"), np.ndarray):
@@ -89,4 +89,4 @@ def _brief(target: str | Path, settings: dict[str, Any]) -> Brief:
         settings["function"] = from_function(function, gradient, dimension)
     elif gradient is not None:
         raise BadInput("gradient goes with a Python function. A formula's gradient is worked out exactly.")
-    return load_brief(str(target), settings)
+    return load_spec(str(target), settings)

@@ -4,19 +4,16 @@ A verdict describes the steps that were taken. Where it also speaks of later one
 must bear it out.
 """
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from optim.downhill import Low, downhill, size_of
+from optim.downhill import size_of
 from optim.ground import is_as_low, length, nearest_saddle, slope, width_of_well
+from optim.history import History
 from optim.objective import Array, Mask
 from optim.outcome import NEAR, Verdict, first_for_good
-from optim.prospects import blows_up, late_losses, swings_steadily
+from optim.prospects import blows_up, swings_steadily
 from optim.rules import LinearRule
-
-if TYPE_CHECKING:
-    from optim.trajectory import Trajectory
+from optim.survey import Survey
 
 TAIL = 0.1
 """A run rests somewhere if it is near it for this last share of its steps, and for at least its last three rows."""
@@ -32,30 +29,15 @@ ADAPTIVE_STAY = 20
 """Adaptive rules break out of any minimum in the end, so they need only stay for this many steps in all."""
 
 
-def scale_of(run: "Trajectory") -> float:
-    """The length by which to search around a run: how far it came, unless it hardly moved."""
-    return max(float(length(run.end - run.start)), 0.1 * size_of(run.end))
-
-
-def below(run: "Trajectory") -> Low:
-    assert run.objective is not None
-    if run.form is None:
-        return downhill(run.objective, run.end, scale_of(run), run.start)
-    if not run.form.has_bottom():
-        return Low(run.end, -np.inf)
-    point = run.form.level_point(run.end if run.outlook is None else run.start)
-    return Low(point, float(run.objective(point)), is_minimum=True)
-
-
-def arrival(run: "Trajectory") -> int | None:
+def arrival(run: History, survey: Survey) -> int | None:
     """The row from which the run stays at a minimum."""
     if run.objective is None or run.broke_off or run.outlook not in (None, Verdict.CONVERGING):
         return None
-    if (minimum := run.minimum) is None or _is_high_flat(run):
+    if (minimum := run.minimum) is None or _is_high_flat(run, survey):
         return None
-    radius = _radius(run, minimum, np.inf if run.form else width_of_well(run.objective, minimum, scale_of(run)))
+    radius = _radius(run, minimum, np.inf if run.form else width_of_well(run.objective, minimum, run.scale))
 
-    def is_there(part: "Trajectory", radius: float) -> Mask:
+    def is_there(part: History, radius: float) -> Mask:
         return (length(part.positions - minimum) <= radius) | _on_floor(part, run.below.value)
 
     if (row := _rests_from(run, is_there(run, radius))) is None or run.outlook or run.go_on is None:
@@ -64,35 +46,35 @@ def arrival(run: "Trajectory") -> int | None:
     return row if not sequel.broke_off and is_there(sequel, 2 * radius)[-3:].all() else None
 
 
-def _is_high_flat(run: "Trajectory") -> bool:
+def _is_high_flat(run: History, survey: Survey) -> bool:
     """Ground that is flat all round is a minimum only if there is none lower."""
-    return not _heights_around(run, run.below.point).any() and run.survey.finds_lower_than(run.below.value)
+    return not _heights_around(run, run.below.point).any() and survey.finds_lower_than(run.below.value)
 
 
-def _heights_around(run: "Trajectory", point: Array) -> Array:
+def _heights_around(run: History, point: Array) -> Array:
     assert run.objective is not None
     steps = 0.01 * size_of(point) * np.eye(len(point))
     return run.objective(point + np.vstack([steps, -steps])) - run.objective(point)
 
 
-def _on_floor(run: "Trajectory", value: float) -> Mask:
+def _on_floor(run: History, value: float) -> Mask:
     """A flat minimum has no one place. Other ground that merely has its height is not level."""
     on_floor = is_as_low(np.abs(run.losses - value) + value, value)
     return on_floor & ~run.gradients.any(axis=-1) if on_floor[-1] else np.zeros_like(on_floor)
 
 
-def _radius(run: "Trajectory", place: Array, room: float) -> float:
+def _radius(run: History, place: Array, room: float) -> float:
     # A run that starts at the place has no starting distance to compare with.
     least = 1e-6 * max(float(np.abs(place).max()), 1e-3)
     return max(min(NEAR * float(length(run.start - place)), WELL * room), least)
 
 
-def _rests_from(run: "Trajectory", is_there: Mask) -> int | None:
+def _rests_from(run: History, is_there: Mask) -> int | None:
     tail = 1 if run.stop == "tolerance" else max(3, round(TAIL * run.steps))  # a solver that has stopped stays
     return first_for_good(is_there) if is_there[-tail:].all() else None
 
 
-def judge(run: "Trajectory") -> Verdict:
+def judge(run: History, survey: Survey, has_arrived: bool) -> Verdict:
     """Any minimum counts as ARRIVED here. Only a survey tells which runs are CAUGHT."""
     if run.objective is None:
         return Verdict.DIVERGED if run.broke_off or blows_up(run.losses, run.losses[0]) else Verdict.UNDECIDED
@@ -100,7 +82,7 @@ def judge(run: "Trajectory") -> Verdict:
         return run.outlook
     if run.broke_off:
         return _broken_off(run)
-    if run.arrival is not None:
+    if has_arrived:
         return Verdict.ARRIVED
     saddle = saddle_near(run, run.end)
     if saddle is not None and _rests_on(run, saddle):
@@ -110,10 +92,10 @@ def judge(run: "Trajectory") -> Verdict:
         return Verdict.FALLING if is_past else Verdict.MOVING
     if run.outlook is Verdict.CONVERGING:
         return Verdict.CONVERGING if run.minimum is not None else _short_of_a_minimum(run)
-    return _by_motion(run, is_past)
+    return _by_motion(run, survey, is_past)
 
 
-def _broken_off(run: "Trajectory") -> Verdict:
+def _broken_off(run: History) -> Verdict:
     first, last = run.losses[0], run.losses[-1]
     if run.stop == "domain" and abs(last) < 1e6 * max(abs(first), 1):  # past that, nan comes of inf − inf
         return Verdict.LEFT_DOMAIN
@@ -121,36 +103,36 @@ def _broken_off(run: "Trajectory") -> Verdict:
     return Verdict.FALLING if goes_down and run.below.value == -np.inf else Verdict.DIVERGED
 
 
-def saddle_near(run: "Trajectory", point: Array) -> Array | None:
+def saddle_near(run: History, point: Array) -> Array | None:
     assert run.objective is not None
     if (form := run.form) is None:
-        return nearest_saddle(run.objective, point, scale_of(run) if point is run.end else size_of(point))
+        return nearest_saddle(run.objective, point, run.scale if point is run.end else size_of(point))
     level = form.level_point(point)
     return level if form.curvatures[0] < 0 < form.curvatures[-1] and not form.slopes(level).any() else None
 
 
-def _rests_on(run: "Trajectory", saddle: Array) -> bool:
+def _rests_on(run: History, saddle: Array) -> bool:
     room = np.inf if run.minimum is None else float(length(run.minimum - saddle))
     return _rests_from(run, length(run.positions - saddle) <= _radius(run, saddle, room)) is not None
 
 
-def _short_of_a_minimum(run: "Trajectory") -> Verdict:
+def _short_of_a_minimum(run: History) -> Verdict:
     """It converges on a quadratic that has no minimum."""
     return Verdict.MOVING if run.travel.any() else Verdict.STALLED
 
 
-def _by_motion(run: "Trajectory", is_past_saddle: bool) -> Verdict:
+def _by_motion(run: History, survey: Survey, is_past_saddle: bool) -> Verdict:
     """A run that cannot be continued, such as a log, is judged by its own steps."""
     later = run.go_on(SEQUEL) if run.go_on else run
-    late = late_losses(run)
+    late = run.losses[-max(2, run.steps // 4) :]
     if _broken_off(later) is Verdict.DIVERGED if later.broke_off else blows_up(later.losses, run.losses[0]):
         return Verdict.DIVERGED if late.max() > run.losses[0] else Verdict.UNDECIDED
-    if _is_still(run) and (later is run or (not later.broke_off and later.travel.sum() <= NEAR * scale_of(run))):
-        if _is_flat(run):
+    if _is_still(run) and (later is run or (not later.broke_off and later.travel.sum() <= NEAR * run.scale)):
+        if _is_flat(run, survey):
             return Verdict.PLATEAU
         if run.stop == "tolerance" or not run.gradients[-1].any():
             return Verdict.STALLED
-    if swings_steadily(later) and _shares_swing(run, later):
+    if swings_steadily(later.positions) and _shares_swing(run, later):
         return Verdict.OSCILLATING
     earlier = run.losses[: max(1, len(run.losses) - len(late))][-len(late) :]
     goes_down = later.losses[-1] <= late.min() if later is not run else late.max() <= earlier.max()
@@ -159,22 +141,22 @@ def _by_motion(run: "Trajectory", is_past_saddle: bool) -> Verdict:
     return Verdict.MOVING if goes_down or late.max() < earlier.min() else Verdict.UNDECIDED
 
 
-def _is_still(run: "Trajectory") -> bool:
+def _is_still(run: History) -> bool:
     travel = length(run.velocities[-max(2, run.steps // 4) :]).sum()
-    return bool(travel <= STILL * scale_of(run) or run.stop == "tolerance")
+    return bool(travel <= STILL * run.scale or run.stop == "tolerance")
 
 
-def _is_flat(run: "Trajectory") -> bool:
+def _is_flat(run: History, survey: Survey) -> bool:
     """Whether the slope is nothing beside the depth that is left, or has died away with no minimum ahead."""
     assert run.objective is not None
     steepness, first = length(slope(run.objective, run.positions[[-1, 0]]))
     if run.minimum is None and steepness < 1e-6 * first:
         return True
-    depth = min(run.losses[-1] - run.survey.lowest.value, max(abs(run.losses[-1]), 1))
+    depth = min(run.losses[-1] - survey.lowest.value, max(abs(run.losses[-1]), 1))
     return bool(np.abs(_heights_around(run, run.end)).max() < 1e-5 * depth)
 
 
-def _shares_swing(run: "Trajectory", later: "Trajectory") -> bool:
+def _shares_swing(run: History, later: History) -> bool:
     """Whether the run's own last steps already swing where it will go on swinging."""
     own, last = (each.positions[-max(3, each.steps // 4) :] for each in (run, later))
     width = length(np.ptp(last, axis=0))

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from optim.errors import BadInput, quote
+from optim.history import Stop
 from optim.objective import Array, Gradient, Objective
 from optim.rules import RULES, Rule, State, method_name
-from optim.trajectory import Stop, Trajectory
+from optim.trajectory import Trajectory
 
 OVERFLOW = 1e100
 """Past this size a coordinate or a loss has overflowed; its square still fits in a float."""

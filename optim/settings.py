@@ -1,6 +1,5 @@
 """The kinds of value that settings hold, and how a wrong one is reported."""
 
-import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Self, get_args
@@ -39,22 +38,8 @@ def beside_settings(path: str, info: ValidationInfo) -> str:
     return str(Path((info.context or {}).get("folder", ""), path.replace("\\", "/")).absolute())
 
 
-def is_wide(char: str) -> bool:
-    return unicodedata.east_asian_width(char) in "WF"
-
-
-def text_up_to(length: int) -> AfterValidator:
-    """A check for one line of a user's own text."""
-
-    def check(text: str) -> str:
-        line = " ".join(unicodedata.normalize("NFC", text).split())
-        if not 0 < len(line) <= length or sum(1 + is_wide(char) for char in line) > length:
-            raise ValueError(f"must have from 1 to {length} characters; a Chinese character counts as two.")
-        if any(unicodedata.category(char) in ("Cc", "Cs", "Cn") for char in line):
-            raise ValueError("holds a character that cannot be shown.")
-        return line
-
-    return AfterValidator(check)
+Label = Annotated[str, AfterValidator(lambda text, info: (info.context or {}).get("check_label", str)(text))]
+"""A name that is shown. Whoever shows it knows what fits, and gives the check."""
 
 
 def _listed(value: Any) -> Any:

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from optim.downhill import Low, downhill, size_of
 from optim.ground import length
+from optim.history import History
 from optim.objective import Array, Objective
-
-if TYPE_CHECKING:
-    from optim.trajectory import Trajectory
 
 REACHES = np.geomspace(0.001, 30, 10)
 """The half-widths of the grids, as multiples of the scale. Wells may be small beside the way that a run came."""
@@ -52,7 +49,7 @@ def _dips(objective: Objective, centre: Array, reach: float) -> Iterator[Array]:
 class Survey:
     """One search for all the runs on a function, so that their verdicts agree. It is made when first needed."""
 
-    def __init__(self, runs: Sequence["Trajectory"]) -> None:
+    def __init__(self, runs: Sequence[History]) -> None:
         self._runs = runs
 
     @cached_property

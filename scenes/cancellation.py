@@ -1,15 +1,15 @@
 """Sideways pushes cancel: momentum's velocity is a sum of past pushes, which add up in x and fold back in y."""
 
 from manim_momentum import Lesson, beat, loop
-from manim_momentum.boards.push_stacks import PushStacks
-from manim_momentum.boards.step_close_up import StepCloseUp, clearest_step
-from manim_momentum.boards.valley_board import valley_map
-from manim_momentum.script.numbers import percent, rounded
+from manim_momentum.scenes.pictures.cancellation import PushStacks
 from manim_momentum.widgets import LossPlot, Readouts, StepClock, TimePlot, Tracks
 from manim_momentum.widgets.pointer import components
 from manim_momentum.widgets.readouts import StepCounter, Travelled
-from optim.dust import clean_loss
+from manim_momentum.widgets.step_close_up import StepCloseUp, clearest_step
+from manim_momentum.widgets.valley_board import valley_map
+from manim_momentum.words.numbers import percent, rounded
 from optim.experiments.cancellation import CancellationExperiment
+from optim.trajectory import clean_loss
 
 
 class Cancellation(Lesson):

@@ -3,16 +3,16 @@
 from manim import linear
 
 from manim_momentum import Lesson, beat, loop
-from manim_momentum.boards.best_momentum_chart import BestMomentumChart
-from manim_momentum.boards.derivation import derivation
-from manim_momentum.boards.lanes import Lanes
-from manim_momentum.boards.series_bars import STANDING, SeriesBars
-from manim_momentum.boards.series_proof import SeriesProof
-from manim_momentum.boards.slope_board import SlopeBoard
-from manim_momentum.script.numbers import rounded
+from manim_momentum.scenes.pictures.geometric_series.best_momentum_chart import BestMomentumChart
+from manim_momentum.scenes.pictures.geometric_series.lanes import Lanes
+from manim_momentum.scenes.pictures.geometric_series.series_bars import STANDING, SeriesBars
+from manim_momentum.scenes.pictures.geometric_series.series_proof import SeriesProof
+from manim_momentum.scenes.pictures.geometric_series.slope_board import SlopeBoard
 from manim_momentum.widgets import LossPlot, StepClock
+from manim_momentum.widgets.derivation import derivation
 from manim_momentum.widgets.looks import by_momentum
 from manim_momentum.widgets.readouts import StepCounter
+from manim_momentum.words.numbers import rounded
 from optim.experiments.geometric_series import (
     LANDMARKS,
     GeometricSeriesExperiment,

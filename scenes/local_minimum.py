@@ -1,11 +1,12 @@
 """Rolling past a local minimum: where the gradient vanishes, the velocity need not."""
 
 from manim_momentum import Lesson, beat, loop
-from manim_momentum.boards.derivation import derivation, worked_step
-from manim_momentum.boards.dip_board import TURN, DipBoard, Roll
-from manim_momentum.boards.surface_notes import Flag
-from manim_momentum.script.numbers import rounded
+from manim_momentum.scenes.pictures.local_minimum.dip_board import TURN, DipBoard, Roll
+from manim_momentum.scenes.pictures.local_minimum.worked_step import worked_step
+from manim_momentum.widgets.derivation import derivation
 from manim_momentum.widgets.looks import by_momentum, with_step_size
+from manim_momentum.widgets.surface_notes import Flag
+from manim_momentum.words.numbers import rounded
 from optim.experiments.local_minimum import CREST, DIP, PATIENCE, LocalMinimumExperiment, passing
 from optim.functions import CUBIC, STYBLINSKI_TANG
 from optim.trajectory import Trajectory

@@ -1,16 +1,16 @@
 """Look before you leap: Nesterov takes the gradient where momentum is about to carry it."""
 
 from manim_momentum import Lesson, beat, loop
-from manim_momentum.boards.amounts import Amount, Amounts
-from manim_momentum.boards.brake_chart import BrakeChart
-from manim_momentum.boards.slow_motion import SlowMotion
-from manim_momentum.boards.swing_board import SwingBoard
-from manim_momentum.boards.valley_board import ValleyBoard, rim_holding
-from manim_momentum.script.numbers import rounded
+from manim_momentum.scenes.pictures.nesterov.amounts import Amount, Amounts
+from manim_momentum.scenes.pictures.nesterov.brake_chart import BrakeChart
+from manim_momentum.scenes.pictures.nesterov.slow_motion import SlowMotion
+from manim_momentum.scenes.pictures.nesterov.swing_board import SwingBoard
 from manim_momentum.widgets import HalfPipe, Rider, StepClock, TimePlot
 from manim_momentum.widgets.looks import method_label, outcome_of
 from manim_momentum.widgets.readouts import StepCounter
 from manim_momentum.widgets.standings import Scores
+from manim_momentum.widgets.valley_board import ValleyBoard, rim_holding
+from manim_momentum.words.numbers import rounded
 from optim.experiments.nesterov import NesterovExperiment
 from optim.trajectory import Trajectory
 

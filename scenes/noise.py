@@ -1,13 +1,13 @@
 """Momentum under noisy gradients: it arrives sooner, and then rattles in a cloud that theory can draw beforehand."""
 
 from manim_momentum import Lesson, beat, loop
-from manim_momentum.boards.averaging_plot import AveragingPlot
-from manim_momentum.boards.cloud_board import CloudBoard
-from manim_momentum.boards.valley_board import valley_map
-from manim_momentum.script.numbers import percent
+from manim_momentum.scenes.pictures.noise.averaging_plot import AveragingPlot
+from manim_momentum.scenes.pictures.noise.cloud_board import CloudBoard
 from manim_momentum.widgets import StepClock, TimePlot, Tracks
 from manim_momentum.widgets.looks import outcome_of
 from manim_momentum.widgets.readouts import StepCounter
+from manim_momentum.widgets.valley_board import valley_map
+from manim_momentum.words.numbers import percent
 from optim.experiments.base import compare
 from optim.experiments.noise import INSIDE, Cloud, NoiseExperiment
 from optim.outcome import Outcome

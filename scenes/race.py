@@ -1,9 +1,9 @@
 """Any methods on any function: one start, one clock, and a table of how each run ended."""
 
 from manim_momentum import Lesson, beat, loop
-from manim_momentum.boards.race_board import RaceBoard
-from manim_momentum.boards.results import MOST_BESIDE, Results
-from manim_momentum.boards.summing_up import summing_up
+from manim_momentum.scenes.pictures.race.race_board import RaceBoard
+from manim_momentum.scenes.pictures.race.results import MOST_BESIDE, Results
+from manim_momentum.scenes.pictures.race.summing_up import summing_up
 from manim_momentum.widgets.clock import gears
 from optim.experiments.race import RaceExperiment
 

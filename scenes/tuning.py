@@ -3,13 +3,13 @@
 from manim import linear
 
 from manim_momentum import Lesson, beat, loop
-from manim_momentum.boards.arrival_board import ArrivalBoard
-from manim_momentum.boards.springs import Springs, damping_looks
-from manim_momentum.boards.stretch_chart import StretchChart
-from manim_momentum.boards.tour import Tour, best_note, rate_plane
-from manim_momentum.script.numbers import percent
+from manim_momentum.scenes.pictures.tuning.arrival_board import ArrivalBoard
+from manim_momentum.scenes.pictures.tuning.springs import Springs, damping_looks
+from manim_momentum.scenes.pictures.tuning.stretch_chart import StretchChart
+from manim_momentum.scenes.pictures.tuning.tour import Tour, best_note, rate_plane
 from manim_momentum.widgets import StepClock, TimePlot
 from manim_momentum.widgets.readouts import StepCounter
+from manim_momentum.words.numbers import percent
 from optim.experiments.tuning import BURSTING, CLOSE, CRAWLING, FASTEST, RINGING, TuningExperiment
 from optim.rules import Momentum, Nesterov
 

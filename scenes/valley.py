@@ -1,14 +1,14 @@
 """A skateboard in a valley: why plain descent zigzags, and what momentum changes."""
 
 from manim_momentum import Lesson, beat, loop
-from manim_momentum.boards.factor_plot import FactorPlot
-from manim_momentum.boards.step_close_up import StepCloseUp, clearest_step
-from manim_momentum.boards.surface_notes import VALLEY_TURN, valley_cuts, valley_surface
-from manim_momentum.boards.valley_board import Ride, ValleyBoard, valley_map
-from manim_momentum.script.numbers import percent, rounded
+from manim_momentum.scenes.pictures.valley.factor_plot import FactorPlot
 from manim_momentum.widgets.live_path import LivePath
 from manim_momentum.widgets.looks import look_of, outcome_of
 from manim_momentum.widgets.pointer import Pointer
+from manim_momentum.widgets.step_close_up import StepCloseUp, clearest_step
+from manim_momentum.widgets.surface_notes import VALLEY_TURN, valley_cuts, valley_surface
+from manim_momentum.widgets.valley_board import Ride, ValleyBoard, valley_map
+from manim_momentum.words.numbers import percent, rounded
 from optim.experiments.valley import ValleyExperiment
 from optim.trajectory import Trajectory
 

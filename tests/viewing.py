@@ -1,34 +1,35 @@
 """Ways for tests to see a film."""
 
+import re
 import subprocess
 import sys
 from fractions import Fraction
 from pathlib import Path
+from unittest.mock import patch
 
 import av
 import numpy as np
 
-from manim_momentum.lesson.library import produce
-from manim_momentum.script.brief import load_brief
-from manim_momentum.video.recorder import Size
-from manim_momentum.video.stills import Stills
+from manim_momentum.export.stills import Stills
+from manim_momentum.playback.film import Size, make_film
+from manim_momentum.playback.layout_check import check_layout
+from manim_momentum.settings.spec import load_spec
+from manim_momentum.widgets.widget import Widget
 
 ROOT = Path(__file__).parent.parent
 
 
-def production_of(lesson, **settings):
-    return produce(load_brief(lesson, settings))
+def film_of(lesson, **settings):
+    return make_film(load_spec(lesson, settings))
 
 
 def captions(lesson, **settings):
-    return {cue.key: str(cue.text) for cue in production_of(lesson, **settings).timeline.cues}
+    return {cue.key: str(cue.text) for cue in film_of(lesson, **settings).timeline.cues}
 
 
-def pictures(production, frames, size=(320, 180), fps=30):
+def pictures(film, frames, size=(320, 180), fps=30):
     seen = {}
-    production.record(
-        Size(*size), Fraction(fps), [Stills(frames, lambda at, image: seen.update({at: np.array(image)}))]
-    )
+    film.record(Size(*size), Fraction(fps), [Stills(frames, lambda at, image: seen.update({at: np.array(image)}))])
     return seen
 
 
@@ -45,3 +46,16 @@ def run(name, *arguments, cwd, **options):
     """One of the installed programs, as a user would start it."""
     command = [program(name), *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", timeout=200, **options)
+
+
+def experiment(lesson, **settings):
+    return load_spec(lesson, settings).experiment
+
+
+def rounding_dust(lesson, **settings):
+    """The tiny numbers that are printed. For runs in which steps land on zero, and nothing else comes near 10⁻⁸."""
+    with patch.object(Widget, "letter", autospec=True, side_effect=Widget.letter) as letter:
+        check_layout(film_of(lesson, **settings), samples_per_second=1)
+    printed = {str(call.args[1]) for call in letter.call_args_list}
+    assert len(printed) > 50
+    return [text for text in printed if re.search("×10⁻([⁸⁹]|[⁰¹²³⁴⁵⁶⁷⁸⁹]{2})", text)]

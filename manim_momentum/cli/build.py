@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from manim_momentum.cli import options
-from manim_momentum.publish.order import FORMATS, SIZES
+from manim_momentum.settings.output import FORMATS, SIZES
 
 
 @click.command()

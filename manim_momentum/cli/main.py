@@ -11,16 +11,16 @@ import click
 from manim_momentum.cli import options
 from manim_momentum.cli.build import build
 from manim_momentum.cli.preview import preview
-from manim_momentum.publish.failures import exiting_on_failure
-from manim_momentum.publish.order import FORMATS, SIZES, Order
-from manim_momentum.publish.safeguards import protect_inputs
-from manim_momentum.publish.staging import staged, write_new
-from manim_momentum.publish.trace import write_trace
-from manim_momentum.script.brief import beat_names, lesson_named
-from manim_momentum.script.catalogue import catalogue_template
-from manim_momentum.script.style import Style
-from manim_momentum.script.template import settings_template
-from optim.experiments import LESSONS
+from manim_momentum.export.failures import exiting_on_failure
+from manim_momentum.export.files.pending import all_or_none, write_new
+from manim_momentum.export.files.safeguards import protect_inputs
+from manim_momentum.export.trace import write_trace
+from manim_momentum.settings.output import FORMATS, SIZES, OutputSettings
+from manim_momentum.settings.spec import beat_names, lesson_named
+from manim_momentum.settings.template import settings_template
+from manim_momentum.words.catalogue import catalogue_template
+from manim_momentum.words.lessons import LESSONS
+from manim_momentum.words.style import Style
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -51,14 +51,16 @@ def list_lessons() -> None:
 @click.option("--quality", metavar="|".join(SIZES), help="[default: 1080p; 480p for a GIF]")
 @click.option("--fps", metavar="N", help="[default: 30; at most 25 for a GIF]")
 @options.presentation
-def render(formats: tuple[str, ...], out: Path, quality: str | None, fps: str | None, **film: Any) -> None:
+def render(formats: tuple[str, ...], out: Path, quality: str | None, fps: str | None, **chosen: Any) -> None:
     """Make a film. An MP4 or WebM comes with its subtitles; a GIF is the lesson's loop."""
-    order = Order.check(options.given(format=",".join(formats) or None, quality=quality, fps=fps, beat=film["beat"]))
-    brief = options.brief_from(**film)
-    from manim_momentum.publish.delivery import deliver
+    output = OutputSettings.check(
+        options.given(format=",".join(formats) or None, quality=quality, fps=fps, beat=chosen["beat"])
+    )
+    spec = options.spec_from(**chosen)
+    from manim_momentum.export.outputs import deliver
 
     with redirect_stdout(sys.stderr):  # stdout is for paths, and Manim logs there
-        paths = deliver(brief, order, out)
+        paths = deliver(spec, output, out)
     print(*paths, sep="\n")
 
 
@@ -68,28 +70,28 @@ def render(formats: tuple[str, ...], out: Path, quality: str | None, fps: str | 
 @options.out("media")
 @options.beat
 @options.presentation
-def storyboard(out: Path, **film: Any) -> None:
+def storyboard(out: Path, **chosen: Any) -> None:
     """Make a contact sheet of a lesson, and list its layout problems."""
-    brief = options.brief_from(**film)
-    name = f"{brief.name}-storyboard.png"
-    protect_inputs([out / name], brief.files_read)
-    from manim_momentum.lesson.layout_check import check_layout
-    from manim_momentum.lesson.library import produce
-    from manim_momentum.publish.storyboard import write_storyboard
+    spec = options.spec_from(**chosen)
+    name = f"{spec.name}-storyboard.png"
+    protect_inputs([out / name], spec.files_read)
+    from manim_momentum.export.storyboard import write_storyboard
+    from manim_momentum.playback.film import make_film
+    from manim_momentum.playback.layout_check import check_layout
 
-    production, beats = produce(brief, allow_missing_glyphs=True), [film["beat"]] if film["beat"] else None
-    with staged(out) as staging:
-        write_storyboard(production, staging.path(name), beats)
-    problems = "\n".join(map(str, check_layout(production, beats=beats)))
-    print(problems or "No layout problems.", *staging.written, sep="\n")
+    film, beats = make_film(spec, allow_missing_glyphs=True), [chosen["beat"]] if chosen["beat"] else None
+    with all_or_none(out) as pending:
+        write_storyboard(film, pending.path(name), beats)
+    problems = "\n".join(map(str, check_layout(film, beats=beats)))
+    print(problems or "No layout problems.", *pending.written, sep="\n")
 
 
 @main.command()
 @options.target
 @options.changes
-def trace(**film: Any) -> None:
+def trace(**chosen: Any) -> None:
     """Print the runs as CSV: run,step,x,y,loss."""
-    runs = options.brief_from(**film).experiment.runs
+    runs = options.spec_from(**chosen).experiment.runs
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     write_trace(runs, sys.stdout)
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from manim_momentum.script.brief import Brief, check_beat, load_brief
+from manim_momentum.settings.spec import FilmSpec, check_beat, load_spec
 from optim.errors import BadInput, quote
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -66,10 +66,10 @@ def settings_from(assignments: tuple[str, ...], **flags: Any) -> dict[str, Any]:
     return settings
 
 
-def brief_from(target: str, assignments: tuple[str, ...], beat: str | None = None, **flags: Any) -> Brief:
+def spec_from(target: str, assignments: tuple[str, ...], beat: str | None = None, **flags: Any) -> FilmSpec:
     """With its runs computed, since a bad function or logged run shows only then."""
-    brief = load_brief(target, settings_from(assignments, **flags))
+    spec = load_spec(target, settings_from(assignments, **flags))
     if beat is not None:
-        check_beat(brief.lesson, "--beat", beat)
-    brief.experiment  # noqa: B018
-    return brief
+        check_beat(spec.lesson, "--beat", beat)
+    spec.experiment  # noqa: B018
+    return spec

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from manim_momentum.cli import options
-from optim.experiments import LESSONS
+from manim_momentum.words.lessons import LESSONS
 
 
 @click.command()
@@ -27,12 +27,12 @@ def preview(
     """Show a lesson in the browser, and again each time its settings file is saved."""
     import webbrowser
 
-    from manim_momentum.preview.board import Board
+    from manim_momentum.preview.display import Display
     from manim_momentum.preview.server import serving
     from manim_momentum.preview.watch import files_named
 
     changes = options.settings_from(assignments, **flags)
-    load = partial(options.brief_from, target, assignments, beat, **flags)
+    load = partial(options.spec_from, target, assignments, beat, **flags)
     is_lesson = target.lower().replace("-", "_") in LESSONS
     settings_file = Path(target) if not is_lesson and os.path.isfile(target) else None  # noqa: PTH113 (never raises)
     if settings_file is None:
@@ -42,8 +42,8 @@ def preview(
         yield from [settings_file] if settings_file else []
         yield from files_named(settings_file, changes)
 
-    board = Board(Path(target).name)
-    with suppress(KeyboardInterrupt), serving(board, port) as address:
+    display = Display(Path(target).name)
+    with suppress(KeyboardInterrupt), serving(display, port) as address:
         print(address, flush=True)
         advice = f"Save {target} to see it again." if settings_file else "Give a settings file to see each save."
         click.echo(f"{advice} Ctrl-C stops.", err=True)
@@ -51,4 +51,4 @@ def preview(
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         from manim_momentum.preview.follower import Follower
 
-        Follower(board, load, sources, beat).follow()
+        Follower(display, load, sources, beat).follow()

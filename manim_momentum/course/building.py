@@ -10,13 +10,13 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from manim_momentum.course.fingerprints import fingerprints
-from manim_momentum.course.plan import Plan, make_plan
+from manim_momentum.course.plan import BuildPlan, make_plan
 from manim_momentum.course.syllabus import Course
-from manim_momentum.publish.ledger import LEDGER, RECORDS, Ledger
-from manim_momentum.publish.order import Order
-from manim_momentum.publish.safeguards import protect_inputs
-from manim_momentum.publish.staging import CannotWrite, clear_abandoned, scratch, writing
-from manim_momentum.script.remarks import tell_all
+from manim_momentum.export.files.ledger import LEDGER, RECORDS, Ledger
+from manim_momentum.export.files.pending import CannotWrite, clear_abandoned, scratch, writing
+from manim_momentum.export.files.safeguards import protect_inputs
+from manim_momentum.export.remarks import tell_all
+from manim_momentum.settings.output import OutputSettings
 from optim.errors import BadInput
 
 MOST_NAMED = 5
@@ -65,7 +65,7 @@ def _check_ours(names: Iterable[str], ledger: Ledger) -> None:
         raise BadInput("\n".join([*lines, *more, advice]))
 
 
-def _carry_out(course: Course, plan: Plan, prints: Mapping[str, str], ledger: Ledger) -> None:
+def _carry_out(course: Course, plan: BuildPlan, prints: Mapping[str, str], ledger: Ledger) -> None:
     try:
         if plan.stale:
             _make(course, plan, prints, ledger)
@@ -77,26 +77,26 @@ def _carry_out(course: Course, plan: Plan, prints: Mapping[str, str], ledger: Le
         raise
 
 
-def _check_films(plan: Plan) -> None:
+def _check_films(plan: BuildPlan) -> None:
     for job in plan.jobs:
         from manim_momentum.course.preflight import check_entry  # not for a build with nothing to do
 
         check_entry(job.entry)
 
 
-def _make(course: Course, plan: Plan, prints: Mapping[str, str], ledger: Ledger) -> None:
-    from manim_momentum.course.site import remarks_on_pages, write_site
+def _make(course: Course, plan: BuildPlan, prints: Mapping[str, str], ledger: Ledger) -> None:
+    from manim_momentum.course.page import remarks_on_pages, write_site
     from manim_momentum.course.workers import run_jobs
 
     def install(made: Mapping[str, Path]) -> None:
         _check_ours(made, ledger)  # again, since a build takes minutes
-        with ledger.recording(prints) as staging:
+        with ledger.recording(prints) as pending:
             for name, path in made.items():
-                path.replace(staging.path(name))
+                path.replace(pending.path(name))
 
     with scratch(ledger.folder) as workshop:
-        order = Order(quality=course.settings.quality, fps=course.settings.fps)
-        remarks = run_jobs(plan.jobs, order, workshop.folder, install) if plan.jobs else []
+        output = OutputSettings(quality=course.settings.quality, fps=course.settings.fps)
+        remarks = run_jobs(plan.jobs, output, workshop.folder, install) if plan.jobs else []
         install(write_site(course, plan.stale, ledger.folder, workshop.folder))
     tell_all([*remarks, *remarks_on_pages(course, plan.stale)])
 

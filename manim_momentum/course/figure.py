@@ -1,36 +1,41 @@
-"""The runs of the interactive figure, computed here on a grid so that the browser only looks them up."""
+"""The interactive figure. Its runs are computed here, on a grid, so that the browser only looks them up."""
 
 import base64
 import json
+import math
 from typing import Any
 
 import numpy as np
 
-from manim_momentum.script.brief import Brief
-from manim_momentum.script.numbers import number, rounded
+from manim_momentum.course.syllabus import CourseEntry
+from manim_momentum.settings.spec import FilmSpec
+from manim_momentum.words.numbers import number, rounded
 from optim import Outcome, Trajectory, descend, quadratic
-from optim.dust import clean_loss
+from optim.experiments import experiment_type
 from optim.experiments.in_valley import ValleySettings, tidy
 from optim.rules import RULES
+from optim.trajectory import clean_loss
 
-METHODS = {"valley": ("momentum",), "nesterov": ("nesterov", "momentum"), "tuning": ("momentum", "nesterov")}
-"""The lessons that have a figure, and the methods that it offers."""
 MOST_STEPS = 60
-"""Keeps the figures of all three lessons under a megabyte."""
+"""Keeps the figures of three lessons under a megabyte."""
 HALF_HEIGHT = 0.5
 """The map reaches from −1 to 1 along the valley, and this far either way across it, on the same scale."""
 _FARTHEST = 6e4
 """Coordinates are sent as 16-bit floats."""
 
 
-def valley_of(brief: Brief) -> ValleySettings:
-    assert isinstance(brief.settings, ValleySettings)
-    return brief.settings
+def figure_methods(spec: FilmSpec) -> tuple[str, ...]:
+    return experiment_type(spec.lesson).figure_methods
 
 
-def figure_inputs(brief: Brief) -> list[Any]:
-    valley = valley_of(brief)
-    return [METHODS[brief.lesson], valley.lr, valley.gamma, valley.start, valley.curvatures, steps_shown(valley)]
+def valley_of(spec: FilmSpec) -> ValleySettings:
+    assert isinstance(spec.settings, ValleySettings)
+    return spec.settings
+
+
+def figure_inputs(spec: FilmSpec) -> list[Any]:
+    valley = valley_of(spec)
+    return [figure_methods(spec), valley.lr, valley.gamma, valley.start, valley.curvatures, steps_shown(valley)]
 
 
 def steps_shown(valley: ValleySettings) -> int:
@@ -49,16 +54,16 @@ def grid(valley: ValleySettings) -> tuple[list[float], list[float]]:
     return sorted(lrs | {valley.lr}), sorted({count / 20 for count in range(20)} | {valley.gamma})
 
 
-def figure_script(brief: Brief) -> str:
+def figure_script(spec: FilmSpec) -> str:
     """A script and not JSON, because a page that is opened as a file may not fetch."""
-    valley = valley_of(brief)
+    valley = valley_of(spec)
     lrs, gammas = grid(valley)
     data = {
         "lr": list(map(number, lrs)),
         "gamma": list(map(number, gammas)),
-        "methods": {method: _table(valley, method) for method in METHODS[brief.lesson]},
+        "methods": {method: _table(valley, method) for method in figure_methods(spec)},
     }
-    return f"showFigure({json.dumps(brief.name)}, {json.dumps(data, separators=(',', ':'))});\n"
+    return f"showFigure({json.dumps(spec.name)}, {json.dumps(data, separators=(',', ':'))});\n"
 
 
 def _table(valley: ValleySettings, method: str) -> dict[str, Any]:
@@ -84,3 +89,43 @@ def _table(valley: ValleySettings, method: str) -> dict[str, Any]:
 def _rows_drawn(run: Trajectory) -> int:
     """A diverging path ends with the step that takes it off the map for good."""
     return (run.exit_step if run.outcome is Outcome.DIVERGED and run.exit_step else run.steps) + 1
+
+
+CONTOURS = 12
+
+
+def figure_view(entry: CourseEntry) -> dict[str, Any] | None:
+    """Lengths are in the map's units."""
+    if not figure_methods(entry.spec):
+        return None
+    valley, style, methods = valley_of(entry.spec), entry.spec.style, figure_methods(entry.spec)
+    unit, (lrs, gammas) = map_unit(valley), grid(valley)
+    stretch = math.sqrt(valley.curvatures[1] / valley.curvatures[0])
+    corner = math.hypot(HALF_HEIGHT, 1 / stretch)
+    verdicts = {outcome: str(style.say(f"is_{outcome}")) for outcome in Outcome}
+    result = style.compose(
+        style.catalogue["page.result"], steps=steps_shown(valley), outcome="{outcome}", loss="{loss}"
+    )
+    return {
+        "script": entry.figure_path,
+        "unit": unit,
+        "methods": methods,
+        "labels": {name: str(style.say(name)) for name in ("gd", "minimum", *methods)},
+        "words": {"result": str(result).replace(" {loss}", "\N{NO-BREAK SPACE}{loss}"), "verdicts": verdicts},
+        "symbols": {
+            key: str(style.formula(letter)) for key, letter in zip(("lr", "gamma", *"xy"), "ηγxy", strict=True)
+        },
+        "function": str(style.formula(f"f = {quadratic(*valley.curvatures).notation}")),
+        "sliders": {"lr": (lrs.index(valley.lr), len(lrs)), "gamma": (gammas.index(valley.gamma), len(gammas))},
+        "start": (valley.start[0] / unit, valley.start[1] / unit),
+        # The contours of a quadratic are ellipses; the outermost is drawn first.
+        "contours": [(stretch * corner * ring / CONTOURS, corner * ring / CONTOURS) for ring in range(CONTOURS, 0, -1)],
+        "ticks": {"x": _ticks(unit, 0.85), "y": _ticks(unit, 0.8 * HALF_HEIGHT)},
+    }
+
+
+def _ticks(unit: float, reach: float) -> list[tuple[float, str]]:
+    power = 10 ** math.floor(math.log10(unit * reach / 1.5))
+    spacing = max(factor * power for factor in (1, 2, 5) if factor * power <= unit * reach / 1.5 * (1 + 1e-9))
+    most = int(unit * reach / spacing)
+    return [(count * spacing / unit, number(count * spacing)) for count in range(-most, most + 1)]

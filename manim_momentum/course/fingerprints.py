@@ -6,16 +6,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from manim_momentum.course.figure import METHODS, figure_inputs
+from manim_momentum.course.figure import figure_inputs, figure_methods
 from manim_momentum.course.installation import Installation
 from manim_momentum.course.recipe import plain
 from manim_momentum.course.syllabus import OUTLINE, Course
-from manim_momentum.publish.digests import digest, file_digest
-from manim_momentum.script.brief import Brief
-from manim_momentum.script.catalogue import built_in
-from manim_momentum.script.theme import palette
+from manim_momentum.export.files.ledger import digest, file_digest
+from manim_momentum.settings.spec import FilmSpec
+from manim_momentum.words.catalogue import Catalogue, built_in, labels_of_others
+from manim_momentum.words.theme import palette
+from manim_momentum.words.widths import is_wide
 from optim.experiments import experiment_type
-from optim.settings import is_wide
 
 PAGE_FONTS = ("page/FiraSans-Regular.ttf", "page/FiraSans-SemiBold.ttf", "page/FiraSans-LICENSE.txt")
 
@@ -42,17 +42,17 @@ def fingerprints(course: Course) -> dict[str, str]:
     installation, prints = Installation(), dict[str, str]()
     ingredients = _Ingredients(course, installation)
     for entry in course.entries:
-        parts = ingredients.of(entry.brief)
+        parts = ingredients.of(entry.spec)
         for kind in (*course.settings.formats, OUTLINE):
             prints[entry.path(kind)] = digest([parts[name] for name in INGREDIENTS[kind]])
-        if entry.brief.lesson in METHODS:
-            prints[entry.figure_path] = digest(figure_inputs(entry.brief), installation.numbers, installation.figures)
+        if figure_methods(entry.spec):
+            prints[entry.figure_path] = digest(figure_inputs(entry.spec), installation.numbers, installation.figures)
     # A page shows the sizes of its films' files, and takes subtitles from the other languages.
     shown: list[Any] = [list(prints.items()), course.settings.title, installation.pages]
-    shown += [[_look(entry.brief), plain(entry.brief.presentation)] for entry in course.entries]
+    shown += [[_look(entry.spec), plain(entry.spec.presentation)] for entry in course.entries]
     for edition in course.editions:
         words = edition.catalogue
-        headings = [words[f"{entry.brief.lesson}.{key}"] for entry in edition.entries for key in ("title", "summary")]
+        headings = [words[f"{entry.spec.lesson}.{key}"] for entry in edition.entries for key in ("title", "summary")]
         prints[edition.page] = digest(shown, words.section("page"), headings)
     return prints | dict.fromkeys(PAGE_FONTS, installation.typeface)
 
@@ -63,42 +63,42 @@ class _Ingredients:
         # Films share logged runs, voices and fonts, which may be large.
         self._content, self._fonts = cache(_content), cache(installation.fonts)
 
-    def of(self, brief: Brief) -> dict[str, Any]:
-        installation, words, lesson = self._installation, brief.style.catalogue, brief.lesson
-        logs = list(map(self._content, experiment_type(lesson).files_read(brief.settings)))
-        settings = plain(brief.settings)
-        shown = plain(brief.presentation)
+    def of(self, spec: FilmSpec) -> dict[str, Any]:
+        installation, words, lesson = self._installation, spec.style.catalogue, spec.lesson
+        logs = list(map(self._content, experiment_type(lesson).files_read(spec.settings)))
+        settings = plain(spec.settings)
+        shown = plain(spec.presentation)
         said = {key: value for key, value in shown.items() if key not in (*_LOOK, "title", "language", "voice")}
-        script = [said, _words(brief)]
-        title = brief.presentation.title or words[f"{lesson}.title"]
+        script = [said, _words(words, lesson)]
+        title = spec.presentation.title or words[f"{lesson}.title"]
         # The names in a logged run may be in any script, and are not read here.
-        fonts = self._installed_fonts(
-            brief, None if logs else json.dumps([settings, script, title], ensure_ascii=False)
-        )
+        fonts = self._installed_fonts(spec, None if logs else json.dumps([settings, script, title], ensure_ascii=False))
         return {
-            "runs": [lesson, settings, logs, installation.numbers],
-            "script": [script, self._voice(brief), self._course.fps, installation.films, installation.scene(lesson)],
+            "runs": [lesson, settings, logs, installation.numbers, installation.experiment(lesson)],
+            "script": [script, self._voice(spec), self._course.fps, installation.films, installation.scene(lesson)],
             "title": title,
-            "look": [_look(brief), fonts, words["language.fonts"], installation.pictures],
+            "look": [_look(spec), fonts, words["language.fonts"], installation.pictures],
             "quality": self._course.quality,
-            "slides": [words.section("slides"), _entries(brief, _FOR_SLIDES), installation.slides],
+            "slides": [words.section("slides"), _entries(spec, _FOR_SLIDES), installation.slides],
         }
 
-    def _voice(self, brief: Brief) -> list[Any]:
-        if not brief.presentation.narrate:
+    def _voice(self, spec: FilmSpec) -> list[Any]:
+        if not spec.presentation.narrate:
             return []
-        words = brief.style.catalogue
-        voice = brief.presentation.voice or words["language.voice"]
+        words = spec.style.catalogue
+        voice = spec.presentation.voice or words["language.voice"]
         is_file = voice.lower().endswith(".onnx")
         model = [self._content(Path(voice + end)) for end in ("", ".json")] if is_file else voice
         return [model, words.section("speech"), self._installation.speech]
 
-    def _installed_fonts(self, brief: Brief, text: str | None) -> list[str]:
+    def _installed_fonts(self, spec: FilmSpec, text: str | None) -> list[str]:
         """Those that the film names; or all, if Typst may have to search them for a character."""
-        of_language = self._fonts(tuple(brief.style.catalogue["language.fonts"]))
-        if text is None or not all(_is_ours(char) or (of_language and is_wide(char)) for char in set(text)):
+        of_language = self._fonts(tuple(spec.style.catalogue["language.fonts"]))
+        if text is None or not all(
+            _is_ours(char, spec.lesson) or (of_language and is_wide(char)) for char in set(text)
+        ):
             return self._fonts(None)
-        return of_language + self._fonts(tuple(filter(None, [brief.presentation.font])))
+        return of_language + self._fonts(tuple(filter(None, [spec.presentation.font])))
 
 
 def _content(path: Path) -> str | None:
@@ -109,27 +109,28 @@ def _content(path: Path) -> str | None:
         return None
 
 
-def _look(brief: Brief) -> list[Any]:
-    shown = brief.presentation
+def _look(spec: FilmSpec) -> list[Any]:
+    shown = spec.presentation
     return [palette(shown.theme) | shown.colors, shown.font, shown.captions]
 
 
-def _entries(brief: Brief, keys: Iterable[str]) -> list[Any]:
-    return [brief.style.catalogue.entries.get(f"{brief.lesson}.{key}") for key in keys]
+def _entries(spec: FilmSpec, keys: Iterable[str]) -> list[Any]:
+    return [spec.style.catalogue.entries.get(f"{spec.lesson}.{key}") for key in keys]
 
 
-def _words(brief: Brief) -> list[Any]:
+def _words(words: Catalogue, lesson: str) -> list[Any]:
     """The part of the catalogue that is shown or spoken in the film, apart from its title."""
-    words, elsewhere = brief.style.catalogue, ("title", "summary", *_FOR_SLIDES)
+    elsewhere = ("title", "summary", *_FOR_SLIDES)
     language = {key: value for key, value in words.section("language").items() if key not in ("voice", "fonts")}
-    own = {key: value for key, value in words.section(brief.lesson).items() if key not in elsewhere}
-    return [language, words.section("labels"), own]
+    own = {key: value for key, value in words.section(lesson).items() if key not in elsewhere}
+    labels = {key: text for key, text in words.section("labels").items() if key not in labels_of_others(lesson)}
+    return [language, labels, own]
 
 
-def _is_ours(char: str) -> bool:
-    return any(ord(char) in block for block in _IN_OUR_FONTS) or char in _english_characters()
+def _is_ours(char: str, lesson: str) -> bool:
+    return any(ord(char) in block for block in _IN_OUR_FONTS) or char in _english_characters(lesson)
 
 
 @cache
-def _english_characters() -> frozenset[str]:
-    return frozenset(json.dumps(built_in().entries, ensure_ascii=False))
+def _english_characters(lesson: str) -> frozenset[str]:
+    return frozenset(json.dumps(_words(built_in(), lesson), ensure_ascii=False))

@@ -7,8 +7,9 @@ from importlib.resources import files
 from pathlib import Path
 
 from manim_momentum.drawing.fonts import font_book
-from manim_momentum.publish.digests import digest, file_digest
-from manim_momentum.script.assets import ASSETS
+from manim_momentum.export.files.ledger import digest, file_digest
+from manim_momentum.words.assets import ASSETS
+from manim_momentum.words.lessons import LESSONS
 
 LIBRARY, MATHEMATICS, SCENES = (Path(str(files(name))) for name in ("manim_momentum", "optim", "manim_momentum.scenes"))
 
@@ -20,15 +21,14 @@ class Installation:
     """Digests by what they affect, taken once for a build."""
 
     def __init__(self) -> None:
-        self.numbers = digest(
-            _sources(MATHEMATICS, LIBRARY / "publish" / "trace.py"), _versions("numpy", "scipy", "sympy")
-        )
+        experiments = {f"{MATHEMATICS.name}/experiments/{lesson}.py" for lesson in LESSONS}
+        shared = {name: content for name, content in _sources(MATHEMATICS).items() if name not in experiments}
+        self.numbers = digest(shared, _sources(LIBRARY / "export" / "trace.py"), _versions("numpy", "scipy", "sympy"))
         not_in_films = ("cli", "course", "preview", "assets", "scenes")
+        counted_elsewhere = ("captions", "lessons", "themes", "page", "preview")
         self.films = digest(
             _sources(*(path for path in LIBRARY.iterdir() if path.name not in not_in_films)),
-            _sources(
-                *(path for path in ASSETS.iterdir() if path.name not in ("captions", "themes", "page", "preview"))
-            ),
+            _sources(*(path for path in ASSETS.iterdir() if path.name not in counted_elsewhere)),
             _sources(LIBRARY / "course" / "rendering.py", LIBRARY / "course" / "outline.py"),
             _versions("manim"),
         )
@@ -36,11 +36,16 @@ class Installation:
         self.typeface = digest(_versions("fontpkg-fira-sans"))
         self.slides = digest(_versions("python-pptx"))
         self.speech = digest(_versions("piper-tts", "onnxruntime"))
-        self.figures = digest(_sources(LIBRARY / "course" / "figure.py", LIBRARY / "script" / "numbers.py"))
+        self.figures = digest(_sources(LIBRARY / "course" / "figure.py", LIBRARY / "words" / "numbers.py"))
         self.pages = digest(_sources(LIBRARY / "course", ASSETS / "page"), _versions("jinja2"))
 
+    def experiment(self, lesson: str) -> str:
+        return digest(_sources(MATHEMATICS / "experiments" / f"{lesson}.py"))
+
     def scene(self, lesson: str) -> str:
-        return digest(_sources(SCENES / f"{lesson}.py"))
+        pictures = SCENES / "pictures" / lesson
+        formulas = ASSETS / "lessons" / lesson / "formulas.toml"
+        return digest(_sources(SCENES / f"{lesson}.py"), _sources(pictures, pictures.with_suffix(".py"), formulas))
 
     def fonts(self, families: Iterable[str] | None) -> list[str]:
         """The installed fonts of these families, or of all families."""

@@ -5,8 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-from manim_momentum.script.phrase import Phrase
-from manim_momentum.script.timeline import Beat, Cue, Cut, Timeline
+from manim_momentum.playback.timeline import Beat, Cue, Cut, Timeline
+from manim_momentum.words.phrase import Phrase
 
 
 def write_outline(path: Path, cut: Cut) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from manim_momentum.course.syllabus import OUTLINE, Course, Entry
-from manim_momentum.publish.ledger import Ledger
+from manim_momentum.course.syllabus import OUTLINE, Course, CourseEntry
+from manim_momentum.export.files.ledger import Ledger
 
 _MOVIES = {"mp4", "webm", "pptx"}
 
@@ -13,7 +13,7 @@ _MOVIES = {"mp4", "webm", "pptx"}
 class Job:
     """Files of one film that are made together."""
 
-    entry: Entry
+    entry: CourseEntry
     kinds: tuple[str, ...]
 
     @property
@@ -23,13 +23,13 @@ class Job:
     @property
     def cost(self) -> int:
         """A guess at its time, in no unit, for the order of work and the progress bar."""
-        brief = self.entry.brief
-        beats = brief.presentation.beats or brief.style.catalogue.section(f"{brief.lesson}.beats")
+        spec = self.entry.spec
+        beats = spec.presentation.beats or spec.style.catalogue.section(f"{spec.lesson}.beats")
         return 100 * len(beats) if self.has_movie else 100 if "gif" in self.kinds else 30
 
 
 @dataclass(frozen=True)
-class Plan:
+class BuildPlan:
     stale: list[str]
     """The outputs to make, by their paths in the course folder."""
     obsolete: list[str]
@@ -38,7 +38,7 @@ class Plan:
     """The costliest first, so that the workers finish together."""
 
 
-def make_plan(course: Course, fingerprints: Mapping[str, str], ledger: Ledger) -> Plan:
+def make_plan(course: Course, fingerprints: Mapping[str, str], ledger: Ledger) -> BuildPlan:
     stale = [name for name, fingerprint in fingerprints.items() if not ledger.is_current(name, fingerprint)]
     jobs: list[Job] = []
     for entry in course.entries:
@@ -47,4 +47,4 @@ def make_plan(course: Course, fingerprints: Mapping[str, str], ledger: Ledger) -
         groups = tuple(kind for kind in kinds if kind != "gif"), tuple(kind for kind in kinds if kind == "gif")
         jobs += [Job(entry, group) for group in groups if group]
     obsolete = [name for name in ledger.built if name not in fingerprints]
-    return Plan(stale, obsolete, sorted(jobs, key=lambda job: -job.cost))
+    return BuildPlan(stale, obsolete, sorted(jobs, key=lambda job: -job.cost))

@@ -1,19 +1,19 @@
 """Faults that show only in computing runs, setting text or finding a voice, caught before any film is begun."""
 
-from manim_momentum.course.syllabus import Entry
+from manim_momentum.course.syllabus import CourseEntry
 from manim_momentum.drawing.fonts import check_font, missing_font
 from manim_momentum.drawing.typeset import Face, typeset
-from manim_momentum.publish.voice import find_voice
-from manim_momentum.script.phrase import Phrase
-from manim_momentum.script.style import Style
+from manim_momentum.export.speech.voice import find_voice
+from manim_momentum.words.phrase import Phrase
+from manim_momentum.words.style import Style
 from optim.errors import BadInput
 
 
-def check_entry(entry: Entry) -> None:
+def check_entry(entry: CourseEntry) -> None:
     try:
-        entry.brief.experiment  # noqa: B018
-        _check_fonts(entry.brief.style)
-        _check_voice(entry.brief.style)
+        entry.spec.experiment  # noqa: B018
+        _check_fonts(entry.spec.style)
+        _check_voice(entry.spec.style)
     except BadInput as error:
         raise BadInput(f"{entry.source}: {error}") from None
 

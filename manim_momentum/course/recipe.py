@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from manim_momentum.script.brief import Brief
-from manim_momentum.script.presentation import Presentation
+from manim_momentum.settings.spec import FilmSpec
+from manim_momentum.words.presentation import Presentation
 
 _PATH_KEYS = ("file", "language", "voice")
 
@@ -26,11 +26,11 @@ def plain(value: Any, key: str = "") -> Any:
     return value if isinstance(value, str | int | float | None) else str(value)
 
 
-def settings_text(brief: Brief) -> str:
+def settings_text(spec: FilmSpec) -> str:
     """A settings file for the film: all of its numbers, and what differs from the usual presentation."""
     usual = plain(Presentation())
-    chosen = {key: value for key, value in plain(brief.presentation).items() if value != usual.get(key)}
-    values = {"lesson": brief.lesson, **plain(brief.settings), **chosen}
+    chosen = {key: value for key, value in plain(spec.presentation).items() if value != usual.get(key)}
+    values = {"lesson": spec.lesson, **plain(spec.settings), **chosen}
     return "\n".join(f"{key} = {_toml(value)}" for key, value in values.items() if value != [])
 
 

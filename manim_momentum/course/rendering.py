@@ -7,11 +7,11 @@ from pathlib import Path
 
 from manim_momentum.course.outline import write_outline
 from manim_momentum.course.syllabus import OUTLINE
-from manim_momentum.lesson.library import produce
-from manim_momentum.publish.order import Order
-from manim_momentum.publish.outputs import write_outputs
-from manim_momentum.publish.staging import Staging
-from manim_momentum.script.brief import Brief
+from manim_momentum.export.files.pending import PendingFiles
+from manim_momentum.export.outputs import write_outputs
+from manim_momentum.playback.film import make_film
+from manim_momentum.settings.output import OutputSettings
+from manim_momentum.settings.spec import FilmSpec
 
 
 @contextmanager
@@ -27,14 +27,14 @@ def _as_shares(report: Callable[[float], None], total: int) -> Iterator[Callable
 
 
 def render(
-    brief: Brief, kinds: tuple[str, ...], order: Order, folder: Path, report: Callable[[float], None]
+    spec: FilmSpec, kinds: tuple[str, ...], output: OutputSettings, folder: Path, report: Callable[[float], None]
 ) -> list[str]:
     """Write NAME.KIND into `folder` for each of `kinds`, and give the remarks on the film's words."""
-    production, staging = produce(brief), Staging(folder, folder)
+    film, pending = make_film(spec), PendingFiles(folder, folder)
     is_loop = kinds == ("gif",)
     if OUTLINE in kinds:
-        write_outline(staging.path(f"{brief.name}.{OUTLINE}"), production.cut(order.rate))
+        write_outline(pending.path(f"{spec.name}.{OUTLINE}"), film.cut(output.rate))
     if formats := tuple(kind for kind in kinds if kind != OUTLINE):
-        order = order.model_copy(update={"format": formats, "quality": None if is_loop else order.quality})
-        return write_outputs(production, brief, order, staging, brief.name, partial(_as_shares, report))
+        output = output.model_copy(update={"format": formats, "quality": None if is_loop else output.quality})
+        return write_outputs(film, spec, output, pending, spec.name, partial(_as_shares, report))
     return []

@@ -1,20 +1,58 @@
-"""Which films a course holds, and what their files are called."""
+"""The course file: which films a course holds, and what their files are called."""
 
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from manim_momentum.course.settings import CourseSettings
-from manim_momentum.publish.ledger import RECORDS
-from manim_momentum.script.assets import read_toml
-from manim_momentum.script.brief import Brief, load_brief
-from manim_momentum.script.catalogue import Catalogue
-from manim_momentum.script.presentation import Presentation
-from manim_momentum.script.style import Style
+from pydantic import BeforeValidator
+
+from manim_momentum.export.files.ledger import RECORDS
+from manim_momentum.settings.output import FORMATS, Formats, FrameRate, Quality
+from manim_momentum.settings.spec import FilmSpec, load_spec
+from manim_momentum.words.assets import names_in, read_toml
+from manim_momentum.words.catalogue import Catalogue
+from manim_momentum.words.lessons import LESSONS
+from manim_momentum.words.presentation import LONGEST_TITLE, Presentation
+from manim_momentum.words.style import Style
+from manim_momentum.words.widths import text_up_to
 from optim.errors import BadInput, quote
+from optim.settings import Settings, listed, must, one_of
+
+MOST_ENTRIES = 200
+
+Entries = Annotated[
+    tuple[Annotated[str, must(lambda name: bool(name.strip()) and "\0" not in name, "must be a name or a path.")], ...],
+    listed,
+    must(lambda names: 1 <= len(names) <= MOST_ENTRIES, f"must have from 1 to {MOST_ENTRIES} entries."),
+]
+OnOrOff = Annotated[
+    str, one_of("on", "off"), BeforeValidator(lambda value: ("off", "on")[value] if isinstance(value, bool) else value)
+]
+
+
+class CourseSettings(Settings):
+    title: Annotated[str, text_up_to(LONGEST_TITLE)] | None = None
+    """The heading of the course page."""
+    lessons: Entries = LESSONS
+    """Lesson names and settings files, in the order of the page. Paths start from the course file."""
+    languages: Entries = ("en",)
+    """en, zh-Hans, zh-Hant, or paths of your own catalogue files. The page of the first is index.html."""
+    formats: Formats = tuple(kind for kind in FORMATS if kind != "webm")
+    """The files to make of every film."""
+    quality: Quality = "1080p"
+    """480p, 720p, 1080p or 2160p. A GIF is always 480p."""
+    fps: FrameRate = 30
+    """Frames a second. A GIF has at most 25."""
+    theme: Annotated[str, one_of(*names_in("themes"))] | None = None
+    """dark or light, for every lesson. If left out, each lesson keeps its own."""
+    captions: OnOrOff | None = None
+    """on or off, for every lesson. If left out, each lesson keeps its own."""
+    narrate: bool | None = None
+    """Speak the captions of every lesson. If left out, each lesson keeps its own choice."""
+
 
 OUTLINE = "json"
 """The format of a film's chapters and captions, from which the page is made."""
@@ -22,22 +60,22 @@ LONGEST_NAME = 60
 
 
 @dataclass(frozen=True)
-class Entry:
+class CourseEntry:
     """One lesson or settings file, in one language."""
 
     source: str
     """As the course file spells it."""
-    brief: Brief
+    spec: FilmSpec
     tag: str
 
     def path(self, kind: str) -> str:
         """Where its file of this format lies in the course folder."""
-        path = f"{self.tag}/{self.brief.name}.{kind}"
+        path = f"{self.tag}/{self.spec.name}.{kind}"
         return f"{RECORDS}/{path}" if kind == OUTLINE else path
 
     @property
     def figure_path(self) -> str:
-        return f"page/{self.brief.name}.js"
+        return f"page/{self.spec.name}.js"
 
 
 @dataclass(frozen=True)
@@ -46,7 +84,7 @@ class Edition:
 
     catalogue: Catalogue
     page: str
-    entries: list[Entry]
+    entries: list[CourseEntry]
 
 
 @dataclass(frozen=True)
@@ -57,12 +95,12 @@ class Course:
     """The course file."""
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[CourseEntry]:
         return [entry for edition in self.editions for entry in edition.entries]
 
     @property
     def files_read(self) -> set[Path]:
-        return {path for entry in self.entries for path in entry.brief.files_read} | {*filter(None, [self.source])}
+        return {path for entry in self.entries for path in entry.spec.files_read} | {*filter(None, [self.source])}
 
 
 def load_course(path: Path | None = None, changes: Mapping[str, Any] | None = None) -> Course:
@@ -86,11 +124,11 @@ def _editions(settings: CourseSettings, folder: Path) -> Iterator[Edition]:
         catalogue = Style(presentation).catalogue
         if catalogue.tag.lower() in tags:
             raise BadInput(f"languages has {quote(catalogue.tag)} twice. Each catalogue needs its own language.tag.")
-        entries: list[Entry] = []
+        entries: list[CourseEntry] = []
         for source in settings.lessons:
-            brief = load_brief(_portable(source), shared | {"language": presentation.language}, folder)
-            name = _free_name(brief.name, {entry.brief.name.casefold() for entry in entries})
-            entries.append(Entry(source, replace(brief, name=name), catalogue.tag))
+            spec = load_spec(_portable(source), shared | {"language": presentation.language}, folder)
+            name = _free_name(spec.name, {entry.spec.name.casefold() for entry in entries})
+            entries.append(CourseEntry(source, replace(spec, name=name), catalogue.tag))
         yield Edition(catalogue, f"{catalogue.tag}.html" if tags else "index.html", entries)
         tags.add(catalogue.tag.lower())
 

@@ -17,10 +17,10 @@ from pathlib import Path
 from typing import Any
 
 from manim_momentum.course.plan import Job
-from manim_momentum.publish.order import Order
-from manim_momentum.publish.progress import progress_bar
-from manim_momentum.publish.signals import handling
-from manim_momentum.script.brief import Brief
+from manim_momentum.export.files.signals import handling
+from manim_momentum.export.progress import progress_bar
+from manim_momentum.settings.output import OutputSettings
+from manim_momentum.settings.spec import FilmSpec
 from optim.errors import BadInput
 
 MOST_WORKERS = 8
@@ -31,7 +31,9 @@ _shares: MutableSequence[float]
 """In a worker: how much of each job is done, in memory that the parent reads."""
 
 
-def run_jobs(jobs: Sequence[Job], order: Order, scratch: Path, finish: Callable[[dict[str, Path]], None]) -> list[str]:
+def run_jobs(
+    jobs: Sequence[Job], output: OutputSettings, scratch: Path, finish: Callable[[dict[str, Path]], None]
+) -> list[str]:
     """`finish` is given each job's files, by their paths in the course, as soon as the job ends. Gives the remarks."""
     remarks: list[str] = []
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -42,13 +44,13 @@ def run_jobs(jobs: Sequence[Job], order: Order, scratch: Path, finish: Callable[
         while waiting or pending:
             while waiting and len(pending) < min(cores, MOST_WORKERS):
                 index, job = waiting.popleft()
-                # `replace` leaves behind the runs that the brief has cached, which cannot be pickled.
-                pending[start(index, replace(job.entry.brief), job.kinds, order, scratch / str(index))] = index
+                # `replace` leaves behind the runs that the spec has cached, which cannot be pickled.
+                pending[start(index, replace(job.entry.spec), job.kinds, output, scratch / str(index))] = index
             for future in wait(pending, REFRESH, FIRST_COMPLETED).done:
                 index = pending.pop(future)
                 entry, kinds = jobs[index].entry, jobs[index].kinds
                 remarks += _result(future, entry.source)
-                finish({entry.path(kind): scratch / str(index) / f"{entry.brief.name}.{kind}" for kind in kinds})
+                finish({entry.path(kind): scratch / str(index) / f"{entry.spec.name}.{kind}" for kind in kinds})
                 shares[index] = 1.0
             done = round(sum(job.cost * share for job, share in zip(jobs, shares, strict=True)))
             advance(done - shown)
@@ -104,7 +106,7 @@ def _exit_when_cut(lifeline: Connection) -> None:
     os._exit(0)
 
 
-def _work(index: int, brief: Brief, kinds: tuple[str, ...], order: Order, folder: Path) -> list[str]:
+def _work(index: int, spec: FilmSpec, kinds: tuple[str, ...], output: OutputSettings, folder: Path) -> list[str]:
     from manim_momentum.course.rendering import render
 
-    return render(brief, kinds, order, folder, partial(_shares.__setitem__, index))
+    return render(spec, kinds, output, folder, partial(_shares.__setitem__, index))

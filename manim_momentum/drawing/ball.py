@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import cairo
 
 from manim_momentum.drawing.box import Box, Point
-from manim_momentum.drawing.ink import Dots, Figure, Fill, Ink, Points
+from manim_momentum.drawing.marks import Dots, Figure, Fill, Mark, Points
 from manim_momentum.drawing.pen import Pen
-from manim_momentum.script.theme import Color
+from manim_momentum.words.theme import Color
 
 _SPOTS = 3
 
@@ -46,12 +46,12 @@ def ball(center: Point, radius: float, color: Color, rolled: float, within: Poin
     x, y = center
     turns = [-rolled / radius + math.tau * spot / _SPOTS for spot in range(_SPOTS)]
     spots = [(x + 0.58 * radius * math.cos(turn), y + 0.58 * radius * math.sin(turn)) for turn in turns]
-    inks: list[Ink] = [Dots([center], radius + 0.018, "background", 0.7), Sphere(center, radius, color)]
-    inks.append(Dots(spots, 0.15 * radius, "#000000", 0.3))
-    return Figure(inks, solid=Box.around(center, 1.7 * radius, 1.7 * radius), within=within)
+    marks: list[Mark] = [Dots([center], radius + 0.018, "background", 0.7), Sphere(center, radius, color)]
+    marks.append(Dots(spots, 0.15 * radius, "#000000", 0.3))
+    return Figure(marks, solid=Box.around(center, 1.7 * radius, 1.7 * radius), within=within)
 
 
-def shadow(contact: Point, radius: float, squash: float) -> Ink:
+def shadow(contact: Point, radius: float, squash: float) -> Mark:
     x, y = contact
     turns = [math.tau * corner / 20 for corner in range(20)]
     return Fill(

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from manim_momentum.drawing.box import FRAME
-from manim_momentum.drawing.ink import Baked, Ink
+from manim_momentum.drawing.marks import Baked, Mark
 from manim_momentum.drawing.pen import Pen, Rect
-from manim_momentum.script.theme import Theme
+from manim_momentum.words.theme import Theme
 
 Pixels = NDArray[np.uint8]
 """Rows × columns × RGBA."""
@@ -23,7 +23,7 @@ class Sheet(NamedTuple):
     """What one widget shows in one frame."""
 
     owner: int
-    inks: Sequence[Ink]
+    marks: Sequence[Mark]
     opacity: float
 
 
@@ -57,9 +57,9 @@ class Canvas:
         }
         for owner in before.keys() - self._shown.keys():
             changed.append(before[owner].extent)
-            for ink in before[owner].sheet.inks:
-                if isinstance(ink, Baked):
-                    ink.release()
+            for mark in before[owner].sheet.marks:
+                if isinstance(mark, Baked):
+                    mark.release()
         has_overlay = len(self._shown) < len(layers)
         reordered = [owner for owner in before if owner in self._shown] != [o for o in self._shown if o in before]
         damage = [self.whole] if self._stale or has_overlay or reordered else _merge(changed, self.whole)
@@ -71,17 +71,17 @@ class Canvas:
 
     def _place(self, sheet: Sheet, old: _Placed | None, changed: list[Rect]) -> _Placed:
         """Find where the sheet's marks lie, and add to `changed` where they differ from before."""
-        if old is not None and old.sheet.inks is sheet.inks:
+        if old is not None and old.sheet.marks is sheet.marks:
             if old.sheet.opacity != sheet.opacity:
                 changed.append(old.extent)
             return old._replace(sheet=sheet)
-        inks, rects = (old.sheet.inks, old.rects) if old else ((), [])
-        comparable = len(inks) if old and old.sheet.opacity == sheet.opacity else 0
-        changed += rects[len(sheet.inks) :]
-        rects = rects[: len(sheet.inks)]
-        for index, ink in enumerate(sheet.inks):
-            if index >= comparable or not (ink is inks[index] or ink == inks[index]):
-                rect = self.pen.pixels(ink.bounds())
+        marks, rects = (old.sheet.marks, old.rects) if old else ((), [])
+        comparable = len(marks) if old and old.sheet.opacity == sheet.opacity else 0
+        changed += rects[len(sheet.marks) :]
+        rects = rects[: len(sheet.marks)]
+        for index, mark in enumerate(sheet.marks):
+            if index >= comparable or not (mark is marks[index] or mark == marks[index]):
+                rect = self.pen.pixels(mark.bounds())
                 changed += [rect, *rects[index : index + 1]]
                 rects[index : index + 1] = [rect]
         left, top, right, bottom = zip(*([r for r in rects if r[2] > 0] or [(0, 0, 0, 0)]), strict=True)
@@ -104,9 +104,9 @@ class Canvas:
                 layer(self.pixels)
                 self._surface.mark_dirty()
             elif _overlap((placed := self._shown[layer.owner]).extent, rect):
-                for ink, at in zip(layer.inks, placed.rects, strict=True):
+                for mark, at in zip(layer.marks, placed.rects, strict=True):
                     if at[0] < right and left < at[2] and at[1] < bottom and top < at[3]:
-                        ink.paint(pen, layer.opacity)
+                        mark.paint(pen, layer.opacity)
         context.restore()
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from manim_momentum.drawing.box import Box, Point
-from manim_momentum.drawing.ink import NOWHERE, Ink, Panel
+from manim_momentum.drawing.marks import NOWHERE, Mark, Panel
 from manim_momentum.drawing.outlines import POINTS_PER_EM
 from manim_momentum.drawing.pen import Pen
 from manim_momentum.drawing.typeset import Typeset
-from manim_momentum.script.theme import Color
+from manim_momentum.words.theme import Color
 
 SMALLEST, SMALL, LABEL, CAPTION, FORMULA, TITLE = 0.21, 0.235, 0.27, 0.34, 0.35, 0.43
 """Text sizes, as the height of an em. The smallest is 12.6 pixels at 480p."""
@@ -61,7 +61,7 @@ class Lettering:
         tries = (self.at(self.text, place, CENTER, self.size, self.color, self.alpha).kept_in(room) for place in places)
         return max(tries, key=lambda each: min([0.09, *(each.box.gap_to(box) for box in avoid)]))
 
-    def on_plate(self) -> list[Ink]:
+    def on_plate(self) -> list[Mark]:
         """With a backing, so that no contour or path runs through it."""
         return [Panel(self.box.grown(0.08, 0.05), "background", 0.9 * self.alpha, 0.07), self]
 

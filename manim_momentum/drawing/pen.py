@@ -8,7 +8,7 @@ from itertools import starmap
 import cairo
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.script.theme import Color, Theme
+from manim_momentum.words.theme import Color, Theme
 
 Rect = tuple[int, int, int, int]
 """Left, top, right and bottom in pixels."""

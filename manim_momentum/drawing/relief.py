@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.ink import Fill, Ink, Stroke
+from manim_momentum.drawing.marks import Fill, Mark, Stroke
 from manim_momentum.drawing.pen import Pen
 from manim_momentum.drawing.polyline import corners_of, split
 from manim_momentum.drawing.shapes import HAIR, THIN
 from manim_momentum.drawing.sightlines import COLUMNS, DEPTHS, Camera, Floats, Sightlines
 from manim_momentum.drawing.terrain import Terrain
-from manim_momentum.script.theme import Theme
+from manim_momentum.words.theme import Theme
 from optim.objective import Array
 
 GRID = 384
@@ -97,7 +97,7 @@ class Model:
         return np.vstack([*self.sides, inner, feet])
 
 
-def relief(model: Model, camera: Camera, extent: Box) -> Iterator[Ink]:
+def relief(model: Model, camera: Camera, extent: Box) -> Iterator[Mark]:
     """The block as the camera sees it."""
     lines = model.sightlines(camera)
     yield _Ground(model, lines, extent)

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.ink import Dots, Figure, Fill, Ink, Stroke
-from manim_momentum.script.theme import Color
+from manim_momentum.drawing.marks import Dots, Figure, Fill, Mark, Stroke
+from manim_momentum.words.theme import Color
 
 HAIR, THIN, LINE, BOLD = 0.012, 0.02, 0.034, 0.055
 """Stroke widths."""
@@ -24,7 +24,7 @@ def dashed(start: Sequence[float], end: Sequence[float], color: Color, alpha: fl
     return Stroke([[tuple(start), tuple(end)]], color, THIN, alpha, DASHED)
 
 
-def arrow(tail: Sequence[float], tip: Sequence[float], color: Color, width: float = BOLD, alpha: float = 1.0) -> Ink:
+def arrow(tail: Sequence[float], tip: Sequence[float], color: Color, width: float = BOLD, alpha: float = 1.0) -> Mark:
     """It ends exactly at `tip`. The head shrinks on a short arrow, and an arrow of no length is nothing."""
     (x0, y0), (x1, y1) = tail, tip
     length = math.hypot(x1 - x0, y1 - y0)
@@ -38,7 +38,7 @@ def arrow(tail: Sequence[float], tip: Sequence[float], color: Color, width: floa
     return Fill([[(x0 + ux * along - uy * out, y0 + uy * along + ux * out) for along, out in outline]], color, alpha)
 
 
-def glyph(center: Sequence[float], shape: int, radius: float, color: Color, alpha: float = 1.0) -> Ink:
+def glyph(center: Sequence[float], shape: int, radius: float, color: Color, alpha: float = 1.0) -> Mark:
     """One of the shapes that tell runs apart without colour."""
     x, y = center
     corners, turn, pull = _MARKERS[shape % len(_MARKERS)]
@@ -52,12 +52,12 @@ def glyph(center: Sequence[float], shape: int, radius: float, color: Color, alph
 def marker(center: Sequence[float], shape: int, color: Color, radius: float = MARKER_RADIUS) -> Figure:
     """Where a run is now."""
     x, y = center
-    inks = [
+    marks = [
         Dots([(x, y)], 1.9 * radius, color, 0.22),
         glyph(center, shape, radius, "#FFFFFF"),
         glyph(center, shape, radius - 0.022, color),
     ]
-    return Figure(inks, solid=Box.around((x, y), 2 * radius, 2 * radius))
+    return Figure(marks, solid=Box.around((x, y), 2 * radius, 2 * radius))
 
 
 def exit_mark(center: Sequence[float], heading: Sequence[float], color: Color) -> Figure:
@@ -67,8 +67,8 @@ def exit_mark(center: Sequence[float], heading: Sequence[float], color: Color) -
         [(x - ux * (back + depth) - uy * side, y - uy * (back + depth) + ux * side) for depth, side in _CHEVRON]
         for back in (0.03, 0.17)
     ]
-    inks = [Stroke(chevrons, "background", 0.11), Stroke(chevrons, color, 0.05)]
-    return Figure(inks, solid=Box.around((x - 0.14 * ux, y - 0.14 * uy), 0.22, 0.22))
+    marks = [Stroke(chevrons, "background", 0.11), Stroke(chevrons, color, 0.05)]
+    return Figure(marks, solid=Box.around((x - 0.14 * ux, y - 0.14 * uy), 0.22, 0.22))
 
 
 _CHEVRON = [(0.11, -0.12), (0, 0), (0.11, 0.12)]

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.ink import Dots, Figure, Fill, Ink, Stroke
-from manim_momentum.script.theme import Color, Theme
+from manim_momentum.drawing.marks import Dots, Figure, Fill, Mark, Stroke
+from manim_momentum.words.theme import Color, Theme
 
 WHEELBASE, WHEEL = 0.34, 0.04
 """In units of the skater's height, with the origin on the ground between the wheels."""
@@ -46,19 +46,19 @@ class _Body:
     def __init__(self, place: complex, frame: complex, color: Color, theme: Theme) -> None:
         self.place, self.frame, self.color, self.theme = place, frame, color, theme
 
-    def shape(self, points: list[complex], color: Color) -> Ink:
+    def shape(self, points: list[complex], color: Color) -> Mark:
         return Fill([[_xy(self.place + self.frame * point) for point in points]], color)
 
-    def limb(self, start: complex, end: complex, thick: float, thin: float, color: Color) -> Ink:
+    def limb(self, start: complex, end: complex, thick: float, thin: float, color: Color) -> Mark:
         heading = cmath.phase(end - start)
         return self.shape(
             _arc(start, thick, heading + math.pi / 2, math.pi) + _arc(end, thin, heading - math.pi / 2, math.pi), color
         )
 
-    def disc(self, center: complex, radius: float, color: Color) -> Ink:
+    def disc(self, center: complex, radius: float, color: Color) -> Mark:
         return Dots([_xy(self.place + self.frame * center)], radius * abs(self.frame), color)
 
-    def board(self, drop: float, roll: float) -> Iterator[Ink]:
+    def board(self, drop: float, roll: float) -> Iterator[Mark]:
         turn, shift = cmath.rect(1, 2.2 * drop), -0.35j * drop
         deck = [-0.33 + 0.05j, -0.29 + 0.018j, -0.23, 0.23, 0.29 + 0.018j, 0.33 + 0.05j]
         points = [_xy(self.place + self.frame * ((point + 1j * (_DECK - 0.012)) * turn + shift)) for point in deck]
@@ -68,20 +68,20 @@ class _Body:
             yield self.disc(hub, WHEEL, "text")
             yield self.disc(hub + cmath.rect(0.014, roll), 0.013, "trousers")
 
-    def leg(self, hip: complex, foot: complex, bend: float, facing: float, color: Color) -> Iterator[Ink]:
+    def leg(self, hip: complex, foot: complex, bend: float, facing: float, color: Color) -> Iterator[Mark]:
         ankle = foot + 0.045j
         knee = _joint(hip, ankle, _THIGH, bend)
         yield self.limb(hip, knee, 0.056, 0.044, color)
         yield self.limb(knee, ankle, 0.044, 0.031, color)
         yield self.limb(foot - 0.02 * facing + 0.026j, foot + 0.05 * facing + 0.02j, 0.03, 0.023, "text")
 
-    def arm(self, shoulder: complex, hand: complex, bend: float, color: Color) -> Iterator[Ink]:
+    def arm(self, shoulder: complex, hand: complex, bend: float, color: Color) -> Iterator[Mark]:
         elbow = _joint(shoulder, hand, _UPPER_ARM, bend)
         yield self.limb(shoulder, elbow, 0.04, 0.033, color)
         yield self.disc(hand, 0.029, "skin")
         yield self.limb(elbow, hand + (elbow - hand) * 0.22, 0.033, 0.026, color)
 
-    def head(self, center: complex, up: complex, facing: float) -> Iterator[Ink]:
+    def head(self, center: complex, up: complex, facing: float) -> Iterator[Mark]:
         right = up / 1j
         yield self.disc(center, 0.078, "skin")
         for eye in (-1, 1):
@@ -92,7 +92,7 @@ class _Body:
         peak = center + 0.024 * up + cmath.rect(0.075 * facing, brim)
         yield self.limb(peak, peak + cmath.rect(0.05 * facing + 1e-6, brim - 0.3 * facing), 0.014, 0.009, self.color)
 
-    def scarf(self, neck: complex, up: complex, speed: float, ripple: float) -> Ink:
+    def scarf(self, neck: complex, up: complex, speed: float, ripple: float) -> Mark:
         """It streams behind a moving skater and hangs from a still one."""
         blown = min(1.0, 1.6 * abs(speed))
         along = (-up * (1 - blown) * 0.55 - math.copysign(blown, speed) + 0.25j * blown) * 0.3
@@ -103,7 +103,7 @@ class _Body:
         edge = 1j * along / abs(along) * 0.02
         return self.shape([point + edge for point in spine] + [point - edge for point in reversed(spine)], "text")
 
-    def rider(self, pose: Pose, roll: float) -> Iterator[Ink]:
+    def rider(self, pose: Pose, roll: float) -> Iterator[Mark]:
         speed, facing = pose.speed, math.tanh(5 * pose.speed)
         stance = 1j * cmath.rect(1, 0.55 * pose.tilt)
         hip = 1j * _DECK + stance * (0.455 - 0.12 * abs(speed)) - 0.035 * speed
@@ -136,10 +136,10 @@ def skater(place: complex, frame: complex, pose: Pose, color: Color, theme: Them
     """`frame` is the skater's height, turned along the board."""
     body, roll = _Body(place, frame, color, theme), -place.real / (WHEEL * abs(frame)) / 3
     middle = _xy(place + 0.5j * frame)
-    inks = [*body.board(pose.flail, roll), *body.rider(pose, roll)]
-    return Figure(inks, alpha, Box.around(middle, 0.6 * abs(frame), 0.8 * abs(frame)))
+    marks = [*body.board(pose.flail, roll), *body.rider(pose, roll)]
+    return Figure(marks, alpha, Box.around(middle, 0.6 * abs(frame), 0.8 * abs(frame)))
 
 
 def silhouette(figure: Figure, color: Color) -> Figure:
     """The same figure in one colour."""
-    return Figure([replace(ink, color=color) for ink in figure.inks if isinstance(ink, Fill | Dots | Stroke)])
+    return Figure([replace(mark, color=color) for mark in figure.marks if isinstance(mark, Fill | Dots | Stroke)])

@@ -11,9 +11,9 @@ import typst
 
 from manim_momentum.drawing.fonts import RIGHT_TO_LEFT_FONTS, TEXT_FONT, compiler
 from manim_momentum.drawing.outlines import POINTS_PER_EM, Page, read_page
-from manim_momentum.script.notation import literal, to_typst
-from manim_momentum.script.phrase import Phrase, Span
-from manim_momentum.script.style import Style
+from manim_momentum.words.notation import literal, to_typst
+from manim_momentum.words.phrase import Phrase, Span
+from manim_momentum.words.style import Style
 from optim.errors import BadInput, quote
 
 LINE_PITCH = 1.3

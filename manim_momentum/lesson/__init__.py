@@ -1,1 +1,1 @@
-"""What a lesson is written with: the base scene, its beats, and the check of its layout."""
+"""What a lesson is written with: the base scene, its beats and its stage."""

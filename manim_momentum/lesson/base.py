@@ -10,17 +10,17 @@ from manim import Mobject
 
 from manim_momentum.drawing.box import CAPTION_STRIP
 from manim_momentum.drawing.lettering import CAPTION, CENTER
+from manim_momentum.export.failures import exiting_on_failure
 from manim_momentum.lesson.beats import beats_of
 from manim_momentum.lesson.stage import CHANGE, Stage
-from manim_momentum.publish.failures import exiting_on_failure
-from manim_momentum.publish.under_manim import render_as_asked
-from manim_momentum.script.brief import Brief, load_brief
-from manim_momentum.script.phrase import Phrase, Value
-from manim_momentum.script.presentation import Presentation
-from manim_momentum.script.style import Style
-from manim_momentum.script.timeline import Beat, Cue
-from manim_momentum.video.production import Production
+from manim_momentum.lesson.under_manim import render_as_asked
+from manim_momentum.playback.film import Film
+from manim_momentum.playback.timeline import Beat, Cue
+from manim_momentum.settings.spec import FilmSpec, load_spec
 from manim_momentum.widgets.text import Label
+from manim_momentum.words.phrase import Phrase, Value
+from manim_momentum.words.presentation import Presentation
+from manim_momentum.words.style import Style
 from optim.errors import BadInput
 
 FADE, LANDING, GLANCE = 0.2, 0.5, 0.5
@@ -47,43 +47,43 @@ class Lesson(Stage):
         self._read_at = 0.0
 
     @classmethod
-    def briefed(cls, brief: Brief | None) -> Self:
-        """An instance that takes `brief` in place of the class's `settings`."""
+    def with_spec(cls, spec: FilmSpec | None) -> Self:
+        """An instance that takes `spec` in place of the class's `settings`."""
         lesson = cls()
-        lesson.brief = brief
+        lesson.spec = spec
         return lesson
 
     @cached_property
-    def brief(self) -> Brief | None:
+    def spec(self) -> FilmSpec | None:
         if not self.name:
             return None
         source = inspect.getmodule(type(self))
         folder = Path(getattr(source, "__file__", None) or "").parent
         if isinstance(self.settings, Mapping):
-            return load_brief(self.name, self.settings, folder)
-        brief = load_brief(self.settings, folder=folder)
-        if brief.lesson != self.name:
-            raise BadInput(f"{self.settings} is for the lesson {brief.lesson}, but this scene extends {self.name}.")
-        return brief
+            return load_spec(self.name, self.settings, folder)
+        spec = load_spec(self.settings, folder=folder)
+        if spec.lesson != self.name:
+            raise BadInput(f"{self.settings} is for the lesson {spec.lesson}, but this scene extends {self.name}.")
+        return spec
 
     @cached_property
     def style(self) -> Style:
-        if self.brief:
-            return self.brief.style
+        if self.spec:
+            return self.spec.style
         if not isinstance(self.settings, Mapping):
             raise BadInput("A scene that extends no lesson takes its settings as a table, such as {'title': 'Mine'}.")
         return Style(Presentation.check(self.settings))
 
     def render(self, preview: bool = False) -> bool:
         with exiting_on_failure():
-            inputs = self.brief.files_read if self.brief else [self.style.catalogue.path]
-            render_as_asked(self, Production(partial(self.briefed, self.brief)), preview, inputs)
+            inputs = self.spec.files_read if self.spec else [self.style.catalogue.path]
+            render_as_asked(self, Film(partial(self.with_spec, self.spec)), preview, inputs)
         return False
 
     def setup(self) -> None:
         super().setup()
-        if self.brief:
-            self.experiment = self.brief.experiment
+        if self.spec:
+            self.experiment = self.spec.experiment
 
     def construct(self) -> None:
         kept, previous = self.style.presentation.beats, None
@@ -147,7 +147,7 @@ class Lesson(Stage):
         self.timeline.cues.append(self._cue)
         self._read_at = self.time + GLANCE + self._cue.reading_time
         if self.style.presentation.narrate:
-            from manim_momentum.publish.narration import speak  # an optional extra
+            from manim_momentum.export.speech.narration import speak  # an optional extra
 
             speech = speak(text, self.style)
             self.add_sound(str(speech.path), FADE)

@@ -7,16 +7,16 @@ from manim import Animation, FadeIn, FadeOut, Mobject
 
 from manim_momentum.drawing.box import CAPTION_STRIP, HEADER, SAFE, WIDEST_TITLE, Box
 from manim_momentum.drawing.lettering import FORMULA, LEFT, RIGHT, TITLE
-from manim_momentum.script.phrase import Phrase
-from manim_momentum.video.film import Film
+from manim_momentum.playback.scene import TimedScene
 from manim_momentum.widgets.text import Label
 from manim_momentum.widgets.widget import Widget
+from manim_momentum.words.phrase import Phrase
 
 CHANGE = 0.7
 """Seconds for a change of picture."""
 
 
-class Stage(Film):
+class Stage(TimedScene):
     def setup(self) -> None:
         self._on_stage: list[Mobject] = []
         self._formula: tuple[Phrase, Label] | None = None

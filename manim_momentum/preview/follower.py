@@ -9,16 +9,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NoReturn
 
-from manim_momentum.lesson.layout_check import check_layout
-from manim_momentum.lesson.library import produce
-from manim_momentum.preview.board import Board
+from manim_momentum.export.storyboard import write_storyboard
+from manim_momentum.export.video.movie import Movie
+from manim_momentum.playback.film import Film, Size, make_film
+from manim_momentum.playback.layout_check import check_layout
+from manim_momentum.preview.display import Display
 from manim_momentum.preview.watch import INTERVAL, Watch
-from manim_momentum.publish.order import SIZES
-from manim_momentum.publish.storyboard import write_storyboard
-from manim_momentum.script.brief import Brief
-from manim_momentum.video.movie import Movie
-from manim_momentum.video.production import Production
-from manim_momentum.video.recorder import Size
+from manim_momentum.settings.output import SIZES
+from manim_momentum.settings.spec import FilmSpec
 from optim.errors import BadInput
 
 SIZE, FPS = Size(*SIZES["480p"]), Fraction(15)
@@ -30,9 +28,9 @@ class _Superseded(Exception):
 
 class Follower:
     def __init__(
-        self, board: Board, load: Callable[[], Brief], sources: Callable[[], Iterable[Path]], beat: str | None
+        self, display: Display, load: Callable[[], FilmSpec], sources: Callable[[], Iterable[Path]], beat: str | None
     ) -> None:
-        self._board, self._load, self._sources = board, load, sources
+        self._display, self._load, self._sources = display, load, sources
         self._beats = [beat] if beat else None
         self._watch = Watch()
 
@@ -46,7 +44,7 @@ class Follower:
     def refresh(self) -> None:
         """Whatever goes wrong is shown, and the last good picture stays."""
         self._watch = Watch()
-        self._board.update(status="Drawing the storyboard…")
+        self._display.update(status="Drawing the storyboard…")
         try:
             self._watch.add(self._sources())
             with TemporaryDirectory(prefix="momentum-preview-") as folder:
@@ -61,32 +59,34 @@ class Follower:
             self._fail(f"{type(error).__name__}: {error}\nThe terminal has the details.")
 
     def _fail(self, message: str) -> None:
-        self._board.update(error=message, status="Waiting for the next save")
+        self._display.update(error=message, status="Waiting for the next save")
 
     def _render(self, folder: Path) -> None:
-        board, production = self._board, produce(self._load(), allow_missing_glyphs=True)
+        display, film = self._display, make_film(self._load(), allow_missing_glyphs=True)
         self._give_way()
-        write_storyboard(production, folder / "storyboard.png", self._beats)
-        sheet = board.add_file((folder / "storyboard.png").read_bytes(), ".png")
-        board.update(storyboard=sheet, problems=None, error=None, film_is_current=False, status="Checking the layout…")
+        write_storyboard(film, folder / "storyboard.png", self._beats)
+        sheet = display.add_file((folder / "storyboard.png").read_bytes(), ".png")
+        display.update(
+            storyboard=sheet, problems=None, error=None, film_is_current=False, status="Checking the layout…"
+        )
         self._give_way()
-        board.update(problems=tuple(map(str, check_layout(production, beats=self._beats))))
-        self._record(production, folder / "film.mp4")
-        film = board.add_file((folder / "film.mp4").read_bytes(), ".mp4")
-        board.update(film=film, film_is_current=True, status="Up to date")
+        display.update(problems=tuple(map(str, check_layout(film, beats=self._beats))))
+        self._record(film, folder / "film.mp4")
+        movie = display.add_file((folder / "film.mp4").read_bytes(), ".mp4")
+        display.update(film=movie, film_is_current=True, status="Up to date")
 
-    def _record(self, production: Production, path: Path) -> None:
-        cut = production.cut(FPS, self._beats)
+    def _record(self, film: Film, path: Path) -> None:
+        cut = film.cut(FPS, self._beats)
         done, total = 0, len(cut.frames)
 
         def advance(frames: int) -> None:
             nonlocal done
             self._give_way()
             done += frames
-            self._board.update(status=f"Rendering the film… {10 * (10 * done // total)}%")
+            self._display.update(status=f"Rendering the film… {10 * (10 * done // total)}%")
 
         advance(0)
-        production.record(SIZE, FPS, [Movie(path, cut, SIZE)], advance)
+        film.record(SIZE, FPS, [Movie(path, cut, SIZE)], advance)
 
     def _give_way(self) -> None:
         if self._watch.changed():

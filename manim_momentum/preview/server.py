@@ -1,4 +1,4 @@
-"""Serves the page and the board, to this machine only."""
+"""Serves the page and the display, to this machine only."""
 
 import json
 import re
@@ -13,8 +13,8 @@ from pathlib import PurePosixPath
 from socketserver import ThreadingTCPServer
 from typing import Any
 
-from manim_momentum.preview.board import Board
-from manim_momentum.script.assets import ASSETS
+from manim_momentum.preview.display import Display
+from manim_momentum.words.assets import ASSETS
 from optim.errors import BadInput
 
 LOOPBACK = "127.0.0.1"
@@ -40,9 +40,9 @@ class _Server(ThreadingTCPServer):
     daemon_threads = True
     allow_reuse_address = sys.platform != "win32"  # there it would let two previews share a port
 
-    def __init__(self, board: Board, port: int) -> None:
+    def __init__(self, display: Display, port: int) -> None:
         super().__init__((LOOPBACK, port), _Handler)
-        self.board = board
+        self.display = display
         self.page = {name: (ASSETS / "preview" / name).read_bytes() for name in _PAGE}
 
 
@@ -60,7 +60,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(HTTPStatus.FORBIDDEN)
         elif name == "events":
             self._send_states()
-        elif content := self.server.page.get(name) or self.server.board.files.get(name):
+        elif content := self.server.page.get(name) or self.server.display.files.get(name):
             self._send_file(content, _TYPES[PurePosixPath(name).suffix])
         else:
             self.send_error(HTTPStatus.NOT_FOUND)
@@ -69,7 +69,7 @@ class _Handler(BaseHTTPRequestHandler):
         self._begin(HTTPStatus.OK, {"Content-Type": "text/event-stream"})
         state = None
         while True:
-            state = self.server.board.next_state(state, _HEARTBEAT)
+            state = self.server.display.next_state(state, _HEARTBEAT)
             self.wfile.write(f"retry: 500\ndata: {json.dumps(asdict(state))}\n\n".encode())
 
     def _send_file(self, content: bytes, kind: str) -> None:
@@ -102,10 +102,10 @@ def _asked_range(header: str, size: int) -> range | None:
 
 
 @contextmanager
-def serving(board: Board, port: int) -> Iterator[str]:
+def serving(display: Display, port: int) -> Iterator[str]:
     """Gives the page's address. Port 0 takes any that is free."""
     try:
-        server = _Server(board, port)
+        server = _Server(display, port)
     except OSError as error:
         raise BadInput(f"--port {port} cannot be used: {error.strerror}. Leave it out to get a free one.") from None
     with server:

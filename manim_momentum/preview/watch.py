@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from manim_momentum.script.assets import read_toml
+from manim_momentum.words.assets import read_toml
 from optim.errors import BadInput
 
 INTERVAL = 0.02

@@ -6,15 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from manim_momentum.drawing.box import Box, Point
-from manim_momentum.drawing.ink import Dots, Ink, Stroke
 from manim_momentum.drawing.lettering import LABEL, RIGHT
+from manim_momentum.drawing.marks import Dots, Mark, Stroke
 from manim_momentum.drawing.polyline import clip
 from manim_momentum.drawing.shapes import DASHED, LINE, THIN
-from manim_momentum.script.phrase import Phrase
-from manim_momentum.script.theme import Color
 from manim_momentum.widgets.plot import Plot
 from manim_momentum.widgets.text import Label
 from manim_momentum.widgets.widget import PATHS, WORDS, Widget
+from manim_momentum.words.phrase import Phrase
+from manim_momentum.words.theme import Color
 
 ABOVE, BELOW, ABOVE_LEFT, ABOVE_RIGHT, BELOW_LEFT = (0.5, 0), (0.5, 1), (1, 0), (0, 0), (1, 1)
 
@@ -34,7 +34,7 @@ class Curve(Widget):
         """A dashed line across the whole plot."""
         return cls(plot, [(plot.x.low, y), (plot.x.high, y)], color, is_dashed=True)
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         lines = clip(self.plot.project(self.rows), self.plot.area.grown(1e-9))
         return [
             Stroke(lines, self.tint, THIN, 0.9, DASHED) if self.is_dashed else Stroke(lines, self.tint, self._width)
@@ -64,7 +64,7 @@ class Note(Widget):
         places = ((x + wide * (0.5 - across), y + high * (0.5 - up)) for across, up in sides)
         self.lettering = label.clearest(places, plot.area.grown(-0.1), avoid)
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         yield from self.lettering.on_plate()
         if self.dot:
             yield from (Dots([self.point], 0.095, "background"), Dots([self.point], 0.07, self.tint))

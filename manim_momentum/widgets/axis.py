@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from manim_momentum.script.numbers import power_of_ten, rounded
-from manim_momentum.script.phrase import Phrase
-from manim_momentum.script.style import current_style
+from manim_momentum.words.numbers import power_of_ten, rounded
+from manim_momentum.words.phrase import Phrase
+from manim_momentum.words.style import current_style
 from optim.objective import Array
 
 

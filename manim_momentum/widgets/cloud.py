@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from manim_momentum.drawing.ink import Dots, Fill, Ink, Stroke
+from manim_momentum.drawing.marks import Dots, Fill, Mark, Stroke
 from manim_momentum.drawing.polyline import clip
 from manim_momentum.drawing.shapes import DASHED, THIN
-from manim_momentum.script.theme import Color
 from manim_momentum.widgets.dial import Dial
 from manim_momentum.widgets.plot import Plot
 from manim_momentum.widgets.widget import GROUND, PATHS, Widget
+from manim_momentum.words.theme import Color
+from optim.history import between
 from optim.objective import Array
-from optim.trajectory import between
 
 
 class Swarm(Widget):
@@ -24,7 +24,7 @@ class Swarm(Widget):
         super().__init__(plot.box)
         self.plot, self.positions, self.tint, self.clock, self.radius = plot, positions, color, clock, radius
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         points = self.plot.project(between(self.positions, self.clock.value))
         return [
             Dots(points[self.plot.area.grown(-self.radius).contains(points)].tolist(), self.radius, self.tint, 0.85)
@@ -40,7 +40,7 @@ class Ellipse(Widget):
         super().__init__(plot.box)
         self.plot, self.radii, self.is_past, self.drawn = plot, radii, is_past, Dial(drawn)
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         if np.isfinite(self.radii).all() and (drawn := self.drawn.value):
             turns = np.linspace(0, 2 * np.pi * drawn, 100)
             points, area = (

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.ink import Baked, Fill, Ink, Panel, Stroke
+from manim_momentum.drawing.marks import Baked, Fill, Mark, Panel, Stroke
 from manim_momentum.drawing.shapes import HAIR, cross
 from manim_momentum.drawing.terrain import SAMPLES, terrain_of
-from manim_momentum.script.phrase import Phrase
-from manim_momentum.script.style import current_style
 from manim_momentum.widgets.axis import Axis
 from manim_momentum.widgets.plot import Plot
+from manim_momentum.words.phrase import Phrase
+from manim_momentum.words.style import current_style
 from optim.objective import Array, Objective
 
 
@@ -58,11 +58,11 @@ class ContourMap(Plot):
         per_unit = max(window.width / area.width, window.height / area.height)
         self.x, self.y = self.x.widened(per_unit * area.width), self.y.widened(per_unit * area.height)
 
-    def draw_ground(self) -> Iterable[Ink]:
+    def draw_ground(self) -> Iterable[Mark]:
         yield Baked(self._bands, self.area, 0.1)
         yield from (cross(self.at(*point)) for point in self.minima)
 
-    def _bands(self) -> Iterator[Ink]:
+    def _bands(self) -> Iterator[Mark]:
         area = self.area
         yield Panel(area.grown(0.1), "panel")
         if self.terrain is None:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from manim_momentum.drawing.ink import Dots, Ink, Stroke
+from manim_momentum.drawing.marks import Dots, Mark, Stroke
 from manim_momentum.drawing.polyline import split, subdivide, thin
 from manim_momentum.drawing.shapes import LINE
 from manim_momentum.widgets.dial import Dial
@@ -39,7 +39,7 @@ class DrapedTrail(Widget):
         points, rows = subdivide(self.rows[kept] / size, max(0.012, length / 1500))
         return points * size, self.surface.model.lift(points * size), np.interp(rows, np.arange(len(kept)), kept)
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         if not self.clock.value and not self._dots:
             return
         surface, (flat, lifted, steps) = self.surface, self._draped

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.ink import Dots, Fill, Ink, Stroke
 from manim_momentum.drawing.lettering import LABEL, SMALL
+from manim_momentum.drawing.marks import Dots, Fill, Mark, Stroke
 from manim_momentum.drawing.shapes import HAIR
-from manim_momentum.script.phrase import Phrase
 from manim_momentum.widgets.axis import Axis
 from manim_momentum.widgets.plot import TICK_ROW, TITLE_ROW
 from manim_momentum.widgets.widget import Widget
+from manim_momentum.words.phrase import Phrase
 
 STEEPEST = 1.7
 """The slope at the rim. The ramp is the true parabola, with its height scaled to give this."""
@@ -36,7 +36,7 @@ class HalfPipe(Widget):
         share = y / self.rim
         return complex(self.box.center[0] + share * self.half_width, self.floor + self.rise * share**2)
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         box, top = self.box, self.floor + self.rise
         ramp = [(point.real, point.imag) for point in map(self.place, np.linspace(-self.rim, self.rim, 49))]
         outline = [(box.left, top), *ramp, (box.right, top)]

@@ -6,10 +6,9 @@ import numpy as np
 
 from manim_momentum.drawing.ball import ball
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.ink import Dots, Fill, Ink, Stroke
+from manim_momentum.drawing.marks import Dots, Fill, Mark, Stroke
 from manim_momentum.drawing.polyline import clip, left_of, split, thin, unit
 from manim_momentum.drawing.shapes import exit_mark
-from manim_momentum.script.phrase import Phrase
 from manim_momentum.widgets.axis import Axis
 from manim_momentum.widgets.dial import Dial
 from manim_momentum.widgets.plot import Plot
@@ -17,6 +16,7 @@ from manim_momentum.widgets.route import Route
 from manim_momentum.widgets.tags import Tags, solids_of
 from manim_momentum.widgets.trail import MOST_DOTS
 from manim_momentum.widgets.widget import MARKERS, Widget
+from manim_momentum.words.phrase import Phrase
 from optim.objective import Array
 
 BALL_RADIUS = 0.2
@@ -49,7 +49,7 @@ class Hill(Plot):
         """The frame's points on the ground above `xs`."""
         return self.project(np.stack([xs, self.height_at(xs)], axis=-1))
 
-    def draw_ground(self) -> Iterable[Ink]:
+    def draw_ground(self) -> Iterable[Mark]:
         yield from super().draw_ground()
         area, points = self.area, self.ground(self.xs)
         heights = np.nan_to_num(points[:, 1], nan=0).clip(area.bottom, area.top)
@@ -105,7 +105,7 @@ class RollingBall(Widget):
         rows = thin(self.route.rows, MOST_DOTS)
         points = hill.ground(self.route.rows[rows, 0])
         inside = hill.area.contains(points)
-        self._marks = list(zip(rows[inside].tolist(), points[inside].tolist(), strict=True))
+        self._step_points = list(zip(rows[inside].tolist(), points[inside].tolist(), strict=True))
 
     def place(self) -> Array | None:
         """None while it is out of the picture."""
@@ -121,9 +121,9 @@ class RollingBall(Widget):
 
         return np.clip(center, np.add(hill.area[:2], 0.7 * self.radius), np.subtract(hill.area[2:], 0.7 * self.radius))
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         step = self.clock.value
-        passed = [point for row, point in self._marks if row <= self.route.row_at(step)]
+        passed = [point for row, point in self._step_points if row <= self.route.row_at(step)]
         yield from (Dots([point], 0.048, self.look.color) for point in passed)
         if (center := self.place()) is not None:
             yield ball((center[0], center[1]), self.radius, self.look.color, center[0])

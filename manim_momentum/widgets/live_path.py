@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from manim_momentum.drawing.ink import Dots, Ink, Stroke
+from manim_momentum.drawing.marks import Dots, Mark, Stroke
 from manim_momentum.drawing.polyline import clip
 from manim_momentum.drawing.shapes import LINE, marker
 from manim_momentum.widgets.plot import Plot
@@ -21,7 +21,7 @@ class LivePath(Widget):
         super().__init__(plot.box)
         self.plot, self.rows, self.look = plot, rows, look
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         screen, area, color = self.plot.project(self.rows()), self.plot.area, self.look.color
         inside = area.contains(screen)
         last = len(inside) - int(inside[::-1].argmax())

@@ -5,10 +5,11 @@ from functools import reduce
 
 import numpy as np
 
-from manim_momentum.script.phrase import Phrase
-from manim_momentum.script.style import current_style
-from manim_momentum.script.theme import Color
 from manim_momentum.widgets.route import Look, Route
+from manim_momentum.words.phrase import Phrase
+from manim_momentum.words.style import current_style
+from manim_momentum.words.theme import Color
+from manim_momentum.words.widths import cut_short
 from optim.objective import Array
 from optim.trajectory import Trajectory
 
@@ -53,7 +54,7 @@ def looks_of(runs: Sequence[Trajectory], labels: Sequence[str | None] | None = N
     looks = []
     for index, (run, label) in enumerate(zip(runs, labels or [None] * len(runs), strict=True)):
         color = own[index] if own[index] in _METHODS and own[index] not in own[:index] else next(spare)
-        name = Phrase.words(label) if label else _distinct_name(run, runs)
+        name = Phrase.words(cut_short(label)) if label else _distinct_name(run, runs)
         looks.append(Look(color, [*_METHODS, *_SPARES].index(color), name))
     return looks
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.script.style import current_style
 from manim_momentum.widgets.axis import Axis, step_axis
 from manim_momentum.widgets.dial import Dial
 from manim_momentum.widgets.looks import curves_of
 from manim_momentum.widgets.plot import Plot
 from manim_momentum.widgets.route import Look
 from manim_momentum.widgets.tracks import Tracks
+from manim_momentum.words.style import current_style
 from optim.outcome import Outcome
 from optim.trajectory import Trajectory, step_range
 

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from manim_momentum.drawing.box import Box, Point
-from manim_momentum.drawing.ink import Ink, Panel, Stroke
 from manim_momentum.drawing.lettering import LABEL, RIGHT, SMALL, Lettering
+from manim_momentum.drawing.marks import Mark, Panel, Stroke
 from manim_momentum.drawing.shapes import HAIR
-from manim_momentum.script.phrase import Phrase
 from manim_momentum.widgets.axis import Axis
 from manim_momentum.widgets.widget import Widget
+from manim_momentum.words.phrase import Phrase
 from optim.objective import Array
 
 TICK_ROW, TITLE_ROW, GAP = 0.36, 0.4, 0.11
@@ -60,11 +60,11 @@ class Plot(Widget):
     def _x_ticks(self) -> list[tuple[float, str]]:
         return self.x.ticks(max(3, int(self.area.width / 0.95)))
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         yield from self.draw_ground()
         yield from self._labels()
 
-    def draw_ground(self) -> Iterable[Ink]:
+    def draw_ground(self) -> Iterable[Mark]:
         area = self.area
         yield Panel(area, "panel", radius=0.07)
         for value, _ in self._y_ticks():

@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.ink import Ink
 from manim_momentum.drawing.lettering import CAPTION, CENTER
+from manim_momentum.drawing.marks import Mark
 from manim_momentum.drawing.polyline import clip_segments, left_of, unit
 from manim_momentum.drawing.shapes import BOLD, arrow, dashed
-from manim_momentum.script.phrase import Phrase
-from manim_momentum.script.theme import Color
 from manim_momentum.widgets.dial import Dial, phase
 from manim_momentum.widgets.plot import Plot
 from manim_momentum.widgets.widget import ARROWS, Widget
+from manim_momentum.words.phrase import Phrase
+from manim_momentum.words.theme import Color
 from optim.objective import Array
 
 
@@ -59,7 +59,7 @@ class Pointer(Widget):
         along = [Box.around(point, 2 * radius, 2 * radius) for point in np.linspace(self.tail, self.tip, 24).tolist()]
         return along + ([self.lettering.box] if self.lettering else [])
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         if grown := self.grown.value:
             tail, end = self.tail.tolist(), (self.tail + grown * (self.tip - self.tail)).tolist()
             yield dashed(tail, end, self.tint) if self.is_dashed else arrow(tail, end, self.tint, BOLD)

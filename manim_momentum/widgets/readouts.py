@@ -5,16 +5,16 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.ink import Fill, Ink
 from manim_momentum.drawing.lettering import LABEL, LEFT, Lettering
+from manim_momentum.drawing.marks import Fill, Mark
 from manim_momentum.drawing.shapes import glyph
-from manim_momentum.script.numbers import rounded
 from manim_momentum.widgets.clock import StepClock
 from manim_momentum.widgets.looks import looks_of
 from manim_momentum.widgets.route import Look
 from manim_momentum.widgets.widget import WORDS, Widget
-from optim.dust import clean_loss
-from optim.trajectory import Stop, Trajectory
+from manim_momentum.words.numbers import rounded
+from optim.history import Stop
+from optim.trajectory import Trajectory, clean_loss
 
 
 class StepCounter(Widget):
@@ -32,7 +32,7 @@ class StepCounter(Widget):
         digits = self.letter("0" * len(f"{self._last:,}"), self.box.at(1, 1), (1, 1)).box
         return self.letter(self.style.say("step"), (digits.left - 0.1, digits.top), (1, 1), color="muted")
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         word = self._word()
         yield from (word, self.letter(f"{self._first + self.clock.step:,}", self.box.at(1, 1), (1, 1)))
         if self.clock.gear.value:
@@ -49,7 +49,7 @@ class Readouts(StepCounter):
         super().__init__(region, clock, max(run.steps for run in runs))
         self.runs, self.looks = runs, looks or looks_of(runs)
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         yield from super().draw()
         box = self.box
         width = min((self._word().box.left - 0.32 - box.left) / len(self.runs), 1.6)
@@ -68,7 +68,7 @@ class Travelled(Widget):
         self.clock, self._looks = clock, looks_of(runs)
         self._totals = [np.abs(run.velocities[:, axis]).cumsum() for run in runs]
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         box = self.box
         left = box.right - 1.45 * len(self._totals)
         yield self.letter(self.style.say("travelled"), (left - 0.15, box.top), (1, 1), color="muted")
@@ -77,7 +77,7 @@ class Travelled(Widget):
             yield from _reading(self, total, look, left + 1.45 * index, room=1.15)
 
 
-def _reading(widget: Widget, text: str, look: Look, left: float, room: float) -> Iterable[Ink]:
+def _reading(widget: Widget, text: str, look: Look, left: float, room: float) -> Iterable[Mark]:
     middle = widget.box.top - LABEL / 2
     yield glyph((left + 0.07, middle), look.shape, 0.06, look.color)
     yield widget.letter(text, (left + 0.21, middle), LEFT, color=look.color, room=room)

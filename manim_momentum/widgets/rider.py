@@ -7,15 +7,16 @@ from collections.abc import Iterable
 import numpy as np
 
 from manim_momentum.drawing.box import SAFE
-from manim_momentum.drawing.ink import Dots, Figure, Ink
+from manim_momentum.drawing.marks import Dots, Figure, Mark
 from manim_momentum.drawing.shapes import exit_mark
 from manim_momentum.drawing.skater import WHEELBASE, Pose, silhouette, skater
-from manim_momentum.script.theme import Color
 from manim_momentum.widgets.dial import Dial, phase
 from manim_momentum.widgets.half_pipe import HalfPipe
 from manim_momentum.widgets.looks import look_of
 from manim_momentum.widgets.widget import MARKERS, Widget
-from optim.trajectory import Trajectory, between
+from manim_momentum.words.theme import Color
+from optim.history import between
+from optim.trajectory import Trajectory
 
 FLIGHT = 2.2
 """How many steps of the clock a skater's exit lasts."""
@@ -66,7 +67,7 @@ class Rider(Widget):
             move = (between(self.ys, step + 0.3) - between(self.ys, step - 0.3)) / 0.6 * min(1, 4 * step)
         return math.tanh(2.2 * move / self.pipe.rim)
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         step = min(self.clock.value, self.exit_step or math.inf, len(self.ys) - 1)
         for y in self.ys[: min(int(step) + 1, _MOST_MARKS)]:
             point = self.pipe.place(y)
@@ -78,7 +79,7 @@ class Rider(Widget):
             flight = min(FLIGHT, len(self.ys) - 1 - self.exit_step) or FLIGHT
             yield from self._flight(min((self.clock.value - self.exit_step) / flight, 1))
 
-    def _flight(self, share: float) -> Iterable[Ink]:
+    def _flight(self, share: float) -> Iterable[Mark]:
         """Up from the rim in a somersault, shrinking into the distance."""
         assert self.exit_step is not None
         pipe, side = self.pipe, math.copysign(1, between(self.ys, self.exit_step))

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from manim_momentum.script.phrase import Phrase
-from manim_momentum.script.theme import Color
+from manim_momentum.words.phrase import Phrase
+from manim_momentum.words.theme import Color
+from optim.history import between
 from optim.objective import Array
-from optim.trajectory import between
 
 
 class Look(NamedTuple):

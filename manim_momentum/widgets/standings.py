@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.ink import Ink
 from manim_momentum.drawing.lettering import LABEL, LEFT, RIGHT
+from manim_momentum.drawing.marks import Mark
 from manim_momentum.drawing.shapes import glyph
 from manim_momentum.widgets.clock import StepClock
 from manim_momentum.widgets.looks import looks_of
@@ -26,7 +26,7 @@ class Standings(Widget):
         super().__init__(region)
         self.runs, self.looks, self.clock = runs, looks, clock
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         rows = self.box.rows(*[1] * len(self.runs), gap=0)
         size = min(LABEL, 0.85 * rows[0].height)
         for row, run, look in zip(rows, self.runs, self.looks, strict=True):

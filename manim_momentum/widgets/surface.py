@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.ink import Baked, Ink
 from manim_momentum.drawing.lettering import CENTER, LABEL, SMALL
+from manim_momentum.drawing.marks import Baked, Mark
 from manim_momentum.drawing.polyline import unit
 from manim_momentum.drawing.relief import PLINTH, Model, relief
 from manim_momentum.drawing.shapes import THIN, arrow
@@ -81,13 +81,13 @@ class Surface(Widget):
         """From (x, y) to the place in the frame of the surface's point above it."""
         return self.camera.project(self.model.lift(np.asarray(points, dtype=float)))
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         extent = Box.holding(self.camera.project(self.model.outline)).grown(0.12)
         yield Baked(partial(relief, self.model, self.camera, extent), extent)
         if alpha := 1 - phase(self.rise.value, 0, 0.25):
             yield from self._axes(alpha)
 
-    def _axes(self, alpha: float) -> Iterable[Ink]:
+    def _axes(self, alpha: float) -> Iterable[Mark]:
         """An arrow along each of the two nearest bottom edges, and one up the leftmost corner."""
         camera, aspect = self.camera, self.model.aspect
         near_y, near_x = -math.copysign(1, math.cos(camera.azimuth)), math.copysign(1, math.sin(camera.azimuth))

@@ -7,7 +7,7 @@ import numpy as np
 
 from manim_momentum.drawing.ball import ball, shadow
 from manim_momentum.drawing.box import Box, Point
-from manim_momentum.drawing.ink import Dots, Figure, Ink
+from manim_momentum.drawing.marks import Dots, Figure, Mark
 from manim_momentum.drawing.polyline import clip_segments, unit
 from manim_momentum.drawing.shapes import LINE, exit_mark
 from manim_momentum.widgets.dial import Dial
@@ -46,7 +46,7 @@ class SurfaceBall(Widget):
     def place(self) -> Array | None:
         return None if (resting := self._resting()) is None else self.surface.camera.project(resting[1])
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         surface, camera, color = self.surface, self.surface.camera, self.look.color
         if (resting := self._resting()) is None:
             yield self._exit()
@@ -58,7 +58,7 @@ class SurfaceBall(Widget):
         yield Figure([shadow((foot_x, foot_y), self.radius, math.sin(camera.elevation))], within=above)
         yield ball((x, y), self.radius, color, float(resting[0] @ camera.matrix()[:, 0]), above)
 
-    def _exit(self) -> Ink:
+    def _exit(self) -> Mark:
         step, window = self.route.row_at(self.clock.value), self.surface.window
         last = int(np.flatnonzero(window.contains(self.rows[: math.ceil(step)]))[-1:].sum())
         inside, edge, _ = clip_segments(self.rows[last], self.rows[min(last + 1, len(self.rows) - 1)], window)

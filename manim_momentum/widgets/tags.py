@@ -6,16 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from manim_momentum.drawing.box import Box, Point
-from manim_momentum.drawing.ink import Ink, Stroke
 from manim_momentum.drawing.lettering import CENTER, LABEL, SMALL
+from manim_momentum.drawing.marks import Mark, Stroke
 from manim_momentum.drawing.placement import Moment, plan
 from manim_momentum.drawing.polyline import unit
 from manim_momentum.drawing.shapes import HAIR
 from manim_momentum.widgets.dial import Dial, phase
 from manim_momentum.widgets.route import Route
 from manim_momentum.widgets.widget import WORDS, Widget
+from optim.history import between
 from optim.objective import Array
-from optim.trajectory import between
 
 _MOMENTS, _SAMPLES = 20, 20
 """A label is planned at this many steps at most, and the paths are sampled this often between two of them."""
@@ -125,7 +125,7 @@ class Tags(Widget):
             steps.append(float(np.ceil(self._samples[close[0]])) if len(close) else 1e15)
         return steps
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         moment = float(np.interp(self._clock.value, self._steps, np.arange(len(self._steps))))
         taken, room = self._markers(), self.box.grown(-0.12, -0.09)
         for index, label in self._labels.items():
@@ -140,7 +140,7 @@ class Tags(Widget):
                 yield from self._leader(self._routes[index], plate, anchor, placed.alpha)
                 yield from placed.on_plate()
 
-    def _leader(self, route: Route, plate: Box, anchor: Array, alpha: float) -> Iterable[Ink]:
+    def _leader(self, route: Route, plate: Box, anchor: Array, alpha: float) -> Iterable[Mark]:
         """A label that had to stand far off is tied to its marker, so that it cannot be taken for another's."""
         if alpha := alpha * phase(plate.gap_to(Box(*anchor, *anchor)), 0.42, 0.6):
             target = self._project(route.at(self._clock.value))

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.ink import Ink
 from manim_momentum.drawing.lettering import CENTER, LABEL, SMALLEST, Lettering
+from manim_momentum.drawing.marks import Mark
 from manim_momentum.drawing.typeset import Typeset
-from manim_momentum.script.phrase import Phrase
-from manim_momentum.script.theme import Color
 from manim_momentum.widgets.widget import WORDS, Widget
+from manim_momentum.words.phrase import Phrase
+from manim_momentum.words.theme import Color
 
 
 class Label(Widget):
@@ -55,5 +55,5 @@ class Label(Widget):
         text, size = self._fit(region, self._size * region.height / self._region_height)
         return Lettering.at(text, region.at(*self._anchor), self._anchor, size, self._color, 1.0)
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         return [self.lettering()]

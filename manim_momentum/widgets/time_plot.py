@@ -5,8 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.script.numbers import rounded
-from manim_momentum.script.phrase import Phrase
 from manim_momentum.widgets.annotations import notes
 from manim_momentum.widgets.axis import Axis, step_axis
 from manim_momentum.widgets.dial import Dial
@@ -15,6 +13,8 @@ from manim_momentum.widgets.plot import Plot
 from manim_momentum.widgets.route import Look
 from manim_momentum.widgets.tracks import Tracks
 from manim_momentum.widgets.widget import Widget
+from manim_momentum.words.numbers import rounded
+from manim_momentum.words.phrase import Phrase
 from optim.outcome import Outcome
 from optim.trajectory import Trajectory
 

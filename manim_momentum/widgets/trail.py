@@ -7,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.ink import Dots, Ink, Stroke
+from manim_momentum.drawing.marks import Dots, Mark, Stroke
 from manim_momentum.drawing.polyline import clip_segments, thin, unit
 from manim_momentum.drawing.shapes import LINE, exit_mark, marker
-from manim_momentum.script.theme import Color
 from manim_momentum.widgets.dial import Dial
 from manim_momentum.widgets.plot import Plot
 from manim_momentum.widgets.route import Route
 from manim_momentum.widgets.tracking import Memo
 from manim_momentum.widgets.widget import MARKERS, PATHS, Widget
+from manim_momentum.words.theme import Color
+from optim.history import between
 from optim.objective import Array
-from optim.trajectory import between
 
 MOST_SEGMENTS = 400
 MOST_DOTS = 120
@@ -25,7 +25,7 @@ MOST_DOTS = 120
 
 class _Laid(NamedTuple):
     screen: Array
-    inks: list[Ink]
+    marks: list[Mark]
     counts: list[int]
     """How many of the marks belong to the path up to each drawn row."""
 
@@ -57,17 +57,17 @@ class Trail(Widget):
     def _lay(self) -> _Laid:
         screen, area = self.plot.project(self.rows[self._drawn_rows.astype(int)]), self.plot.area
         starts, ends, visible = (part.tolist() for part in clip_segments(screen[:-1], screen[1:], area))
-        inks: list[Ink] = []
+        marks: list[Mark] = []
         counts = []
         for index, (point, inside) in enumerate(zip(screen.tolist(), area.contains(screen), strict=True)):
             if index and visible[index - 1]:
-                inks.append(self._segment(starts[index - 1], ends[index - 1]))
+                marks.append(self._segment(starts[index - 1], ends[index - 1]))
             if inside and self._dots:
-                inks.append(Dots([point], 0.042, self.look.color))
-            counts.append(len(inks))
-        return _Laid(screen, inks, counts)
+                marks.append(Dots([point], 0.042, self.look.color))
+            counts.append(len(marks))
+        return _Laid(screen, marks, counts)
 
-    def _segment(self, start: list[float], end: list[float]) -> Ink:
+    def _segment(self, start: list[float], end: list[float]) -> Mark:
         return Stroke([[start, end]], self.look.color, self._width, 0.72 if self._dots else 1.0)
 
     def position(self) -> Array:
@@ -81,9 +81,9 @@ class Trail(Widget):
         index = int(np.searchsorted(self._drawn_rows, self.row, side="right")) - 1
         return laid.screen[index], self.position(), laid.counts[index]
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         start, end, count = self.leg()
-        yield from self._laid.get(self._lay).inks[:count]
+        yield from self._laid.get(self._lay).marks[:count]
         if not self.plot.area.covers(Box.holding([start, end])):
             start, end, visible = clip_segments(start, end, self.plot.area)
             if not visible:
@@ -95,7 +95,7 @@ class Trail(Widget):
         return np.vstack([self._laid.get(self._lay).screen[self._drawn_rows < self.row], self.position()])
 
 
-def leaving(path: Array, area: Box, color: Color) -> Ink:
+def leaving(path: Array, area: Box, color: Color) -> Mark:
     """The mark where a path that ends outside the area last crossed its edge."""
     _, ends, visible = clip_segments(path[:-1], path[1:], area)
     if not visible.any():
@@ -114,7 +114,7 @@ class Marker(Widget):
         super().__init__(trail.box)
         self.trail, self.radius = trail, radius
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         look, area, now = self.trail.look, self.trail.plot.area, self.trail.position().tolist()
         if area.grown(1e-9).covers(Box(*now, *now)):
             return [marker(now, look.shape, look.color, self.radius)]

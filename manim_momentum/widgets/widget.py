@@ -8,14 +8,14 @@ import numpy as np
 from manim import Animation, Mobject
 
 from manim_momentum.drawing.box import SAFE, Box, Point
-from manim_momentum.drawing.ink import Figure, Ink
 from manim_momentum.drawing.lettering import CENTER, LABEL, SMALLEST, Lettering
+from manim_momentum.drawing.marks import Figure, Mark
 from manim_momentum.drawing.typeset import Face, Typeset, balanced, typeset
-from manim_momentum.script.phrase import Phrase
-from manim_momentum.script.style import current_style
-from manim_momentum.script.theme import Color
 from manim_momentum.widgets.dial import Tween, phase
 from manim_momentum.widgets.tracking import Memo, tracked
+from manim_momentum.words.phrase import Phrase
+from manim_momentum.words.style import current_style
+from manim_momentum.words.theme import Color
 
 GROUND, PATHS, ARROWS, MARKERS, WORDS = -5, -4, -3, -2, -1
 """Depths. All lie behind ordinary mobjects, whose z_index is 0."""
@@ -35,14 +35,14 @@ class Widget(Mobject):
         self.opacity = 1.0
         self.style = current_style()
         self.face = Face.of(self.style)
-        self._inks: Memo[list[Ink]] = Memo()
+        self._marks: Memo[list[Mark]] = Memo()
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         """From back to front. Marks that stay should come before marks that move: they are compared in order."""
         return ()
 
-    def inks(self) -> list[Ink]:
-        return self._inks.get(lambda: list(self.draw()))
+    def marks(self) -> list[Mark]:
+        return self._marks.get(lambda: list(self.draw()))
 
     def _corners(self) -> Box:
         (left, bottom, _), (right, top, _) = self.points.tolist()
@@ -82,9 +82,9 @@ class Widget(Mobject):
 
     def occupied(self) -> list[Box]:
         """Where the text and markers of this widget and its parts are now."""
-        inks = [ink for part in self.get_family() if isinstance(part, Widget) for ink in part.inks()]
-        texts = [ink.box.grown(0.03) for ink in inks if isinstance(ink, Lettering)]
-        return texts + [ink.solid for ink in inks if isinstance(ink, Figure) and ink.solid]
+        marks = [mark for part in self.get_family() if isinstance(part, Widget) for mark in part.marks()]
+        texts = [mark.box.grown(0.03) for mark in marks if isinstance(mark, Lettering)]
+        return texts + [mark.solid for mark in marks if isinstance(mark, Figure) and mark.solid]
 
     def shortened(self, text: Phrase, room: float) -> Phrase:
         """Cut short, if it would not fit `room` on one line even at the smallest size.
@@ -119,7 +119,7 @@ class Widget(Mobject):
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         twin = memo[id(self)] = copy.copy(self)
-        twin.points, twin.updaters, twin._inks = self.points.copy(), list(self.updaters), Memo()
+        twin.points, twin.updaters, twin._marks = self.points.copy(), list(self.updaters), Memo()
         twin.submobjects = copy.deepcopy(self.submobjects, memo)
         return twin
 
@@ -129,9 +129,9 @@ class Sketch(Widget):
 
     depth_in_picture = ARROWS
 
-    def __init__(self, draw: Callable[[], Iterable[Ink]], box: Box = SAFE) -> None:
+    def __init__(self, draw: Callable[[], Iterable[Mark]], box: Box = SAFE) -> None:
         super().__init__(box)
         self._sketch = draw
 
-    def draw(self) -> Iterable[Ink]:
+    def draw(self) -> Iterable[Mark]:
         return self._sketch()

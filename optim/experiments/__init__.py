@@ -5,9 +5,7 @@ from typing import Any
 
 from optim.experiments.base import Experiment
 
-__all__ = ["LESSONS", "Experiment", "experiment_type"]
-
-LESSONS = ("valley", "cancellation", "nesterov", "geometric_series", "local_minimum", "tuning", "noise", "race")
+__all__ = ["Experiment", "experiment_type"]
 
 
 def experiment_type(lesson: str) -> type[Experiment[Any]]:

@@ -18,6 +18,8 @@ S = TypeVar("S", bound=settings.Settings)
 
 class Experiment(ABC, Generic[S]):
     Settings: ClassVar[type[settings.Settings]]
+    figure_methods: ClassVar[tuple[str, ...]] = ()
+    """For a lesson in the valley: the methods that its figure on the course page offers. With none it has no figure."""
 
     def __init__(self, values: S) -> None:
         self.settings = values

@@ -3,13 +3,12 @@
 import numpy as np
 
 from optim import theory
-from optim.dust import clean_loss
 from optim.experiments.base import UNSEEN, compare, late_loss, mostly_below, runs_lower
 from optim.experiments.in_valley import InValley, ValleySettings, ValleyStepSize, tidy
 from optim.objective import Array
 from optim.outcome import Outcome
 from optim.rules import GradientDescent, Momentum, Nesterov
-from optim.trajectory import Trajectory
+from optim.trajectory import Trajectory, clean_loss
 
 SLOW_STEPS = 4
 
@@ -21,6 +20,7 @@ class NesterovSettings(ValleySettings):
 
 class NesterovExperiment(InValley[NesterovSettings]):
     Settings = NesterovSettings
+    figure_methods = ("nesterov", "momentum")
 
     def __init__(self, values: NesterovSettings) -> None:
         super().__init__(values)

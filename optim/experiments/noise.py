@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from optim import theory
 from optim.experiments.base import compare
@@ -30,7 +31,7 @@ class NoiseSettings(ValleySettings):
         400
     )
     """How many steps each run takes."""
-    noise: Positive | None = None
+    noise: Positive | None = Field(None, examples=[375])
     """The standard deviation of the noise in the gradient. By default 5% of the slope across at the start."""
     cloud: Annotated[Count, must(lambda runs: 10 <= runs <= MOST_RUNS, f"must be from 10 to {MOST_RUNS:,}.")] = 200
     """How many runs each cloud has."""

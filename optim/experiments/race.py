@@ -15,7 +15,7 @@ from optim.limits import MOST_RUNS
 from optim.objective import Array, Objective
 from optim.outcome import Outcome
 from optim.racing import logged
-from optim.racing.entry import LONGEST_LABEL, Entry, read_logs
+from optim.racing.entry import RaceEntry, read_logs
 from optim.racing.framing import fit_logs, fit_window, holds
 from optim.racing.plan import Plan, entries_of
 from optim.racing.presets import PRESETS
@@ -142,7 +142,6 @@ class RaceExperiment(Experiment[RaceSettings]):
         return found
 
 
-def _log_label(entry: Entry, name: str, runs_in_file: int) -> str:
+def _log_label(entry: RaceEntry, name: str, runs_in_file: int) -> str:
     parts = [entry.label, name] if runs_in_file > 1 else [entry.label or name or Path(str(entry.file)).stem]
-    label = " ".join(": ".join(part for part in parts if part).split())
-    return label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…"
+    return " ".join(": ".join(part for part in parts if part).split())

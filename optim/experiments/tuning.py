@@ -59,6 +59,7 @@ def _steps_needed(rule: LinearRule, curvatures: tuple[float, float]) -> int:
 
 class TuningExperiment(InValley[TuningSettings]):
     Settings = TuningSettings
+    figure_methods = ("momentum", "nesterov")
 
     def __init__(self, values: TuningSettings) -> None:
         super().__init__(values)

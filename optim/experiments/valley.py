@@ -18,6 +18,7 @@ SWEEP_STEPS = 60
 
 class ValleyExperiment(InValley[ValleySettings]):
     Settings = ValleySettings
+    figure_methods = ("momentum",)
 
     def __init__(self, values: ValleySettings) -> None:
         super().__init__(values)

@@ -10,9 +10,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from optim.racing.solvers import SOLVERS
 from optim.recorded import GivenColumns, LoggedRun, read_log
 from optim.rules import RULES, method_name
-from optim.settings import Decay, Number, Positive, Settings, StepSize, beside_settings, must, one_of, text_up_to
+from optim.settings import Decay, Label, Number, Positive, Settings, StepSize, beside_settings, must, one_of
 
-LONGEST_LABEL = 40
 NUMBERS = ("lr", "gamma", "alpha", "beta1", "beta2", "eps")
 
 Share = Annotated[Number, must(lambda share: 0 <= share < 1, "must be at least 0 and below 1. Try 0.9.")]
@@ -32,7 +31,7 @@ def _is_rule(rule: Any) -> bool:
     return hasattr(rule, "step") and not isinstance(rule, type)
 
 
-class Entry(Settings):
+class RaceEntry(Settings):
     method: Annotated[str, one_of(*RULES, *SOLVERS)] | None = None
     """gd, momentum, ema, nesterov, adagrad, rmsprop, adam, BFGS, CG or Nelder-Mead."""
     file: (
@@ -47,7 +46,7 @@ class Entry(Settings):
     columns: GivenColumns | None = None
     """For a file: which columns hold what, as in { parameters = ["a", "b"], loss = "L", step = "it" }. By default they
     are guessed."""
-    label: Annotated[str, text_up_to(LONGEST_LABEL)] | None = None
+    label: Label | None = None
     """The run's name on screen, of up to 40 characters."""
     lr: StepSize | None = None
     """The step size. For gd, momentum, ema and nesterov, by default the race's. Otherwise it is chosen by trying."""
@@ -89,7 +88,7 @@ class Entry(Settings):
         return self
 
 
-def read_logs(entries: Sequence[Entry], variables: Sequence[str] = ()) -> list[list[LoggedRun]]:
+def read_logs(entries: Sequence[RaceEntry], variables: Sequence[str] = ()) -> list[list[LoggedRun]]:
     """The runs in each entry's file. Parameters follow the function's `variables`, or else the first log's."""
     files: list[list[LoggedRun]] = []
     for entry in entries:

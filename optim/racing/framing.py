@@ -7,11 +7,12 @@ import numpy as np
 from optim.downhill import size_of
 from optim.finish import Finish
 from optim.ground import length
+from optim.history import Stop
 from optim.objective import Array
 from optim.outcome import Outcome, Verdict
-from optim.racing.scouting import Course
+from optim.racing.scouting import Racecourse
 from optim.racing.trials import LOST, ROOM
-from optim.trajectory import Stop, Trajectory
+from optim.trajectory import Trajectory
 
 ASPECT = 1.25
 MOST_SQUASH = 40
@@ -22,7 +23,7 @@ FARTHEST_LOWEST = 6
 """The lowest minimum is shown to runs that miss it if it is within this many times their reach."""
 
 
-def fit_window(finish: Finish, course: Course, preferred: Array | None = None) -> Array:
+def fit_window(finish: Finish, course: Racecourse, preferred: Array | None = None) -> Array:
     """Rows of (low, high) that hold the runs that stay, the points they approach, and the beginnings of the rest."""
     staying = [run for run in finish.runs if not _runs_away(run, course)]
     leaving = [run for run in finish.runs if run not in staying]
@@ -44,7 +45,7 @@ def _fills(window: Array, points: Array) -> bool:
     return bool((np.ptp(points, axis=0) >= LEAST_FILL * np.ptp(window, axis=1)).any())
 
 
-def _runs_away(run: Trajectory, course: Course) -> bool:
+def _runs_away(run: Trajectory, course: Racecourse) -> bool:
     """Whether it would swallow the picture. A run that is far off and at full speed may, whatever its verdict."""
     if run.stop is Stop.OVERFLOW or run.outcome is Outcome.DIVERGED:
         return True
@@ -56,7 +57,7 @@ def _runs_away(run: Trajectory, course: Course) -> bool:
     return bool(is_going or distances.max() > farthest * max(course.distance, size_of(run.start)))
 
 
-def _landmarks(finish: Finish, staying: Sequence[Trajectory], course: Course) -> list[Array]:
+def _landmarks(finish: Finish, staying: Sequence[Trajectory], course: Racecourse) -> list[Array]:
     """The course's minimum, the saddle, and the other minima that runs approach."""
     found = [point for point in (course.minimum, course.saddle, finish.saddle) if point is not None]
     for run in staying:
@@ -66,7 +67,7 @@ def _landmarks(finish: Finish, staying: Sequence[Trajectory], course: Course) ->
     return found
 
 
-def _surroundings(finish: Finish, landmarks: Sequence[Array], course: Course, reach: float) -> list[Array]:
+def _surroundings(finish: Finish, landmarks: Sequence[Array], course: Racecourse, reach: float) -> list[Array]:
     """Ground on every side shows what kind of point a landmark is, and lower ground shows why a run is caught."""
     share = 0.15 if course.saddle is None else 0.5
     if finish.who(Verdict.CAUGHT):

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from optim.errors import BadInput
+from optim.history import Stop
 from optim.limits import MOST_STEPS
 from optim.loop import OVERFLOW, finished
 from optim.notices import tell
 from optim.objective import Objective
 from optim.recorded import LoggedRun, project
-from optim.trajectory import Stop, Trajectory
+from optim.trajectory import Trajectory
 
 
 class Log(NamedTuple):

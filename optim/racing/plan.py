@@ -6,9 +6,9 @@ from functools import cached_property
 from optim.limits import MOST_STEPS
 from optim.loop import check_start, descend
 from optim.objective import Array, Objective
-from optim.racing.entry import Entry
+from optim.racing.entry import RaceEntry
 from optim.racing.presets import Preset
-from optim.racing.scouting import Course
+from optim.racing.scouting import Racecourse
 from optim.racing.settings import RaceSettings
 from optim.racing.solvers import SOLVERS, solve
 from optim.racing.starting import choose_start, course_from
@@ -20,8 +20,8 @@ USUAL_GAMMA = 0.9
 USUAL_METHODS = ("gd", "momentum", "nesterov")
 
 
-def entries_of(settings: RaceSettings, preset: Preset | None) -> Sequence[Entry]:
-    return settings.runs or [Entry(method=method) for method in (preset.lrs if preset else USUAL_METHODS)]
+def entries_of(settings: RaceSettings, preset: Preset | None) -> Sequence[RaceEntry]:
+    return settings.runs or [RaceEntry(method=method) for method in (preset.lrs if preset else USUAL_METHODS)]
 
 
 class Plan:
@@ -31,14 +31,14 @@ class Plan:
         self._settings, self._objective, self._preset, self._logs = settings, objective, preset, logs
         self._entries = entries_of(settings, preset)
 
-    def run(self, entry: Entry) -> Trajectory:
+    def run(self, entry: RaceEntry) -> Trajectory:
         if entry.method in SOLVERS:
             return solve(self._objective, str(entry.method), self._start, self._steps)
         rule = self._tuning.rules[self._entrant(entry)] if entry.method else entry.rule
         return descend(self._objective, rule, self._start, self._steps)
 
     @cached_property
-    def course(self) -> Course:
+    def course(self) -> Racecourse:
         return course_from(self._objective, self._start)
 
     @cached_property
@@ -52,7 +52,7 @@ class Plan:
         """The built-in function, if the race is from the start that its numbers were made for."""
         return self._preset if self._preset and tuple(self._start) == self._preset.start else None
 
-    def _entrant(self, entry: Entry) -> Entrant:
+    def _entrant(self, entry: RaceEntry) -> Entrant:
         kind, numbers = RULES[str(entry.method)], {}
         if self._tuned and (lr := self._tuned.lr_of(str(entry.method))):
             numbers["lr"] = lr

@@ -28,7 +28,7 @@ def steepness(objective: Objective, points: Array) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class Racecourse:
     objective: Objective
     start: Array
     minimum: Array | None
@@ -91,5 +91,5 @@ class Course:
         return self.centre + radius * directions(len(self.start))
 
 
-def downhill_from(objective: Objective, start: Array) -> Course:
-    return Course(objective, start, nearest_minimum(objective, start, size_of(start)))
+def downhill_from(objective: Objective, start: Array) -> Racecourse:
+    return Racecourse(objective, start, nearest_minimum(objective, start, size_of(start)))

@@ -2,11 +2,11 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from optim.limits import MOST_RUNS
 from optim.objective import Objective
-from optim.racing.entry import Entry, as_table
+from optim.racing.entry import RaceEntry, as_table
 from optim.racing.presets import PRESETS
 from optim.settings import Decay, Number, Settings, Steps, StepSize, listed, must, one_of
 
@@ -42,22 +42,24 @@ Range = Annotated[
 
 
 class RaceSettings(Settings):
-    function: Annotated[Any, BeforeValidator(_function)] = None
+    function: Annotated[Any, BeforeValidator(_function)] = Field(None, examples=["x^2 + 50y^2"])
     """A formula in one or two variables; or valley, cubic, rosenbrock, beale, himmelblau, styblinski_tang,
     rastrigin or saddle. By default beale, or none if there are logged runs."""
-    start: Annotated[tuple[Number, ...], listed] | None = None
+    start: Annotated[tuple[Number, ...], listed] | None = Field(None, examples=[(150, 75)])
     """Where the runs begin. By default the first logged run's, or the built-in function's, or chosen by trying."""
-    steps: Steps | None = None
+    steps: Steps | None = Field(None, examples=[50])
     """How many steps each method takes. By default the longest log's, the built-in function's, or enough to arrive."""
-    lr: StepSize | None = None
+    lr: StepSize | None = Field(None, examples=[0.012])
     """The step size of gd, momentum, ema and nesterov runs that give none. By default each gets its own."""
-    gamma: Decay | None = None
+    gamma: Decay | None = Field(None, examples=[0.7])
     """The momentum of runs that give none. By default the built-in function's, or 0.9."""
     view: Annotated[str, one_of("map", "surface")] = "map"
     """map or surface. A function of x alone is always a curve."""
-    window: Annotated[tuple[Range, ...], BeforeValidator(_ranges), listed] | None = None
+    window: Annotated[tuple[Range, ...], BeforeValidator(_ranges), listed] | None = Field(
+        None, examples=[((-50, 190), (-95, 95))]
+    )
     """What to show, as [[x low, x high], [y low, y high]]. By default it is fitted to the runs."""
-    runs: Annotated[tuple[Entry, ...], BeforeValidator(_entries), listed] = ()
+    runs: Annotated[tuple[RaceEntry, ...], BeforeValidator(_entries), listed] = ()
     """One [[runs]] table for each. By default plain descent, momentum and one or two more."""
 
     @property

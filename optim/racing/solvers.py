@@ -4,9 +4,10 @@ import warnings
 
 import numpy as np
 
+from optim.history import Stop
 from optim.loop import OVERFLOW, finished
 from optim.objective import Array, Objective
-from optim.trajectory import Stop, Trajectory
+from optim.trajectory import Trajectory
 
 SOLVERS = ("BFGS", "CG", "Nelder-Mead")
 

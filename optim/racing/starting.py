@@ -11,7 +11,7 @@ from optim.downhill import downhill, size_of
 from optim.ground import length
 from optim.loop import OVERFLOW
 from optim.objective import Array, Objective
-from optim.racing.scouting import Course, directions, downhill_from, steepness
+from optim.racing.scouting import Racecourse, directions, downhill_from, steepness
 from optim.racing.tuning import arrivals
 
 USUAL_START = (2.0, 1.5)
@@ -23,13 +23,13 @@ _TICKS = np.r_[-_SIZES[::-1], 0, _SIZES]
 """With no start to give a scale, the function is looked at on every scale."""
 
 
-def course_from(objective: Objective, start: Array) -> Course:
+def course_from(objective: Objective, start: Array) -> Racecourse:
     """To the minimum downhill. If there is none, to one elsewhere that a run can be carried to."""
     direct = downhill_from(objective, start)
     if direct.minimum is not None:
         return direct
     deepest = _deepest_minimum(objective, start)
-    detour = Course(objective, start, deepest)
+    detour = Racecourse(objective, start, deepest)
     return detour if deepest is not None and detour.goes_down and arrivals(detour) else direct
 
 
@@ -43,7 +43,7 @@ def choose_start(objective: Objective) -> Array:
     return (course or usual).start
 
 
-def _minimum_to_race_for(usual: Course) -> Array | None:
+def _minimum_to_race_for(usual: Racecourse) -> Array | None:
     """The deepest found. But where the function goes lower still, far out, the usual start's is as good as any."""
     objective, deepest = usual.objective, _deepest_minimum(usual.objective, usual.start)
     if deepest is None or usual.minimum is None:
@@ -53,7 +53,7 @@ def _minimum_to_race_for(usual: Course) -> Array | None:
     return usual.minimum if goes_lower or objective(usual.minimum) < bottom else deepest
 
 
-def _first_to_bottom(courses: Iterable[Course], deepest: Array) -> Course | None:
+def _first_to_bottom(courses: Iterable[Racecourse], deepest: Array) -> Racecourse | None:
     """The first on which a calm run gets as low as `deepest`, or else the first on which one arrives at all."""
     first = None
     for course in courses:
@@ -97,7 +97,7 @@ def _deepest_minimum(objective: Objective, start: Array) -> Array | None:
     return None
 
 
-def _courses_around(objective: Objective, deepest: Array, counts: Mapping[float, int]) -> Iterator[Course]:
+def _courses_around(objective: Objective, deepest: Array, counts: Mapping[float, int]) -> Iterator[Racecourse]:
     """From corners around the minimum: first those that lead deepest, and of those the lowest."""
     corners = np.array([*product((1, -1), repeat=len(deepest))]) * USUAL_START[: len(deepest)]
     for share, count in counts.items():
@@ -111,18 +111,18 @@ def _rounded(point: Array, decimals: int) -> Array:
     return np.array([round(at, decimals) or 0.0 for at in point.tolist()])  # never −0
 
 
-def _is_promising(deepest: Array, course: Course) -> bool:
+def _is_promising(deepest: Array, course: Racecourse) -> bool:
     """Whether it starts on a slope, and comes down a fair part of the way to the deepest minimum."""
     if course.minimum is None or not course.goes_down or not abs(course.height) < OVERFLOW:
         return False
     return _share_of_fall(deepest, course) > 0.2 and course.first_slope * course.distance > 0.2 * course.fall
 
 
-def _share_of_fall(deepest: Array, course: Course) -> float:
+def _share_of_fall(deepest: Array, course: Racecourse) -> float:
     return course.fall / max(course.height - float(course.objective(deepest)), course.fall)
 
 
-def _above_saddle(course: Course) -> Array:
+def _above_saddle(course: Racecourse) -> Array:
     """Just off the ridge that leads down to the saddle, so that the runs come close to it before they turn."""
     if (saddle := course.saddle) is None or len(saddle) == 1:
         return course.start

@@ -12,7 +12,7 @@ from optim.ground import length
 from optim.loop import OVERFLOW, descend_batch
 from optim.objective import Array
 from optim.outcome import steps_to_settle
-from optim.racing.scouting import NEAR, Course
+from optim.racing.scouting import NEAR, Racecourse
 
 TO_SPARE = 1.3
 """A race lasts this many times as long as its runs need, so that they are seen to stay."""
@@ -47,12 +47,12 @@ class Trial(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def try_out(course: Course, rule: Any, lrs: Sequence[float], steps: int) -> list[Trial]:
+def try_out(course: Racecourse, rule: Any, lrs: Sequence[float], steps: int) -> list[Trial]:
     paths = _paths(course, rule, lrs, steps)
     return [_assess(course, lr, path) for lr, path in zip(lrs, paths, strict=True)]
 
 
-def _paths(course: Course, rule: Any, lrs: Sequence[float], steps: int) -> Array:
+def _paths(course: Racecourse, rule: Any, lrs: Sequence[float], steps: int) -> Array:
     """Sizes × rows × axes. A lost trial is no longer evaluated, as a Python function pays for every point."""
     farthest = LOST * max(course.distance, size_of(course.start))
 
@@ -69,7 +69,7 @@ def _paths(course: Course, rule: Any, lrs: Sequence[float], steps: int) -> Array
     return descend_batch(gradient, replace(rule, lr=np.array(lrs)[:, None]), starts, steps).swapaxes(0, 1)
 
 
-def _assess(course: Course, lr: float, path: Array) -> Trial:
+def _assess(course: Racecourse, lr: float, path: Array) -> Trial:
     from_centre = length(path - course.centre)
     is_outside = (from_centre > ROOM * course.distance) & (length(path - course.start) > course.distance)
     if course.minimum is None and len(outside := np.flatnonzero(is_outside)):
@@ -81,7 +81,7 @@ def _failed(lr: float) -> Trial:
     return Trial(lr, np.inf, np.inf, strays=True, climbs=True, gains=False)
 
 
-def _leaving(course: Course, lr: float, path: Array) -> Trial:
+def _leaving(course: Racecourse, lr: float, path: Array) -> Trial:
     """`path` ends with its first row outside. It must have got there downhill, or over the edge of the domain."""
     levels = _levels(course, path)
     if OVERFLOW > levels[-1] > 0 and np.abs(path[-1]).max() < OVERFLOW:
@@ -89,7 +89,7 @@ def _leaving(course: Course, lr: float, path: Array) -> Trial:
     return Trial(lr, len(path) - 1, -1, strays=False, climbs=bool(levels[:-1].max() > _A_CLIMB), gains=False)
 
 
-def _staying(course: Course, lr: float, path: Array) -> Trial:
+def _staying(course: Racecourse, lr: float, path: Array) -> Trial:
     steps, goal = len(path) - 1, _goal(course, path)
     distances = length(path - goal)
     settled = steps_to_settle(distances, NEAR)
@@ -108,7 +108,7 @@ def _staying(course: Course, lr: float, path: Array) -> Trial:
     )
 
 
-def _goal(course: Course, path: Array) -> Array:
+def _goal(course: Racecourse, path: Array) -> Array:
     """The course's minimum, unless the trial has come to rest elsewhere: in another, on a flat floor, on a saddle."""
     end = path[-1]
     drift = length(path[-max(len(path) // 4, 3) :] - end).max() / length(end - course.start)
@@ -122,5 +122,5 @@ def _rows_to_check(steps: int) -> NDArray[np.int64]:
     return np.union1d(np.arange(min(steps, 50)), np.linspace(0, steps, 100).astype(int))
 
 
-def _levels(course: Course, points: Array) -> Array:
+def _levels(course: Racecourse, points: Array) -> Array:
     return (course.objective(points) - course.height) / course.fall

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from optim.racing.scouting import Course
+from optim.racing.scouting import Racecourse
 from optim.racing.trials import TO_SPARE, Trial, try_out
 from optim.rules import LinearRule, Momentum, Nesterov, State
 
@@ -37,7 +37,7 @@ class Tuning(NamedTuple):
     steps: int
 
 
-def tune(course: Course, entrants: Sequence[Entrant], steps: int | None) -> Tuning:
+def tune(course: Racecourse, entrants: Sequence[Entrant], steps: int | None) -> Tuning:
     if not entrants or not course.goes_down:
         rules = {each: replace(each.rule, lr=USUAL_LR) if each.is_open else each.rule for each in entrants}
         return Tuning(rules, steps or USUAL_STEPS)
@@ -46,13 +46,13 @@ def tune(course: Course, entrants: Sequence[Entrant], steps: int | None) -> Tuni
     return Tuning(rules, steps or _steps_for(course, list(best.values())))
 
 
-def arrivals(course: Course) -> list[Trial]:
+def arrivals(course: Racecourse) -> list[Trial]:
     """The best trials of momentum and of Nesterov, if they arrive in a race of ordinary length."""
     entrants = [Entrant(rule, is_open=True) for rule in (Momentum(1), Nesterov(1))]
     return [trial for trial in _to_arrive(course, entrants, LONG_TRIAL).values() if trial.finishes]
 
 
-def _to_arrive(course: Course, entrants: Sequence[Entrant], steps: int | None) -> dict[Entrant, Trial]:
+def _to_arrive(course: Racecourse, entrants: Sequence[Entrant], steps: int | None) -> dict[Entrant, Trial]:
     """Each method's best trial. Those that do not arrive try for longer, and if none has, three for longer still."""
     short, long, longest = (min(most, steps or most) for most in (SHORT_TRIAL, LONG_TRIAL, LONGEST_TRIAL))
     trials = {entrant: try_out(course, entrant.rule, _ladder(course, entrant), short) for entrant in entrants}
@@ -64,7 +64,7 @@ def _to_arrive(course: Course, entrants: Sequence[Entrant], steps: int | None) -
     return {entrant: _best(tried, min(FEWEST_STEPS, short / 2)) for entrant, tried in trials.items()}
 
 
-def _try_again(course: Course, entrant: Entrant, tried: list[Trial], steps: int, kept: int = 6) -> list[Trial]:
+def _try_again(course: Racecourse, entrant: Entrant, tried: list[Trial], steps: int, kept: int = 6) -> list[Trial]:
     """With the few step sizes that promise most, unless one has arrived without climbing, or none of them gains."""
     calmest, lowest = sorted(tried, key=_promise), sorted(tried, key=lambda trial: trial.level)
     hopeful = list(dict.fromkeys(chain.from_iterable(zip(calmest, lowest, strict=True))))[:kept]
@@ -74,7 +74,7 @@ def _try_again(course: Course, entrant: Entrant, tried: list[Trial], steps: int,
     return arrived + try_out(course, entrant.rule, [trial.lr for trial in hopeful], steps)
 
 
-def _to_leave(course: Course, entrants: Sequence[Entrant], steps: int | None) -> dict[Entrant, Trial]:
+def _to_leave(course: Racecourse, entrants: Sequence[Entrant], steps: int | None) -> dict[Entrant, Trial]:
     """Any run leaves sooner with a larger step, so the methods whose steps compare share the one that hurries none."""
 
     def best(entrant: Entrant, lrs: Sequence[float]) -> Trial:
@@ -86,7 +86,7 @@ def _to_leave(course: Course, entrants: Sequence[Entrant], steps: int | None) ->
     return alone | {entrant: best(entrant, [min(alone[each].lr for each in sharing)]) for entrant in sharing}
 
 
-def _ladder(course: Course, entrant: Entrant) -> list[float]:
+def _ladder(course: Racecourse, entrant: Entrant) -> list[float]:
     """The step sizes worth trying."""
     if not entrant.is_open:
         return [entrant.rule.lr]
@@ -122,7 +122,7 @@ def _best(trials: Sequence[Trial], fewest: float) -> Trial:
     return min((trial for trial in left if trial.finish <= soon), key=lambda trial: trial.lr)
 
 
-def _steps_for(course: Course, trials: Sequence[Trial]) -> int:
+def _steps_for(course: Racecourse, trials: Sequence[Trial]) -> int:
     """Enough for every run that arrives or, with no minimum, for the first to leave."""
     if not (finishes := [trial.finish for trial in trials if trial.finishes]):
         return LONG_TRIAL if any(trial.gains for trial in trials) else USUAL_STEPS

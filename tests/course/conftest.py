@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
-from manim_momentum.script.assets import ASSETS
+from manim_momentum.words.catalogue import catalogue_template
 
 COURSE = """
 title = "<script>window.hacked = 1</script> & co"
@@ -43,7 +43,7 @@ def command():
 def built(tmp_path_factory, command):
     """The folder of a course in English and in a language that is read more slowly."""
     folder = tmp_path_factory.mktemp("a course")
-    slow = (ASSETS / "captions" / "en.toml").read_text(encoding="utf-8")
+    slow = catalogue_template()
     changes = {'tag = "en"': 'tag = "nl"', '"English"': '"Langzaam"', "speed = 13": "speed = 6", "Same start": "Zelfde"}
     for old, new in changes.items():
         slow = slow.replace(old, new)

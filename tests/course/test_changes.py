@@ -10,9 +10,9 @@ import pytest
 from manim_momentum.course import fingerprints as fingerprinting
 from manim_momentum.course import installation
 from manim_momentum.course.syllabus import load_course
-from manim_momentum.publish.order import FORMATS
-from manim_momentum.script.assets import ASSETS
-from manim_momentum.script.theme import palette
+from manim_momentum.settings.output import FORMATS
+from manim_momentum.words.catalogue import catalogue_template
+from manim_momentum.words.theme import palette
 
 PICTURES = {"mp4", "webm", "gif", "png", "pdf", "pptx"}
 TIMED = PICTURES | {"srt", "vtt", "txt", "json"}
@@ -23,7 +23,7 @@ FILES = {
     "a.toml": 'lesson = "valley"\n',
     "b.toml": 'lesson = "race"\nruns = [{ file = "log.csv" }]\n',
     "log.csv": "x,y\n1,2\n3,4\n",
-    "fr.toml": (ASSETS / "captions" / "en.toml").read_text(encoding="utf-8").replace('tag = "en"', 'tag = "fr"'),
+    "fr.toml": catalogue_template().replace('tag = "en"', 'tag = "fr"'),
     "voice.onnx": "weights",
 }
 
@@ -81,6 +81,8 @@ def folder(tmp_path, monkeypatch):
         ("fr.toml", 'summary = "', 'summary = "Ah! ', {"fr.html"}),
         ("fr.toml", 'copied = "', 'copied = "Ah! ', {"fr.html"}),
         ("fr.toml", '[noise]\ntitle = "', '[noise]\ntitle = "Ah! ', set()),
+        ("fr.toml", '\nsteep = "', '\nsteep = "Ah! ', outputs(TIMED, "a", ["fr"])),
+        ("fr.toml", '\nloss = "', '\nloss = "Ah! ', outputs(TIMED, "ab", ["fr"])),
         ("fr.toml", '"γ" = "', '"γ" = "Ah! ', set()),
     ],
 )
@@ -132,7 +134,12 @@ def test_an_installed_font_counts_where_it_may_be_used(monkeypatch, setting, fam
         ("LIBRARY", "widgets/trail.py", outputs(TIMED)),
         ("LIBRARY", "course/page.py", PAGES),
         ("LIBRARY", "cli/main.py", set()),
+        ("MATHEMATICS", "experiments/valley.py", outputs(ALL, "a")),
+        ("MATHEMATICS", "experiments/noise.py", set()),
         ("SCENES", "valley.py", outputs(TIMED, "a")),
+        ("SCENES", "pictures/race/__init__.py", outputs(TIMED, "b")),
+        ("SCENES", "pictures/noise/__init__.py", set()),
+        ("ASSETS", "lessons/noise/en.toml", set()),
         ("ASSETS", "formulas/formulas.toml", outputs(TIMED)),
         ("ASSETS", "page/course.css", PAGES),
     ],

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from manim_momentum.course.syllabus import load_course
-from optim.experiments import LESSONS
+from manim_momentum.words.lessons import LESSONS
 
 SHORT = 'lesson = "valley"\nbeats = ["race"]'
 

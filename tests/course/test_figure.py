@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from manim_momentum.course.figure import METHODS, figure_script
-from manim_momentum.script.brief import load_brief
+from manim_momentum.course.figure import figure_methods, figure_script
+from manim_momentum.settings.spec import load_spec
+from manim_momentum.words.lessons import LESSONS
 
 
 def traced(command, run, *arguments):
@@ -79,5 +80,6 @@ def test_the_method_can_be_chosen(page, tmp_path, command):
     assert_same_path(drawn(figure), traced(command, "momentum", "nesterov"))
 
 
-def test_all_figures_together_stay_under_a_megabyte_however_long_the_runs():
-    assert sum(len(figure_script(load_brief(lesson, {"steps": 5000}))) for lesson in METHODS) < 950_000
+def test_the_figures_stay_small_however_long_the_runs():
+    specs = [load_spec(lesson, {"steps": 5000}) for lesson in LESSONS if figure_methods(load_spec(lesson))]
+    assert sum(len(figure_script(spec)) for spec in specs) < 190_000 * sum(len(figure_methods(spec)) for spec in specs)

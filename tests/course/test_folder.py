@@ -8,8 +8,8 @@ import pytest
 from manim_momentum.course import workers
 from manim_momentum.course.building import build_course
 from manim_momentum.course.syllabus import load_course
-from manim_momentum.publish.ledger import LEDGER
-from manim_momentum.publish.staging import Staging
+from manim_momentum.export.files.ledger import LEDGER
+from manim_momentum.export.files.pending import PendingFiles
 from optim.errors import BadInput
 
 OUT = Path("out")
@@ -19,11 +19,11 @@ OUT = Path("out")
 def rendered(tmp_path, monkeypatch):
     made = []
 
-    def run_jobs(jobs, order, scratch, finish):
+    def run_jobs(jobs, output, scratch, finish):
         for job in jobs:
             files = {job.entry.path(kind): scratch / kind for kind in job.kinds}
             for path in files.values():
-                path.write_text(json.dumps({"duration": order.fps, "beats": [], "cues": []}))
+                path.write_text(json.dumps({"duration": output.fps, "beats": [], "cues": []}))
             made.extend(name for name in files if not name.startswith("."))
             finish(files)
         return []
@@ -78,17 +78,17 @@ def test_an_edited_output_is_kept_and_never_replaced_or_removed(rendered, change
 @pytest.mark.parametrize("moved", [0, 1, 2])
 def test_a_build_that_dies_while_moving_files_resumes(rendered, monkeypatch, moved):
     build()
-    commit = Staging.commit
+    commit = PendingFiles.commit
 
-    def die(staging):
-        if staging.written == [OUT / LEDGER]:
-            return commit(staging)
-        del staging.names[moved:]
-        commit(staging)
+    def die(pending):
+        if pending.written == [OUT / LEDGER]:
+            return commit(pending)
+        del pending.names[moved:]
+        commit(pending)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Staging, "commit", die)
+        patch.setattr(PendingFiles, "commit", die)
         build(fps=12)
     rendered.clear()
     build(fps=12)

@@ -14,8 +14,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from manim_momentum.course.embed import snippets
-from manim_momentum.script.brief import load_brief, make_brief
-from manim_momentum.script.theme import Theme
+from manim_momentum.settings.spec import load_spec, make_spec
+from manim_momentum.words.theme import Theme
 
 VIDEO = "document.querySelector('video')"
 TITLE = '<script>window.hacked = 1</script> 50% [a_b] "c"'
@@ -135,8 +135,8 @@ def test_every_download_exists(index, built):
 def test_the_settings_shown_give_the_same_film_and_no_machine_path(page, built):
     page.goto((built / "nl.html").as_uri())
     values = tomllib.loads(page.locator(".settings code").last.text_content())
-    shown = make_brief(values.pop("lesson"), "", values, built.parent)
-    given = load_brief(built.parent / "更多 #2.toml", {"language": "slow.toml"})
+    shown = make_spec(values.pop("lesson"), "", values, built.parent)
+    given = load_spec(built.parent / "更多 #2.toml", {"language": "slow.toml"})
     assert shown.settings.model_dump() == given.settings.model_dump()
     assert shown.presentation.model_dump() == given.presentation.model_dump()
     assert built.parent.name not in page.content()

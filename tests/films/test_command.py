@@ -13,9 +13,9 @@ from viewing import ROOT, program, run
 
 from manim_momentum import trace
 from manim_momentum.cli.main import main
-from manim_momentum.publish.staging import staged
-from manim_momentum.script.brief import load_brief
-from optim.experiments import LESSONS
+from manim_momentum.export.files.pending import all_or_none
+from manim_momentum.settings.spec import load_spec
+from manim_momentum.words.lessons import LESSONS
 
 
 def momentum(*arguments):
@@ -97,7 +97,7 @@ def test_a_file_as_notepad_saves_it(tmp_path):
 def test_a_file_as_windows_powershell_redirects_it(tmp_path):
     text = momentum("init", "race").stdout.replace("\n", "\r\n") + 'title = "动量 γ"'
     (tmp_path / "mine.toml").write_bytes(text.encode("utf-16"))
-    assert load_brief(tmp_path / "mine.toml").presentation.title == "动量 γ"
+    assert load_spec(tmp_path / "mine.toml").presentation.title == "动量 γ"
 
 
 @pytest.mark.parametrize(
@@ -115,9 +115,9 @@ def test_commands_that_draw_nothing_import_nothing_heavy(arguments):
 def test_init_gives_the_lesson_as_it_is_and_every_line_can_be_switched_on(lesson, tmp_path):
     text, path = momentum("init", lesson).stdout, tmp_path / "mine.toml"
     path.write_text(text, encoding="utf-8")
-    assert load_brief(path).settings == load_brief(lesson).settings
+    assert load_spec(path).settings == load_spec(lesson).settings
     path.write_text(text.replace("\n# ", "\n"), encoding="utf-8")
-    assert load_brief(path).experiment.runs
+    assert load_spec(path).experiment.runs
 
 
 @pytest.mark.parametrize("function", ["beale", "x^4 - 3x^2"])
@@ -179,7 +179,7 @@ def start_render(folder):
 def test_an_interrupted_render_leaves_the_last_good_output(signal, tmp_path):
     (tmp_path / "valley.mp4").write_bytes(b"good")
     with start_render(tmp_path) as process:
-        with staged(tmp_path):  # a second run in the same folder leaves the first one's work alone
+        with all_or_none(tmp_path):  # a second run in the same folder leaves the first one's work alone
             assert any(tmp_path.glob(".momentum-partial-*/*.mp4"))
         process.send_signal(signal)
         message = process.communicate(timeout=30)[1]

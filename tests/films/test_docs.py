@@ -11,10 +11,10 @@ from viewing import ROOT, run
 
 from manim_momentum import Lesson
 from manim_momentum.cli.main import main
-from manim_momentum.publish import order
-from manim_momentum.video.production import Production
+from manim_momentum.playback.film import Film
+from manim_momentum.settings import output
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 ELSEWHERE = ("pytest", "pip ", "--narrate", "preview", "benchmarks/", "docs/make.py")
 """These install, wait, fetch or measure; other tests or the CI script cover the first three kinds."""
 
@@ -44,8 +44,8 @@ def shell(line, folder):
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.stem)
 def test_examples_work(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for quality in order.SIZES:
-        monkeypatch.setitem(order.SIZES, quality, (128, 72))
+    for quality in output.SIZES:
+        monkeypatch.setitem(output.SIZES, quality, (128, 72))
     for name in ("scenes", "examples"):
         shutil.copytree(ROOT / name, tmp_path / name)
     (tmp_path / "my_run.csv").write_text(dict(blocks(ROOT / "docs" / "logged-runs.md"))["csv"], encoding="utf-8")
@@ -61,7 +61,7 @@ def test_examples_work(page, tmp_path, monkeypatch):
             (tmp_path / "scenes.py").write_text(text, encoding="utf-8")
             for value in runpy.run_path("scenes.py", run_name="example").values():
                 if isinstance(value, type) and issubclass(value, Lesson) and value.__module__ == "example":
-                    assert Production(value).timeline.duration > 5
+                    assert Film(value).timeline.duration > 5
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
@@ -70,10 +70,9 @@ def test_links_lead_somewhere(page):
     assert [link for link in re.findall(r"\]\((?!http)([^)#]+)", prose) if not (page.parent / link).exists()] == []
 
 
-def test_the_settings_page_is_up_to_date_and_the_gallery_is_small():
-    assert runpy.run_path(str(ROOT / "docs" / "make.py"))["settings_page"]() == (
-        ROOT / "docs" / "settings.md"
-    ).read_text("utf-8")
-    sizes = [path.stat().st_size for path in (ROOT / "docs" / "gallery").iterdir()]
+def test_the_generated_pages_are_up_to_date_and_the_gallery_is_small():
+    for path, text in runpy.run_path(str(ROOT / "docs" / "make.py"))["pages"]().items():
+        assert path.read_text("utf-8") == text, "run docs/make.py --pages"
+    sizes = [path.stat().st_size for path in (ROOT / "docs" / "gallery").glob("*.gif")]
     assert max(sizes) < 3e6
-    assert sum(sizes) < 15e6
+    assert sum(sizes) < 1.875e6 * len(sizes)

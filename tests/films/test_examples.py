@@ -3,11 +3,11 @@ import runpy
 
 import numpy as np
 import pytest
-from viewing import ROOT, decoded, production_of, run
+from viewing import ROOT, decoded, film_of, run
 
 import manim_momentum
-from manim_momentum.lesson.layout_check import check_layout
-from manim_momentum.script.brief import load_brief
+from manim_momentum.playback.layout_check import check_layout
+from manim_momentum.settings.spec import load_spec
 from manim_momentum.widgets.readouts import loss_at
 from optim import Adam, BadInput, Momentum, State, descend
 from optim.callables import from_function
@@ -19,7 +19,7 @@ TINY = {"quality": "480p", "fps": 1}
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.stem)
 def test_settings_files_render(path, tmp_path):
     assert len(decoded(manim_momentum.render(path, out=tmp_path, **TINY).path)) >= 15
-    assert check_layout(production_of(path), samples_per_second=1) == []
+    assert check_layout(film_of(path), samples_per_second=1) == []
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ def test_settings_files_render(path, tmp_path):
     [("saddle", ["stalled", "stalled", "left", "left"]), ("too_big_a_step", ["diverged", "arrived"])],
 )
 def test_examples_show_what_they_promise(name, outcomes):
-    assert [run.outcome for run in load_brief(EXAMPLES / f"{name}.toml").experiment.field] == outcomes
+    assert [run.outcome for run in load_spec(EXAMPLES / f"{name}.toml").experiment.field] == outcomes
 
 
 def test_the_training_log_is_what_its_script_writes(tmp_path):
@@ -37,7 +37,7 @@ def test_the_training_log_is_what_its_script_writes(tmp_path):
         for path in (tmp_path / "log.csv", EXAMPLES / "training_log.csv")
     )
     assert fresh == pytest.approx(kept, abs=0.01)
-    race = load_brief(EXAMPLES / "training_run.toml").experiment
+    race = load_spec(EXAMPLES / "training_run.toml").experiment
     weights = kept[:, 2:] - kept[:, 2:].mean(axis=0)
     variances = np.linalg.svd(weights, compute_uv=False) ** 2
     assert race.logged.share == pytest.approx(variances[:2].sum() / variances.sum())
@@ -77,11 +77,11 @@ def test_a_python_function_may_raise_outside_its_domain():
 
 def test_a_hundred_thousand_steps_draw_no_more_than_a_thousand():
     def marks(steps):
-        film = production_of(
+        scene = film_of(
             "race", function="valley", steps=steps, runs=[{"method": "gd", "lr": 1 / steps / 2}]
-        ).cast()
-        film.perform()
-        return sum(len(part.inks()) for part in film.board.view.get_family())
+        ).new_scene()
+        scene.perform()
+        return sum(len(part.marks()) for part in scene.board.view.get_family())
 
     assert marks(100_000) < 2 * marks(1000)
 
@@ -111,10 +111,10 @@ def test_mistakes_in_python_are_named(settings, cause):
 def test_a_log_that_starts_late_and_skips_steps_fills_the_race(tmp_path):
     rows = "".join(f"{5000 + 100 * row},{0.8**row},{0.5**row},{'' if row == 24 else 0.7**row}\n" for row in range(25))
     (tmp_path / "log.csv").write_text("step,x,y,loss\n" + rows)
-    film = production_of("race", runs=[{"file": tmp_path / "log.csv"}]).cast()
-    film.perform()
-    assert (film.board.first, film.board.last, film.board.stride) == (5000, 7400, 100)
-    assert loss_at(film.board.runs[0], 7400) == "0.000274"
+    scene = film_of("race", runs=[{"file": tmp_path / "log.csv"}]).new_scene()
+    scene.perform()
+    assert (scene.board.first, scene.board.last, scene.board.stride) == (5000, 7400, 100)
+    assert loss_at(scene.board.runs[0], 7400) == "0.000274"
 
 
 def test_with_a_function_the_loss_of_a_log_is_the_functions(tmp_path):

@@ -5,58 +5,58 @@ from fractions import Fraction
 import manim
 import numpy as np
 import pytest
-from viewing import pictures, production_of
+from viewing import film_of, pictures
 
 from manim_momentum import Lesson
 from manim_momentum.drawing.box import SAFE
 from manim_momentum.drawing.canvas import Canvas
 from manim_momentum.drawing.skater import WHEEL
-from manim_momentum.video.production import Production
-from manim_momentum.video.renderer import Audience
-from manim_momentum.video.yuv import cut_out, planes
+from manim_momentum.export.video.yuv import cut_out, planes
+from manim_momentum.playback.film import Film
+from manim_momentum.playback.renderer import FrameRequest
 from manim_momentum.widgets import Box, Dial, HalfPipe, Label, Surface, SurfaceRuns, Widget
 from manim_momentum.widgets.rider import standing
 from manim_momentum.widgets.route import Look, Route
-from optim.experiments import LESSONS
+from manim_momentum.words.lessons import LESSONS
 from optim.formula import parse_formula
 
 
 @pytest.mark.parametrize(("lesson", "settings"), [*((lesson, {}) for lesson in LESSONS), ("race", {"view": "surface"})])
 def test_repainting_what_changed_equals_a_full_redraw(lesson, settings):
     """The full redraw also makes every widget draw afresh, so that a stale widget would show."""
-    production = production_of(lesson, **settings)
-    film, fps = production.cast(), Fraction(3, 2)
-    quick = Canvas(384, 216, production.style.theme)
+    film = film_of(lesson, **settings)
+    scene, fps = film.new_scene(), Fraction(3, 2)
+    quick = Canvas(384, 216, film.style.theme)
     worst = []
 
     def see(layers, frames):
         quick.show(layers)
         if frames[0] % 3 == 0:
-            widgets = {id(part): part for top in film.mobjects for part in top.get_family() if isinstance(part, Widget)}
-            plain = Canvas(384, 216, production.style.theme)
-            plain.show([sheet._replace(inks=list(widgets[sheet.owner].draw())) for sheet in layers])
+            widgets = {
+                id(part): part for top in scene.mobjects for part in top.get_family() if isinstance(part, Widget)
+            }
+            plain = Canvas(384, 216, film.style.theme)
+            plain.show([sheet._replace(marks=list(widgets[sheet.owner].draw())) for sheet in layers])
             worst.append(np.abs(quick.pixels.astype(int) - plain.pixels).max())
 
-    film.perform(Audience(fps, production.cut(fps).frames, see))
+    scene.perform(FrameRequest(fps, film.cut(fps).frames, see))
     assert len(worst) > 4
     assert max(worst) <= 24
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_a_beat_alone_has_the_frames_that_it_has_in_the_film(lesson):
-    production = production_of(lesson)
-    samples = {
-        beat.name: production.cut(Fraction(30), [beat.name]).frames[7::110] for beat in production.timeline.beats
-    }
-    in_film = pictures(production, [frame for frames in samples.values() for frame in frames])
+    film = film_of(lesson)
+    samples = {beat.name: film.cut(Fraction(30), [beat.name]).frames[7::110] for beat in film.timeline.beats}
+    in_film = pictures(film, [frame for frames in samples.values() for frame in frames])
     for frames in list(samples.values())[1::2]:
-        for frame, picture in pictures(production, frames).items():
+        for frame, picture in pictures(film, frames).items():
             assert np.abs(picture.astype(int) - in_film[frame]).max() <= 24
 
 
 def test_the_frame_rate_changes_no_picture():
-    production = production_of("race")
-    assert np.array_equal(pictures(production, [7 * 60], fps=60)[420], pictures(production, [7 * 12], fps=12)[84])
+    film = film_of("race")
+    assert np.array_equal(pictures(film, [7 * 60], fps=60)[420], pictures(film, [7 * 12], fps=12)[84])
 
 
 def test_converted_patches_equal_the_converted_frame():
@@ -84,8 +84,8 @@ def test_ordinary_manim_objects_and_animations_draw_as_in_stock_manim():
             self.play(manim.FadeOut(label))
             self.wait()
 
-    production = Production(Mixed)
-    ours = pictures(production, [15, 45, 60, 100])
+    film = Film(Mixed)
+    ours = pictures(film, [15, 45, 60, 100])
     square, *others = shapes()
     camera = manim.Camera(pixel_width=320, pixel_height=180, background_color="#0E1420")
     camera.capture_mobjects([*others, square.shift(manim.RIGHT)])
@@ -101,7 +101,7 @@ def test_a_surface_hides_the_path_behind_its_ridge():
             routes = [Route(front, Look("#00FF00")), Route(back, Look("#FF0000"))]
             self.add(surface, SurfaceRuns(surface, routes, Dial(1)))
 
-    red, green, _ = pictures(Production(Ridge), [0], size=(640, 360))[0].astype(int).transpose(2, 0, 1)
+    red, green, _ = pictures(Film(Ridge), [0], size=(640, 360))[0].astype(int).transpose(2, 0, 1)
     assert ((green > 200) & (red < 60)).sum() > 200
     assert ((red > 200) & (green < 60)).sum() == 0
 
@@ -111,9 +111,9 @@ def test_both_wheels_touch_the_ramp(y):
     pipe = HalfPipe(Box(0, 0, 6, 3), rim=100)
     radius = WHEEL * pipe.skater_height
     hubs = [
-        ink.centers[0]
-        for ink in standing(pipe, y, 0.5, "gd").inks
-        if getattr(ink, "radius", 0) == pytest.approx(radius)
+        mark.centers[0]
+        for mark in standing(pipe, y, 0.5, "gd").marks
+        if getattr(mark, "radius", 0) == pytest.approx(radius)
     ]
     ramp = np.array([pipe.place(at) for at in np.linspace(-120, 120, 4000)])
     assert [np.abs(ramp - complex(*hub)).min() for hub in hubs] == pytest.approx([radius] * 2, rel=0.05)

@@ -1,16 +1,17 @@
 import pytest
-from viewing import production_of
+from viewing import film_of
 
 from manim_momentum import Lesson
 from manim_momentum.drawing.shapes import marker
 from manim_momentum.lesson.beats import beats_of
-from manim_momentum.lesson.layout_check import check_layout
-from manim_momentum.script.brief import beat_names
-from manim_momentum.video.production import Production
+from manim_momentum.playback.film import Film
+from manim_momentum.playback.layout_check import check_layout
+from manim_momentum.settings.spec import beat_names
 from manim_momentum.widgets import Box, Label
 from manim_momentum.widgets.widget import Sketch
+from manim_momentum.words.catalogue import labels_of_others
+from manim_momentum.words.lessons import LESSONS
 from optim import BadInput
-from optim.experiments import LESSONS
 
 MIDDLE = Box.around((0, 0), 4, 1)
 
@@ -19,13 +20,14 @@ MIDDLE = Box.around((0, 0), 4, 1)
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_lessons_are_readable_and_well_paced(lesson, language):
     # Colours do not move anything, so the themes can take turns.
-    production = production_of(lesson, language=language, theme="light" if language == "zh-Hans" else "dark")
-    timeline = production.timeline
-    assert check_layout(production, samples_per_second=3 if language == "en" else 1) == []
+    film = film_of(lesson, language=language, theme="light" if language == "zh-Hans" else "dark")
+    timeline = film.timeline
+    assert check_layout(film, samples_per_second=3 if language == "en" else 1) == []
     assert (15 <= timeline.duration <= 30) if lesson == "race" else (60 <= timeline.duration <= 150)
-    (loop,) = (beat for beat in timeline.beats if beats_of(type(production.cast()))[beat.name])
+    (loop,) = (beat for beat in timeline.beats if beats_of(type(film.new_scene()))[beat.name])
     assert loop.end - loop.start <= 10
     assert [beat.name for beat in timeline.beats] == beat_names(lesson)
+    assert not film.style.said & labels_of_others(lesson), "a label of several lessons belongs in assets/captions"
 
 
 def problems(*make, brief_caption=False):
@@ -37,7 +39,7 @@ def problems(*make, brief_caption=False):
             self.tear_down()
             self.timeline.cues[0].end -= 3 * brief_caption
 
-    return " | ".join(map(str, check_layout(Production(Planted, allow_missing_glyphs=True))))
+    return " | ".join(map(str, check_layout(Film(Planted, allow_missing_glyphs=True))))
 
 
 @pytest.mark.parametrize(
@@ -61,15 +63,15 @@ def test_a_brief_caption_is_found_and_a_clean_scene_has_no_problem():
 
 def test_a_missing_font_is_an_error_with_the_install_command():
     with pytest.raises(BadInput, match=r"U\+10FFF0.*Chinese"):
-        production_of("race", title="\U0010fff0")
+        film_of("race", title="\U0010fff0")
     with pytest.raises(BadInput, match="Did you mean Fira Sans"):
-        production_of("race", font="Fira Snas")
+        film_of("race", font="Fira Snas")
 
 
 @pytest.mark.parametrize(
     "title", ['$x$ #panic() // <b> & "é" \\ 中文 {η} [gd|a]', "W" * 40 + " " + "long " * 7, "汉" * 40]
 )
 def test_titles_and_labels_appear_as_typed(title):
-    production = production_of("race", title=title, runs=[{"method": "gd", "label": title[:20]}], function="valley")
-    assert str(production.style.title) == title.strip()
-    assert check_layout(production, samples_per_second=1) == []
+    film = film_of("race", title=title, runs=[{"method": "gd", "label": title[:20]}], function="valley")
+    assert str(film.style.title) == title.strip()
+    assert check_layout(film, samples_per_second=1) == []

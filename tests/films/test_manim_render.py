@@ -7,12 +7,12 @@ import av
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
-from viewing import ROOT, decoded, production_of, run
+from viewing import ROOT, decoded, film_of, run
 
 from manim_momentum import render
 from manim_momentum.drawing.box import FRAME
-from manim_momentum.script.theme import Theme
-from manim_momentum.video.container import IS_OLD_PYAV
+from manim_momentum.export.video.container import IS_OLD_PYAV
+from manim_momentum.words.theme import Theme
 from optim import GradientDescent, descend
 from optim.functions import VALLEY
 
@@ -33,7 +33,7 @@ def test_every_lesson_renders(scene, tmp_path):
     )
     assert done.stdout.split()[-2:] == [str(movie), str(subtitles)]
     frames = decoded(movie)
-    assert len(frames) == pytest.approx(2 * production_of(scene.stem).timeline.duration, abs=1)
+    assert len(frames) == pytest.approx(2 * film_of(scene.stem).timeline.duration, abs=1)
     assert min(frame.std() for frame in frames) > 3
     assert subtitles.read_text(encoding="utf-8").count("-->") >= 3
 
@@ -66,7 +66,7 @@ def test_what_is_unsupported_is_refused_in_a_sentence(flags, cause, tmp_path):
 def test_another_manim_version_is_refused(monkeypatch):
     monkeypatch.setattr("manim.__version__", "0.23.0")
     with pytest.raises(ValueError, match=r"needs Manim 0\.22"):
-        production_of("race")
+        film_of("race")
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +88,7 @@ def test_the_mp4_is_h264_bt709_with_its_index_first(descent):
 
 
 def test_colours_are_converted_with_the_bt709_matrix():
-    from manim_momentum.video.yuv import cut_out, planes
+    from manim_momentum.export.video.yuv import cut_out, planes
 
     red = np.full((96, 96, 4), (255, 0, 0, 255), np.uint8)
     assert [plane[9, 9] for plane in planes(cut_out(red, (0, 0, 96, 96)).converted().picture)] == pytest.approx(
@@ -97,10 +97,10 @@ def test_colours_are_converted_with_the_bt709_matrix():
 
 
 def test_the_marker_is_where_the_trajectory_is(descent):
-    film = production_of("valley").cast()
-    film.perform()
+    scene = film_of("valley").new_scene()
+    scene.perform()
     end = descend(VALLEY, GradientDescent(0.016), (150, 75), 50).end
-    x, y = (np.array(film.board.map.at(*end)) * (1, -1) + (FRAME.right, FRAME.top)) * 60
+    x, y = (np.array(scene.board.map.at(*end)) * (1, -1) + (FRAME.right, FRAME.top)) * 60
     # The marker is the only white ring near there.
     rows, columns = np.nonzero(decoded(descent.path)[-1][int(y) - 12 : int(y) + 12, int(x) - 12 : int(x) + 12, 2] > 150)
     assert (columns.mean() + 0.5, rows.mean() + 0.5) == pytest.approx((12 + x % 1, 12 + y % 1), abs=1.5)
@@ -125,7 +125,7 @@ def test_the_loop_gif_is_small_true_to_speed_and_ends_where_it_began(tmp_path):
         ]
         assert (gif.size, gif.info["loop"]) == ((854, 480), 0)
     delays = [delay for _, delay in frames]
-    assert (sum(delays), min(delays)) == (1000 * production_of("valley").loop(Fraction(30)).duration, 40)
+    assert (sum(delays), min(delays)) == (1000 * film_of("valley").loop(Fraction(30)).duration, 40)
     assert np.array_equal(frames[-1][0], frames[0][0])
     assert frames[0][0][2, 2].tolist() == [14, 20, 32]
     assert path.stat().st_size < 3e6

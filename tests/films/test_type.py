@@ -3,9 +3,9 @@
 import pytest
 
 from manim_momentum.drawing.typeset import Face, typeset
-from manim_momentum.script.notation import rename
-from manim_momentum.script.phrase import Phrase, Span
-from manim_momentum.script.style import Style
+from manim_momentum.words.notation import rename
+from manim_momentum.words.phrase import Phrase, Span
+from manim_momentum.words.style import Style
 
 FACE = Face.of(Style())
 

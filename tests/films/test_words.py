@@ -5,18 +5,18 @@ from fractions import Fraction
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from viewing import captions, production_of
+from viewing import captions, film_of
 
 from manim_momentum.drawing.typeset import Face, balanced, typeset
-from manim_momentum.publish import subtitles
-from manim_momentum.script.assets import ASSETS, names_in
-from manim_momentum.script.catalogue import built_in
-from manim_momentum.script.numbers import number, percent, rounded
-from manim_momentum.script.phrase import Phrase
-from manim_momentum.script.style import Style
-from manim_momentum.script.theme import Theme, contrast, palette
+from manim_momentum.export import subtitles
+from manim_momentum.words.assets import names_in
+from manim_momentum.words.catalogue import built_in, catalogue_template
+from manim_momentum.words.lessons import LESSONS
+from manim_momentum.words.numbers import number, percent, rounded
+from manim_momentum.words.phrase import Phrase
+from manim_momentum.words.style import Style
+from manim_momentum.words.theme import Theme, contrast, palette
 from optim import BadInput
-from optim.experiments import LESSONS
 
 seeded = settings(derandomize=True, database=None, max_examples=150, deadline=None)
 
@@ -24,7 +24,7 @@ seeded = settings(derandomize=True, database=None, max_examples=150, deadline=No
 @pytest.mark.parametrize("language", names_in("captions"))
 def test_catalogues_have_the_same_keys_and_placeholders(language):
     words = built_in(language)
-    assert list(words.differences(built_in())) == []
+    assert (list(words.differences(built_in())), words.untranslated) == ([], set())
     for lesson in LESSONS:
         assert words[f"{lesson}.reveal"] == built_in()[f"{lesson}.reveal"] in words.section(f"{lesson}.beats")
         assert not words.section("labels").keys() & words.section(f"{lesson}.captions").keys()
@@ -38,7 +38,7 @@ def test_no_result_is_typed_into_a_caption(language):
 
 
 def test_a_user_adds_a_language_with_one_file(tmp_path):
-    english = (ASSETS / "captions" / "en.toml").read_text(encoding="utf-8")
+    english = catalogue_template()
     path = tmp_path / "fr.toml"
     path.write_text(
         english.replace('tag = "en"', 'tag = "fr"').replace("The clock counts", "L’horloge compte"), "utf-8"
@@ -53,25 +53,23 @@ def test_symbols_are_renamed_everywhere():
     symbols = {"gamma": "beta", "lr": "α", "theta": "w", "v": "m", "x": "w_1", "y": "w₂"}
     for lesson in LESSONS:
         assert not set("γηθ") & set("".join(captions(lesson, symbols=symbols).values()))
-    style = production_of("race", symbols=symbols, form="outside").style
+    style = film_of("race", symbols=symbols, form="outside").style
     assert str(style.formula("momentum")) == "m ← βm + ∇f(w), w ← w − αm"
     assert str(style.formula("x^2 + y")) == "w₁² + w₂"
 
 
 def test_a_users_wording_stays_text_in_subtitles():
-    production = production_of(
-        "valley", wording={"settles": "<b>$5 // {η = lr} --> {{ok}} & [more]"}, beats=["descent"]
-    )
-    cut = production.cut(Fraction(30))
+    film = film_of("valley", wording={"settles": "<b>$5 // {η = lr} --> {{ok}} & [more]"}, beats=["descent"])
+    cut = film.cut(Fraction(30))
     assert "&lt;b&gt;$5 // η = 0.016 --&gt; {ok} &amp; [more]" in subtitles.vtt(cut)
     assert "<b>" not in subtitles.srt(cut)
     assert subtitles.srt(cut).count("-->") == len(cut.cues) == 5
 
 
 def test_captions_off_keeps_the_timing_and_the_subtitles():
-    on, off = (production_of("valley", captions=switch) for switch in ("on", "off"))
+    on, off = (film_of("valley", captions=switch) for switch in ("on", "off"))
     assert subtitles.srt(on.cut(Fraction(30))) == subtitles.srt(off.cut(Fraction(30)))
-    assert off.cast().picture.height > on.cast().picture.height + 0.8
+    assert off.new_scene().picture.height > on.new_scene().picture.height + 0.8
 
 
 @seeded
@@ -122,8 +120,8 @@ def test_contrast(name):
 
 
 def test_a_users_colours_and_font():
-    production = production_of("race", colors={"background": "#FFFFFF", "text": "#000000"}, font="DejaVu Sans Mono")
-    assert production.style.theme["panel"][0] > 0.9
-    narrow, wide = (typeset(Phrase.words(letter * 5), Face.of(production.style)).width for letter in "iW")
+    film = film_of("race", colors={"background": "#FFFFFF", "text": "#000000"}, font="DejaVu Sans Mono")
+    assert film.style.theme["panel"][0] > 0.9
+    narrow, wide = (typeset(Phrase.words(letter * 5), Face.of(film.style)).width for letter in "iW")
     assert narrow == wide
-    assert production.style.theme["gd"] == Theme("light")["gd"]
+    assert film.style.theme["gd"] == Theme("light")["gd"]

@@ -9,13 +9,13 @@ from hindsight import FUNCTIONS, Hindsight, sweep
 from pytest import approx
 
 import manim_momentum as mm
-from manim_momentum.script.brief import load_brief
+from manim_momentum.settings.spec import load_spec
 from optim import Adam, GradientDescent, Momentum, Nesterov, State, descend, theory
 from optim.callables import from_function
-from optim.dust import clean_loss
 from optim.finish import Finish
 from optim.formula import parse_formula
 from optim.functions import RASTRIGIN, VALLEY
+from optim.trajectory import clean_loss
 
 THREE = ["gd", "momentum", "nesterov"]
 
@@ -52,7 +52,7 @@ def test_a_race_has_the_same_verdicts_in_the_trace_and_in_any_window(settings, e
     assert verdicts(settings) == expected
     cramped = [[at - 0.01, at + 0.01] for at in settings["start"]]
     for window in ({}, {"window": cramped}):
-        assert [run.verdict for run in load_brief("race", settings | window).experiment.field] == expected
+        assert [run.verdict for run in load_spec("race", settings | window).experiment.field] == expected
 
 
 def test_where_those_runs_end():
@@ -176,7 +176,7 @@ def test_what_is_nearly_a_quadratic_is_not(formula):
 
 def test_who_leaves_the_saddle_first():
     settings = race("x^2 - y^2", [2, 0.001], 0.02, 100, gamma=0.7)
-    finish = load_brief("race", settings).experiment.finish
+    finish = load_spec("race", settings).experiment.finish
     leaving = [np.argmax(np.abs(run.positions[:, 1]) >= 2) or np.inf for run in finish.runs]
     assert finish.saddle == approx([0, 0])
     assert finish.first_off_saddle == [np.argmin(leaving)] == [2]

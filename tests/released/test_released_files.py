@@ -9,10 +9,10 @@ from click.testing import CliRunner
 
 from manim_momentum.cli.main import main
 from manim_momentum.course.syllabus import load_course
-from manim_momentum.lesson.library import produce
-from manim_momentum.script.brief import load_brief
-from manim_momentum.script.catalogue import load_catalogue
-from manim_momentum.script.migration import changes
+from manim_momentum.playback.film import make_film
+from manim_momentum.settings.spec import load_spec
+from manim_momentum.words.catalogue import load_catalogue
+from manim_momentum.words.migration import changes
 
 RELEASED = Path(__file__).parent / "0.1.0"
 LESSONS = ("valley", "cancellation", "nesterov", "geometric_series", "local_minimum", "tuning", "noise", "race")
@@ -47,19 +47,19 @@ def sentences():
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_every_setting_keeps_its_value(lesson):
-    brief = load_brief(RELEASED / f"{lesson}.toml")
-    opened = {"lesson": brief.lesson, **dict(brief.settings), **dict(brief.presentation)}
+    spec = load_spec(RELEASED / f"{lesson}.toml")
+    opened = {"lesson": spec.lesson, **dict(spec.settings), **dict(spec.presentation)}
     for path, value in leaves(written(lesson)):
         assert follow(opened, path) == (str(RELEASED / value) if path[-1] == "file" else value), path
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_the_film_shows_the_users_wording_and_translation(lesson):
-    production = produce(load_brief(RELEASED / f"{lesson}.toml", {"language": "marked.toml"}))
+    film = make_film(load_spec(RELEASED / f"{lesson}.toml", {"language": "marked.toml"}))
     reworded = today(f"{lesson}.captions.{key}" for key in written(lesson)["wording"]).values()
     beats = today(f"{lesson}.beats.{beat}" for beat in written(lesson)["beats"]).values()
-    cut = production.cut(30)
-    assert str(production.style.title).startswith("Mine: ")
+    cut = film.cut(30)
+    assert str(film.style.title).startswith("Mine: ")
     assert [str(cue.text).startswith("Mine: ") for cue in cut.cues] == [
         f"{lesson}.captions.{cue.key}" in reworded for cue in cut.cues
     ]

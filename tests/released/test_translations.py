@@ -7,10 +7,10 @@ import pytest
 from click.testing import CliRunner
 
 from manim_momentum.cli.main import main
-from manim_momentum.script import migration
-from manim_momentum.script.brief import load_brief
-from manim_momentum.script.catalogue import built_in, load_catalogue
-from manim_momentum.script.migration import Changes
+from manim_momentum.settings.spec import load_spec
+from manim_momentum.words import migration
+from manim_momentum.words.catalogue import built_in, load_catalogue
+from manim_momentum.words.migration import Changes
 
 FRENCH = 'language.tag = "fr"\nlanguage.name = "Français"\n'
 CHANGES = Changes(
@@ -75,7 +75,7 @@ def test_settings_follow_renamed_keys_and_are_told_of_those_that_are_gone(recut)
     text, told = transcribe("", target="old.toml")
     assert ("Tic." in text, "The results" in text, "The start" in text) == (True, True, False)
     assert all(f"{name} is no longer part of race" in told for name in ("wording.cheer", "moved", "beat podium"))
-    assert load_brief("race", {"beats": ["podium"]}).style.presentation.beats is None
+    assert load_spec("race", {"beats": ["podium"]}).style.presentation.beats is None
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,0 @@
-"""Pictures that belong to one or two lessons, composed from the widgets."""

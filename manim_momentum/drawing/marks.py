@@ -1,0 +1,187 @@
+"""The marks that a frame is made of. They compare by value, so the canvas can tell what changed."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Protocol
+
+import cairo
+
+from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.pen import Pen
+from manim_momentum.words.theme import Color
+
+Points = Sequence[Sequence[float]]
+NOWHERE = Box(-99, -99, -99, -99)
+
+
+class Mark(Protocol):
+    def bounds(self) -> Box:
+        """A box that holds everything that `paint` touches."""
+
+    def paint(self, pen: Pen, opacity: float) -> None: ...
+
+
+def _holding(points: Points) -> Box:
+    if not points:
+        return NOWHERE
+    xs, ys = zip(*points, strict=True)
+    return Box(min(xs), min(ys), max(xs), max(ys))
+
+
+@dataclass(slots=True)
+class Stroke:
+    lines: Sequence[Points]
+    color: Color
+    width: float
+    alpha: float = 1.0
+    dash: tuple[float, ...] = ()
+    fine: bool = False
+    """For thin, smooth curves of many points, whose corners and ends need not be rounded."""
+
+    def bounds(self) -> Box:
+        return _holding(list(chain.from_iterable(self.lines))).grown(self.width / 2)
+
+    def paint(self, pen: Pen, opacity: float) -> None:
+        pen.color(self.color, self.alpha * opacity)
+        pen.context.set_line_width(self.width)
+        pen.context.set_dash(self.dash)
+        pen.context.set_line_cap(cairo.LINE_CAP_BUTT if self.fine else cairo.LINE_CAP_ROUND)
+        pen.context.set_line_join(cairo.LINE_JOIN_BEVEL if self.fine else cairo.LINE_JOIN_ROUND)
+        for line in self.lines:
+            pen.trace(line)
+        # On a fine line of two pixels' width, four samples a row look the same as fifteen, in half the time.
+        is_quick = self.fine and self.width * pen.scale > 1.5
+        pen.context.set_antialias(cairo.ANTIALIAS_FAST if is_quick else cairo.ANTIALIAS_DEFAULT)
+        pen.context.stroke()
+        pen.context.set_antialias(cairo.ANTIALIAS_DEFAULT)
+
+
+@dataclass(slots=True)
+class Fill:
+    """Rings inside other rings are holes."""
+
+    rings: Sequence[Points]
+    color: Color
+    alpha: float = 1.0
+
+    def bounds(self) -> Box:
+        return _holding(list(chain.from_iterable(self.rings)))
+
+    def paint(self, pen: Pen, opacity: float) -> None:
+        pen.color(self.color, self.alpha * opacity)
+        for ring in self.rings:
+            pen.trace(ring)
+        pen.context.set_fill_rule(cairo.FILL_RULE_EVEN_ODD)
+        pen.context.fill()
+        pen.context.set_fill_rule(cairo.FILL_RULE_WINDING)
+
+
+@dataclass(slots=True)
+class Dots:
+    centers: Points
+    radius: float
+    color: Color
+    alpha: float = 1.0
+
+    def bounds(self) -> Box:
+        return _holding(self.centers).grown(self.radius)
+
+    def paint(self, pen: Pen, opacity: float) -> None:
+        pen.color(self.color, self.alpha * opacity)
+        for x, y in self.centers:
+            pen.context.arc(x, y, self.radius, 0, math.tau)
+            pen.context.fill()
+
+
+@dataclass(slots=True)
+class Panel:
+    box: Box
+    color: Color
+    alpha: float = 1.0
+    radius: float = 0.1
+
+    def bounds(self) -> Box:
+        return self.box
+
+    def paint(self, pen: Pen, opacity: float) -> None:
+        pen.color(self.color, self.alpha * opacity)
+        pen.trace_box(self.box, self.radius)
+        pen.context.fill()
+
+
+@dataclass(slots=True)
+class Figure:
+    """Marks that fade as one object. Text must keep clear of its `solid` part, which the layout check enforces."""
+
+    marks: Sequence[Mark]
+    alpha: float = 1.0
+    solid: Box | None = None
+    within: Points | None = None
+    """A polygon outside which nothing shows."""
+
+    def bounds(self) -> Box:
+        boxes = [box for mark in self.marks if (box := mark.bounds()).left > NOWHERE.left]
+        return _holding([corner for box in boxes for corner in (box[:2], box[2:])])
+
+    def paint(self, pen: Pen, opacity: float) -> None:
+        context, alpha = pen.context, self.alpha * opacity
+        context.save()
+        if alpha < 1:
+            left, top, right, bottom = pen.pixels(self.bounds())
+            matrix = context.get_matrix()
+            context.identity_matrix()
+            context.rectangle(left, top, right - left, bottom - top)
+            context.clip()
+            context.set_matrix(matrix)
+            context.push_group()
+        if self.within is not None:
+            pen.trace(self.within)
+            context.clip()
+        for mark in self.marks:
+            mark.paint(pen, 1.0)
+        if alpha < 1:
+            context.pop_group_to_source()
+            context.paint_with_alpha(alpha)
+        context.restore()
+
+
+@dataclass(eq=False)
+class Baked:
+    """Costly marks that may stay for many frames: made when first painted, painted once, and then copied."""
+
+    make: Callable[[], Iterable[Mark]]
+    box: Box
+    radius: float | None = None
+    """With a radius, the marks are cut to the box, with corners so rounded."""
+    _pixels: tuple[Pen, cairo.ImageSurface] | None = field(default=None, repr=False)
+
+    def bounds(self) -> Box:
+        return self.box
+
+    def _bake(self, pen: Pen) -> cairo.ImageSurface:
+        left, top, right, bottom = pen.pixels(self.box)
+        surface = cairo.ImageSurface(cairo.FORMAT_ARGB32, right - left, bottom - top)
+        own = Pen(surface, pen.theme, pen.scale, (pen.origin[0] - left, pen.origin[1] - top))
+        for mark in self.make():
+            mark.paint(own, 1.0)
+        if self.radius is not None:
+            own.context.set_operator(cairo.OPERATOR_DEST_IN)
+            own.color("text", 1)
+            own.trace_box(self.box, self.radius)
+            own.context.fill()
+        return surface
+
+    def paint(self, pen: Pen, opacity: float) -> None:
+        if self._pixels is None or self._pixels[0] is not pen:
+            self._pixels = pen, self._bake(pen)
+        pen.context.save()
+        pen.context.identity_matrix()
+        pen.context.set_source_surface(self._pixels[1], *pen.pixels(self.box)[:2])
+        pen.context.paint_with_alpha(opacity)
+        pen.context.restore()
+
+    def release(self) -> None:
+        """Called when it leaves the picture, so that memory does not grow with the film."""
+        self._pixels = None

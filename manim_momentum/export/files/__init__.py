@@ -1,0 +1,1 @@
+"""Writing files whole, and never over the user's own."""

@@ -1,0 +1,109 @@
+"""Makes the files that were asked for, drawing each frame once."""
+
+import shutil
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from PIL import Image
+
+from manim_momentum.export import subtitles
+from manim_momentum.export.files.ledger import Ledger
+from manim_momentum.export.files.pending import PendingFiles
+from manim_momentum.export.files.safeguards import COMPANIONS, Companions, protect_inputs
+from manim_momentum.export.progress import Progress, progress_bar
+from manim_momentum.export.remarks import remarks_on_film, tell_all
+from manim_momentum.export.stills import Recording, Stills
+from manim_momentum.export.trace import write_trace
+from manim_momentum.export.video.gif import write_gif
+from manim_momentum.export.video.movie import Movie
+from manim_momentum.playback.film import Film, Sink, Size, gif_rate, make_film
+from manim_momentum.playback.timeline import Cut, frame_at
+from manim_momentum.settings.output import SIZES, OutputSettings
+from manim_momentum.settings.spec import FilmSpec
+
+
+def deliver(
+    spec: FilmSpec, output: OutputSettings, folder: Path, name: str | None = None, show_progress: bool = True
+) -> list[Path]:
+    """The paths written."""
+    stem = folder / (name or (f"{spec.name}-{output.beat}" if output.beat else spec.name))
+    protect_inputs((Path(f"{stem}.{kind}") for kind in output.format), spec.files_read)
+    unasked = [kind for kind in COMPANIONS if kind not in output.format and {"mp4", "webm"} & set(output.format)]
+    companions = Companions(Path(f"{stem}.mp4"), unasked, spec.files_read)
+    output = output.model_copy(update={"format": (*output.format, *companions.to_make())})
+    film, progress = make_film(spec), partial(progress_bar, stem.name, shown=show_progress)
+    with Ledger(stem.parent).recording() as pending:
+        remarks = write_outputs(film, spec, output, pending, stem.name, progress)
+        remarks += companions.spare(pending)
+    tell_all(remarks)
+    return pending.written
+
+
+def poster_frame(cut: Cut) -> int:
+    """The frame that the lesson marked, if the cut has it; or else its last."""
+    frames, marked = cut.frames, cut.timeline.poster
+    return frame if marked and (frame := frame_at(marked, cut.fps) - 1) in frames else frames[-1]
+
+
+def write_outputs(
+    film: Film, spec: FilmSpec, output: OutputSettings, pending: PendingFiles, name: str, progress: Progress
+) -> list[str]:
+    """Gives what the instructor should be told about the film's words."""
+    formats, beats = set(output.format), [output.beat] if output.beat else None
+    cut, size = film.cut(output.rate, beats), Size(*SIZES[output.quality or "1080p"])
+    paths = {kind: pending.path(f"{name}.{kind}") for kind in output.format}
+    recording = Recording(film, cut, paths.get("mp4", pending.folder / "for-slides.mp4"), pending.folder)
+
+    def keep(frame: int, image: Image.Image) -> None:
+        image.save(recording.still(frame), compress_level=3)
+
+    stills = Stills(_still_frames(cut, formats), keep)
+    movies = [recording.movie] * bool(formats & {"mp4", "pptx"}) + [paths[kind] for kind in formats & {"webm"}]
+    loop = film.cut(gif_rate(output.rate), beats) if beats else film.loop(output.rate)
+    total = len(cut.frames if movies else stills.frames) + len(loop.frames) * ("gif" in formats)
+    with progress(total) as advance:
+        sinks: list[Sink] = [Movie(path, cut, size) for path in movies]
+        film.record(size, cut.fps, [*sinks, stills] if stills.frames else sinks, advance)
+        if "gif" in formats:
+            # Beside a video, the quality is the video's; a GIF of that size would be of no use.
+            quality = output.quality if output.quality and not movies else "480p"
+            write_gif(film, paths["gif"], loop, Size(*SIZES[quality]), advance)
+    for kind, path in paths.items():
+        _write_document(kind, path, spec, recording)
+    return list(remarks_on_film(film.style, loop if formats == {"gif"} else cut, formats))
+
+
+def _still_frames(cut: Cut, formats: set[str]) -> Iterable[int]:
+    if "png" in formats:
+        yield poster_frame(cut)
+    if formats & {"pdf", "pptx"}:
+        yield from map(cut.last_frame, cut.beats)
+
+
+def _write_document(kind: str, path: Path, spec: FilmSpec, recording: Recording) -> None:
+    cut, title = recording.cut, str(recording.film.style.title)
+    match kind:
+        case "srt":
+            write_text(path, subtitles.srt(cut))
+        case "vtt":
+            write_text(path, subtitles.vtt(cut))
+        case "txt":
+            write_text(path, subtitles.transcript(title, cut))
+        case "png":
+            shutil.copyfile(recording.still(poster_frame(cut)), path)
+        case "csv":
+            with path.open("w", encoding="utf-8", newline="") as stream:
+                write_trace(spec.experiment.runs, stream)
+        case "pdf":
+            from manim_momentum.export.handout import write_handout
+
+            write_handout(path, recording)
+        case "pptx":
+            from manim_momentum.export.slides.pages import write_slides
+
+            write_slides(path, recording)
+
+
+def write_text(path: Path, text: str) -> None:
+    path.write_text(text, encoding="utf-8", newline="\n")

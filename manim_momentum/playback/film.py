@@ -1,0 +1,107 @@
+"""A film that has been timed, and can now be recorded in any form."""
+
+import gc
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from fractions import Fraction
+from functools import partial
+from importlib import import_module
+from typing import NamedTuple, Protocol
+
+from manim_momentum.drawing.canvas import Canvas, Pixels
+from manim_momentum.drawing.fonts import check_font, missing_font
+from manim_momentum.drawing.pen import Rect
+from manim_momentum.playback.renderer import FrameRequest, Layers
+from manim_momentum.playback.scene import TimedScene, check_manim
+from manim_momentum.playback.timeline import Cut
+from manim_momentum.settings.spec import FilmSpec
+
+MOST_GIF_FPS = 25
+"""A GIF's delays are whole hundredths of a second, and browsers slow down the shortest ones."""
+
+Advance = Callable[[int], None]
+"""Told how many more frames are done."""
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
+
+
+class Sink(Protocol):
+    frames: Sequence[int]
+    """The film's frame numbers that it wants."""
+
+    def write(self, pixels: Pixels, damage: list[Rect], frames: Sequence[int]) -> None:
+        """`frames` all show `pixels`, which differ from the sink's last picture only inside `damage`."""
+
+    def finish(self) -> None:
+        """Complete the output."""
+
+    def close(self) -> None:
+        """Let go of files and threads, whether finished or not."""
+
+
+class Film:
+    """A scene can be played only once, so each playing takes a new one."""
+
+    def __init__(self, new_scene: Callable[[], TimedScene], allow_missing_glyphs: bool = False) -> None:
+        check_manim()
+        self.new_scene = new_scene
+        rehearsal = new_scene()
+        self.style = rehearsal.style
+        if self.style.presentation.font:
+            check_font(self.style.presentation.font)
+        self.timeline = rehearsal.perform()
+        if self.style.missing_glyphs and not allow_missing_glyphs:
+            raise missing_font("".join(sorted(self.style.missing_glyphs)))
+
+    def cut(self, fps: Fraction, beats: Sequence[str] | None = None) -> Cut:
+        """The given beats, or else those that the settings keep."""
+        return Cut.of_beats(self.timeline, fps, beats or self.style.presentation.beats)
+
+    def loop(self, fps: Fraction) -> Cut:
+        """The loop beat, if the film has one and the settings keep it; or else all that they keep."""
+        whole = self.cut(gif_rate(fps))
+        if self.timeline.loop is None:
+            return whole
+        loop = Cut(self.timeline, whole.fps, [self.timeline.loop])
+        return loop if set(loop.frames) <= set(whole.frames) else whole
+
+    def record(self, size: Size, fps: Fraction, sinks: Sequence[Sink], advance: Advance = lambda frames: None) -> None:
+        """Paint each frame once, and hand it to the sinks that want it."""
+        if not sinks:
+            return
+        scene = self.new_scene()
+        canvas = Canvas(*size, scene.style.theme)
+        wanted = [set(sink.frames) for sink in sinks]
+        up_to_date = [False] * len(sinks)
+
+        def see(layers: Layers, frames: Sequence[int]) -> None:
+            damage = canvas.show(layers)
+            for index, sink in enumerate(sinks):
+                if its_frames := [frame for frame in frames if frame in wanted[index]]:
+                    sink.write(canvas.pixels, damage if up_to_date[index] else [canvas.whole], its_frames)
+                up_to_date[index] = bool(its_frames)
+            advance(len(frames))
+
+        with ExitStack() as stack:
+            # Drawing makes many small lists, and each collection that they set off would walk through all of Manim.
+            gc.freeze()
+            stack.callback(gc.unfreeze)
+            for sink in sinks:
+                stack.enter_context(closing(sink))
+            scene.perform(FrameRequest(fps, sorted(set().union(*wanted)), see))
+            for sink in sinks:
+                sink.finish()
+
+
+def gif_rate(fps: Fraction) -> Fraction:
+    return min(fps, Fraction(MOST_GIF_FPS))
+
+
+def make_film(spec: FilmSpec, allow_missing_glyphs: bool = False) -> Film:
+    """Of the scene that has the lesson's name."""
+    module = import_module(f"manim_momentum.scenes.{spec.lesson}")
+    scene = getattr(module, spec.lesson.title().replace("_", ""))
+    return Film(partial(scene.with_spec, spec), allow_missing_glyphs)

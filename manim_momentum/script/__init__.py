@@ -1,1 +1,0 @@
-"""The words, symbols, colours and settings of a film. Nothing here imports Manim."""

@@ -1,0 +1,115 @@
+"""Everything that decides one film, checked before any of it is drawn."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from manim_momentum.settings.misplaced import below_a_table, lessons_with
+from manim_momentum.words.assets import read_toml
+from manim_momentum.words.catalogue import built_in
+from manim_momentum.words.lessons import LESSONS
+from manim_momentum.words.presentation import Presentation
+from manim_momentum.words.style import Style
+from manim_momentum.words.widths import LONGEST_LABEL, one_line
+from optim.errors import BadInput, quote, suggest
+from optim.experiments import Experiment, experiment_type
+from optim.settings import Settings, unknown_key
+
+
+@dataclass(frozen=True)
+class FilmSpec:
+    lesson: str
+    name: str
+    """The stem of the output files."""
+    settings: Settings
+    presentation: Presentation
+    source: Path | None = None
+    """The settings file."""
+
+    @cached_property
+    def experiment(self) -> Experiment[Any]:
+        return experiment_type(self.lesson)(self.settings)
+
+    @cached_property
+    def style(self) -> Style:
+        return Style(self.presentation, self.lesson)
+
+    @property
+    def files_read(self) -> list[Path]:
+        """Every file that the film is made from, so that no output takes the place of one."""
+        words = self.style.catalogue
+        voice = self.presentation.voice or words["language.voice"]
+        voice_files = [Path(voice), Path(f"{voice}.json")] if voice.lower().endswith(".onnx") else []
+        logs = experiment_type(self.lesson).files_read(self.settings)
+        return [*([self.source] if self.source else []), words.path, *voice_files, *logs]
+
+
+def beat_names(lesson: str) -> list[str]:
+    return list(built_in().section(f"{lesson}.beats"))
+
+
+def check_beat(lesson: str, key: str, name: str) -> None:
+    if name not in beat_names(lesson):
+        raise BadInput(f"{key} = {quote(name)} is not a beat of {lesson}. {suggest(name, beat_names(lesson))}")
+
+
+def load_spec(target: str | Path, changes: Mapping[str, Any] | None = None, folder: Path = Path()) -> FilmSpec:
+    """The spec for a lesson's name or a settings file, with `changes` laid over it. Paths start from `folder`."""
+    if (lesson := str(target).lower().replace("-", "_")) in LESSONS:
+        return make_spec(lesson, lesson, changes or {}, folder)
+    path = folder / target
+    if path.suffix.lower() != ".toml" and not _exists(path):
+        raise BadInput(f"{quote(str(target))} is neither a lesson nor a settings file. {suggest(target, LESSONS)}")
+    values = read_toml(path)
+    try:
+        lesson = _lesson_of(values)
+        return replace(make_spec(lesson, path.stem, _merge(values, changes or {}), path.parent), source=path)
+    except BadInput as error:
+        fault = next(below_a_table(values), str(error))
+        raise BadInput(f"{path.name}{', ' if fault.startswith('run ') else ': '}{fault}") from None
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # a name too long to be a path
+        return False
+
+
+def _lesson_of(values: dict[str, Any]) -> str:
+    if "lesson" not in values:
+        raise BadInput(f'lesson is missing. Begin the file with a line such as lesson = "race". {suggest("", LESSONS)}')
+    return lesson_named(values.pop("lesson"))
+
+
+def lesson_named(given: Any, *other_choices: str) -> str:
+    if (lesson := str(given).strip().lower().replace("-", "_")) not in LESSONS:
+        raise BadInput(f"lesson = {quote(given)} is not a lesson. {suggest(given, [*LESSONS, *other_choices])}")
+    return lesson
+
+
+def _merge(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(values)
+    for key, change in changes.items():
+        both_tables = isinstance(change, dict) and isinstance(merged.get(key), dict)
+        merged[key] = {**merged[key], **change} if both_tables else change
+    return merged
+
+
+def make_spec(lesson: str, name: str, values: Mapping[str, Any], folder: Path = Path()) -> FilmSpec:
+    model = experiment_type(lesson).Settings
+    for key, value in values.items():
+        if key not in model.model_fields and key not in Presentation.model_fields:
+            if others := ", ".join(lessons_with(key)):
+                raise BadInput(f"{key} = {quote(value)} is not a setting of {lesson}, but of {others}.")
+            raise BadInput(unknown_key(key, value, [*model.model_fields, *Presentation.model_fields]))
+    context = {"folder": folder, "check_label": partial(one_line, length=LONGEST_LABEL)}
+    settings = model.check({key: value for key, value in values.items() if key in model.model_fields}, context)
+    presentation = Presentation.check({key: values[key] for key in values.keys() - model.model_fields}, context)
+    spec = FilmSpec(lesson, name, settings, presentation)
+    for beat in spec.style.presentation.beats or ():
+        check_beat(lesson, "beats", beat)
+    spec.style.check_wording()
+    return spec

@@ -1,0 +1,83 @@
+"""The settings of a lesson as a commented file and as a reference page, both from their one definition."""
+
+import json
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+from manim_momentum.settings.spec import beat_names
+from manim_momentum.words.catalogue import built_in
+from manim_momentum.words.presentation import DEFAULT_SYMBOLS, Presentation
+from manim_momentum.words.theme import palette
+from optim.experiments import experiment_type
+from optim.racing.entry import RaceEntry
+from optim.settings import Settings
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, tuple | list):
+        return f"[{', '.join(map(_toml, value))}]"
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {_toml(each)}" for key, each in value.items()) + " }"
+    return json.dumps(int(value) if isinstance(value, float) and value.is_integer() else value, ensure_ascii=False)
+
+
+def _described(model: type[Settings]) -> Iterator[tuple[str, Any, str]]:
+    for name, field in model.model_fields.items():
+        if field.description:
+            yield name, field.default, " ".join(field.description.split())
+
+
+def _comment(text: str) -> str:
+    return "\n" + textwrap.fill(text, 110, initial_indent="## ", subsequent_indent="## ") + "\n"
+
+
+def settings_template(lesson: str) -> str:
+    """Every setting stands behind a `#`, so the file gives the lesson as it is until a line is switched on."""
+    words = built_in()
+    examples = {
+        "font": "Fira Sans",
+        "title": words[f"{lesson}.title"],
+        "beats": beat_names(lesson),
+        "voice": words["language.voice"],
+        "symbols": DEFAULT_SYMBOLS,
+        "colors": {role: palette("dark")[role] for role in ("background", "text", "gd", "momentum", "nesterov")},
+    }
+    text = f"## {words[f'{lesson}.summary']}\n"
+    text += "## Remove the # before a setting to change it, then run: momentum render THIS_FILE\n"
+    text += f"\nlesson = {_toml(lesson)}\n"
+    tables = ""
+    for model in (experiment_type(lesson).Settings, Presentation):
+        for name, default, description in _described(model):
+            if name == "runs":
+                tables += _comment(description) + '# [[runs]]\n# method = "nesterov"\n# lr = 0.012\n# gamma = 0.7\n'
+                tables += "".join(_comment(f"{key}: {about}").lstrip("\n") for key, _, about in _described(RaceEntry))
+            elif name == "wording":
+                captions = words.section(f"{lesson}.captions").items()
+                text += _comment(description) + "".join(f"# wording.{key} = {_toml(each)}\n" for key, each in captions)
+            else:
+                example = examples.get(name) or (model.model_fields[name].examples or [""])[0]
+                shown = default if isinstance(default, str | float | int | tuple) else example
+                text += _comment(description) + f"# {name} = {_toml(shown)}\n"
+    return text + tables
+
+
+def _table(model: type[Settings]) -> str:
+    def cell(default: Any) -> str:
+        return f"`{_toml(default)}`" if isinstance(default, str | float | int | tuple) and default != () else ""
+
+    rows = (f"| `{name}` | {cell(default)} | {about} |\n" for name, default, about in _described(model))
+    return "| Setting | Default | Meaning |\n|---|---|---|\n" + "".join(rows)
+
+
+def shared_reference() -> str:
+    """The generated part of docs/settings.md."""
+    text = "## Every lesson\n\n" + _table(Presentation)
+    return text + f"\nThe names for `colors`: {', '.join(f'`{role}`' for role in palette('dark'))}.\n"
+
+
+def lesson_reference(lesson: str) -> str:
+    """The generated part of docs/lessons/NAME.md."""
+    model, beats = experiment_type(lesson).Settings, ", ".join(f"`{beat}`" for beat in beat_names(lesson))
+    text = f"{built_in()[f'{lesson}.summary']}\n\nBeats: {beats}.\n\n{_table(model)}"
+    return text + (f"\nEach `[[runs]]` table takes:\n\n{_table(RaceEntry)}" if "runs" in model.model_fields else "")

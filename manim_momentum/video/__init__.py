@@ -1,1 +1,0 @@
-"""The only code that touches Manim's camera, renderer or file writer, and the encoders."""

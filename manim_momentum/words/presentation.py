@@ -1,0 +1,114 @@
+"""The settings that every lesson shares: how the film looks and what it says."""
+
+import re
+import unicodedata
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, ValidationInfo, model_validator
+
+from manim_momentum.words.assets import names_in
+from manim_momentum.words.theme import is_light, palette
+from manim_momentum.words.widths import text_up_to
+from optim.errors import suggest
+from optim.settings import Settings, beside_settings, listed, must, one_of, pick
+
+LONGEST_TITLE = 80
+LONGEST_CAPTION = 200
+
+DEFAULT_SYMBOLS = {"gamma": "γ", "lr": "η", "theta": "θ", "v": "v", "x": "x", "y": "y"}
+
+
+def _symbol(text: str) -> str:
+    """Greek letters may be spelled out, as `beta` or `\\beta`."""
+    name, mark, index = text.strip().removeprefix("\\").partition("_")
+    case = "CAPITAL" if name[:1].isupper() else "SMALL"
+    try:
+        name = unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}")
+    except KeyError:
+        name = name.replace("µ", "μ")
+    symbol = name + mark + index.strip("{}")
+    if not re.fullmatch(r"[^\W\d_]{1,4}[^\W_]?(_(\d{1,2}|[^\W_]))?", symbol):
+        raise ValueError("must be a letter or a name of up to four, with an optional subscript, such as β, lr or w_1.")
+    return symbol
+
+
+Symbol = Annotated[str, AfterValidator(_symbol)]
+
+
+class Symbols(Settings):
+    gamma: Symbol = "γ"
+    lr: Symbol = "η"
+    theta: Symbol = "θ"
+    v: Symbol = "v"
+    x: Symbol = "x"
+    y: Symbol = "y"
+
+    @model_validator(mode="after")
+    def _distinct(self) -> Self:
+        names = [*self.model_dump().values(), "f"]
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise ValueError(f"would use {twice} for two things. Give each its own symbol; f is the function.")
+        return self
+
+    def renamed(self) -> dict[str, str]:
+        """Our letter to the user's. Our lesser letters make way for theirs."""
+        chosen = self.model_dump()
+        spare = iter(letter for letter in "pqrscjbahud" if letter not in chosen.values())
+        displaced = {letter: next(spare) for letter in "λκσgktnS" if letter in chosen.values()}
+        return {DEFAULT_SYMBOLS[key]: symbol for key, symbol in chosen.items()} | displaced
+
+
+def _language(value: Any, info: ValidationInfo) -> str:
+    if str(value).endswith(".toml"):
+        return beside_settings(str(value), info)
+    return pick(value, names_in("captions"))
+
+
+def _voice(value: str, info: ValidationInfo) -> str:
+    return beside_settings(value, info) if value.lower().endswith(".onnx") else value
+
+
+def _color_role(role: str) -> str:
+    if role not in palette("dark"):
+        raise ValueError(f"is not a colour of the theme. {suggest(role, palette('dark'))}")
+    return role
+
+
+def _on_or_off(value: Any) -> Any:
+    return ("off", "on")[value] if isinstance(value, bool) else value
+
+
+HexColor = Annotated[str, must(lambda code: bool(re.fullmatch("#[0-9a-fA-F]{6}", code)), 'must look like "#56B4E9".')]
+
+
+class Presentation(Settings):
+    title: Annotated[str, text_up_to(LONGEST_TITLE)] | None = None
+    """The title at the top of the picture, of up to 80 characters."""
+    beats: Annotated[tuple[str, ...], listed, must(bool, "must name at least one beat.")] | None = None
+    """The beats to keep. They always play in the lesson's order."""
+    language: Annotated[str, BeforeValidator(_language)] = "en"
+    """en, zh-Hans, zh-Hant, or the path of your own catalogue file."""
+    theme: Annotated[str, one_of(*names_in("themes"))] = "dark"
+    """dark or light. If left out, light goes with a light background in `colors`."""
+    font: Annotated[str, text_up_to(100)] | None = None
+    """The family name of an installed font, for everything but formulas."""
+    captions: Annotated[str, one_of("on", "off"), BeforeValidator(_on_or_off)] = "on"
+    """off gives the caption strip's room to the picture. Subtitles are still written."""
+    form: Annotated[str, one_of("inside", "outside")] = "inside"
+    """Where the step size stands. inside: v ← γv − η∇f, θ ← θ + v. outside: v ← γv + ∇f, θ ← θ − ηv. Same path."""
+    narrate: bool = False
+    """Speak the captions. Needs the narration extra."""
+    voice: Annotated[str, text_up_to(1000), AfterValidator(_voice)] | None = None
+    """A Piper voice, by name or as the path of its .onnx file."""
+    symbols: Symbols = Symbols.model_construct()
+    """Your letters for momentum, step size, position, velocity and the two axes."""
+    colors: dict[Annotated[str, AfterValidator(_color_role)], HexColor] = {}
+    """Your own colours, in place of the theme's."""
+    wording: dict[str, Annotated[str, text_up_to(LONGEST_CAPTION)]] = {}
+    """Your words for any caption, in up to 200 characters. {name} is a computed value; any other {…} is a formula."""
+
+    @model_validator(mode="after")
+    def _suit_theme_to_background(self) -> Self:
+        if "theme" not in self.model_fields_set and is_light(self.colors.get("background", "#000000")):
+            vars(self)["theme"] = "light"
+        return self

@@ -1,0 +1,41 @@
+"""The sentences that close a race."""
+
+from collections.abc import Iterator, Sequence
+
+from manim_momentum.widgets.looks import names_of
+from manim_momentum.widgets.route import Look
+from manim_momentum.words.numbers import rounded
+from manim_momentum.words.phrase import Value
+from optim.finish import Finish
+from optim.outcome import Verdict
+
+Sentence = tuple[str, dict[str, Value]]
+"""A caption's key and values."""
+
+
+def summing_up(finish: Finish, looks: Sequence[Look]) -> list[Sentence]:
+    """Who got where, and what none of them found. "Arrives" is kept for races in which no run is caught."""
+    count: Sentence = f"arrived_{finish.arrivals}", {"arrived": finish.arrived, "runs": len(looks)}
+    details = [*_who_got_where(finish, looks), *_what_lies_lower(finish)]
+    is_counted = not details or (finish.arrived and not finish.who(Verdict.CAUGHT))
+    return [*details, count] if is_counted else details
+
+
+def _who_got_where(finish: Finish, looks: Sequence[Look]) -> Iterator[Sentence]:
+    if len(looks) > len(first := finish.first_off_saddle) > 0:
+        yield "first_off_saddle", {"names": names_of(first, looks)}
+    if caught := finish.who(Verdict.CAUGHT):
+        if lowest := finish.who(Verdict.ARRIVED):
+            yield "lowest_and_caught", {"lowest": names_of(lowest, looks), "caught": names_of(caught, looks)}
+        else:
+            yield "only_caught", {"caught": names_of(caught, looks)}
+    for verdict in (Verdict.SADDLE, Verdict.PLATEAU):
+        if places := finish.who(verdict):
+            yield f"on_{verdict}", {"names": names_of(places, looks)}
+
+
+def _what_lies_lower(finish: Finish) -> Iterator[Sentence]:
+    if finish.has_no_bottom:
+        yield "no_bottom", {}
+    elif (least := finish.missed_minimum) is not None:
+        yield "lower_minimum", {"least": rounded(least, trim=True)}

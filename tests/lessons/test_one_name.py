@@ -1,0 +1,141 @@
+"""A lesson is one name: its files are found, and no other code leans on them."""
+
+import json
+import os
+import re
+import shutil
+from graphlib import TopologicalSorter
+
+import grimp
+import pytest
+from viewing import ROOT, decoded, run
+
+from manim_momentum.words.assets import read_toml
+from manim_momentum.words.lessons import LESSONS, lesson_files
+
+NINTH = {
+    "optim/experiments/long_jump.py": """
+from optim import Momentum
+from optim.experiments.in_valley import InValley, ValleySettings
+
+class LongJumpExperiment(InValley[ValleySettings]):
+    Settings = ValleySettings
+    figure_methods = ("momentum",)
+
+    @property
+    def runs(self):
+        return {"jump": self.run(Momentum(self.settings.lr, self.settings.gamma))}
+""",
+    "manim_momentum/scenes/long_jump.py": """
+from manim_momentum import Lesson, loop
+from manim_momentum.scenes.pictures.long_jump import sign
+
+class LongJump(Lesson):
+    name = "long_jump"
+
+    @loop
+    def jump(self):
+        self.stage(sign(self.picture, self.style), formula=self.style.formula("leap"))
+        self.say("lands", place=self.experiment.runs["jump"].positions[1, 0])
+""",
+    "manim_momentum/scenes/pictures/long_jump.py": """
+from manim_momentum.widgets import Label
+
+def sign(box, style):
+    return Label(style.say("sandpit"), box)
+""",
+    "manim_momentum/assets/lessons/long_jump/formulas.toml": '[inside]\nleap = "v = −η∇f"',
+    "manim_momentum/assets/lessons/long_jump/en.toml": """
+place = 15
+title = "The long jump"
+summary = "One step."
+reveal = "jump"
+question = "How far?"
+[beats]
+jump = "The jump"
+[captions]
+lands = "It lands at {x = place}."
+[labels]
+sandpit = "sandpit ∮"
+""",
+}
+FINGERPRINTS = """
+import json
+from manim_momentum.course.fingerprints import fingerprints
+from manim_momentum.course.syllabus import load_course
+print(json.dumps(fingerprints(load_course(None, {"languages": "en,zh-Hans"}))))
+"""
+
+
+@pytest.fixture
+def installed(tmp_path):
+    """Runs a program on a copy of the packages, laid out as a wheel installs them."""
+    skipped = shutil.ignore_patterns("__pycache__", "scenes")
+    for name in ("optim", "manim_momentum", "manim_momentum/scenes", "manim_momentum/assets"):
+        shutil.copytree(ROOT / name.rpartition("/")[2], tmp_path / name, ignore=skipped)
+
+    def call(*command):
+        done = run(*command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)})
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return call
+
+
+def test_a_lesson_is_added_by_adding_files_and_no_other_film_is_remade(installed, tmp_path):
+    before = json.loads(installed("python", "-c", FINGERPRINTS))
+    for name, text in NINTH.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    after = json.loads(installed("python", "-c", FINGERPRINTS))
+    assert {name for name in before if after[name] != before[name]} == {"index.html", "zh-Hans.html"}
+    assert [name for name in after if re.match("en/.*mp4", name)][:2] == ["en/valley.mp4", "en/long_jump.mp4"]
+
+    (tmp_path / "course.toml").write_text(
+        'lessons = ["long_jump"]\nformats = ["mp4", "txt"]\nquality = "480p"\nfps = 1'
+    )
+    installed("momentum", "build", "course.toml")
+    assert "It lands at x = 145.2." in (tmp_path / "course/en/long_jump.txt").read_text(encoding="utf-8")
+    assert decoded(tmp_path / "course/en/long_jump.mp4")[-1].std() > 3
+    assert (tmp_path / "course/page/long_jump.js").is_file()
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_lesson_has_tests_of_its_own(lesson):
+    assert f'check_film("{lesson}"' in (ROOT / "tests" / "lessons" / f"test_{lesson}.py").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def imports():
+    graph = grimp.build_graph("optim", "manim_momentum", cache_dir=None)
+    return {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+
+
+def lesson_of(module):
+    found = re.match(r"(?:optim\.experiments|manim_momentum\.scenes(?:\.pictures)?)\.(\w+)", module)
+    return found[1] if found and found[1] in LESSONS else None
+
+
+def test_only_a_lesson_imports_its_own_modules(imports):
+    """A build counts on it, when it remakes only the films of the lesson that was edited."""
+    pairs = [(module, other) for module, others in imports.items() for other in others if lesson_of(other)]
+    assert pairs
+    assert [(module, other) for module, other in pairs if lesson_of(module) != lesson_of(other)] == []
+
+
+def test_no_modules_import_each_other(imports):
+    """Unlike import-linter's contracts, this sees a cycle through a package's own __init__.py."""
+    assert len(list(TopologicalSorter(imports).static_order())) == len(imports)
+
+
+def test_a_formula_has_one_home_and_only_that_lesson_names_it():
+    homes = {lesson: read_toml(path)["inside"] for lesson, path in lesson_files("formulas.toml").items()}
+    names = [
+        *read_toml(ROOT / "assets/formulas/formulas.toml")["inside"],
+        *(name for own in homes.values() for name in own),
+    ]
+    assert len(names) == len(set(names))
+    for path in (ROOT / "scenes").rglob("*.py"):
+        named = set(re.findall(r'formula\(\s*"(\w+)"', path.read_text(encoding="utf-8")))
+        owners = {lesson for lesson, own in homes.items() if named & own.keys()}
+        assert owners <= {path.stem, path.parent.name}, path

@@ -1,21 +1,103 @@
-"""The figures and verdicts of `nesterov`, and a sweep of its settings."""
+"""The captions and figures of `nesterov`."""
 
 import numpy as np
 import pytest
+from claims import AS_SET, NO_FACT, alongside, always, label, unless, when
+from lesson_checks import checks_of
 from pytest import approx
-from sweeps import SEEDS, Dice, check_film, check_verdict, in_valley
+from simulation import InValley, alike, below, nearer, runs_lower
+from sweeps import in_valley
 from viewing import experiment, rounding_dust
 
 from optim import theory
 
+
+class Simulation(InValley):
+    def __init__(self, settings):
+        super().__init__(settings)
+        self.nesterov = self.run(ahead=True)
+        self.y, self.y_ahead = (self.run(steps=2, ahead=ahead).y for ahead in (False, True))
+        self.ghost_is_past = (self.y[1] + self.gamma * (self.y[1] - self.y[0])) * self.y[0] < 0
+        self.turns_back = np.diff(self.y_ahead).prod() < 0
+        self.rates = self.nesterov.rate(1), self.momentum.rate(1)
+        self.damps_better = below(*self.rates, 0.01)
+        self.limits = self.largest_stable_lr(ahead=True), self.largest_stable_lr()
+        self.heavy = [self.run(gamma=(2 + self.gamma) / 3, ahead=ahead) for ahead in (True, False)]
+        bold_lr = float(f"{max(1.6 / self.steep, 1.1 * self.limits[0]):.3g}")
+        self.bold = [self.run(lr=bold_lr, ahead=ahead) for ahead in (True, False)]
+
+    def kept(self, axis):
+        return self.nesterov.matrix(axis)[1, 1].round(14)
+
+    def is_calmer_but_behind(self):
+        ours, theirs = self.nesterov, self.momentum
+        is_calmer = self.damps_better and below(ours.travel_across, theirs.travel_across)
+        trails = nearer(theirs.x, ours.x) and abs(theirs.x[-1]) < abs(ours.x[-1])
+        return is_calmer and trails and below(theirs.losses[-1], ours.losses[-1])
+
+    def plain_damps_but_crawls(self):
+        damps_harder_still = self.damps_better and below(self.plain.rate(1), self.nesterov.rate(1), 0.01)
+        return damps_harder_still and nearer(self.nesterov.x, self.plain.x)
+
+    def wins(self, first, second):
+        return (
+            not self.heavy[0].diverges and below(first.late_loss, second.late_loss, 0.5) and runs_lower(first, second)
+        )
+
+
+FIRST_STEPS = {"first": lambda s: s.y[0], "second": lambda s: s.y[1], "third": lambda s: s.y[2]}
+RATES = {"nesterov": lambda s: s.rates[0], "momentum": lambda s: s.rates[1]}
 CLAIMS = {
-    "overshoots": lambda s: s.path(steps=2)[2, 1] * s.settings.start[1] < 0,
-    "no_overshoot": lambda s: s.path(steps=2)[2, 1] * s.settings.start[1] >= 0,
-    "push_reverses": lambda s: np.diff(s.path(ahead=True, steps=2)[:, 1]).prod() < 0,
-    "damping_diverged": lambda s: s.blows_up(ahead=True),
-    "damping_less": lambda s: not s.blows_up(ahead=True),
-    "not_faster": lambda s: abs(s.path(ahead=True)[-1, 0]) > abs(s.path()[-1, 0]),
+    "drop_in": always(lr=AS_SET, gamma=AS_SET),
+    "overshoots": when(lambda s: s.y[2] * s.y[0] < 0, **FIRST_STEPS),
+    "no_overshoot": unless("overshoots", **FIRST_STEPS),
+    "coast": when(lambda s: s.gamma > 0),
+    "no_coast": unless("coast", lambda s: np.array_equal(s.nesterov.path, s.plain.path)),
+    "feel": NO_FACT,
+    "push_reverses": when(lambda s: s.gamma > 0 and s.turns_back, lambda s: s.ghost_is_past),
+    "push_brakes": when(lambda s: s.gamma > 0 and s.ghost_is_past and not s.turns_back),
+    "push_eases": when(lambda s: s.gamma > 0 and not s.ghost_is_past),
+    "push_none": unless("coast"),
+    "ghost": alongside("coast"),
+    "both": NO_FACT,
+    "damping_less": when(lambda s: s.damps_better and not s.nesterov.diverges, lambda s: max(s.rates) < 1, **RATES),
+    "damping_more": when(lambda s: below(*s.rates[::-1], 0.01) and not s.nesterov.diverges, **RATES),
+    "damping_same": when(lambda s: alike(*s.rates, 0.01) and not s.nesterov.diverges, **RATES),
+    "damping_diverged": when(lambda s: s.nesterov.diverges, nesterov=lambda s: s.rates[0]),
+    "not_faster": when(Simulation.is_calmer_but_behind),
+    "whole_run": unless("not_faster"),
+    "plain_damps": when(Simulation.plain_damps_but_crawls, rate=lambda s: s.plain.rate(1)),
+    "plain_crawls": alongside("plain_damps"),
+    "brake": NO_FACT,
+    "brake_along": always(kept=lambda s: s.kept(0)),
+    "brake_across": when(lambda s: s.kept(1) >= 0, kept=lambda s: s.kept(1)),
+    "brake_reverses": unless("brake_across", kept=lambda s: s.kept(1)),
+    "heavy": always(lambda s: s.heavy[0].gamma > s.gamma, gamma=lambda s: s.heavy[0].gamma),
+    "heavy_less": when(lambda s: s.wins(*s.heavy)),
+    "heavy_more": when(lambda s: s.wins(*s.heavy[::-1])),
+    "heavy_same": when(lambda s: not s.heavy[0].diverges and alike(*(run.late_loss for run in s.heavy), 0.5)),
+    "heavy_diverged": when(lambda s: s.heavy[0].diverges),
+    "heavy_mixed": unless("heavy_less heavy_more heavy_same heavy_diverged"),
+    "price": when(lambda s: below(*s.limits, 1e-9)),
+    "no_price": unless("price", lambda s: s.gamma == 0),
+    "bold": always(lr=lambda s: s.bold[0].lr, gamma=AS_SET),
+    "bold_result": always(
+        nesterov=lambda s: label(f"is_{s.bold[0].outcome}"), momentum=lambda s: label(f"is_{s.bold[1].outcome}")
+    ),
+    "takeaway": NO_FACT,
 }
+CASES = [
+    {},
+    {"gamma": 0},
+    {"gamma": 0.999},
+    {"lr": 0.001},
+    {"lr": 0.002, "steps": 5},
+    {"lr": 0.007},
+    {"lr": 0.01},
+    {"lr": 0.014},
+    {"lr": 0.015},
+]
+TestFilms = checks_of("nesterov", Simulation, CLAIMS, CASES, in_valley)
 
 
 def test_the_figures():
@@ -37,25 +119,6 @@ def test_envelopes_hold_the_swings():
         assert (np.abs(run.positions[:, 1]) <= bound * (1 + 1e-9)).all()
 
 
-@pytest.mark.parametrize(
-    ("settings", "said", "not_said"),
-    [
-        ({"gamma": 0.999}, "γ = 0.9997", "γ = 1."),
-        ({}, "Calmer is not faster", "damps less"),
-        ({"lr": 0.015}, "Here Nesterov diverges", "brake pays"),
-        ({"lr": 0.01}, "or with Nesterov to 0.", "harder still"),
-        ({"lr": 0.01}, "y goes 75, 0, −52.5", "turns it back"),
-    ],
-)
-def test_verdicts_follow_the_settings(settings, said, not_said):
-    check_verdict("nesterov", settings, said, not_said)
-
-
 @pytest.mark.parametrize("settings", [{"lr": 0.01, "gamma": 0.9}])
 def test_no_rounding_dust_is_printed(settings):
     assert rounding_dust("nesterov", **settings) == []
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_any_settings_give_a_true_and_readable_film_or_a_reason(seed):
-    check_film("nesterov", in_valley(Dice("nesterov", seed)), CLAIMS)

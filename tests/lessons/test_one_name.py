@@ -102,7 +102,7 @@ def test_a_lesson_is_added_by_adding_files_and_no_other_film_is_remade(installed
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_a_lesson_has_tests_of_its_own(lesson):
-    assert f'check_film("{lesson}"' in (ROOT / "tests" / "lessons" / f"test_{lesson}.py").read_text(encoding="utf-8")
+    assert f'("{lesson}", ' in (ROOT / "tests" / "lessons" / f"test_{lesson}.py").read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,114 @@
+"""The rows of a lesson's table of captions, and the check of one film against them.
+
+A row says when its caption is shown, what else must then be true, and what each placeholder must read. All three are
+functions of a simulation that shares no code with the experiment. A row binds both ways: a caption that is due and
+missing fails, as does one that is shown and not due. So the wrong one of two alternatives cannot pass.
+"""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+
+from manim_momentum.words.catalogue import built_in
+from manim_momentum.words.phrase import placeholders
+from manim_momentum.words.style import Style
+
+AS_SET = object()
+"""For a placeholder that repeats the setting of the same name."""
+_AS_CODE = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",%<>")
+
+
+class CannotTell(Exception):
+    """The simulation cannot decide a row. Only random settings may go unchecked for that reason."""
+
+
+class Claim(NamedTuple):
+    is_due: Callable | None
+    """Takes the simulation and the table. None if every film has the caption."""
+    truths: tuple
+    values: dict
+
+
+def always(*truths, **values):
+    """Every film has it. A value is a number or words, or a list of them if the caption is shown several times."""
+    return Claim(None, truths, values)
+
+
+def when(condition, *truths, **values):
+    """It is shown if the condition holds, and only then. A condition that counts gives how often it is shown."""
+    return Claim(lambda s, claims: condition(s), truths, values)
+
+
+def alongside(key, *truths, **values):
+    """It is shown whenever another is due."""
+    return Claim(lambda s, claims: bool(claims[key].is_due(s, claims)), truths, values)
+
+
+def unless(keys, *truths, **values):
+    """It is shown if none of some others is due. Their keys are given with spaces between."""
+    return Claim(lambda s, claims: not any(claims[key].is_due(s, claims) for key in keys.split()), truths, values)
+
+
+NO_FACT = always()
+"""Every film has it, and it states nothing that depends on a run."""
+
+
+def label(key):
+    """The words of a label that fills a placeholder."""
+    return built_in()[f"labels.{key}"]
+
+
+def values_in(template):
+    """Its placeholders, without terms such as {push}, which the style fills."""
+    return placeholders(template) - Style()._terms.keys()
+
+
+def check_captions(film, claims, simulation, excused=()):
+    for key, claim in claims.items():
+        shown = [str(cue.text) for cue in film.timeline.cues if cue.key == key]
+        with suppress(*excused):
+            _check_is_due(key, shown, claim.is_due(simulation, claims) if claim.is_due else True)
+            if shown:
+                assert all(truth(simulation) for truth in claim.truths), f"{key} is not true: {shown}"
+                _check_values(key, [_read(film.style, key, text) for text in shown], claim.values, simulation)
+    assert {cue.key for cue in film.timeline.cues} <= claims.keys(), "a caption has no row in the table"
+
+
+def _check_is_due(key, shown, due):
+    assert isinstance(due, int | np.bool_), f"the condition of {key} gives {due!r}, and not a truth or a count"
+    is_right = len(shown) == due if type(due) is int else bool(shown) == due
+    assert is_right, f"{key} is shown {len(shown)} time(s), but the simulation says {due}: {shown}"
+
+
+def _read(style, key, text):
+    """The values in a caption, as a viewer sees them."""
+    marks = {name: f"9{place}0909" for place, name in enumerate(values_in(built_in()[style.full_key(key)]))}
+    pattern = re.escape(str(style.say(key, **marks)))
+    for name, mark in marks.items():
+        pattern = pattern.replace(mark, f"(?P<{name}>.+?)", 1).replace(mark, f"(?P={name})")
+    return re.fullmatch(pattern, text).groupdict()
+
+
+def _check_values(key, readings, values, simulation):
+    for name, value in values.items():
+        true = getattr(simulation.settings, name) if value is AS_SET else value(simulation)
+        for reading, each in zip(readings, true if isinstance(true, list) else [true] * len(readings), strict=True):
+            assert reads_as(reading[name], each), f"{key} gives {name} as {reading[name]}, and it is {each}"
+
+
+def reads_as(text, true):
+    """Words must be the same. A number must be right to its last digit, and to two digits unless it is in percent."""
+    if isinstance(true, str):
+        return text == true
+    written = re.sub(r"×?10(?=[⁻⁰¹²³⁴⁵⁶⁷⁸⁹])", lambda found: "e" if found[0][0] == "×" else "1e", text)
+    printed = Decimal(written.translate(_AS_CODE))
+    last = printed.as_tuple().exponent
+    if text.endswith("%"):
+        return abs(float(printed) - 100 * true) <= (1 if text[0] in "<>" else 0.5001) * 10.0**last
+    if not printed:
+        return abs(true) < 1e-12
+    return abs(float(printed) - true) <= 0.5001 * 10.0 ** min(last, printed.adjusted() - 1)

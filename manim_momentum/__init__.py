@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from manim_momentum.api import Video, race, render, trace
     from manim_momentum.lesson.base import Lesson
-    from manim_momentum.lesson.beats import beat, loop
+    from manim_momentum.lesson.beats import beat, deeper, loop
 
-__all__ = ["Lesson", "Video", "beat", "loop", "race", "render", "trace"]
+__all__ = ["Lesson", "Video", "beat", "deeper", "loop", "race", "render", "trace"]
 
-_HOMES = {"Lesson": "lesson.base", "beat": "lesson.beats", "loop": "lesson.beats"}
+_HOMES = {"Lesson": "lesson.base", **dict.fromkeys(("beat", "deeper", "loop"), "lesson.beats")}
 
 
 def __getattr__(name: str) -> Any:

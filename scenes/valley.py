@@ -1,149 +1,349 @@
 """A skateboard in a valley: why plain descent zigzags, and what momentum changes."""
 
-from manim_momentum import Lesson, beat, loop
-from manim_momentum.scenes.pictures.valley.factor_plot import FactorPlot
-from manim_momentum.widgets.live_path import LivePath
-from manim_momentum.widgets.looks import look_of, outcome_of
-from manim_momentum.widgets.pointer import Pointer
-from manim_momentum.widgets.step_close_up import StepCloseUp, clearest_step
-from manim_momentum.widgets.surface_notes import VALLEY_TURN, valley_cuts, valley_surface
-from manim_momentum.widgets.valley_board import Ride, ValleyBoard, valley_map
+from manim import Animation
+
+from manim_momentum import Lesson, beat, deeper, loop
+from manim_momentum.scenes.pictures.valley.contour import Contour
+from manim_momentum.scenes.pictures.valley.diagram import StepDiagram
+from manim_momentum.scenes.pictures.valley.factor_plot import FactorChart
+from manim_momentum.scenes.pictures.valley.hops import Gap, Mirror, Slopes, tangent
+from manim_momentum.scenes.pictures.valley.lanes import Lane
+from manim_momentum.scenes.pictures.valley.probe import Probe
+from manim_momentum.widgets import (
+    Arena,
+    Axes,
+    Formula,
+    Gauge,
+    LevelArrow,
+    Line,
+    Runner,
+    Tag,
+    after,
+    on,
+    pause,
+    then,
+    together,
+)
+from manim_momentum.widgets.world.valley import loss_formula, valley_world
 from manim_momentum.words.numbers import percent, rounded
 from optim.experiments.valley import ValleyExperiment
 from optim.trajectory import Trajectory
-
-EARLY_STEPS = 10
-"""A swing that does not die out is shown for no longer than this, and slowly, so that nothing flickers."""
 
 
 class Valley(Lesson):
     name = "valley"
     experiment: ValleyExperiment
 
+    def setup(self) -> None:
+        super().setup()
+        runs = self.experiment
+        self.world = valley_world([runs.careful, runs.plain, runs.momentum, runs.reckless_momentum], runs.coasting)
+        self.arena = Arena(self.world, goal=(0, 0))
+        self.eye, self.clock, self.flag = self.world.camera, self.arena.clock, self.arena.flag
+        self.gauge = Gauge(self.world, "η", runs.careful.rule.lr, 1.08 * runs.momentum_limit)
+        self.axes, self.start = Axes(self.world), runs.careful.start
+        self.fill_the_frame(self.world, self.flag.enter())
+
+    def react(self, rider: Runner, step: int) -> Animation:
+        return self.arena.react(rider, self.experiment.outcome_at(rider.run, step))
+
+    def try_again(self, *runs: Trajectory, ghosts: bool = False, seconds: float = 1.1) -> Animation:
+        """Rewind, and only then turn the step size."""
+        arena = self.arena
+        cleared = arena.clear(arena.counter, self.gauge)
+        back = arena.restart(*arena.line_up(*runs), ghosts=ghosts and not self.follows_a_gap, seconds=seconds)
+        return self.tidy(then(together(cleared, back), self.gauge.to(runs[0].rule.lr, 0.3)))
+
+    @beat
+    def opening(self) -> None:
+        runs, eye, arena, finish = self.experiment, self.eye, self.arena, self.experiment.race_finish
+        plain, rolling = arena.riders = arena.line_up(runs.plain, runs.momentum)
+        self.add(plain.enter(), rolling.enter())
+        eye.cut_to(eye.shot(plain.at(0), turn=10, rise=12, fill=0.55))
+        swings = eye.wide(plain.during(0, 3), rolling.during(0, 5), self.flag, turn=27, rise=17)
+        moving = then(eye.to(swings, 1.5), pause(0.6), eye.to(arena.finish_shot(finish), 3.2))
+        self.say("drop_in", moving, after(0.4, arena.race(finish, 5, first=3)))
+        self.say(
+            f"lead_{runs.lead}",
+            *(
+                on(rider.tint, self.react(rider, finish), arena.name(rider, finish).appear())
+                for rider in (rolling, plain)
+            ),
+        )
+
     @beat
     def surface(self) -> None:
-        runs = self.experiment
-        self.board = board = ValleyBoard(self.picture, [runs.careful, runs.bold, runs.edge, runs.reckless])
-        self.terrain = surface = valley_surface(self.picture, board.map)
-        across, along = valley_cuts(surface, through=runs.careful.start[0])
-        self.stage(surface, across, along, formula=self.style.function(runs.valley))
-        self.say("height")
-        self.play(surface.azimuth.to(VALLEY_TURN[1], 3.8))
-        self.say("shape")
-        self.play(across.grown.to(1, 1.3))
-        self.play(along.grown.to(1, 1.3))
-        self.hold(1)
+        runs, world, eye, start, say = self.experiment, self.world, self.eye, self.start, self.style.say
+        probe, [skater] = Probe(world, start), self.arena.line_up(runs.careful)
+        back = self.tidy(self.arena.clear(), self.arena.restart(skater))
+        moving = eye.to(eye.wide(skater.at(0), start * (1, -1.3), self.flag, turn=21, rise=15), 1.6)
+        self.say("place", moving, then(back, probe.measure(1.4), pause(0.9), probe.to((0.7, -0.7), 1.4)))
+        climbing = together(probe.unmeasure(), probe.to((1, -1.25), 0.9))
+        self.say("height", then(climbing, probe.raise_loss(1.1), pause(0.4), probe.to((1, -0.9), 1)))
+        loss = Formula(world, loss_formula(runs.settings.curvatures), eye.room.at(1, 0.02), (1, 0), room=4.4)
+        self.say("goal", loss.gather(probe.loss_tag), then(probe.to((0, 0), 2.2), self.flag.wave(0.9)))
+        across, along = (
+            Line(world, start * (1, 1.3), start * (1, -1.3), "across"),
+            Line(world, start * (1, 0), (0, 0), "along"),
+        )
+        steep = together(self.arena.clear(loss), Tag(across, say("steep"), at=0.85, toward=170).with_subject())
+        moving = eye.to(
+            eye.shot(along, skater, self.flag, turn=84, rise=26, room=eye.room.inset(bottom=0.5, right=4.4), fill=0.95),
+            1.8,
+        )
+        self.say("shape", steep, on("along", moving, after(0.5, Tag(along, say("gentle"), at=0.6).with_subject())))
+        self.hold(0.7)
 
     @beat
     def from_above(self) -> None:
-        surface, board = self.terrain, self.board
-        self.stage(surface, seconds=0.3)
-        self.say("map")
-        self.play(surface.rise.to(1, 2.4))
-        self.show(board.map, seconds=0.5)
-        self.hide(surface, seconds=0.2)
-        self.show(*board.pipes)
-        self.hold(1.5)
+        ring = Contour(self.world, self.start, self.experiment.settings.curvatures)
+        rising = self.eye.to(self.eye.from_above(self.start * (1.2, 1.45), self.start * (-0.7, -0.75)), 1.8)
+        self.say(
+            "map",
+            self.tidy(self.arena.clear()),
+            rising,
+            after(1.4, self.axes.appear(), ring.appear(), ring.reach.to(0.35, 2.2)),
+        )
+
+    @beat
+    def slope(self) -> None:
+        world, eye, [skater] = self.world, self.eye, self.arena.riders
+        closing = eye.to(eye.shot(skater, turn=12, rise=14, fill=0.66), 2.3)
+        self.say(
+            "blind", self.tidy(self.arena.clear()), closing, after(1, world.darken(skater, 1.8), skater.feel("shrug"))
+        )
+        slope = Tag(tangent(skater), self.style.say("slope"), at=1, toward=0)
+        self.say("feels", skater.feel("peer", 0.8), on("push", slope.with_subject()))
 
     @beat
     def descent(self) -> None:
-        run, board = self.experiment.careful, self.board
-        ride = board.ride(run)
-        push = Pointer(
-            board.map, run.start, run.positions[1], "push", self.style.formula("push"), avoid=ride.tracks.occupied()
+        runs, world, eye, clock, say = self.experiment, self.world, self.eye, self.clock, self.style.say
+        arena, [skater], run = self.arena, self.arena.riders, runs.careful
+        push = LevelArrow(world, run.start, run.positions[1], "push")
+        name, rule = Tag(push, say("the_push"), toward=-90), Formula(world, self.style.formula("gd"))
+        cleared = self.tidy(arena.clear())
+        moving = eye.to(eye.shot(skater.during(0, 1), push, turn=8, rise=13, room=eye.room.inset(0, 0.4, 0, 0.9)), 1.4)
+        hop = together(skater.feel(None), clock.run(1, 2.6))
+        self.say("kicks", cleared, moving, then(pause(0.4), name.with_subject(1.3), hop))
+        notes = {"θ": say("position"), "η": say("step_size"), "∇f(θ)": say("slope_of_loss")}
+        self.say("rule", then(rule.gather(name), rule.explain(notes), pause(0.6)))
+        self.hold(1.4)
+        self.aim(skater, push, rule)
+        calm, slow = min(8, run.steps), min(14, run.steps)
+        shown = together(arena.clear(self.axes), skater.appear(0.3), arena.counter.appear(), self.gauge.appear())
+        self.say("settles" if runs.shows_the_swing else "settles_unseen", shown, clock.run(calm, 3.8), lr=run.rule.lr)
+        if runs.creeps:
+            moving = eye.to(eye.from_side(skater.during(calm, slow), self.flag), 2.2)
+            self.say("creeps", self.axes.vanish(), moving, clock.run(slow, 3.4))
+        gap = Gap(world, run, "text")
+        moving = eye.to(eye.from_side(skater.during(0.3 * run.steps, run.steps), self.flag, gap), 2.4)
+        ending = then(clock.run(run.steps, 2), together(self.react(skater, run.steps), gap.measure()))
+        self.say(
+            f"careful_{run.outcome}",
+            self.axes.vanish(),
+            moving,
+            ending,
+            steps=run.steps,
+            left=run.clean_positions[-1, 0],
         )
-        home = Pointer(board.map, run.start, (0, 0), "text", is_dashed=True)
-        self.stage(*board.views, ride, push, home, formula=self.style.formula("gd"))
-        self.say("rule")
-        self.play(push.grown.to(1))
-        self.say("push_misses" if self.experiment.push_misses else "push_aims")
-        self.play(home.grown.to(1))
-        self.say("kicks")
-        self.hide(home, push)
-        self.play(ride.clock.tick(min(3, run.steps)))
-        self.say("settles" if self.experiment.shows_the_swing else "settles_unseen", lr=run.rule.lr)
-        self.play(ride.clock.race(run.steps, 4.5))
-        self.say(f"careful_{run.outcome}", steps=run.steps, left=run.end[0])
-        self.hold()
+        self.hold(0.9)
+
+    def aim(self, skater: Runner, push: LevelArrow, rule: Formula) -> None:
+        """On the map: the two parts of the slope, and where they aim the first push."""
+        runs, eye = self.experiment, self.eye
+        slopes, home = (
+            Slopes(self.world, runs.careful, runs.settings.curvatures),
+            Line(self.world, self.start, (0, 0), "flag", is_dashed=True),
+        )
+        shot = eye.from_above(push, home, self.start * [(-0.72, 0), (1.15, 0)], room=eye.room.inset(top=0.25))
+        rising = together(
+            rule.vanish(), skater.vanish(0.8), eye.to(shot, 1.5), after(1.1, self.axes.appear(), slopes.loss.appear())
+        )
+        parts = then(together(push.light.to(0.35), slopes.reveal(1)), pause(0.3), slopes.reveal(0), pause(0.6))
+        self.say("slopes" if runs.slope_is_lopsided else "slopes_mixed", rising, after(1.5, parts))
+        whole = together(*(arrow.vanish() for arrow in slopes.arrows), push.light.to(1, 0.4))
+        self.say(
+            "push_misses" if runs.push_misses else "push_aims", whole, after(0.9, home.grow(1.2), self.flag.wave(1))
+        )
 
     @beat
     def bolder(self) -> None:
-        runs = self.experiment
-        self.take_a_ride(runs.bold, "bold", seconds=6)
-        ends = {"left": runs.bold.end[0], "before": runs.careful.end[0]}
-        self.say("bold_result" if runs.shows_the_swing else "bold_result_unseen", **ends)
-        self.hold()
-        self.take_a_ride(runs.edge, "edge", seconds=4.5, until=EARLY_STEPS)
-        self.hold(0.8)
-        ride = self.take_a_ride(runs.reckless, "reckless", seconds=2.4, until=2)
-        self.say("reckless_grows" if ride.riders[0].exit_step is None else "reckless_flies")
-        self.play(ride.clock.run(min(6, runs.reckless.steps), 3.6))
-        self.hold(1)
-
-    def take_a_ride(self, run: Trajectory, caption: str, seconds: float, until: int | None = None) -> Ride:
-        ride = self.board.ride(run, until=EARLY_STEPS if until else None)
-        self.stage(*self.board.views, ride, seconds=0.5)
-        self.say(caption, lr=run.rule.lr)
-        self.play(ride.clock.run(min(until, run.steps), seconds) if until else ride.clock.race(ride.steps, seconds))
-        return ride
-
-    @beat
-    def why(self) -> None:
-        runs, (lrs, paths) = self.experiment, self.experiment.sweep
-        chart = FactorPlot(self.board.beside_map, lrs, runs.factors, runs.limit)
-        path = LivePath(self.board.map, lambda: paths[chart.chosen], look_of(runs.careful))
-        self.stage(self.board.map, path, chart, formula=self.style.function(runs.valley))
-        self.say("factor_rule")
-        self.play(chart.slide_to(runs.careful.rule.lr, 4.5))
-        self.say("steep_caps", curvature=runs.steep, limit=runs.limit)
-        self.play(chart.slide_to(lrs[-1], 3.2))
-        self.play(chart.slide_to(runs.limit, 1.3))
+        runs, eye, clock, arena = self.experiment, self.eye, self.clock, self.arena
+        back, [skater], run = self.try_again(runs.bold, ghosts=True), arena.riders, runs.bold
+        moving = eye.to(eye.wide(skater.during(0, 20), self.flag, turn=33, rise=24), 1.2)
+        hops = then(back, clock.run(min(3, run.steps), 1.5), clock.run(min(20, run.steps), 2.2), skater.feel("weary"))
+        self.say("bold", self.gauge.opened.to(1, 0.4), moving, hops, lr=run.rule.lr)
+        back, [skater], run = self.try_again(runs.edge, ghosts=True), arena.riders, runs.edge
+        mirror = Mirror(self.world, run, runs.settings.curvatures)
+        moving = eye.to(eye.from_end(skater.during(0, 1), run.start * (0.8, 0), room=eye.room.inset(top=0.5)), 1.4)
         self.say(
-            "gentle_crawls" if runs.crawls else "gentle_keeps_up", curvature=runs.gentle, share=percent(runs.crawl)
+            "edge", moving, then(back, mirror.measure(), pause(0.3), clock.run(1, 1.8), pause(1.1)), lr=run.rule.lr
         )
-        self.hold()
+        if runs.crawls:
+            cleared = arena.clear(arena.counter, self.gauge, mirror.across_hop)
+            tilting = eye.to(eye.shot(*mirror.arrows, turn=0, rise=52, room=eye.room.inset(0.7, 0.6, 0.7)), 1.4)
+            self.say("edge_crawls", cleared, tilting, after(0.6, self.world.spotlight(*mirror.arrows), mirror.split()))
+            self.hold(1.5)
+        self.fly_out(mirror)
+
+    def fly_out(self, mirror: Mirror) -> None:
+        runs, eye, clock = self.experiment, self.eye, self.clock
+        back, [skater], run = self.try_again(runs.reckless, ghosts=True), self.arena.riders, runs.reckless
+        hops = int(min(skater.act.exit_step, run.steps, 9))
+        near, far = (eye.from_end(skater.during(0, until), run.start * (0.8, 0)) for until in (2, skater.last_seen))
+        growing = together(mirror.level.grow(0.6), clock.run(hops, 3.2))
+        self.say("reckless", then(eye.to(near, 1.3), eye.to(far, 3)), then(back, growing), lr=run.rule.lr)
+        capped = after(1.4, self.gauge.safe_up_to(runs.limit, "gd"))
+        if skater.act.exit_step < run.steps:
+            self.say("reckless_flies", clock.run(skater.last_seen, 2.6), capped)
+        else:
+            self.say("reckless_grows", skater.feel("shrug"), capped)
+        self.hold(0.8)
+
+    @deeper(part_of="bolder")
+    def gain(self) -> None:
+        runs, eye, run = self.experiment, self.eye, self.experiment.bold
+        back, [skater] = self.try_again(run), self.arena.riders
+        gaps = Gap(self.world, run, "gd"), Gap(self.world, runs.careful, "text", row=2.6)
+        moving = eye.to(eye.from_side(skater.during(0.25 * run.steps, run.steps), self.flag, *gaps), 3)
+        ending = together(skater.feel("weary"), *(gap.measure() for gap in gaps))
+        left, before = (each.clean_positions[-1, 0] for each in (run, runs.careful))
+        key = "bold_result" if runs.gains_little else "bold_result_unseen"
+        self.say(key, moving, then(back, self.clock.run(run.steps, 3), ending), left=left, before=before)
+        self.hold(1.8)
+
+    @deeper
+    def why(self) -> None:
+        runs, eye = self.experiment, self.eye
+        left, right = eye.room.columns(1, 1.1)
+        chart = FactorChart(self.world, right, runs)
+        cleared = self.tidy(self.arena.clear(), self.arena.restart(seconds=0.5))
+        rising = eye.to(eye.from_above(self.start * (1, 1.2), self.start * (0, -1.2), room=left), 1.5)
+        self.say("factor_rule", cleared, rising, after(1.2, chart.appear(), chart.slide_to(runs.careful.rule.lr, 4.5)))
+        past = then(chart.slide_to(1.1 * runs.limit, 3.2), chart.slide_to(runs.limit, 1.3))
+        self.say("steep_caps", past, curvature=runs.steep, limit=runs.limit)
+        back = then(chart.slide_to(0.5 * runs.limit, 1.8), chart.slide_to(runs.limit, 1.8))
+        self.say(
+            "gentle_crawls" if runs.crawls else "gentle_keeps_up",
+            back,
+            curvature=runs.gentle,
+            share=percent(runs.crawl),
+        )
 
     @beat
     def momentum(self) -> None:
-        run = self.experiment.momentum
-        left, right = self.picture.columns(1, 1.02)
-        step = clearest_step(run)
-        close_up = StepCloseUp(right, run, step)
-        whole = valley_map(left, [run])
-        self.stage(whole, close_up.overview(whole), close_up, formula=self.style.formula("momentum"))
-        self.say("momentum_rule", gamma=run.rule.gamma)
-        for pointer in (close_up.carried, close_up.push, close_up.move):
-            self.play(pointer.grown.to(1, 1.2))
-            self.wait(0.4)
-        self.play(close_up.clock.run(step + 1, 1))
-        self.hold(1)
+        runs, eye, clock, run, say = self.experiment, self.eye, self.clock, self.experiment.worked, self.style.say
+        back, [skater] = self.try_again(run), self.arena.riders
+        self.diagram = diagram = StepDiagram(skater, self.axes)
+        close, whole = (
+            eye.shot(skater.at(0), turn=14, rise=14, fill=0.62),
+            eye.shot(skater.during(0, 1), diagram.first, turn=8, rise=14, fill=0.85),
+        )
+        moving = then(eye.to(close, 1.7), pause(0.4), eye.to(whole, 1))
+        rolling = together(skater.feel(None, 0.3), clock.run(1, 1.6))
+        shown = together(self.gauge.opened.to(0, 0.4), self.arena.counter.stay(), self.gauge.stay())
+        self.say(
+            "what_if",
+            shown,
+            moving,
+            then(back, skater.feel("ready"), pause(0.7), diagram.first.grow(0.7), rolling),
+            lr=run.rule.lr,
+        )
+        self.say("stretch" if diagram.factor > 1 else "look_down", self.gauge.vanish(), diagram.open())
+        self.say("keeps" if run.rule.gamma else "keeps_nothing", diagram.keep())
+        self.say("adds", skater.feel("peer"), diagram.add_push())
+        if runs.second_step_fights:
+            self.say("fight", skater.feel(None), diagram.cancel_across())
+        self.say("agree" if runs.second_step_agrees else "along_parts", skater.feel(None), diagram.add_along())
+        self.say("again" if runs.gathers_speed else "goes_on", diagram.third_step())
+        rule = Formula(self.world, self.style.formula("momentum"))
+        notes = {"v": say("next_move"), "γv": say("what_it_keeps"), "∇f(θ)": say("the_push")}
+        if self.style.presentation.form == "outside":  # there v is no move, and the slope is no push
+            notes = {"γv": say("what_it_keeps"), "∇f(θ)": say("slope")}
+        cleared = diagram.make_room()
+        writing = then(rule.gather(*diagram.names, seconds=1.6), rule.explain(notes), pause(2.6))
+        self.say(
+            "momentum_rule",
+            cleared,
+            writing,
+            after(3.6, diagram.third.move.grow(0.8)),
+            gamma=run.rule.gamma,
+        )
 
     @loop
     def race(self) -> None:
-        runs = self.experiment
-        self.compare(runs.plain, runs.momentum, "race" if runs.settings.gamma else "race_alike")
-        self.hold()
+        runs, eye, arena, finish = self.experiment, self.eye, self.arena, self.experiment.race_finish
+        back, (plain, rolling) = self.try_again(runs.plain, runs.momentum, seconds=1.3), arena.riders
+        shot = eye.shot(plain.during(0, finish), rolling.during(0, finish), self.flag, turn=31, rise=25)
+        self.between_sentences(
+            back, self.tidy(then(eye.to(self.diagram.map, 0.7), eye.to(shot, 1.2)), self.gauge.appear())
+        )
+        ending = together(*(arena.greet(rider, runs.outcome_at(rider.run, finish)) for rider in arena.riders))
+        key = "race" if runs.settings.gamma else "race_alike"
+        self.say(key, then(pause(0.3), arena.race(finish, 4.9, first=4), ending), lr=runs.plain.rule.lr)
         self.mark_poster()
-
-    def compare(self, plain: Trajectory, momentum: Trajectory, caption: str) -> None:
-        board = ValleyBoard(self.picture, [plain, momentum], lanes=2)
-        ride = board.ride(plain, momentum)
-        self.stage(*board.views, ride)
-        self.say(caption, lr=plain.rule.lr)
-        self.play(ride.clock.race(ride.steps, 6.3))
 
     @beat
     def verdict(self) -> None:
-        runs = self.experiment
-        self.say(f"swing_{runs.swing}")
+        runs, eye, arena, finish = self.experiment, self.eye, self.arena, self.experiment.race_finish
+        plain, rolling = arena.riders
+        said = {
+            key: self.style.say(f"is_{runs.outcome_at(run, finish)}")
+            for key, run in (("plain", plain.run), ("momentum", rolling.run))
+        }
+        reactions = (on(rider.tint, self.react(rider, finish)) for rider in arena.riders)
+        self.say("race_result", eye.to(arena.finish_shot(finish), 2), *reactions, **said)
+        self.paths = eye.from_above(plain.trail, rolling.trail, self.flag, room=eye.room.inset(4, 0, 1.6))
+        if runs.swing:
+            self.say(f"swing_{runs.swing}", eye.to(self.paths, 1.6), rolling.feel(None), after(1.3, self.axes.appear()))
+            self.hold(0.9)
         if runs.top_speeds:
-            self.say("top_speed", plain=rounded(runs.top_speeds[0]), momentum=rounded(runs.top_speeds[1]))
-        self.say("race_result", momentum=outcome_of(runs.momentum), plain=outcome_of(runs.plain))
-        self.hold()
-        self.compare(runs.reckless, runs.reckless_momentum, "rematch")
-        self.say(f"rematch_{runs.reckless_momentum.outcome}", limit=runs.momentum_limit)
-        self.hold()
+            self.compare_moves(plain, rolling)
+        back, (plain, rolling) = self.try_again(runs.reckless, runs.reckless_momentum, seconds=0.6), arena.riders
+        finish = runs.finish(runs.reckless_momentum)
+        out = min(plain.last_seen, finish)
+        moving = eye.to(
+            eye.shot(plain.during(0, min(out, 5)), rolling.during(0, finish), self.flag, turn=24, rise=19), 1.2
+        )
+        self.say("rematch", moving, then(back, self.clock.run(out, 3.5)), lr=runs.reckless.rule.lr)
+        moving = eye.to(eye.wide(rolling.during(0.4 * out, finish), self.flag, turn=40, rise=18), 2)
+        ending = then(arena.race(finish, 1.9, first=finish), self.react(rolling, finish))
+        self.say("survives" if runs.survives else f"rematch_{runs.reckless_momentum.outcome}", moving, ending)
+
+    def compare_moves(self, plain: Runner, rolling: Runner) -> None:
+        runs, eye = self.experiment, self.eye
+        lanes = [
+            Lane(rider, runs.steps_compared, aside, max(runs.top_speeds))
+            for rider, aside in ((plain, -0.17), (rolling, 0.03))
+        ]
+        moving = after(0.6, eye.to(eye.from_above(*lanes, (0, 0), room=eye.room.inset(0.3, 0.5, 0, 2.7)), 2))
+        leaving = together(plain.vanish(0.6), rolling.vanish(0.6), self.axes.vanish(), self.world.shade.to(0.5))
+        self.say("along_only", leaving, moving, *(lane.flatten(2.2) for lane in lanes))
+        self.say("only_pushes", lanes[0].stand_up(2.4))
+        self.say("builds", lanes[1].stand_up(3.4))
+        slow, quick = (rounded(speed, trim=True) for speed in runs.top_speeds)
+        self.say("top_speed", *(on(lane.tint, lane.measure()) for lane in lanes), plain=slow, momentum=quick)
+        self.hold(0.8)
+
+    @deeper(part_of="verdict")
+    def limit(self) -> None:
+        runs, eye, run = self.experiment, self.eye, self.experiment.daring_momentum
+        back, [rider] = self.try_again(run), self.arena.riders
+        moving = eye.to(eye.wide(rider.during(0, run.steps), self.flag, turn=20, rise=22), 1.4)
+        ranges = together(self.gauge.opened.to(1), after(0.6, self.gauge.safe_up_to(runs.momentum_limit, "momentum")))
+        riding = then(back, self.arena.race(runs.finish(run), 4.5), self.react(rider, run.steps))
+        self.say("rematch_arrived", moving, ranges, riding, limit=runs.momentum_limit)
 
     @beat
     def takeaway(self) -> None:
-        self.conclude("takeaway" if self.experiment.momentum_helps else "takeaway_limits")
+        runs, eye, arena, finish = self.experiment, self.eye, self.arena, self.experiment.race_finish
+        back = self.try_again(runs.plain, runs.momentum, seconds=0.6)
+        rules = [
+            Formula.of_rider(rider, eye.room.at(0, height), (0, 0.5))
+            for rider, height in zip(arena.riders, (0.83, 0.1), strict=True)
+        ]
+        drawing = together(arena.race(finish, 2.4, first=3), *(rule.appear() for rule in rules))
+        ending = together(*(self.react(rider, finish) for rider in arena.riders))
+        moving = together(self.tidy(self.gauge.opened.to(0, 0.3)), eye.to(self.paths, 1.2))
+        self.conclude("takeaway" if runs.momentum_helps else "takeaway_limits", moving, then(back, drawing, ending))
+        self.hold(1.3)

@@ -44,8 +44,11 @@ class Lettering:
         left, top, right, bottom = (edge * self.size / POINTS_PER_EM for edge in self.text.page.outlines[index].extents)
         return Box(self.left + left, self.top - bottom, self.left + right, self.top - top)
 
+    def _alpha_of(self, span: int) -> float:
+        return self.span_alphas[span] if self.span_alphas else 1
+
     def bounds(self) -> Box:
-        boxes = [self.span_bounds(index) for index in self.text.page.outlines] or [NOWHERE]
+        boxes = [self.span_bounds(index) for index in self.text.page.outlines if self._alpha_of(index)] or [NOWHERE]
         left, bottom, right, top = zip(*boxes, strict=True)
         return Box(min(left), min(bottom), max(right), max(top))
 
@@ -71,7 +74,7 @@ class Lettering:
         context.translate(self.left, self.top)
         context.scale(self.size / POINTS_PER_EM, -self.size / POINTS_PER_EM)
         for index, outline in self.text.page.outlines.items():
-            alpha = self.alpha * opacity * (self.span_alphas[index] if self.span_alphas else 1)
+            alpha = self.alpha * opacity * self._alpha_of(index)
             pen.color(self.text.phrase.spans[index].role or self.color, alpha)
             context.append_path(outline.path)
             context.fill()

@@ -8,10 +8,14 @@ from manim import Animation, FadeIn, FadeOut, Mobject
 from manim_momentum.drawing.box import CAPTION_STRIP, HEADER, SAFE, WIDEST_TITLE, Box
 from manim_momentum.drawing.lettering import FORMULA, LEFT, RIGHT, TITLE
 from manim_momentum.playback.scene import TimedScene
+from manim_momentum.widgets.direction import after
 from manim_momentum.widgets.text import Label
 from manim_momentum.widgets.widget import Widget
+from manim_momentum.widgets.world.badge import Title
+from manim_momentum.widgets.world.world import World
 from manim_momentum.words.phrase import Phrase
 
+TITLE_SECONDS = 2.8
 CHANGE = 0.7
 """Seconds for a change of picture."""
 
@@ -24,7 +28,21 @@ class Stage(TimedScene):
         self._cut_next = False
         title = Label(self.style.title, HEADER._replace(right=HEADER.left + WIDEST_TITLE), LEFT, TITLE, bold=True)
         self._formula_area = HEADER._replace(left=title.lettering().box.right + 0.6)
+        self._title, self._title_is_due = title, False
+        self._alongside: list[Animation] = []
         self.add(title)
+
+    def fill_the_frame(self, world: World, *things: Mobject) -> None:
+        """Make a world the whole picture. The title then shows over the first seconds only."""
+        self.remove(self._title)
+        self.add(world, *things)
+        self._world, self._title_is_due = world, bool(str(self.style.title))
+
+    def _show_title(self) -> None:
+        self._title_is_due = False
+        title = Title(self._world, self.style.title)
+        self.add(title)
+        self._alongside.append(after(TITLE_SECONDS, title.vanish(0.5)))
 
     @property
     def picture(self) -> Box:
@@ -70,7 +88,8 @@ class Stage(TimedScene):
     def play(self, *animations: Any, **options: Any) -> None:
         """Whatever is due to leave fades during the start of the next animation."""
         leaving, self._leaving, self._cut_next = self._leaving, [], False
-        super().play(*animations, *(widget.fade_to_opacity(0, 0.2) for widget in leaving), **options)
+        alongside, self._alongside = self._alongside, []
+        super().play(*animations, *alongside, *(widget.fade_to_opacity(0, 0.2) for widget in leaving), **options)
         self.remove(*leaving)
 
 

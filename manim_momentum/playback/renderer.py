@@ -7,7 +7,7 @@ from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from manim import Camera, Mobject, Scene
+from manim import Animation, Camera, Mobject, Scene
 from manim.renderer.cairo_renderer import CairoRenderer
 from manim.utils.exceptions import EndSceneEarlyException
 
@@ -78,6 +78,13 @@ class Renderer(CairoRenderer):
         self.timeline.duration = self.time = self.time + scene.duration
         self.num_plays += 1
 
+    def complete(self, scene: Scene, animation: Animation) -> None:
+        """Play an animation in no time."""
+        animation._setup_scene(scene)
+        animation.begin()
+        animation.finish()
+        animation.clean_up_from_scene(scene)
+
     def _show(self, scene: Scene, request: FrameRequest) -> None:
         first, last = (
             bisect_left(request.frames, frame_at(time, request.fps)) for time in (self.time, self.time + scene.duration)
@@ -95,7 +102,7 @@ class Renderer(CairoRenderer):
     def layers(self, scene: Scene) -> Layers:
         """The picture as it stands, from back to front."""
         shown = {id(part): (part, opacity) for top in scene.mobjects for part, opacity in _visible(top, 1.0)}
-        ordered = sorted(shown.values(), key=lambda pair: pair[0].z_index)
+        ordered = sorted(shown.values(), key=lambda pair: _depth(pair[0]))
         layers: list[Sheet | Overlay] = []
         for ours, group in groupby(ordered, key=lambda pair: isinstance(pair[0], Widget)):
             if ours:
@@ -103,6 +110,10 @@ class Renderer(CairoRenderer):
             else:
                 layers.append(partial(self.camera.draw_onto, [mobject for mobject, _ in group]))
         return layers
+
+
+def _depth(mobject: Mobject) -> tuple[float, float]:
+    return mobject.z_index, mobject.nearness() if isinstance(mobject, Widget) else 0.0
 
 
 def _visible(mobject: Mobject, opacity: float) -> Iterator[tuple[Mobject, float]]:

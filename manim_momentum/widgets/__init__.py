@@ -6,6 +6,7 @@ from manim_momentum.widgets.axis import Axis
 from manim_momentum.widgets.clock import StepClock
 from manim_momentum.widgets.contour_map import ContourMap
 from manim_momentum.widgets.dial import Dial
+from manim_momentum.widgets.direction import after, on, pause, then, together
 from manim_momentum.widgets.half_pipe import HalfPipe
 from manim_momentum.widgets.looks import paths_of
 from manim_momentum.widgets.loss_plot import LossPlot
@@ -19,26 +20,69 @@ from manim_momentum.widgets.text import Label
 from manim_momentum.widgets.time_plot import TimePlot
 from manim_momentum.widgets.tracks import Tracks
 from manim_momentum.widgets.widget import Widget
+from manim_momentum.widgets.world.arena import Arena
+from manim_momentum.widgets.world.axes import Axes
+from manim_momentum.widgets.world.badge import Gauge, StepBadge
+from manim_momentum.widgets.world.ball import Ball
+from manim_momentum.widgets.world.camera import Camera
+from manim_momentum.widgets.world.flag import Flag
+from manim_momentum.widgets.world.formula import Formula
+from manim_momentum.widgets.world.lines import Arrow, Bracket, LevelArrow, Line, Span, Spot
+from manim_momentum.widgets.world.runner import Runner, side_by_side
+from manim_momentum.widgets.world.skater import Skater
+from manim_momentum.widgets.world.step import Parts, Step
+from manim_momentum.widgets.world.tag import Tag
+from manim_momentum.widgets.world.trail import Trail
+from manim_momentum.widgets.world.world import Overlay, Thing, World
 
 __all__ = [
+    "Arena",
+    "Arrow",
+    "Axes",
     "Axis",
+    "Ball",
     "Box",
+    "Bracket",
+    "Camera",
     "ContourMap",
     "Curve",
     "Dial",
+    "Flag",
+    "Formula",
+    "Gauge",
     "HalfPipe",
     "Label",
+    "LevelArrow",
+    "Line",
     "LossPlot",
     "Note",
+    "Overlay",
+    "Parts",
     "Plot",
     "Pointer",
     "Readouts",
     "Rider",
+    "Runner",
+    "Skater",
+    "Span",
+    "Spot",
+    "Step",
+    "StepBadge",
     "StepClock",
     "Surface",
     "SurfaceRuns",
+    "Tag",
+    "Thing",
     "TimePlot",
     "Tracks",
+    "Trail",
     "Widget",
+    "World",
+    "after",
+    "on",
     "paths_of",
+    "pause",
+    "side_by_side",
+    "then",
+    "together",
 ]

@@ -1,5 +1,6 @@
 """Numbers that change over time, and the animation that changes them."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -13,22 +14,35 @@ ease = rate_functions.ease_in_out_sine
 class Tween(Animation):
     """Calls `apply` with the share of its time that has passed. Unlike Manim's animations, it copies nothing."""
 
-    def __init__(self, mobject: Mobject, apply: Callable[[float], None], seconds: float, **options: Any) -> None:
+    def __init__(
+        self,
+        mobject: Mobject,
+        apply: Callable[[float], None],
+        seconds: float,
+        prepare: Callable[[], None] = lambda: None,
+        **options: Any,
+    ) -> None:
+        """`prepare` is called as it begins, which in a sequence is well after it was made."""
         options.setdefault("rate_func", ease)
         super().__init__(mobject, run_time=seconds, introducer=True, **options)
-        self._apply = apply
+        self._apply, self._prepare = apply, prepare
+        self._is_over = False
 
     def _setup_scene(self, scene: Scene) -> None:
         pass
 
     def begin(self) -> None:
+        self._prepare()
+        self._is_over = False
         self.interpolate(0)
 
     def update_mobjects(self, dt: float) -> None:
         pass
 
     def interpolate(self, alpha: float) -> None:
-        self._apply(1.0 if alpha >= 1 else self.rate_func(alpha))
+        if not self._is_over:  # Manim goes on calling until the longest animation ends, which would undo later ones
+            self._is_over = alpha >= 1
+            self._apply(1.0 if self._is_over else self.rate_func(alpha))
 
 
 class Dial(ValueTracker):
@@ -45,15 +59,19 @@ class Dial(ValueTracker):
         return self.get_value()
 
     def to(self, target: float, seconds: float = 1.0, **options: Any) -> Animation:
-        """Turn smoothly from the present value."""
-        start = self.value
+        """Turn smoothly from the value that it has when the animation begins."""
+        start = 0.0
+
+        def prepare() -> None:
+            nonlocal start
+            start = self.value
 
         def turn(share: float) -> None:
             self.set_value(target if share == 1 else start + (target - start) * share)
 
-        return Tween(self, turn, seconds, **options)
+        return Tween(self, turn, seconds, prepare, **options)
 
 
 def phase(value: float, start: float, end: float) -> float:
     """0 up to `start`, 1 from `end` on, and smooth between."""
-    return float(ease(min(max((value - start) / (end - start), 0.0), 1.0)))
+    return (1 - math.cos(math.pi * min(max((value - start) / (end - start), 0.0), 1.0))) / 2

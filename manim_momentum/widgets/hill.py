@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from manim_momentum.drawing.ball import ball
 from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.draped import MOST_DOTS
+from manim_momentum.drawing.figures.ball import ball, rolled_right
 from manim_momentum.drawing.marks import Dots, Fill, Mark, Stroke
 from manim_momentum.drawing.polyline import clip, left_of, split, thin, unit
 from manim_momentum.drawing.shapes import exit_mark
@@ -14,7 +15,6 @@ from manim_momentum.widgets.dial import Dial
 from manim_momentum.widgets.plot import Plot
 from manim_momentum.widgets.route import Route
 from manim_momentum.widgets.tags import Tags, solids_of
-from manim_momentum.widgets.trail import MOST_DOTS
 from manim_momentum.widgets.widget import MARKERS, Widget
 from manim_momentum.words.phrase import Phrase
 from optim.objective import Array
@@ -126,7 +126,7 @@ class RollingBall(Widget):
         passed = [point for row, point in self._step_points if row <= self.route.row_at(step)]
         yield from (Dots([point], 0.048, self.look.color) for point in passed)
         if (center := self.place()) is not None:
-            yield ball((center[0], center[1]), self.radius, self.look.color, center[0])
+            yield ball((center[0], center[1]), self.radius, self.look.color, rolled_right(center[0], self.radius))
         elif passed:
             now, area = np.nan_to_num(self.hill.ground(self.route.at(step))[0]), self.hill.area
             edge = np.clip(now, area[:2], area[2:])

@@ -3,13 +3,16 @@
 import cmath
 import math
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 
 from manim_momentum.drawing.box import SAFE
+from manim_momentum.drawing.figures.flat import flat_skater, riding
+from manim_momentum.drawing.figures.poses import FLAIL
+from manim_momentum.drawing.figures.skater import WHEELBASE
 from manim_momentum.drawing.marks import Dots, Figure, Mark
 from manim_momentum.drawing.shapes import exit_mark
-from manim_momentum.drawing.skater import WHEELBASE, Pose, silhouette, skater
 from manim_momentum.widgets.dial import Dial, phase
 from manim_momentum.widgets.half_pipe import HalfPipe
 from manim_momentum.widgets.looks import look_of
@@ -29,15 +32,9 @@ def standing(pipe: HalfPipe, y: float, speed: float, color: Color, kick: float =
     reach = WHEELBASE * pipe.skater_height / 2 / math.hypot(1, slope) * pipe.rim / pipe.half_width
     back, front = pipe.place(y - reach), pipe.place(y + reach)
     place, frame = (back + front) / 2, (front - back) / abs(front - back) * pipe.skater_height
-    foot = None
-    if 0 < kick < 1 and abs(speed) > 0.02:
-        behind = -math.copysign(1, speed)
-        on_ramp = (pipe.place(y + behind * reach * (0.6 + 2.6 * kick)) - place) / frame
-        on_deck = complex(0.125 * behind, 0.115)
-        foot = on_deck + (on_ramp - on_deck) * phase(0.5 - abs(kick - 0.5), 0, 0.25) * min(1, 6 * abs(speed))
-    pose = Pose(speed, -0.6 * cmath.phase(frame), foot)
-    figure = skater(place, frame, pose, color, pipe.style.theme)
-    return silhouette(figure, pipe.style.theme.mix(color, "text", 0.55)) if ghostly else figure
+    theme = pipe.style.theme
+    tint = partial(theme.mix, second=theme.mix(color, "text", 0.55), share=0.8 * ghostly)
+    return flat_skater(place, frame, riding(speed, kick), color, speed, tint=tint)
 
 
 class Rider(Widget):
@@ -91,9 +88,8 @@ class Rider(Widget):
             frame = board * cmath.rect(size * (1 - 0.55 * share), side * 5.5 * share)
             middle = rim + 0.5j * board * size + complex(side * 1.1 * share, 1.5 * share - 1.35 * share**2) * size
             middle = complex(min(max(middle.real, SAFE.left), SAFE.right), middle.imag)
-            pose = Pose(side * 0.6 * (1 - share), -0.6 * cmath.phase(board) * (1 - share), None, phase(share, 0, 0.4))
-            figure = skater(middle - 0.5j * frame, frame, pose, self.tint, self.style.theme, 1 - phase(share, 0.65, 1))
-            figure.solid = None
-            yield figure
+            pose = riding(side * 0.6).toward(FLAIL, phase(share, 0, 0.4))
+            figure = flat_skater(middle - 0.5j * frame, frame, pose, self.tint, upright=0)
+            yield Figure(figure.marks, 1 - phase(share, 0.65, 1))
         mark = rim + 0.42 * heading
         yield Figure([exit_mark((mark.real, mark.imag), (heading.real, heading.imag), self.tint)], phase(share, 0.5, 1))

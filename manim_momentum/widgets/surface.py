@@ -2,23 +2,26 @@
 
 import math
 from collections.abc import Iterable
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.landscape import PLINTH, Landscape, Lines
 from manim_momentum.drawing.lettering import CENTER, LABEL, SMALL
-from manim_momentum.drawing.marks import Baked, Mark
+from manim_momentum.drawing.marks import Baked, Mark, Stroke
 from manim_momentum.drawing.polyline import unit
-from manim_momentum.drawing.relief import PLINTH, Model, relief
-from manim_momentum.drawing.shapes import THIN, arrow
-from manim_momentum.drawing.sightlines import Camera, Sightlines
+from manim_momentum.drawing.relief import ground, in_view, rim
+from manim_momentum.drawing.shapes import HAIR, THIN, arrow
 from manim_momentum.drawing.terrain import terrain_of
+from manim_momentum.drawing.view import View
 from manim_momentum.widgets.dial import Dial, phase
 from manim_momentum.widgets.tracking import Memo
 from manim_momentum.widgets.widget import Widget
 from optim.objective import Array, Objective
+
+_MIDDLE = (0.0, 0.0, 0.0)
 
 
 class Surface(Widget):
@@ -42,19 +45,19 @@ class Surface(Widget):
         super().__init__(region)
         aspect = becomes.width / becomes.height if becomes else min(max(window.width / window.height, 0.6), 1.7)
         sun = math.radians(sum(turn) / 2 - 165)
-        self.model = Model(terrain_of(objective, window, knee), aspect, tall, sun, self.style.theme)
+        self.landscape = Landscape(terrain_of(objective, window, knee), aspect, tall, sun, self.style.theme)
         self.window, self._becomes, self._elevation = window, becomes or region, math.radians(elevation)
         self.azimuth, self.rise = Dial(turn[0]), Dial(0)
-        self._corners_3d = self.model.outline
-        views = [Camera(math.radians(angle), self._elevation, 1, (0, 0)) for angle in np.linspace(*turn, 7)]
+        self._corners_3d = self.landscape.outline
+        views = [View(_MIDDLE, math.radians(angle), self._elevation, 1, (0, 0)) for angle in np.linspace(*turn, 7)]
         self._swept = Box.holding([view.project(self._corners_3d) for view in views])
-        self._camera: Memo[Camera] = Memo()
+        self._view: Memo[View] = Memo()
 
     @property
     def area(self) -> Box:
         return self.box
 
-    def _aim(self) -> Camera:
+    def _aim(self) -> View:
         room, rise = self.box.inset(0.55, 0.25, 0.3, 0.05), self.rise.value
         scale = min(room.width / self._swept.width, room.height / self._swept.height)
         azimuth = math.radians(self.azimuth.value) * (1 - rise)
@@ -62,34 +65,39 @@ class Surface(Widget):
         center = np.subtract(room.center, scale * np.array(self._swept.center))
         if rise:
             # On the way up the block is fitted afresh, or it would grow out of the picture.
-            seen = Box.holding(Camera(azimuth, elevation, 1, (0, 0)).project(self._corners_3d))
-            start = Camera(math.radians(self.azimuth.value), self._elevation, scale, tuple(center))
+            seen = Box.holding(View(_MIDDLE, azimuth, elevation, 1, (0, 0)).project(self._corners_3d))
+            start = View(_MIDDLE, math.radians(self.azimuth.value), self._elevation, scale, tuple(center))
             fit = Box.holding(start.project(self._corners_3d)).toward(self._becomes, rise)
             scale = min(fit.width / seen.width, fit.height / seen.height)
             center = np.subtract(fit.center, scale * np.array(seen.center))
-        return Camera(azimuth, elevation, scale, (float(center[0]), float(center[1])))
+        return View(_MIDDLE, azimuth, elevation, scale, (float(center[0]), float(center[1])))
 
     @property
-    def camera(self) -> Camera:
-        return self._camera.get(self._aim)
-
-    @property
-    def sightlines(self) -> Sightlines:
-        return self.model.sightlines(self.camera)
+    def view(self) -> View:
+        return self._view.get(self._aim)
 
     def project(self, points: ArrayLike) -> Array:
         """From (x, y) to the place in the frame of the surface's point above it."""
-        return self.camera.project(self.model.lift(np.asarray(points, dtype=float)))
+        return self.view.project(self.landscape.lift(np.asarray(points, dtype=float)))
+
+    @cached_property
+    def _contours(self) -> Lines:
+        return self.landscape.contours(110, tolerance=0.0005)
+
+    def _relief(self, view: View) -> Iterable[Mark]:
+        yield ground(self.landscape, view)
+        yield Stroke(in_view(self.landscape, view, self._contours), "contour", HAIR, 0.42, fine=True)
+        yield from rim(self.landscape, view, THIN)
 
     def draw(self) -> Iterable[Mark]:
-        extent = Box.holding(self.camera.project(self.model.outline)).grown(0.12)
-        yield Baked(partial(relief, self.model, self.camera, extent), extent)
+        extent = Box.holding(self.view.project(self.landscape.outline)).grown(0.12)
+        yield Baked(partial(self._relief, self.view), extent)
         if alpha := 1 - phase(self.rise.value, 0, 0.25):
             yield from self._axes(alpha)
 
     def _axes(self, alpha: float) -> Iterable[Mark]:
         """An arrow along each of the two nearest bottom edges, and one up the leftmost corner."""
-        camera, aspect = self.camera, self.model.aspect
+        camera, aspect = self.view, self.landscape.aspect
         near_y, near_x = -math.copysign(1, math.cos(camera.azimuth)), math.copysign(1, math.sin(camera.azimuth))
         for name, middle, along in (("x", (0, near_y), (1, 0)), ("y", (near_x * aspect, 0), (0, 1))):
             out = np.sign(middle)
@@ -104,12 +112,12 @@ class Surface(Widget):
             yield self.letter(self.style.formula(name), (x, y), CENTER, 1.15 * LABEL, alpha=shown).kept_in(self.box)
         feet = camera.project(self._corners_3d[-4:])
         x, y = feet[feet[:, 0].argmin()] - (0.25, 0)
-        top = y + camera.scale * math.cos(camera.elevation) * 0.62 * self.model.tall
+        top = y + camera.scale * math.cos(camera.elevation) * 0.62 * self.landscape.tall
         yield arrow((x, y), (x, top), "muted", THIN, alpha)
         yield from (
             self.letter(self.style.say("loss"), (x + 0.12, top + 0.08), (1, 0), alpha=alpha)
             .kept_in(self.box)
             .on_plate()
         )
-        if self.model.terrain.is_compressed:
+        if self.landscape.terrain.is_compressed:
             yield self.letter(self.style.say("compressed"), self.box.at(0, 0), (0, 0), SMALL, "muted", alpha)

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from manim_momentum.drawing.ball import ball, shadow
 from manim_momentum.drawing.box import Box, Point
+from manim_momentum.drawing.figures.ball import ball, rolled_to
+from manim_momentum.drawing.figures.solids import Shadow
 from manim_momentum.drawing.marks import Dots, Figure, Mark
 from manim_momentum.drawing.polyline import clip_segments, unit
 from manim_momentum.drawing.shapes import LINE, exit_mark
@@ -35,28 +36,23 @@ class SurfaceBall(Widget):
         surface, now = self.surface, self.route.at(self.clock.value)
         if not surface.window.contains(now):
             return None
-        nudges = (
-            0.004 * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]) * (surface.window.width, surface.window.height)
-        )
-        contact, east, west, north, south = surface.model.lift(now + nudges)
-        (dx, _, rise_x), (_, dy, rise_y) = east - west, north - south
-        normal = np.array([-rise_x / dx, -rise_y / dy, 1])
-        return contact, contact + normal / np.linalg.norm(normal) * self.radius / surface.camera.scale
+        contact = surface.landscape.lift(now)
+        return contact, contact + surface.landscape.normal(contact) * self.radius / surface.view.scale
 
     def place(self) -> Array | None:
-        return None if (resting := self._resting()) is None else self.surface.camera.project(resting[1])
+        return None if (resting := self._resting()) is None else self.surface.view.project(resting[1])
 
     def draw(self) -> Iterable[Mark]:
-        surface, camera, color = self.surface, self.surface.camera, self.look.color
+        surface, view, color = self.surface, self.surface.view, self.look.color
         if (resting := self._resting()) is None:
             yield self._exit()
             return
-        (foot_x, foot_y), (x, y) = camera.project(np.array(resting)).tolist()
-        skyline = surface.sightlines.skyline(resting[1], self.radius / camera.scale).tolist()
-        above = [*skyline, (skyline[-1][0], y + 1), (skyline[0][0], y + 1)]
+        (foot_x, foot_y), (x, y) = view.project(np.array(resting)).tolist()
+        above = surface.landscape.sightlines(view).window_onto(resting[0], self.radius / view.scale)
+        plane = (self.radius, 0, 0, self.radius * math.sin(view.elevation), foot_x, foot_y)
         yield Dots([(x, y)], self.radius, color, 0.3)
-        yield Figure([shadow((foot_x, foot_y), self.radius, math.sin(camera.elevation))], within=above)
-        yield ball((x, y), self.radius, color, float(resting[0] @ camera.matrix()[:, 0]), above)
+        yield Figure([Shadow([[(0.25, 0, 1)]], plane, self.style.theme.shadow)], within=above)
+        yield ball((x, y), self.radius, color, rolled_to(resting[0], self.radius / view.scale, view.axes), above)
 
     def _exit(self) -> Mark:
         step, window = self.route.row_at(self.clock.value), self.surface.window

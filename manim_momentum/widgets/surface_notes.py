@@ -5,11 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.lettering import CAPTION
 from manim_momentum.drawing.marks import Mark
 from manim_momentum.drawing.shapes import HAIR, line
-from manim_momentum.widgets.contour_map import ContourMap
 from manim_momentum.widgets.dial import Dial, phase
 from manim_momentum.widgets.draped import DrapedTrail
 from manim_momentum.widgets.route import Look, Route
@@ -17,9 +15,6 @@ from manim_momentum.widgets.surface import Surface
 from manim_momentum.widgets.widget import WORDS, Widget
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.theme import Color
-
-VALLEY_TURN = (78.0, 66.0)
-"""The camera's first and last azimuth."""
 
 
 class Flag(Widget):
@@ -69,18 +64,3 @@ class Section(Widget):
         self.add(DrapedTrail(surface, Route(rows, Look(color)), self.grown, dots=False))
         if name:
             self.add(Flag(surface, rows[0] + name_at * (rows[1] - rows[0]), name, color, pole, self.grown))
-
-
-def valley_surface(region: Box, below: ContourMap) -> Surface:
-    """Seen from its open end. As it rises, it becomes the map."""
-    assert below.terrain is not None
-    return Surface(region, below.terrain.objective, below.window, VALLEY_TURN, 19, tall=0.72, becomes=below.area)
-
-
-def valley_cuts(surface: Surface, through: float) -> tuple[Section, Section]:
-    """One across the valley at x = `through`, and one along its floor."""
-    window, say = surface.window.grown(-1e-6 * surface.window.height), surface.style.say
-    return (
-        Section(surface, (through, window.top), (through, window.bottom), "across", say("steep"), 0.1, -0.75),
-        Section(surface, (window.right, 0), (window.left, 0), "along", say("gentle"), 0.8, 0.75),
-    )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.draped import MOST_DOTS, MOST_SEGMENTS
 from manim_momentum.drawing.marks import Dots, Mark, Stroke
 from manim_momentum.drawing.polyline import clip_segments, thin, unit
 from manim_momentum.drawing.shapes import LINE, exit_mark, marker
@@ -18,9 +19,6 @@ from manim_momentum.widgets.widget import MARKERS, PATHS, Widget
 from manim_momentum.words.theme import Color
 from optim.history import between
 from optim.objective import Array
-
-MOST_SEGMENTS = 400
-MOST_DOTS = 120
 
 
 class _Laid(NamedTuple):

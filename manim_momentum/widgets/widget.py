@@ -2,10 +2,11 @@
 
 import copy
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
-from manim import Animation, Mobject
+from manim import Animation, Mobject, Scene
 
 from manim_momentum.drawing.box import SAFE, Box, Point
 from manim_momentum.drawing.lettering import CENTER, LABEL, SMALLEST, Lettering
@@ -106,6 +107,18 @@ class Widget(Mobject):
 
         return Tween(self, fade, seconds, rate_func=lambda share: share)
 
+    def appear(self, seconds: float = 0.4) -> Animation:
+        """Come into the picture."""
+        return _Entrance(self, seconds)
+
+    def vanish(self, seconds: float = 0.3) -> Animation:
+        """Leave the picture."""
+        return _Exit(self, seconds)
+
+    def nearness(self) -> float:
+        """Of widgets at one depth in the picture, the nearer is drawn later."""
+        return 0.0
+
     # What Manim's own animations need, so that FadeIn, FadeOut and .animate work on widgets.
 
     def fade(self, darkness: float = 0.5, family: bool = True) -> Self:
@@ -122,6 +135,27 @@ class Widget(Mobject):
         twin.points, twin.updaters, twin._marks = self.points.copy(), list(self.updaters), Memo()
         twin.submobjects = copy.deepcopy(self.submobjects, memo)
         return twin
+
+
+class _Entrance(Tween):
+    def __init__(self, widget: Widget, seconds: float) -> None:
+        super().__init__(widget, partial(setattr, widget, "opacity"), seconds)
+
+    def _setup_scene(self, scene: Scene) -> None:
+        scene.add(self.mobject)
+
+
+class _Exit(Tween):
+    def __init__(self, widget: Widget, seconds: float) -> None:
+        def fade(share: float) -> None:
+            widget.opacity = min(widget.opacity, 1 - share)
+
+        super().__init__(widget, fade, seconds)
+        self._widget = widget
+
+    def clean_up_from_scene(self, scene: Scene) -> None:
+        if not self._widget.opacity:
+            scene.remove(self._widget)
 
 
 class Sketch(Widget):

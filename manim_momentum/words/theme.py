@@ -28,6 +28,11 @@ class Theme:
         for role, share in {"panel": 0.055, "grid": 0.16, "axis": 0.5, "muted": 0.74}.items():
             self._colors[role] = self.mix("background", self.mix("text", "contour", 0.9 - share), share)
 
+    @property
+    def shadow(self) -> float:
+        """How much a shadow darkens the ground. On a pale one, a little shows as much."""
+        return 0.45 - 0.25 * sum(self["background"]) / 3
+
     def __getitem__(self, color: Color) -> RGB:
         if not isinstance(color, str):
             return color

@@ -9,11 +9,11 @@ from optim.experiments.base import compare
 from optim.experiments.in_valley import InValley, ValleySettings, tidy
 from optim.loop import descend_batch
 from optim.objective import Array
-from optim.outcome import Outcome
+from optim.outcome import NEAR, Outcome
 from optim.rules import GradientDescent, Momentum
 from optim.trajectory import Trajectory
 
-SWEEP_STEPS = 60
+SWEEP_STEPS, MOST_COMPARED = 60, 120
 
 
 class ValleyExperiment(InValley[ValleySettings]):
@@ -34,6 +34,87 @@ class ValleyExperiment(InValley[ValleySettings]):
     def runs(self) -> dict[str, Trajectory]:
         shown = [self.careful, self.bold, self.edge, self.reckless, self.plain, self.momentum, self.reckless_momentum]
         return {f"{run.method} {run.rule.lr:.12g}": run for run in shown}
+
+    def finish(self, *runs: Trajectory) -> int:
+        """The step at which the first of some runs has arrived, or else their last."""
+        arrivals = [run.settles_at(NEAR) for run in runs if run.outcome is Outcome.ARRIVED]
+        return min([step for step in arrivals if step], default=max(run.steps for run in runs))
+
+    def outcome_at(self, run: Trajectory, step: int) -> Outcome:
+        """A run that arrives later is still on its way."""
+        return Outcome.MOVING if run.outcome is Outcome.ARRIVED and self.finish(run) > step else run.outcome
+
+    @cached_property
+    def race_finish(self) -> int:
+        return self.finish(self.plain, self.momentum)
+
+    @property
+    def lead(self) -> str:
+        """How the race stands at its finish."""
+        step, pair = self.race_finish, (self.plain, self.momentum)
+        if lost := [run for run in pair if run.outcome in (Outcome.DIVERGED, Outcome.OSCILLATING)]:
+            return "neither" if len(lost) == 2 else "survivor"
+        plain, momentum = (np.linalg.norm(run.at(step)) / np.linalg.norm(run.start) for run in pair)
+        if abs(plain - momentum) < 0.15:
+            return "even"
+        if momentum > plain:
+            return "plain"
+        return "momentum" if self.outcome_at(self.momentum, step) is Outcome.ARRIVED else "ahead"
+
+    @cached_property
+    def worked(self) -> Trajectory:
+        """The run whose first steps are worked through: at the careful step size, if the one asked for is unstable."""
+        lr = self.careful.rule.lr if self.settings.lr > self.reckless.rule.lr else self.settings.lr
+        return self.run(Momentum(lr, self.settings.gamma), 4)
+
+    @property
+    def coasting(self) -> Array:
+        """Where the worked steps would end without their pushes, and where they do."""
+        return np.vstack([self.worked.positions[:3] + self.worked.carried[:3], self.worked.positions[:4]])
+
+    @property
+    def second_step_fights(self) -> bool:
+        """Whether what momentum keeps and its new push are opposed across the valley."""
+        return bool(self.worked.carried[1, 1] * self.worked.pushes[1, 1] < -1e-9 * self.worked.pushes[0, 1] ** 2)
+
+    @property
+    def second_step_agrees(self) -> bool:
+        """Whether they point the same way along it."""
+        return bool(self.worked.carried[1, 0] * self.worked.pushes[1, 0] > 0)
+
+    @property
+    def gathers_speed(self) -> bool:
+        """Whether each of the first three moves toward the minimum is clearly longer than the last."""
+        moves = -np.sign(self.worked.start[0]) * self.worked.velocities[1:4, 0]
+        return bool((moves[1:] > 1.03 * moves[:-1]).all())
+
+    @property
+    def slope_is_lopsided(self) -> bool:
+        along, across = np.abs(self.careful.gradients[0])
+        return bool(across > 3 * along)
+
+    @property
+    def creeps(self) -> bool:
+        """Whether the careful run is seen to go on in tiny hops, once its swing has died."""
+        hops = np.linalg.norm(self.careful.velocities, axis=-1)
+        return self.crawls and self.careful.steps >= 14 and bool(hops[14] < 0.1 * hops[1])
+
+    @property
+    def gains_little(self) -> bool:
+        """Whether the bold run ends nearer along the valley than the careful one, by under a tenth of the way."""
+        gain = (abs(self.careful.end[0]) - abs(self.bold.end[0])) / abs(self.careful.start[0])
+        return self.shows_the_swing and self.careful.outcome is Outcome.MOVING and bool(0 < gain < 0.1)
+
+    @property
+    def survives(self) -> bool:
+        """Whether momentum arrives at the step size at which plain descent diverges."""
+        return self.reckless_momentum.outcome is Outcome.ARRIVED
+
+    @cached_property
+    def daring_momentum(self) -> Trajectory:
+        """Three quarters of the way from plain descent's limit to its own."""
+        lr = 0.25 * self.limit + 0.75 * self.momentum_limit if self.settings.gamma > 0.05 else 0.95 * self.limit
+        return self.run(Momentum(float(f"{lr:.3g}"), self.settings.gamma))
 
     @property
     def push_misses(self) -> bool:
@@ -69,17 +150,26 @@ class ValleyExperiment(InValley[ValleySettings]):
         return lrs, paths.swapaxes(0, 1)
 
     @property
-    def swing(self) -> str:
-        """Momentum's travel across the valley against plain descent's: less, same or more."""
-        return compare(self.momentum.travel[1], self.plain.travel[1])
+    def swing(self) -> str | None:
+        """Momentum's travel across the valley in the race against plain descent's: less, same or more."""
+        if Outcome.DIVERGED in (self.plain.outcome, self.momentum.outcome):
+            return None
+        plain, momentum = (
+            np.abs(run.velocities[: self.race_finish + 1, 1]).sum() for run in (self.plain, self.momentum)
+        )
+        return compare(momentum, plain)
+
+    @property
+    def steps_compared(self) -> int:
+        return min(self.race_finish, MOST_COMPARED)
 
     @property
     def top_speeds(self) -> list[float]:
-        """The longest step along the valley of plain descent and of momentum, unless one diverges or they are alike."""
-        pair = self.plain, self.momentum
-        if not self.settings.gamma or any(run.outcome is Outcome.DIVERGED for run in pair):
-            return []
-        return [float(np.abs(run.velocities[:, 0]).max()) for run in pair]
+        """The longest move along the valley of each, if neither diverges and momentum's is the longer."""
+        plain, momentum = (
+            float(np.abs(run.velocities[: self.steps_compared + 1, 0]).max()) for run in (self.plain, self.momentum)
+        )
+        return [plain, momentum] if self.swing and compare(momentum, plain) == "more" else []
 
     @property
     def momentum_limit(self) -> float:

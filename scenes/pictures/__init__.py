@@ -1,1 +1,1 @@
-"""Pictures that only one lesson uses, under that lesson's name."""
+"""Pictures that only one lesson uses."""

@@ -5,12 +5,12 @@ from fractions import Fraction
 import manim
 import numpy as np
 import pytest
+from manim_momentum.drawing.skater import WHEEL
 from viewing import film_of, pictures
 
 from manim_momentum import Lesson
 from manim_momentum.drawing.box import SAFE
 from manim_momentum.drawing.canvas import Canvas
-from manim_momentum.drawing.skater import WHEEL
 from manim_momentum.export.video.yuv import cut_out, planes
 from manim_momentum.playback.film import Film
 from manim_momentum.playback.renderer import FrameRequest

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.figures.flat import flat_skater, riding
 from manim_momentum.drawing.lettering import LABEL, SMALL
 from manim_momentum.drawing.marks import Mark, Panel
 from manim_momentum.drawing.shapes import HAIR, line
-from manim_momentum.drawing.skater import Pose, skater
 from manim_momentum.scenes.pictures.geometric_series.series_bars import term_color
 from manim_momentum.widgets.axis import Axis
 from manim_momentum.widgets.clock import StepClock
@@ -64,10 +64,5 @@ class Lanes(Widget):
         speed = math.tanh(1.5 * float(between(path, step + 0.2) - between(path, max(step - 0.2, 0))) / 0.4) * phase(
             step, 0, 0.1
         )
-        lift = phase(0.3 - abs(step - 0.3), 0, 0.15)
-        foot = complex(-0.125, 0.115) + lift * (complex(-0.1 - 0.7 * step, 0) - complex(-0.125, 0.115))
-        pose = Pose(speed, kick=foot if lift else None)
-        height = min(lane.height - 0.65, 1.7)
-        yield skater(
-            complex(lane.left + self.unit * now, ground.top), complex(height), pose, look.color, self.style.theme
-        )
+        place, height = complex(lane.left + self.unit * now, ground.top), min(lane.height - 0.65, 1.7)
+        yield flat_skater(place, complex(height), riding(speed, step / 0.6), look.color, speed)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from manim_momentum.drawing.ball import ball
 from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.figures.ball import ball, rolled_right
 from manim_momentum.drawing.marks import Mark, Panel, Stroke
 from manim_momentum.drawing.shapes import THIN, dashed
 from manim_momentum.widgets.dial import Dial
@@ -40,7 +40,7 @@ class Springs(Widget):
                 [wall + (x - _RADIUS - wall) * _COIL - 0.05 * swell * np.cos(turns), y + 0.17 * swell * np.sin(turns)]
             )
             yield Stroke([coil.tolist()], "ramp", 1.2 * THIN, fine=True)
-            yield ball((x, y), _RADIUS, look.color, 0)
+            yield ball((x, y), _RADIUS, look.color, rolled_right(0, _RADIUS))
 
 
 def damping_looks(runs: Sequence[Trajectory]) -> list[Look]:

@@ -1,1 +1,1 @@
-"""The pictures of the lesson `valley`."""
+"""Pictures that only the valley lesson uses."""

@@ -6,6 +6,7 @@ import numpy as np
 from manim import Animation
 
 from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.draped import Draped
 from manim_momentum.drawing.lettering import LABEL
 from manim_momentum.drawing.marks import Dots, Mark, Panel, Stroke
 from manim_momentum.drawing.polyline import clip
@@ -13,9 +14,11 @@ from manim_momentum.drawing.shapes import HAIR, LINE, THIN, dashed, line
 from manim_momentum.widgets.axis import Axis
 from manim_momentum.widgets.dial import Dial
 from manim_momentum.widgets.plot import Plot
-from manim_momentum.widgets.widget import PATHS, Widget
+from manim_momentum.widgets.widget import GROUND, MARKERS, PATHS, Sketch, Widget
+from manim_momentum.widgets.world.world import Overlay, World
 from manim_momentum.words.numbers import rounded
 from manim_momentum.words.phrase import Phrase
+from optim.experiments.valley import ValleyExperiment
 from optim.objective import Array
 
 READOUT_ROWS = 0.95
@@ -88,3 +91,25 @@ class _Backdrop(Widget):
         self, text: Phrase, place: tuple[float, float], anchor: tuple[float, float], color: str, size: float
     ) -> Mark:
         return self.letter(text, place, anchor, size, color, room=0.7 * self.owner.plot.area.width)
+
+
+class FactorChart(Overlay):
+    """The plot beside the map, on which the path at the cursor's step size is redrawn as the cursor slides."""
+
+    depth_in_picture = MARKERS + 0.8
+
+    def __init__(self, world: World, region: Box, runs: ValleyExperiment) -> None:
+        super().__init__(world)
+        lrs, self._paths = runs.sweep
+        self._plot, self._region = FactorPlot(region.grown(-0.1), lrs, runs.factors, runs.limit), region
+        self.slide_to = self._plot.slide_to
+        self.add(self._plot, Sketch(self._path).set_z_index(PATHS))
+        for part in self._plot.get_family():
+            part.z_index += MARKERS - GROUND + 0.9
+
+    def _path(self) -> Iterable[Mark]:
+        path = self._paths[self._plot.chosen]
+        return Draped(self.world.landscape, path).marks(self.world.view, len(path) - 1, "gd", LINE)
+
+    def draw(self) -> Iterable[Mark]:
+        return [Panel(self._region.grown(0.15), "background", 1, 0.15)]

@@ -1,0 +1,1 @@
+"""What rides and stands in the landscape: the skater, the ball and the flag."""

@@ -1,0 +1,125 @@
+"""Rounded solids in a cartoon's style, their shadows, and patches on a sphere."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import cairo
+import numpy as np
+
+from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.pen import Pen
+from manim_momentum.drawing.washes import Oval
+from manim_momentum.words.theme import Color
+from optim.objective import Array
+
+Chain = Sequence[Sequence[float]]
+"""Circles as (x, y, radius). The shape is all that a circle sweeps on its way from each to the next."""
+DARK = "#0B1020"
+_LIGHT = (-0.62, 0.78)
+
+
+def _trace(context: "cairo.Context[cairo.ImageSurface]", chains: Sequence[Chain], grown: float = 0.0) -> None:
+    for chain in chains:
+        for (x0, y0, r0), (x1, y1, r1) in pairwise(chain if len(chain) > 1 else [*chain, *chain]):
+            length, heading = math.hypot(x1 - x0, y1 - y0), math.atan2(y1 - y0, x1 - x0)
+            half = math.acos(min(max((r0 - r1) / (length + 1e-12), -1), 1))
+            context.new_sub_path()
+            context.arc(x0, y0, max(r0 + grown, 0), heading + half, heading - half + math.tau)
+            context.arc(x1, y1, max(r1 + grown, 0), heading - half, heading + half)
+
+
+def _holding(chains: Sequence[Chain]) -> Box:
+    left, bottom, right, top = zip(
+        *((x - r, y - r, x + r, y + r) for chain in chains for x, y, r in chain), strict=True
+    )
+    return Box(min(left), min(bottom), max(right), max(top))
+
+
+@dataclass(slots=True)
+class Solid:
+    """One piece with one outline, lit from the upper left."""
+
+    chains: Sequence[Chain]
+    color: Color
+    edge: float
+    """The outline's width."""
+
+    def bounds(self) -> Box:
+        return _holding(self.chains).grown(self.edge)
+
+    def paint(self, pen: Pen, opacity: float) -> None:
+        context, inset = pen.context, 0.2 * self.chains[0][0][2]
+        red, green, blue = pen.theme[self.color]
+        outline, shaded = pen.theme.mix(self.color, DARK, 0.85), (0.84 * red, 0.75 * green, 0.8 * blue)
+        for grown, color in ((self.edge, outline), (0.0, shaded)):
+            pen.color(color, opacity)
+            _trace(context, self.chains, grown)
+            context.fill()
+        context.save()
+        context.translate(_LIGHT[0] * inset, _LIGHT[1] * inset)
+        pen.color(self.color, opacity)
+        _trace(context, self.chains, -inset)
+        context.fill()
+        context.restore()
+
+
+@dataclass(slots=True)
+class Shadow:
+    """Chains in a plane, filled as one shape, so that where they overlap is no darker."""
+
+    chains: Sequence[Chain]
+    plane: Oval
+    alpha: float
+
+    def bounds(self) -> Box:
+        box, matrix = _holding(self.chains), cairo.Matrix(*self.plane)
+        return Box.holding([matrix.transform_point(*box.at(x, y)) for x in (0, 1) for y in (0, 1)])
+
+    def paint(self, pen: Pen, opacity: float) -> None:
+        xx, yx, xy, yy, _, _ = self.plane
+        if abs(xx * yy - xy * yx) > 1e-6:
+            pen.context.save()
+            pen.context.transform(cairo.Matrix(*self.plane))
+            _trace(pen.context, self.chains)
+            pen.context.restore()
+            pen.color(DARK, self.alpha * opacity)
+            pen.context.fill()
+
+
+_ARC = np.linspace(0, 1, 15)
+
+
+def cap(axis: Sequence[float], angle: float) -> Array:
+    """What shows of the part of a unit sphere within `angle` of `axis`, which is (right, up, toward the viewer)."""
+    right, up, facing = axis
+    aside, height, radius = max(math.hypot(right, up), 1e-9), math.cos(angle), math.sin(angle)
+    hidden_below = -height * facing / (radius * aside)
+    if hidden_below >= 1:
+        return np.zeros((0, 2))
+    first = math.asin(max(hidden_below, -1))
+    turns = first + (math.pi - 2 * first) * _ARC
+    points = radius * np.cos(turns) + 1j * (height * aside - radius * facing * np.sin(turns))
+    if hidden_below > -1:  # the rest of the way round is the sphere's own edge
+        reach = math.atan2(points[0].real, points[0].imag)
+        points = np.r_[points, 1j * np.exp(1j * reach * (1 - 2 * _ARC))]
+    points *= complex(up, -right) / aside if aside > 1e-9 else 1
+    return np.column_stack([points.real, points.imag])
+
+
+def normalized(vector: Array) -> Array:
+    return vector / max(math.hypot(*vector), 1e-12)
+
+
+def cross(first: Array, second: Array) -> Array:
+    """NumPy's own is ten times slower on single vectors."""
+    (a, b, c), (x, y, z) = first.tolist(), second.tolist()
+    return np.array([b * z - c * y, c * x - a * z, a * y - b * x])
+
+
+def turned(vectors: Array, axis: Array, angle: float) -> Array:
+    """About a unit axis, by Rodrigues' formula."""
+    x, y, z = axis.tolist()
+    skew = np.array([[0, z, -y], [-z, 0, x], [y, -x, 0]])
+    return vectors @ (np.eye(3) + math.sin(angle) * skew + (1 - math.cos(angle)) * skew @ skew)

@@ -1,0 +1,116 @@
+"""A terrain as a solid under a fixed sun: its heights, its colours and the lines on it."""
+
+import math
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from manim_momentum.drawing.polyline import corners_of
+from manim_momentum.drawing.sightlines import Floats, Sightlines
+from manim_momentum.drawing.terrain import Terrain
+from manim_momentum.words.theme import Theme
+from optim.objective import Array, Mask
+
+GRID = 384
+PLINTH = 0.07
+"""The solid's thickness under the lowest point."""
+_NUDGES = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
+
+
+class Lines(NamedTuple):
+    """Lines on the ground, end to end."""
+
+    points: Array
+    drawn: Mask
+    """False for the points between two lines."""
+    needed: Mask
+    """The points that give the lines their shape."""
+
+
+class Landscape:
+    """In its own units, x runs from −aspect to aspect, y from −1 to 1, and z from 0 to `tall`."""
+
+    def __init__(self, terrain: Terrain, aspect: float, tall: float, sun: float, theme: Theme) -> None:
+        self.terrain, self.aspect, self.tall, self.theme = terrain, aspect, tall, theme
+        self.sun = np.array([0.7 * math.cos(sun), 0.7 * math.sin(sun), 0.71])
+        self.unit = np.array([terrain.window.width / 2 / aspect, terrain.window.height / 2])
+        """How much of the function's x and y one unit stands for."""
+        self.sightlines = lru_cache(maxsize=1)(lambda view: Sightlines(self.heights, aspect, view))
+
+    def lift(self, places: ArrayLike) -> Array:
+        """From (x, y) in the function's terms to the point on the ground."""
+        places = np.asarray(places, dtype=float)
+        heights = self.tall * self.terrain.height(self.terrain.objective(places))
+        return np.concatenate([(places - self.terrain.window.center) / self.unit, heights[..., None]], axis=-1)
+
+    def under(self, points: Array) -> Array:
+        """The ground below points that are given in the landscape's own units."""
+        return self.lift(points[..., :2] * self.unit + self.terrain.window.center)
+
+    def holds(self, points: Array) -> Mask:
+        return (np.abs(points[..., 0]) <= self.aspect + 1e-9) & (np.abs(points[..., 1]) <= 1 + 1e-9)
+
+    def normal(self, point: Array, reach: float = 0.004) -> Array:
+        """Of the ground under a point, as felt by something that spans `reach` to either side."""
+        _, east, west, north, south = self.under(point[:2] + reach * _NUDGES)[:, 2]
+        normal = np.array([west - east, south - north, 2 * reach])
+        return normal / math.hypot(*normal)
+
+    @cached_property
+    def _values(self) -> Array:
+        return self.terrain.grid(GRID)[2]
+
+    @cached_property
+    def heights(self) -> Floats:
+        return (self.tall * self.terrain.height(self._values)).astype(np.float32)
+
+    @cached_property
+    def texture(self) -> NDArray[np.uint32]:
+        north, east = np.gradient(self.heights, 2 / GRID, 2 * self.aspect / GRID)
+        sun = self.sun.astype(np.float32)
+        light = (sun[2] - sun[0] * east - sun[1] * north) / np.sqrt(east**2 + north**2 + 1)
+        # Hollows get less of the sky than crests do, which is what makes a shallow dip look like one.
+        hollow = np.gradient(east, 2 * self.aspect / GRID, axis=1) + np.gradient(north, 2 / GRID, axis=0)
+        light = (light - 0.2 * np.tanh(hollow / 5))[..., None]
+        low, high, glow, dark = (
+            np.array(self.theme[role], np.float32) for role in ("surface_low", "surface_high", "glow", "shade")
+        )
+        color = low + (high - low) * self.terrain.tone(np.nan_to_num(self._values)).astype(np.float32)[..., None]
+        color += (dark - color) * (0.75 - light).clip(0, 1.1) * 0.62
+        color += (glow - color) * (light - 0.45).clip(0, 0.6) ** 2 * 0.9
+        color[np.isnan(self._values)] = self.theme["panel"]
+        pixels = np.full((GRID, GRID, 4), 255, np.uint8)
+        pixels[..., :3] = color * 255 + 0.5
+        return pixels.view(np.uint32).ravel()
+
+    @cached_property
+    def sides(self) -> list[Array]:
+        """The top edges of the four walls, anticlockwise from the one at the least y."""
+        window = self.terrain.window
+        corners = np.array([window.at(*corner) for corner in [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]])
+        return [self.lift(np.linspace(corners[index], corners[index + 1], 80)) for index in range(4)]
+
+    def lines_along(self, paths: list[Array], tolerance: float) -> Lines:
+        points = self.lift(np.concatenate([np.zeros((0, 2)), *(np.vstack([path, path[-1:]]) for path in paths)]))
+        drawn = np.concatenate([np.zeros(0, bool), *(np.arange(len(path) + 1) < len(path) for path in paths)])
+        bends = corners_of(points[:, :2], tolerance) | corners_of(points[:, 1:], tolerance)
+        return Lines(points, drawn, bends)
+
+    def contours(self, samples: int, tolerance: float) -> Lines:
+        generator = self.terrain.contours(samples)
+        paths = [np.asarray(line) for level in self.terrain.levels for line in generator.lines(level)]
+        return self.lines_along(paths, tolerance)
+
+    @cached_property
+    def outline(self) -> Array:
+        """Points whose pictures hold the whole solid's: its rim, wherever it bulges, and last its four feet."""
+        xs, ys, values = self.terrain.grid(64)
+        heights = self.terrain.height(values)
+        places = np.stack(np.meshgrid(xs, ys), axis=-1)
+        inner = self.lift(
+            places[1:-1, 1:-1][np.minimum(np.diff(heights, 2, axis=0)[:, 1:-1], np.diff(heights, 2, axis=1)[1:-1]) < 0]
+        )
+        feet = [(x * self.aspect, y, -PLINTH) for x in (-1, 1) for y in (-1, 1)]
+        return np.vstack([*self.sides, inner, feet])

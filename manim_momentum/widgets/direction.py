@@ -1,0 +1,62 @@
+"""Putting events in order, and tying them to the words of a sentence."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from manim import Animation, AnimationGroup, Mobject, Succession
+
+from manim_momentum.widgets.dial import Tween
+from manim_momentum.words.phrase import Phrase
+from manim_momentum.words.theme import Color
+
+MOST_STRETCH = 1.7
+"""Events are slowed at most this much to last through a long sentence."""
+_SETTLING = 0.5
+"""Seconds for which the result of an event stands before the next sentence."""
+_FIRST_WORD = 0.25
+
+
+def pause(seconds: float) -> Animation:
+    return Tween(Mobject(), lambda share: None, max(seconds, 1e-6))
+
+
+def then(*events: Animation) -> Animation:
+    """One after the other."""
+    return Succession(*events, introducer=True)
+
+
+def together(*events: Animation) -> Animation:
+    """All at once. It lasts as long as the longest."""
+    return AnimationGroup(*events, introducer=True) if events else pause(0)
+
+
+def after(seconds: float, *events: Animation) -> Animation:
+    return then(pause(seconds), together(*events))
+
+
+class OnWords(NamedTuple):
+    color: Color
+    event: Animation
+
+
+def on(color: Color, *events: Animation) -> OnWords:
+    """When the sentence reaches its first words in this colour. If it has none, at once."""
+    return OnWords(color, together(*events))
+
+
+Event = Animation | OnWords
+
+
+def paced(events: Sequence[Event], text: Phrase, telling: float, shown: float) -> list[Animation]:
+    """The events of a sentence that takes `telling` seconds to read or hear, and is shown for `shown`."""
+    free = [event for event in events if isinstance(event, Animation)]
+    longest = max((event.run_time for event in free), default=1.0)
+    for event in free:
+        event.run_time *= min(max((shown - _SETTLING) / longest, 1), MOST_STRETCH)
+    tied = [event for event in events if isinstance(event, OnWords)]
+    return [*free, *(after(_FIRST_WORD + telling * _share_before(text, color), event) for color, event in tied)]
+
+
+def _share_before(text: Phrase, color: Color) -> float:
+    first = next((index for index, span in enumerate(text.spans) if span.role == color), 0)
+    return len(str(Phrase(text.spans[:first]))) / max(len(str(text)), 1)

@@ -1,0 +1,63 @@
+"""The axes of a world, drawn on the ground."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from manim_momentum.drawing.lettering import CAPTION, CENTER, LABEL
+from manim_momentum.drawing.marks import Mark, Stroke
+from manim_momentum.drawing.polyline import left_of, split, unit
+from manim_momentum.drawing.shapes import THIN, line
+from manim_momentum.widgets.axis import Axis
+from manim_momentum.widgets.widget import PATHS
+from manim_momentum.widgets.world.world import Thing, World
+from optim.objective import Array
+
+
+class Axes(Thing):
+    """They cross at `through`, and have numbers wherever the camera leaves room for them."""
+
+    depth_in_picture = PATHS - 0.6
+
+    def __init__(self, world: World, through: ArrayLike = (0, 0)) -> None:
+        super().__init__(world)
+        self._through = np.asarray(through, dtype=float)
+        self._ranges = np.reshape(world.window, (2, 2)).T
+
+    def _on(self, axis: int, values: ArrayLike) -> Array:
+        places = np.tile(self._through, (np.size(values), 1))
+        places[:, axis] = values
+        return self.world.landscape.lift(places)
+
+    def extent(self) -> Array:
+        return np.vstack([self._on(axis, np.linspace(low, high, 80)) for axis, (low, high) in enumerate(self._ranges)])
+
+    def _axis(self, axis: int, name: str, color: str) -> Iterator[Mark]:
+        world, alpha, (low, high) = self.world, self.light.value, self._ranges[axis]
+        points = self._on(axis, np.linspace(low, high, 160))
+        places, room = world.view.project(points), world.camera.room.grown(-0.3, -0.1)
+        shown = world.landscape.sightlines(world.view).sees(points) & room.contains(places)
+        if shown.sum() < 2:
+            return
+        yield Stroke(split(places, shown), color, THIN, 0.8 * alpha)
+        first, last = places[shown][[0, -1]]
+        out = left_of(unit(last - first)) * (-1 if axis == 0 else 1)
+        label = self.letter(
+            self.style.formula(name),
+            tuple(last - 0.3 * out - 0.12 * unit(last - first)),
+            CENTER,
+            1.15 * CAPTION,
+            color,
+            alpha,
+        )
+        yield label
+        for value, text in Axis(*np.linspace(low, high, 160)[shown][[0, -1]]).ticks(6 if axis == 0 else 4):
+            place = world.view.project(self._on(axis, value)[0])
+            if room.contains(place) and not np.isclose(value, self._through[axis]):
+                yield line(tuple(place - 0.06 * out), tuple(place + 0.06 * out), color, THIN, alpha)
+                anchor = (0.5 - 0.5 * out[0], 0.5 - 0.5 * out[1])
+                yield self.letter(text, tuple(place + 0.14 * out), anchor, LABEL, color, alpha)
+
+    def draw(self) -> Iterable[Mark]:
+        return [*self._axis(0, "x", "along"), *self._axis(1, "y", "across")]

@@ -1,0 +1,165 @@
+"""The one camera of a world: its named shots, and the moves between them."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple, Protocol, runtime_checkable
+
+import numpy as np
+from manim import Animation
+from numpy.typing import ArrayLike
+
+from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.landscape import Landscape
+from manim_momentum.drawing.view import LENS, View
+from manim_momentum.widgets.dial import Dial, Tween
+from manim_momentum.widgets.tracking import Memo, tracked
+from manim_momentum.widgets.world.framing import above_ground, eye_of, fitted, hidden_share, lift_needed
+from optim.objective import Array
+
+Shot = Callable[[], View]
+
+
+@runtime_checkable
+class Solid(Protocol):
+    def extent(self) -> Array:
+        """Points, in the landscape's units, that a shot of it must hold."""
+
+
+class Moving(Protocol):
+    clock: Dial
+
+    def during(self, first: float, last: float) -> Array: ...
+
+
+Subject = Solid | ArrayLike
+"""Something in the world, places as (x, y), or points of the landscape such as a rider's `during` gives."""
+
+
+class _Move(NamedTuple):
+    before: Shot
+    after: Shot
+    lift: float = 0.0
+    """How far the camera rises on the way, to look over ground that would come between."""
+
+
+def _arch(share: float) -> float:
+    return math.sin(math.pi * share) ** 0.75
+
+
+def points_of(landscape: Landscape, subjects: Sequence[Subject]) -> Array:
+    arrays = (each.extent() if isinstance(each, Solid) else np.atleast_2d(np.asarray(each, float)) for each in subjects)
+    return np.vstack([array if array.shape[1] == 3 else landscape.lift(array) for array in arrays])
+
+
+class Camera:
+    """A shot frames its subjects by itself. Angles are in degrees, and `turn` is from the view along the valley."""
+
+    def __init__(self, landscape: Landscape, room: Box, facing: float, hand: float, closest: float) -> None:
+        """`facing` is the azimuth from the end, in radians, and `hand` the way round that shots turn from there."""
+        self.landscape, self.room, self.facing, self.hand, self._closest = landscape, room, facing, hand, closest
+        self.planned = self.wide()
+        """The shot that was last asked for, which the camera may not have reached yet."""
+        self._move = _Move(self.planned, self.planned)
+        self._share = Dial(1)
+        self._view: Memo[View] = Memo()
+
+    def azimuth(self, turn: float) -> float:
+        return self.facing + self.hand * math.radians(turn)
+
+    def toward_viewer(self, turn: float) -> Array:
+        """The direction on the ground in which the camera stands, at some turn."""
+        return np.array([math.sin(self.azimuth(turn)), -math.cos(self.azimuth(turn))])
+
+    def _framing(
+        self, points: Array, turn: float, rise: float, room: Box | None, fill: float, stretch: float = 1.0
+    ) -> View:
+        room = room or self.room
+        room = Box.around(room.center, fill * room.width, fill * room.height)
+        on_ground = points[self.landscape.holds(points)]
+        for elevation in np.radians([*np.arange(rise, 90, 4), 90]):  # rise until no ground is in the way
+            for lens in LENS * np.array([1, 1.15, 1.3, 1.5]):  # a wider lens keeps the eye between the rims
+                view = fitted(
+                    points, self.azimuth(turn), elevation, room, lens, self._closest * (1 + 2 * (rise == 90)), stretch
+                )
+                if rise > 45 or abs(eye_of(view)[1]) < 0.88:
+                    break
+            if not len(on_ground) or not hidden_share(self.landscape, view, on_ground):
+                break
+        return view
+
+    def shot(self, *subjects: Subject, turn: float, rise: float, room: Box | None = None, fill: float = 1.0) -> Shot:
+        """With no subjects, the whole landscape. They take the share `fill` of the room."""
+        points = points_of(self.landscape, subjects or self.landscape.sides)
+        view = self._framing(points, turn, rise, room, fill)
+        return lambda: view
+
+    def wide(self, *subjects: Subject, turn: float = 28, rise: float = 22, room: Box | None = None) -> Shot:
+        return self.shot(*subjects, turn=turn, rise=rise, room=room, fill=0.95)
+
+    def close_on(self, *subjects: Subject, turn: float = 18, rise: float = 18, room: Box | None = None) -> Shot:
+        return self.shot(*subjects, turn=turn, rise=rise, room=room, fill=0.85)
+
+    def from_end(self, *subjects: Subject, room: Box | None = None) -> Shot:
+        """The valley is a half-pipe."""
+        return self.shot(*subjects, turn=0, rise=3, room=room, fill=0.92)
+
+    def from_side(self, *subjects: Subject, room: Box | None = None) -> Shot:
+        return self.shot(*subjects, turn=90, rise=24, room=room, fill=0.9)
+
+    def from_above(self, *subjects: Subject, room: Box | None = None, stretch: float = 1.0) -> Shot:
+        """The map, with x to the right. Angles and lengths are true, unless x is magnified by a `stretch`."""
+        turn = -math.degrees(self.facing) * self.hand
+        view = self._framing(points_of(self.landscape, subjects or self.landscape.sides), turn, 90, room, 0.95, stretch)
+        return lambda: view
+
+    def follow(self, rider: Moving, last: int, *others: Subject, turn: float = 24, rise: float = 20) -> Shot:
+        """Travel with a rider up to step `last`, holding the steps just behind and ahead of it."""
+        marks = np.expm1(np.linspace(0, math.log1p(last), 12))
+        views = [
+            self._framing(
+                points_of(self.landscape, [rider.during(0.6 * at - 1, 1.3 * at + 2), *others]), turn, rise, None, 0.9
+            )
+            for at in marks
+        ]
+
+        def view() -> View:
+            # Each view is weighed by how near its step is, so the camera glides through the rider's corners.
+            distances = (np.log1p(marks) - math.log1p(min(rider.clock.value, last))) / math.log1p(marks[1])
+            weights = np.exp(-(distances**2) / 2)
+            blend = views[0]
+            for each, share in zip(views[1:], weights[1:] / weights.cumsum()[1:], strict=True):
+                blend = blend.toward(each, float(share))
+            return blend
+
+        return view
+
+    def cut_to(self, shot: Shot) -> None:
+        self.planned, self._move = shot, _Move(shot, shot)
+
+    def to(self, shot: Shot, seconds: float = 2.0) -> Animation:
+        first, last, shares = self.planned(), shot(), np.linspace(0.15, 0.85, 5).tolist()
+        lift = max(lift_needed(self.landscape, first.toward(last, share)) / _arch(share) for share in shares)
+        move, self.planned = _Move(self.planned, shot, lift), shot
+
+        def turn(share: float) -> None:
+            self._move = move
+            self._share.set_value(share)
+
+        return Tween(self._share, turn, seconds)
+
+    def _under_way(self) -> _Move:
+        return self._move
+
+    def _look(self) -> View:
+        (before, after, lift), share = tracked(self._under_way), self._share.value
+        if share == 1:
+            return above_ground(self.landscape, after())
+        view = before().toward(after(), share)
+        return above_ground(
+            self.landscape, replace(view, elevation=min(view.elevation + lift * _arch(share), math.pi / 2))
+        )
+
+    @property
+    def view(self) -> View:
+        return self._view.get(self._look)

@@ -1,0 +1,41 @@
+"""The world of a bowl-shaped quadratic, sized to the runs that ride in it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from manim_momentum.drawing.box import Box
+from manim_momentum.widgets.world.world import World
+from manim_momentum.words.phrase import Phrase
+from manim_momentum.words.style import current_style
+from optim.objective import Array
+from optim.outcome import Outcome
+from optim.trajectory import Trajectory
+
+RIM = 1.8
+"""The rim is at least this many times as far out as the start."""
+TRUE_LENGTHS = (0.55, 1.7)
+"""The way from the start to the flag, in half-widths of the valley. Beyond these, x gets a scale of its own."""
+
+
+def valley_world(runs: Sequence[Trajectory], *places: Array) -> World:
+    """It holds `places`, and all of each run that does not diverge."""
+    start, objective = runs[0].start, runs[0].objective
+    assert objective is not None
+    held = np.vstack([start, *places, *(run.positions for run in runs if run.outcome is not Outcome.DIVERGED)])
+    half = max(RIM * abs(start[1]), 1.06 * np.abs(held[:, 1]).max())
+    shares = held[:, 0] / start[0]
+    ends = sorted(start[0] * np.array([min(shares.min() - 0.3, -1.3), max(shares.max() + 0.3, 2.1)]))
+    window = Box(float(ends[0]), -float(half), float(ends[1]), float(half))
+    length = float(np.clip(abs(start[0]) / half, *TRUE_LENGTHS))
+    out = max(abs(start[1]) / half, 0.3)
+    highest = objective(np.array([window[:2], window[2:]])).max()
+    tall = min(0.5 * out * highest / objective(start), 1.1)
+    aspect = length * window.width / abs(start[0]) / 2
+    return World(objective, window, start, (0, 0), float(tall), float(aspect), rider_size=0.36 * out)
+
+
+def loss_formula(curvatures: tuple[float, float]) -> Phrase:
+    """With each term in the colour of its direction."""
+    gentle, steep = ("" if curvature == 2 else curvature / 2 for curvature in curvatures)
+    return current_style().formula("[text|f] = [along|gentle x^2] + [across|steep y^2]", gentle=gentle, steep=steep)

@@ -1,0 +1,41 @@
+"""One contour of the valley, lit."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from manim_momentum.drawing.marks import Mark, Stroke
+from manim_momentum.drawing.polyline import split
+from manim_momentum.drawing.shapes import LINE
+from manim_momentum.widgets.dial import Dial
+from manim_momentum.widgets.widget import PATHS
+from manim_momentum.widgets.world.world import Thing, World
+from optim.objective import Array
+
+_TURNS = np.linspace(0, 2 * np.pi, 181)
+
+
+class Contour(Thing):
+    """It crosses the valley's floor at `reach` times the start's x."""
+
+    depth_in_picture = PATHS
+
+    def __init__(self, world: World, start: Array, curvatures: tuple[float, float]) -> None:
+        super().__init__(world)
+        self.reach = Dial(1)
+        self._shape = abs(start[0]) * np.column_stack(
+            [np.cos(_TURNS), np.sqrt(curvatures[0] / curvatures[1]) * np.sin(_TURNS)]
+        )
+
+    def extent(self) -> Array:
+        return self.world.landscape.lift(self.reach.value * self._shape)
+
+    def draw(self) -> Iterable[Mark]:
+        landscape, view, points = self.world.landscape, self.world.view, self.extent()
+        return [
+            Stroke(
+                split(view.project(points), landscape.holds(points) & landscape.sightlines(view).sees(points)),
+                "text",
+                LINE,
+            )
+        ]

@@ -1,0 +1,94 @@
+"""What is drawn beside plain descent's hops: the slope and its parts, the hop that mirrors y, and the way left."""
+
+import numpy as np
+from manim import Animation
+
+from manim_momentum.drawing.figures.solids import normalized
+from manim_momentum.widgets import Arrow, Bracket, Formula, Runner, Span, Tag, World, after, then, together
+from manim_momentum.widgets.world.valley import loss_formula
+from manim_momentum.words.numbers import rounded
+from manim_momentum.words.theme import Color
+from optim.trajectory import Trajectory
+
+_WAYS = "along", "across"
+
+
+def tangent(rider: Runner) -> Span:
+    """The slope under its wheels at the start, the steepest way."""
+    world, run = rider.world, rider.run
+    downhill = normalized(run.pushes[0] / world.landscape.unit) * world.landscape.unit
+    here, beside = world.landscape.lift([run.start, run.start + 1e-4 * downhill])
+    reach = 0.7 * world.rider_size * normalized(beside - here)
+    return Span(world, here - reach, here + reach, "push")
+
+
+def _parts(world: World, run: Trajectory) -> tuple[Arrow, Arrow]:
+    """Of the first hop: along the valley, and across."""
+    corner = (run.start[0], run.positions[1, 1])
+    return Arrow(world, corner, run.positions[1], "along"), Arrow(world, run.start, corner, "across")
+
+
+class Slopes:
+    """Each term of the loss gives one part of the slope, and so one part of the push."""
+
+    def __init__(self, world: World, run: Trajectory, curvatures: tuple[float, float]) -> None:
+        room, say = world.camera.room, world.style.say
+        self.arrows, side = _parts(world, run), float(run.start[0] < 0)
+        lines = [
+            loss_formula(curvatures),
+            *(say(f"slope_{_WAYS[axis]}", curvature=curvatures[axis]) for axis in (1, 0)),
+        ]
+        self.loss, across, along = (
+            Formula(world, text, room.inset(0.15, 0, 0.15, 0.85 * row).at(side, 1), (side, 1), 4.4, 0.42)
+            for row, text in enumerate(lines)
+        )
+        self._slopes = along, across
+
+    def reveal(self, axis: int) -> Animation:
+        return together(self.arrows[axis].grow(1.1), self._slopes[axis].derive(self.loss, 1.2))
+
+
+class Mirror:
+    """At the edge of stability a hop is twice y, and so takes y to its mirror image."""
+
+    def __init__(self, world: World, run: Trajectory, curvatures: tuple[float, float]) -> None:
+        self._world, room, say, lr = world, world.camera.room, world.style.say, run.rule.lr
+        ends = world.landscape.lift([run.start, run.start * (1, -1)])
+        middle = ends.mean(axis=0)
+        self._halves = Bracket(world, ends[0], middle, "across"), Bracket(world, middle, ends[1], "across")
+        self._plumb = Span(world, middle, world.landscape.under(middle), "text", 0.03, is_dashed=True)
+        self.level = Span(world, ends[0], ends[1], "text", 0.03, is_dashed=True)
+        self.arrows = _parts(world, run)
+        hops = (
+            say("hop_across", lr=lr, curvature=curvatures[1]),
+            say("hop_along", lr=lr, curvature=curvatures[0], share=lr * curvatures[0]),
+        )
+        self.across_hop, self._along_hop = (
+            Formula(world, text, (room.left + 3.7, room.top - 0.85 * row), (0, 1), 6.6, 0.42)
+            for row, text in enumerate(hops)
+        )
+
+    def measure(self) -> Animation:
+        first, second = (
+            Tag(half, self._world.style.formula("y"), toward=-90).with_subject(0.8) for half in self._halves
+        )
+        return then(together(self.across_hop.appear(), first, self._plumb.grow(0.8)), second)
+
+    def split(self) -> Animation:
+        along, across = (
+            Tag(arrow, self._world.style.say(way), at=share, toward=-90)
+            for arrow, way, share in zip(self.arrows, _WAYS, (1, 0.5), strict=True)
+        )
+        return then(across.with_subject(0.8), together(along.with_subject(0.5), after(0.2, self._along_hop.appear())))
+
+
+class Gap(Bracket):
+    """The way that is left along the floor at a run's end. Gaps in different rows lie beside each other."""
+
+    def __init__(self, world: World, run: Trajectory, color: Color, row: float = 1) -> None:
+        beside = 0.24 * row * world.rider_size * world.landscape.unit * world.camera.toward_viewer(90)
+        super().__init__(world, np.array([run.end[0], 0]) + beside, beside, color)
+        self._length = rounded(abs(run.clean_positions[-1, 0]))
+
+    def measure(self) -> Animation:
+        return Tag(self, self._length, at=0.5, toward=-90).with_subject(0.6)

@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from manim_momentum.lesson.target import Target, load_target
 from manim_momentum.settings.output import OutputSettings
-from manim_momentum.settings.spec import FilmSpec, check_beat, load_spec
+from manim_momentum.settings.spec import FilmSpec
 from optim.callables import from_function
 from optim.errors import BadInput
+from optim.notices import telling_once
 from optim.objective import Objective
 from optim.rules import Rule
 from optim.trajectory import Trajectory
@@ -45,16 +47,17 @@ class Video:
         )
 
 
-def render(target: str | Path, *, out: str | Path = "media", name: str | None = None, **settings: Any) -> Video:
-    """Make the film of a lesson or a settings file. `name` is the stem of the files.
+@telling_once()
+def render(target: Target, *, out: str | Path = "media", name: str | None = None, **settings: Any) -> Video:
+    """Make the film of a lesson, a settings file, a scene file or a Lesson class. `name` is the stem of the files.
 
     `settings` are those of a settings file, and `format`, `quality`, `fps` and `beat`. Wrong ones raise BadInput.
     """
     output = OutputSettings.check({key: settings.pop(key) for key in OutputSettings.model_fields if key in settings})
     spec = _spec(target, settings)
     if output.beat:
-        check_beat(spec.lesson, "beat", output.beat)
-    spec.experiment  # noqa: B018 (bad input shows here, before Manim is imported)
+        spec.check_beat("beat", output.beat)
+    spec.runs  # noqa: B018 (bad input shows here, before Manim is imported)
     from manim_momentum.export.outputs import deliver
 
     return Video(deliver(spec, output, Path(out), name=name))
@@ -73,12 +76,13 @@ def race(
     return render("race", **{key: value for key, value in given.items() if value is not None}, **settings)
 
 
-def trace(target: str | Path, **settings: Any) -> dict[str, Trajectory]:
-    """The runs of a lesson or a settings file by name, without drawing anything."""
-    return _spec(target, settings).experiment.runs
+@telling_once()
+def trace(target: Target, **settings: Any) -> dict[str, Trajectory]:
+    """The runs of any target of `render` by name, without drawing anything."""
+    return dict(_spec(target, settings).runs)
 
 
-def _spec(target: str | Path, settings: dict[str, Any]) -> FilmSpec:
+def _spec(target: Target, settings: dict[str, Any]) -> FilmSpec:
     """In Python the start may be an array, and the function a callable with its `gradient`."""
     function, gradient = settings.get("function"), settings.pop("gradient", None)
     if isinstance(settings.get("start"), np.ndarray):
@@ -89,4 +93,4 @@ def _spec(target: str | Path, settings: dict[str, Any]) -> FilmSpec:
         settings["function"] = from_function(function, gradient, dimension)
     elif gradient is not None:
         raise BadInput("gradient goes with a Python function. A formula's gradient is worked out exactly.")
-    return load_spec(str(target), settings)
+    return load_target(target, settings)

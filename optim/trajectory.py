@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
@@ -62,3 +63,12 @@ def clean_loss(run: Trajectory, row: int | None = None) -> float:
     # Where large terms cancel, what is left has only a few binary digits.
     is_remainder = abs(loss) < 1e-13 * first and (np.frexp(loss)[0] * 2**8).is_integer()
     return 0.0 if is_blurred or is_remainder else loss
+
+
+def by_name(runs: Sequence[Trajectory], labels: Sequence[str | None] | None = None) -> dict[str, Trajectory]:
+    """By label, or else by method. A name that comes again gets a number."""
+    named: dict[str, Trajectory] = {}
+    for run, label in zip(runs, labels or [None] * len(runs), strict=True):
+        names = ((label or run.method) + f" {number}" * (number > 1) for number in count(1))
+        named[next(name for name in names if name not in named)] = run
+    return named

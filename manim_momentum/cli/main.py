@@ -18,6 +18,7 @@ from manim_momentum.export.trace import write_trace
 from manim_momentum.settings.output import FORMATS, SIZES, OutputSettings
 from manim_momentum.settings.spec import beat_names, lesson_named
 from manim_momentum.settings.template import settings_template
+from manim_momentum.settings.users_code import at_the_users_line
 from manim_momentum.words.catalogue import catalogue_template
 from manim_momentum.words.lessons import LESSONS
 from manim_momentum.words.style import Style
@@ -29,10 +30,11 @@ from manim_momentum.words.style import Style
 def main(context: click.Context) -> None:
     """Explanatory videos of gradient descent with momentum.
 
-    TARGET is the name of a lesson or the path of a settings file.
+    TARGET is the name of a lesson or the path of a settings file or of a scene file such as mine.py.
     """
     gc.set_threshold(200_000)  # importing Manim makes many objects and no garbage
     context.with_resource(exiting_on_failure())
+    context.with_resource(at_the_users_line())
 
 
 @main.command("list")
@@ -79,10 +81,11 @@ def storyboard(out: Path, **chosen: Any) -> None:
     from manim_momentum.playback.film import make_film
     from manim_momentum.playback.layout_check import check_layout
 
-    film, beats = make_film(spec, allow_missing_glyphs=True), [chosen["beat"]] if chosen["beat"] else None
-    with all_or_none(out) as pending:
-        write_storyboard(film, pending.path(name), beats)
-    problems = "\n".join(map(str, check_layout(film, beats=beats)))
+    with redirect_stdout(sys.stderr):
+        film, beats = make_film(spec, allow_missing_glyphs=True), [chosen["beat"]] if chosen["beat"] else None
+        problems = "\n".join(map(str, check_layout(film, beats=beats)))
+        with all_or_none(out) as pending:
+            write_storyboard(film, pending.path(name), beats)
     print(problems or "No layout problems.", *pending.written, sep="\n")
 
 
@@ -91,7 +94,7 @@ def storyboard(out: Path, **chosen: Any) -> None:
 @options.changes
 def trace(**chosen: Any) -> None:
     """Print the runs as CSV: run,step,x,y,loss."""
-    runs = options.spec_from(**chosen).experiment.runs
+    runs = options.spec_from(**chosen).runs
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     write_trace(runs, sys.stdout)
 

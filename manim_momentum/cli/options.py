@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 import click
 
-from manim_momentum.settings.spec import FilmSpec, check_beat, load_spec
+from manim_momentum.lesson.target import load_target
+from manim_momentum.settings.spec import FilmSpec
 from optim.errors import BadInput, quote
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -68,8 +69,8 @@ def settings_from(assignments: tuple[str, ...], **flags: Any) -> dict[str, Any]:
 
 def spec_from(target: str, assignments: tuple[str, ...], beat: str | None = None, **flags: Any) -> FilmSpec:
     """With its runs computed, since a bad function or logged run shows only then."""
-    spec = load_spec(target, settings_from(assignments, **flags))
+    spec = load_target(target, settings_from(assignments, **flags))
     if beat is not None:
-        check_beat(spec.lesson, "--beat", beat)
-    spec.experiment  # noqa: B018
+        spec.check_beat("--beat", beat)
+    spec.runs  # noqa: B018
     return spec

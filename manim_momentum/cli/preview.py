@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from manim_momentum.cli import options
+from manim_momentum.lesson.target import scene_named
 from manim_momentum.words.lessons import LESSONS
 
 
@@ -24,7 +25,7 @@ from manim_momentum.words.lessons import LESSONS
 def preview(
     target: str, assignments: tuple[str, ...], beat: str | None, port: int, no_browser: bool, **flags: Any
 ) -> None:
-    """Show a lesson in the browser, and again each time its settings file is saved."""
+    """Show a lesson in the browser, and again each time its settings or scene file is saved."""
     import webbrowser
 
     from manim_momentum.preview.display import Display
@@ -34,18 +35,20 @@ def preview(
     changes = options.settings_from(assignments, **flags)
     load = partial(options.spec_from, target, assignments, beat, **flags)
     is_lesson = target.lower().replace("-", "_") in LESSONS
-    settings_file = Path(target) if not is_lesson and os.path.isfile(target) else None  # noqa: PTH113 (never raises)
-    if settings_file is None:
+    scene = scene_named(target)
+    name = scene[0] if scene else target
+    saved = Path(name) if not is_lesson and os.path.isfile(name) else None  # noqa: PTH113 (never raises)
+    if saved is None:
         load()  # no save could mend a mistake on the command line
 
     def sources() -> Iterator[Path]:
-        yield from [settings_file] if settings_file else []
-        yield from files_named(settings_file, changes)
+        yield from [saved] if saved else []
+        yield from files_named(None if scene else saved, changes)
 
     display = Display(Path(target).name)
     with suppress(KeyboardInterrupt), serving(display, port) as address:
         print(address, flush=True)
-        advice = f"Save {target} to see it again." if settings_file else "Give a settings file to see each save."
+        advice = f"Save {name} to see it again." if saved else "Give a settings or scene file to see each save."
         click.echo(f"{advice} Ctrl-C stops.", err=True)
         if not no_browser:  # on a thread, because some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

@@ -1,7 +1,6 @@
 """Bringing a course folder up to date."""
 
 import os
-import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,9 +14,9 @@ from manim_momentum.course.syllabus import Course
 from manim_momentum.export.files.ledger import LEDGER, RECORDS, Ledger
 from manim_momentum.export.files.pending import CannotWrite, clear_abandoned, scratch, writing
 from manim_momentum.export.files.safeguards import protect_inputs
-from manim_momentum.export.remarks import tell_all
 from manim_momentum.settings.output import OutputSettings
 from optim.errors import BadInput
+from optim.notices import tell
 
 MOST_NAMED = 5
 
@@ -98,7 +97,7 @@ def _make(course: Course, plan: BuildPlan, prints: Mapping[str, str], ledger: Le
         output = OutputSettings(quality=course.settings.quality, fps=course.settings.fps)
         remarks = run_jobs(plan.jobs, output, workshop.folder, install) if plan.jobs else []
         install(write_site(course, plan.stale, ledger.folder, workshop.folder))
-    tell_all([*remarks, *remarks_on_pages(course, plan.stale)])
+    tell(*remarks, *remarks_on_pages(course, plan.stale))
 
 
 @contextmanager
@@ -109,7 +108,7 @@ def _one_build_at_a_time(folder: Path) -> Iterator[None]:
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        print(f"Waiting for another build of {folder} to finish.", file=sys.stderr)
+        tell(f"Waiting for another build of {folder} to finish.")
         lock.acquire()
     try:
         yield

@@ -25,7 +25,7 @@ _FARTHEST = 6e4
 
 
 def figure_methods(spec: FilmSpec) -> tuple[str, ...]:
-    return experiment_type(spec.lesson).figure_methods
+    return experiment_type(spec.lesson).figure_methods if spec.lesson else ()
 
 
 def valley_of(spec: FilmSpec) -> ValleySettings:

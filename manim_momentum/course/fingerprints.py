@@ -13,9 +13,9 @@ from manim_momentum.course.syllabus import OUTLINE, Course
 from manim_momentum.export.files.ledger import digest, file_digest
 from manim_momentum.settings.spec import FilmSpec
 from manim_momentum.words.catalogue import Catalogue, built_in, labels_of_others
+from manim_momentum.words.lessons import LESSONS
 from manim_momentum.words.theme import palette
 from manim_momentum.words.widths import is_wide
-from optim.experiments import experiment_type
 
 PAGE_FONTS = ("page/FiraSans-Regular.ttf", "page/FiraSans-SemiBold.ttf", "page/FiraSans-LICENSE.txt")
 
@@ -52,7 +52,7 @@ def fingerprints(course: Course) -> dict[str, str]:
     shown += [[_look(entry.spec), plain(entry.spec.presentation)] for entry in course.entries]
     for edition in course.editions:
         words = edition.catalogue
-        headings = [words[f"{entry.spec.lesson}.{key}"] for entry in edition.entries for key in ("title", "summary")]
+        headings = [[_entries(entry.spec, ["title"]), entry.spec.summary] for entry in edition.entries]
         prints[edition.page] = digest(shown, words.section("page"), headings)
     return prints | dict.fromkeys(PAGE_FONTS, installation.typeface)
 
@@ -65,17 +65,21 @@ class _Ingredients:
 
     def of(self, spec: FilmSpec) -> dict[str, Any]:
         installation, words, lesson = self._installation, spec.style.catalogue, spec.lesson
-        logs = list(map(self._content, experiment_type(lesson).files_read(spec.settings)))
+        logs = list(map(self._content, spec.run_files))
         settings = plain(spec.settings)
         shown = plain(spec.presentation)
         said = {key: value for key, value in shown.items() if key not in (*_LOOK, "title", "language", "voice")}
         script = [said, _words(words, lesson)]
-        title = spec.presentation.title or words[f"{lesson}.title"]
-        # The names in a logged run may be in any script, and are not read here.
+        title = spec.presentation.title or words.entries.get(f"{lesson}.title")
+        # The text in a logged run or a scene file may be in any script, and is not read here.
         fonts = self._installed_fonts(spec, None if logs else json.dumps([settings, script, title], ensure_ascii=False))
+        # A scene file may use the code of any of our lessons, and its runs are found by playing it.
+        used = LESSONS if spec.scene else [lesson]
+        scenes = [installation.films, *map(installation.scene, used)]
+        own = [spec.scene.lesson_class.__name__, scenes] if spec.scene else []
         return {
-            "runs": [lesson, settings, logs, installation.numbers, installation.experiment(lesson)],
-            "script": [script, self._voice(spec), self._course.fps, installation.films, installation.scene(lesson)],
+            "runs": [lesson, settings, logs, installation.numbers, *map(installation.experiment, used), *own],
+            "script": [script, self._voice(spec), self._course.fps, *scenes],
             "title": title,
             "look": [_look(spec), fonts, words["language.fonts"], installation.pictures],
             "quality": self._course.quality,
@@ -123,7 +127,8 @@ def _words(words: Catalogue, lesson: str) -> list[Any]:
     elsewhere = ("title", "summary", *_FOR_SLIDES)
     language = {key: value for key, value in words.section("language").items() if key not in ("voice", "fonts")}
     own = {key: value for key, value in words.section(lesson).items() if key not in elsewhere}
-    labels = {key: text for key, text in words.section("labels").items() if key not in labels_of_others(lesson)}
+    others = labels_of_others(lesson) if lesson else ()
+    labels = {key: text for key, text in words.section("labels").items() if key not in others}
     return [language, labels, own]
 
 

@@ -54,18 +54,19 @@ def _lesson_view(course: Course, entry: CourseEntry, folder: Path) -> dict[str, 
     spec, style = entry.spec, entry.spec.style
     files = {kind: entry.path(kind) for kind in FORMATS if kind in course.settings.formats}
     timeline = read_outline(folder / entry.path(OUTLINE))
+    title = str(style.title) or spec.name
     subtitled = spec.presentation.captions == "off"
     return {
         "name": spec.name,
-        "title": str(style.title),
-        "summary": str(style.compose(style.catalogue[f"{spec.lesson}.summary"])),
+        "title": title,
+        "summary": spec.summary,
         "files": files,
         "sizes": {kind: (folder / path).stat().st_size for kind, path in files.items()},
         "timeline": timeline,
         "tracks": list(_tracks(course, entry, timeline, folder)),
         "subtitled": subtitled,
         "settings": settings_text(spec),
-        "snippets": snippets(str(style.title), files, entry.tag, style.catalogue["language.name"], subtitled),
+        "snippets": snippets(title, files, entry.tag, style.catalogue["language.name"], subtitled),
         "figure": figure_view(entry),
     }
 

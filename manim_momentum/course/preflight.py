@@ -11,7 +11,7 @@ from optim.errors import BadInput
 
 def check_entry(entry: CourseEntry) -> None:
     try:
-        entry.spec.experiment  # noqa: B018
+        entry.spec.runs  # noqa: B018
         _check_fonts(entry.spec.style)
         _check_voice(entry.spec.style)
     except BadInput as error:

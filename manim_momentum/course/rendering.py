@@ -12,6 +12,7 @@ from manim_momentum.export.outputs import write_outputs
 from manim_momentum.playback.film import make_film
 from manim_momentum.settings.output import OutputSettings
 from manim_momentum.settings.spec import FilmSpec
+from optim.notices import tell
 
 
 @contextmanager
@@ -28,13 +29,12 @@ def _as_shares(report: Callable[[float], None], total: int) -> Iterator[Callable
 
 def render(
     spec: FilmSpec, kinds: tuple[str, ...], output: OutputSettings, folder: Path, report: Callable[[float], None]
-) -> list[str]:
-    """Write NAME.KIND into `folder` for each of `kinds`, and give the remarks on the film's words."""
+) -> None:
+    """Write NAME.KIND into `folder` for each of `kinds`."""
     film, pending = make_film(spec), PendingFiles(folder, folder)
     is_loop = kinds == ("gif",)
     if OUTLINE in kinds:
         write_outline(pending.path(f"{spec.name}.{OUTLINE}"), film.cut(output.rate))
     if formats := tuple(kind for kind in kinds if kind != OUTLINE):
         output = output.model_copy(update={"format": formats, "quality": None if is_loop else output.quality})
-        return write_outputs(film, spec, output, pending, spec.name, partial(_as_shares, report))
-    return []
+        tell(*write_outputs(film, spec, output, pending, spec.name, partial(_as_shares, report)))

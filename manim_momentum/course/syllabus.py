@@ -1,8 +1,9 @@
 """The course file: which films a course holds, and what their files are called."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,8 +11,9 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from manim_momentum.export.files.ledger import RECORDS
+from manim_momentum.lesson.target import load_target
 from manim_momentum.settings.output import FORMATS, Formats, FrameRate, Quality
-from manim_momentum.settings.spec import FilmSpec, load_spec
+from manim_momentum.settings.spec import FilmSpec
 from manim_momentum.words.assets import names_in, read_toml
 from manim_momentum.words.catalogue import Catalogue
 from manim_momentum.words.lessons import LESSONS
@@ -37,7 +39,7 @@ class CourseSettings(Settings):
     title: Annotated[str, text_up_to(LONGEST_TITLE)] | None = None
     """The heading of the course page."""
     lessons: Entries = LESSONS
-    """Lesson names and settings files, in the order of the page. Paths start from the course file."""
+    """Lesson names, settings files and scene files, in the order of the page. Paths start from the course file."""
     languages: Entries = ("en",)
     """en, zh-Hans, zh-Hant, or paths of your own catalogue files. The page of the first is index.html."""
     formats: Formats = tuple(kind for kind in FORMATS if kind != "webm")
@@ -61,12 +63,18 @@ LONGEST_NAME = 60
 
 @dataclass(frozen=True)
 class CourseEntry:
-    """One lesson or settings file, in one language."""
+    """One lesson, settings file or scene file, in one language."""
 
     source: str
     """As the course file spells it."""
     spec: FilmSpec
     tag: str
+    load: Callable[[], FilmSpec]
+    """Reads it anew."""
+
+    def for_a_worker(self) -> Callable[[], FilmSpec]:
+        """Neither a scene file's class nor the runs that a spec has cached can be pickled, so they stay behind."""
+        return self.load if self.spec.scene else partial(replace, replace(self.spec))
 
     def path(self, kind: str) -> str:
         """Where its file of this format lies in the course folder."""
@@ -104,7 +112,7 @@ class Course:
 
 
 def load_course(path: Path | None = None, changes: Mapping[str, Any] | None = None) -> Course:
-    """A course file, or else the built-in lessons, with `changes` laid over it. No run is computed."""
+    """A course file, or else the built-in lessons, with `changes` laid over it. Only scene files compute their runs."""
     CourseSettings.check(changes or {})  # first alone, so that the file is not blamed for them
     values = read_toml(path) if path else {}
     try:
@@ -126,9 +134,10 @@ def _editions(settings: CourseSettings, folder: Path) -> Iterator[Edition]:
             raise BadInput(f"languages has {quote(catalogue.tag)} twice. Each catalogue needs its own language.tag.")
         entries: list[CourseEntry] = []
         for source in settings.lessons:
-            spec = load_spec(_portable(source), shared | {"language": presentation.language}, folder)
+            load = partial(load_target, _portable(source), shared | {"language": presentation.language}, folder)
+            spec = load()
             name = _free_name(spec.name, {entry.spec.name.casefold() for entry in entries})
-            entries.append(CourseEntry(source, replace(spec, name=name), catalogue.tag))
+            entries.append(CourseEntry(source, replace(spec, name=name), catalogue.tag, load))
         yield Edition(catalogue, f"{catalogue.tag}.html" if tags else "index.html", entries)
         tags.add(catalogue.tag.lower())
 

@@ -21,7 +21,9 @@ from manim_momentum.export.files.signals import handling
 from manim_momentum.export.progress import progress_bar
 from manim_momentum.settings.output import OutputSettings
 from manim_momentum.settings.spec import FilmSpec
+from manim_momentum.settings.users_code import at_the_users_line
 from optim.errors import BadInput
+from optim.notices import held_back
 
 MOST_WORKERS = 8
 """Each holds a few hundred megabytes, and its encoder has threads of its own."""
@@ -44,8 +46,8 @@ def run_jobs(
         while waiting or pending:
             while waiting and len(pending) < min(cores, MOST_WORKERS):
                 index, job = waiting.popleft()
-                # `replace` leaves behind the runs that the spec has cached, which cannot be pickled.
-                pending[start(index, replace(job.entry.spec), job.kinds, output, scratch / str(index))] = index
+                load, name = job.entry.for_a_worker(), job.entry.spec.name
+                pending[start(index, load, name, job.kinds, output, scratch / str(index))] = index
             for future in wait(pending, REFRESH, FIRST_COMPLETED).done:
                 index = pending.pop(future)
                 entry, kinds = jobs[index].entry, jobs[index].kinds
@@ -62,7 +64,7 @@ def _result(future: Future[list[str]], source: str) -> list[str]:
     try:
         return future.result()
     except BadInput as error:
-        raise BadInput(f"{source}: {error}") from None
+        raise BadInput(str(error) if str(error).startswith(source) else f"{source}: {error}") from None
     except BrokenProcessPool:
         raise ChildProcessError("a rendering process was killed, perhaps for lack of memory") from None
 
@@ -106,7 +108,12 @@ def _exit_when_cut(lifeline: Connection) -> None:
     os._exit(0)
 
 
-def _work(index: int, spec: FilmSpec, kinds: tuple[str, ...], output: OutputSettings, folder: Path) -> list[str]:
+def _work(
+    index: int, load: Callable[[], FilmSpec], name: str, kinds: tuple[str, ...], output: OutputSettings, folder: Path
+) -> list[str]:
+    """Gives its notices, so that the parent tells once what several workers have found."""
     from manim_momentum.course.rendering import render
 
-    return render(spec, kinds, output, folder, partial(_shares.__setitem__, index))
+    with held_back() as notices, at_the_users_line():
+        render(replace(load(), name=name), kinds, output, folder, partial(_shares.__setitem__, index))
+    return notices

@@ -12,7 +12,7 @@ from manim_momentum.export.files.ledger import Ledger
 from manim_momentum.export.files.pending import PendingFiles
 from manim_momentum.export.files.safeguards import COMPANIONS, Companions, protect_inputs
 from manim_momentum.export.progress import Progress, progress_bar
-from manim_momentum.export.remarks import remarks_on_film, tell_all
+from manim_momentum.export.remarks import remarks_on_film
 from manim_momentum.export.stills import Recording, Stills
 from manim_momentum.export.trace import write_trace
 from manim_momentum.export.video.gif import write_gif
@@ -21,6 +21,7 @@ from manim_momentum.playback.film import Film, Sink, Size, gif_rate, make_film
 from manim_momentum.playback.timeline import Cut, frame_at
 from manim_momentum.settings.output import SIZES, OutputSettings
 from manim_momentum.settings.spec import FilmSpec
+from optim.notices import tell
 
 
 def deliver(
@@ -36,7 +37,7 @@ def deliver(
     with Ledger(stem.parent).recording() as pending:
         remarks = write_outputs(film, spec, output, pending, stem.name, progress)
         remarks += companions.spare(pending)
-    tell_all(remarks)
+    tell(*remarks)
     return pending.written
 
 
@@ -71,6 +72,8 @@ def write_outputs(
             write_gif(film, paths["gif"], loop, Size(*SIZES[quality]), advance)
     for kind, path in paths.items():
         _write_document(kind, path, spec, recording)
+    if "csv" in formats and not spec.runs:
+        tell(f"{name}.csv holds no run, since the scene shows none. To list some, keep them in its `self.runs`.")
     return list(remarks_on_film(film.style, loop if formats == {"gif"} else cut, formats))
 
 
@@ -94,7 +97,7 @@ def _write_document(kind: str, path: Path, spec: FilmSpec, recording: Recording)
             shutil.copyfile(recording.still(poster_frame(cut)), path)
         case "csv":
             with path.open("w", encoding="utf-8", newline="") as stream:
-                write_trace(spec.experiment.runs, stream)
+                write_trace(spec.runs, stream)
         case "pdf":
             from manim_momentum.export.handout import write_handout
 

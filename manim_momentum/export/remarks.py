@@ -1,16 +1,10 @@
 """What the instructor is told about a film: which words are shown in English, and what is not shown."""
 
-import sys
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 from manim_momentum.playback.timeline import Cut
 from manim_momentum.words.catalogue import Catalogue
 from manim_momentum.words.style import Style
-
-
-def tell_all(remarks: Iterable[str]) -> None:
-    for remark in dict.fromkeys(remarks):
-        print(remark, file=sys.stderr)
 
 
 def remarks_on_film(style: Style, cut: Cut, formats: Collection[str] = ()) -> Iterator[str]:

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from PIL import Image
 
-from manim_momentum.export.remarks import remarks_on_film, tell_all
+from manim_momentum.export.remarks import remarks_on_film
 from manim_momentum.export.stills import Stills
 from manim_momentum.playback.film import Film, Size
+from optim.notices import tell
 
 PANEL = Size(640, 360)
 COLUMNS, GAP = 3, 8
@@ -27,4 +28,4 @@ def write_storyboard(film: Film, path: Path, beats: Sequence[str] | None = None)
 
     film.record(PANEL, cut.fps, [Stills(frames, paste)])
     sheet.save(path, compress_level=1)
-    tell_all(remarks_on_film(film.style, cut))
+    tell(*remarks_on_film(film.style, cut))

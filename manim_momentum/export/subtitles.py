@@ -41,6 +41,6 @@ def vtt(cut: Cut) -> str:
 
 
 def transcript(title: str, cut: Cut) -> str:
-    parts = [(beat.title, cut.timeline.cues_of(beat)) for beat in cut.beats] or [("", cut.cues)]
+    parts = [(beat.title if beat.name else "", cut.timeline.cues_of(beat)) for beat in cut.beats]
     sections = ("\n".join([heading, *(str(cue.text) for cue in cues)]).strip() for heading, cues in parts)
     return "\n\n".join([title, *sections]).strip() + "\n"

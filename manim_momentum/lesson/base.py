@@ -10,17 +10,15 @@ from manim import Animation, Mobject
 
 from manim_momentum.drawing.box import CAPTION_STRIP
 from manim_momentum.drawing.lettering import CAPTION, CENTER
-from manim_momentum.export.failures import exiting_on_failure
 from manim_momentum.lesson.beats import beats_of
 from manim_momentum.lesson.stage import CHANGE, Stage
-from manim_momentum.lesson.under_manim import render_as_asked
+from manim_momentum.lesson.under_manim import render_as_asked, reporting_failure
 from manim_momentum.playback.film import Film
 from manim_momentum.playback.timeline import Beat, Cue
-from manim_momentum.settings.spec import FilmSpec, load_spec
+from manim_momentum.settings.spec import FilmSpec, OwnScene, lesson_named, load_spec, make_spec, merged
 from manim_momentum.widgets.direction import Event, paced, pause, then, together
 from manim_momentum.widgets.text import Label
 from manim_momentum.words.phrase import Phrase, Value
-from manim_momentum.words.presentation import Presentation
 from manim_momentum.words.style import Style
 from optim.errors import BadInput
 
@@ -51,42 +49,44 @@ class Lesson(Stage):
         self._read_at = 0.0
 
     @classmethod
-    def with_spec(cls, spec: FilmSpec | None) -> Self:
+    def with_spec(cls, spec: FilmSpec) -> Self:
         """An instance that takes `spec` in place of the class's `settings`."""
         lesson = cls()
         lesson.spec = spec
         return lesson
 
-    @cached_property
-    def spec(self) -> FilmSpec | None:
-        if not self.name:
-            return None
-        source = inspect.getmodule(type(self))
-        folder = Path(getattr(source, "__file__", None) or "").parent
-        if isinstance(self.settings, Mapping):
-            return load_spec(self.name, self.settings, folder)
-        spec = load_spec(self.settings, folder=folder)
-        if spec.lesson != self.name:
-            raise BadInput(f"{self.settings} is for the lesson {spec.lesson}, but this scene extends {self.name}.")
+    @classmethod
+    def spec_with(cls, changes: Mapping[str, Any]) -> FilmSpec:
+        """The class's `settings`, with `changes` laid over them."""
+        owner = next(owner for owner in cls.__mro__ if "settings" in vars(owner))
+        source = inspect.getmodule(cls if owner is Lesson else owner)
+        folder, scene = Path(getattr(source, "__file__", None) or "").parent, OwnScene(cls, tuple(beats_of(cls)))
+        if isinstance(cls.settings, Mapping):
+            lesson = cls.name and lesson_named(cls.name)
+            return make_spec(lesson, lesson or cls.__name__, merged(cls.settings, changes), folder, scene)
+        if not cls.name:
+            raise BadInput("A scene that extends no lesson takes its settings as a table, such as {'title': 'Mine'}.")
+        spec = load_spec(cls.settings, changes, folder, scene)
+        if spec.lesson != cls.name:
+            raise BadInput(f"{cls.settings} is for the lesson {spec.lesson}, but this scene extends {cls.name}.")
         return spec
 
     @cached_property
+    def spec(self) -> FilmSpec:
+        return self.spec_with({})
+
+    @cached_property
     def style(self) -> Style:
-        if self.spec:
-            return self.spec.style
-        if not isinstance(self.settings, Mapping):
-            raise BadInput("A scene that extends no lesson takes its settings as a table, such as {'title': 'Mine'}.")
-        return Style(Presentation.check(self.settings))
+        return self.spec.style
 
     def render(self, preview: bool = False) -> bool:
-        with exiting_on_failure():
-            inputs = self.spec.files_read if self.spec else [self.style.catalogue.path]
-            render_as_asked(self, Film(partial(self.with_spec, self.spec)), preview, inputs)
+        with reporting_failure():
+            render_as_asked(self, Film(partial(self.with_spec, self.spec)), preview, self.spec.files_read)
         return False
 
     def setup(self) -> None:
         super().setup()
-        if self.spec:
+        if self.name:
             self.experiment = self.spec.experiment
 
     def construct(self) -> None:

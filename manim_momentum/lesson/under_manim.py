@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from fractions import Fraction
 from pathlib import Path
+from types import SimpleNamespace
 
 from manim import config
 from manim.utils.file_ops import open_file
 
 from manim_momentum.export import subtitles
+from manim_momentum.export.failures import exiting_on_failure
 from manim_momentum.export.files.ledger import Ledger
 from manim_momentum.export.files.pending import PendingFiles, all_or_none
 from manim_momentum.export.files.safeguards import Companions, protect_inputs
 from manim_momentum.export.outputs import write_text
 from manim_momentum.export.progress import progress_bar
-from manim_momentum.export.remarks import remarks_on_film, tell_all
+from manim_momentum.export.remarks import remarks_on_film
 from manim_momentum.export.stills import Stills
 from manim_momentum.export.video.gif import write_gif
 from manim_momentum.export.video.movie import H264, PIXEL_FORMAT, VP9, Movie, check_options
@@ -22,12 +24,19 @@ from manim_momentum.playback.film import Advance, Film, Size, gif_rate
 from manim_momentum.playback.scene import TimedScene
 from manim_momentum.playback.timeline import Cut
 from optim.errors import BadInput
+from optim.notices import tell, telling_once
+
+
+def reporting_failure() -> AbstractContextManager[None]:
+    """The `manim` command ends with a message. A notebook or a script names no file, and gets the exception."""
+    return telling_once() if Path(config.input_file).is_dir() else exiting_on_failure()
 
 
 def render_as_asked(scene: TimedScene, film: Film, preview: bool, inputs: Sequence[Path]) -> None:
     """`scene` is the instance that Manim made; it holds the paths and options that Manim worked out."""
     target, session = scene.output_plan.primary_artifact, scene.session_spec
     _refuse_what_is_unsupported(scene)
+    scene.renderer.file_writer = SimpleNamespace(final_file_path=target)  # where `%%manim` looks for what to show
     if target is None:  # --dry_run
         return
     inputs = [*inputs, *(sound.path for sound in film.timeline.sounds)]
@@ -41,7 +50,7 @@ def render_as_asked(scene: TimedScene, film: Film, preview: bool, inputs: Sequen
             _write_pictures(scene, film, cut, pending, target.name)
             protect_inputs(pending.written, inputs)
         written = [target]
-    tell_all(remarks_on_film(film.style, cut))
+    tell(*remarks_on_film(film.style, cut))
     print(*written, sep="\n")
     if preview or session.presentation.open_after_render or session.presentation.show_in_file_browser:
         _open(target, session.presentation.show_in_file_browser)
@@ -87,7 +96,7 @@ def _write_video(film: Film, cut: Cut, target: Path, inputs: list[Path]) -> list
         if companions.to_make() and (cut.cues or srt.exists()):
             write_text(pending.path(srt.name), subtitles.srt(cut))
         remarks = companions.spare(pending)
-    tell_all(remarks)
+    tell(*remarks)
     return pending.written
 
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from fractions import Fraction
 from functools import partial
 from importlib import import_module
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from manim_momentum.drawing.canvas import Canvas, Pixels
 from manim_momentum.drawing.fonts import check_font, missing_font
@@ -101,7 +101,9 @@ def gif_rate(fps: Fraction) -> Fraction:
 
 
 def make_film(spec: FilmSpec, allow_missing_glyphs: bool = False) -> Film:
-    """Of the scene that has the lesson's name."""
-    module = import_module(f"manim_momentum.scenes.{spec.lesson}")
-    scene = getattr(module, spec.lesson.title().replace("_", ""))
+    scene = spec.scene.lesson_class if spec.scene else _built_in(spec.lesson)
     return Film(partial(scene.with_spec, spec), allow_missing_glyphs)
+
+
+def _built_in(lesson: str) -> Any:
+    return getattr(import_module(f"manim_momentum.scenes.{lesson}"), lesson.title().replace("_", ""))

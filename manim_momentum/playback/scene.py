@@ -8,7 +8,7 @@ import manim
 from manim.utils.exceptions import EndSceneEarlyException
 
 from manim_momentum.playback.renderer import FrameRequest, Renderer
-from manim_momentum.playback.timeline import Cue, Sound, Timeline
+from manim_momentum.playback.timeline import Beat, Cue, Sound, Timeline
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.style import Style, styled
 from optim.errors import BadInput
@@ -48,6 +48,8 @@ class TimedScene(manim.Scene):
             self.tear_down()
             if not self.renderer.num_plays:
                 self.wait()
+            if not self.timeline.beats:  # one without a name stands in, since slides and pages are made of beats
+                self.timeline.beats.append(Beat("", str(self.style.title) or type(self).__name__, 0.0, self.time))
         self.renderer.request = None
         return self.timeline
 

@@ -17,13 +17,14 @@ from manim_momentum.preview.display import Display
 from manim_momentum.preview.watch import INTERVAL, Watch
 from manim_momentum.settings.output import SIZES
 from manim_momentum.settings.spec import FilmSpec
+from manim_momentum.settings.users_code import at_the_users_line, explain, noting_reads
 from optim.errors import BadInput
 
 SIZE, FPS = Size(*SIZES["480p"]), Fraction(15)
 
 
-class _Superseded(Exception):
-    """A newer save has made the work in hand useless."""
+class _Superseded(BaseException):
+    """A newer save has made the work in hand useless. It passes through the scene, and is no error of the scene's."""
 
 
 class Follower:
@@ -33,6 +34,8 @@ class Follower:
         self._display, self._load, self._sources = display, load, sources
         self._beats = [beat] if beat else None
         self._watch = Watch()
+        self._read: set[Path] = set()
+        """What the last loading opened or tried to open, which is how a scene's modules and data are known."""
 
     def follow(self) -> NoReturn:
         while True:
@@ -46,14 +49,14 @@ class Follower:
         self._watch = Watch()
         self._display.update(status="Drawing the storyboard…")
         try:
-            self._watch.add(self._sources())
-            with TemporaryDirectory(prefix="momentum-preview-") as folder:
+            self._watch.add([*self._sources(), *self._read])
+            with TemporaryDirectory(prefix="momentum-preview-") as folder, at_the_users_line():
                 self._render(Path(folder))
         except _Superseded:
             pass
         except (BadInput, OSError) as error:
-            print(error, file=sys.stderr)
-            self._fail(str(error))
+            print(explain(error), file=sys.stderr)
+            self._fail(explain(error))
         except Exception as error:  # a fault of ours, which the next save may well avoid
             traceback.print_exc()
             self._fail(f"{type(error).__name__}: {error}\nThe terminal has the details.")
@@ -61,8 +64,16 @@ class Follower:
     def _fail(self, message: str) -> None:
         self._display.update(error=message, status="Waiting for the next save")
 
+    def _spec(self) -> FilmSpec:
+        self._read = set()
+        try:
+            with noting_reads(self._read):
+                return self._load()
+        finally:
+            self._watch.add(self._read)
+
     def _render(self, folder: Path) -> None:
-        display, film = self._display, make_film(self._load(), allow_missing_glyphs=True)
+        display, film = self._display, make_film(self._spec(), allow_missing_glyphs=True)
         self._give_way()
         write_storyboard(film, folder / "storyboard.png", self._beats)
         sheet = display.add_file((folder / "storyboard.png").read_bytes(), ".png")

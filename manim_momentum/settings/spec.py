@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from inspect import cleandoc
 from pathlib import Path
-from typing import Any
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from manim_momentum.settings.misplaced import below_a_table, lessons_with
 from manim_momentum.words.assets import read_toml
@@ -16,17 +18,30 @@ from manim_momentum.words.widths import LONGEST_LABEL, one_line
 from optim.errors import BadInput, quote, suggest
 from optim.experiments import Experiment, experiment_type
 from optim.settings import Settings, unknown_key
+from optim.trajectory import Trajectory
+
+
+class OwnScene(NamedTuple):
+    """A scene class that is played in place of one of ours."""
+
+    lesson_class: Any
+    beats: tuple[str, ...]
+    files: tuple[Path, ...] = ()
+    """Its source, and the modules and data that it reads."""
+    runs: Mapping[str, Trajectory] = MappingProxyType({})
 
 
 @dataclass(frozen=True)
 class FilmSpec:
     lesson: str
+    """Empty for a scene that extends none of ours."""
     name: str
     """The stem of the output files."""
     settings: Settings
     presentation: Presentation
     source: Path | None = None
     """The settings file."""
+    scene: OwnScene | None = None
 
     @cached_property
     def experiment(self) -> Experiment[Any]:
@@ -37,35 +52,65 @@ class FilmSpec:
         return Style(self.presentation, self.lesson)
 
     @property
+    def runs(self) -> Mapping[str, Trajectory]:
+        """By the names that `momentum trace` prints."""
+        return self.scene.runs if self.scene else self.experiment.runs
+
+    @property
+    def summary(self) -> str:
+        """For a scene that extends no lesson, the first paragraph of its docstring."""
+        if self.scene and not self.lesson:
+            return " ".join(cleandoc(self.scene.lesson_class.__doc__ or "").partition("\n\n")[0].split())
+        return str(self.style.compose(self.style.catalogue[f"{self.lesson}.summary"]))
+
+    @property
+    def beats(self) -> list[str]:
+        return list(self.scene.beats) if self.scene else beat_names(self.lesson)
+
+    def check_beat(self, key: str, name: str) -> None:
+        if name not in self.beats:
+            owner = self.scene.lesson_class.__name__ if self.scene else self.lesson
+            advice = suggest(name, self.beats) if self.beats else "It has none; mark its methods with @beat."
+            raise BadInput(f"{key} = {quote(name)} is not a beat of {owner}. {advice}")
+
+    def check_beats(self) -> None:
+        for beat in self.style.presentation.beats or ():
+            self.check_beat("beats", beat)
+
+    @property
+    def run_files(self) -> list[Path]:
+        """The user's files that the runs may depend on."""
+        logs = experiment_type(self.lesson).files_read(self.settings) if self.lesson else []
+        return [*logs, *(self.scene.files if self.scene else ())]
+
+    @property
     def files_read(self) -> list[Path]:
         """Every file that the film is made from, so that no output takes the place of one."""
         words = self.style.catalogue
         voice = self.presentation.voice or words["language.voice"]
         voice_files = [Path(voice), Path(f"{voice}.json")] if voice.lower().endswith(".onnx") else []
-        logs = experiment_type(self.lesson).files_read(self.settings)
-        return [*([self.source] if self.source else []), words.path, *voice_files, *logs]
+        return [*([self.source] if self.source else []), words.path, *voice_files, *self.run_files]
 
 
 def beat_names(lesson: str) -> list[str]:
     return list(built_in().section(f"{lesson}.beats"))
 
 
-def check_beat(lesson: str, key: str, name: str) -> None:
-    if name not in beat_names(lesson):
-        raise BadInput(f"{key} = {quote(name)} is not a beat of {lesson}. {suggest(name, beat_names(lesson))}")
-
-
-def load_spec(target: str | Path, changes: Mapping[str, Any] | None = None, folder: Path = Path()) -> FilmSpec:
+def load_spec(
+    target: str | Path, changes: Mapping[str, Any] | None = None, folder: Path = Path(), scene: OwnScene | None = None
+) -> FilmSpec:
     """The spec for a lesson's name or a settings file, with `changes` laid over it. Paths start from `folder`."""
     if (lesson := str(target).lower().replace("-", "_")) in LESSONS:
-        return make_spec(lesson, lesson, changes or {}, folder)
+        return make_spec(lesson, lesson, changes or {}, folder, scene)
     path = folder / target
     if path.suffix.lower() != ".toml" and not _exists(path):
-        raise BadInput(f"{quote(str(target))} is neither a lesson nor a settings file. {suggest(target, LESSONS)}")
+        raise BadInput(
+            f"{quote(str(target))} is neither a lesson nor a settings or scene file. {suggest(target, LESSONS)}"
+        )
     values = read_toml(path)
     try:
         lesson = _lesson_of(values)
-        return replace(make_spec(lesson, path.stem, _merge(values, changes or {}), path.parent), source=path)
+        return replace(make_spec(lesson, path.stem, merged(values, changes or {}), path.parent, scene), source=path)
     except BadInput as error:
         fault = next(below_a_table(values), str(error))
         raise BadInput(f"{path.name}{', ' if fault.startswith('run ') else ': '}{fault}") from None
@@ -90,26 +135,28 @@ def lesson_named(given: Any, *other_choices: str) -> str:
     return lesson
 
 
-def _merge(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    merged = dict(values)
+def merged(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    result = dict(values)
     for key, change in changes.items():
-        both_tables = isinstance(change, dict) and isinstance(merged.get(key), dict)
-        merged[key] = {**merged[key], **change} if both_tables else change
-    return merged
+        both_tables = isinstance(change, dict) and isinstance(result.get(key), dict)
+        result[key] = {**result[key], **change} if both_tables else change
+    return result
 
 
-def make_spec(lesson: str, name: str, values: Mapping[str, Any], folder: Path = Path()) -> FilmSpec:
-    model = experiment_type(lesson).Settings
+def make_spec(
+    lesson: str, name: str, values: Mapping[str, Any], folder: Path = Path(), scene: OwnScene | None = None
+) -> FilmSpec:
+    model = experiment_type(lesson).Settings if lesson else Settings
     for key, value in values.items():
         if key not in model.model_fields and key not in Presentation.model_fields:
             if others := ", ".join(lessons_with(key)):
-                raise BadInput(f"{key} = {quote(value)} is not a setting of {lesson}, but of {others}.")
+                raise BadInput(f"{key} = {quote(value)} is not a setting of {lesson or name}, but of {others}.")
             raise BadInput(unknown_key(key, value, [*model.model_fields, *Presentation.model_fields]))
     context = {"folder": folder, "check_label": partial(one_line, length=LONGEST_LABEL)}
     settings = model.check({key: value for key, value in values.items() if key in model.model_fields}, context)
     presentation = Presentation.check({key: values[key] for key in values.keys() - model.model_fields}, context)
-    spec = FilmSpec(lesson, name, settings, presentation)
-    for beat in spec.style.presentation.beats or ():
-        check_beat(lesson, "beats", beat)
-    spec.style.check_wording()
+    spec = FilmSpec(lesson, name, settings, presentation, scene=scene)
+    spec.check_beats()
+    if lesson:  # a scene that extends none may word captions of its own
+        spec.style.check_wording()
     return spec

@@ -89,7 +89,8 @@ def by_momentum(runs: Sequence[Trajectory]) -> list[Look]:
 
 def paths_of(runs: Sequence[Trajectory], looks: Sequence[Look] | None = None) -> list[Route]:
     return [
-        Route(run.positions, look, run.logged_steps) for run, look in zip(runs, looks or looks_of(runs), strict=True)
+        Route(run.positions, look, run.logged_steps, run)
+        for run, look in zip(runs, looks or looks_of(runs), strict=True)
     ]
 
 
@@ -103,5 +104,5 @@ def curves_of(
         if (known := np.isfinite(values)).any():
             steps = run.step_numbers[known]
             is_plain = run.logged_steps is None and known.all()
-            routes.append(Route(np.column_stack([steps, values[known]]), look, None if is_plain else steps))
+            routes.append(Route(np.column_stack([steps, values[known]]), look, None if is_plain else steps, run))
     return routes

@@ -9,6 +9,7 @@ from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.theme import Color
 from optim.history import between
 from optim.objective import Array
+from optim.trajectory import Trajectory
 
 
 class Look(NamedTuple):
@@ -29,6 +30,8 @@ class Route(NamedTuple):
     look: Look
     steps: NDArray[np.int64] | None = None
     """The step of each row, if row t is not step t."""
+    run: Trajectory | None = None
+    """The run that the rows come from."""
 
     @property
     def is_landmark(self) -> bool:
@@ -61,7 +64,7 @@ class Route(NamedTuple):
     def until_gone(self, inside: NDArray[np.bool_]) -> "Route":
         """A run that leaves the view for good ends with its first row outside."""
         count = len(inside) + 1 - int(inside[::-1].argmax()) if inside.any() else 1
-        return Route(self.rows[:count], self.look, None if self.steps is None else self.steps[:count])
+        return self._replace(rows=self.rows[:count], steps=None if self.steps is None else self.steps[:count])
 
     def unnamed(self) -> "Route":
         return self._replace(look=self.look._replace(name=None))

@@ -1,6 +1,5 @@
 """Any methods and logged runs, on any function."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -20,7 +19,7 @@ from optim.racing.framing import fit_logs, fit_window, holds
 from optim.racing.plan import Plan, entries_of
 from optim.racing.presets import PRESETS
 from optim.racing.settings import TOO_MANY, RaceSettings
-from optim.trajectory import Trajectory
+from optim.trajectory import Trajectory, by_name
 
 DEFAULT_FUNCTION = "beale"
 
@@ -112,15 +111,7 @@ class RaceExperiment(Experiment[RaceSettings]):
 
     @property
     def runs(self) -> dict[str, Trajectory]:
-        named: dict[str, Trajectory] = {}
-        seen: Counter[str] = Counter()
-        for run, label in zip(self._field, self.labels, strict=True):
-            base = name = label or run.method
-            while name in named:
-                seen[base] += 1
-                name = f"{base} {seen[base] + 1}"
-            named[name] = run
-        return named
+        return by_name(self._field, self.labels)
 
     @property
     def line_up(self) -> str:

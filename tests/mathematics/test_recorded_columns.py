@@ -7,6 +7,7 @@ import pytest
 
 from optim import BadInput
 from optim.experiments.race import RaceExperiment
+from optim.notices import telling_once
 from optim.racing.entry import read_logs
 from optim.racing.settings import RaceSettings
 from optim.recorded import read_log
@@ -155,8 +156,9 @@ def test_parameters_are_matched_by_name_to_the_function_and_to_other_logs(tmp_pa
 
 
 def test_the_reading_is_told_once_on_stderr(read, capsys):
-    for _ in range(2):
-        read(log("step,w,b,dw,L"))
+    with telling_once():
+        for _ in range(2):
+            read(log("step,w,b,dw,L"))
     printed = capsys.readouterr()
     assert printed.out == ""
     assert printed.err.count("parameters: 'w', 'b'; loss: 'L'; step: 'step'; not used: 'dw'") == 1

@@ -77,7 +77,7 @@ class LocalMinimum(Lesson):
             self.say("in_the_dip", before=int(at_dip), after=int(at_dip) + 1)
             self.hold()
             self.mark_poster()
-            if (climbing := passing(ball, CREST / 2)) is not None:
+            if (climbing := runs.climb) is not None:
                 self.say("uphill")
                 self.roll_to(roll, climbing)
                 self.wait(2)

@@ -107,4 +107,4 @@ class CancellationExperiment(InValley[CancellationSettings]):
     @property
     def _heights(self) -> tuple[Array, Array]:
         """How far plain descent and momentum are from the floor."""
-        return np.abs(self.plain.clean_positions[:, 1]), np.abs(self.momentum.clean_positions[:, 1])
+        return np.abs(self.plain.positions[:, 1]), np.abs(self.momentum.positions[:, 1])

@@ -89,6 +89,13 @@ class LocalMinimumExperiment(Experiment[LocalMinimumSettings]):
         turns = np.count_nonzero(np.diff(np.sign(run.velocities[1:, 0])))
         return "held" if passing(run, DIP) is not None and turns >= (1 if run.rule.gamma else 2) else "underway"
 
+    @property
+    def climb(self) -> float | None:
+        """The fractional step at which the ball is halfway up to the crest, unless it jumps that whole slope."""
+        at_dip = passing(self.ball, DIP)
+        lands_uphill = at_dip is not None and self.ball.positions[int(at_dip) + 1, 0] > CREST
+        return passing(self.ball, CREST / 2) if lands_uphill else None
+
     def _escapes(self, rule: Rule, count: int) -> Array:
         """For a rule whose numbers are arrays of `count` values. Nothing that passes the crest comes back."""
         return descend_batch(CUBIC.gradient, rule, np.full(count, self.settings.start[0]), PATIENCE).min(axis=0) < CREST

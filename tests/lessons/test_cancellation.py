@@ -1,19 +1,97 @@
-"""The figures and verdicts of `cancellation`, and a sweep of its settings."""
+"""The captions and figures of `cancellation`."""
 
 import numpy as np
 import pytest
+from claims import AS_SET, NO_FACT, alongside, always, unless, when
+from lesson_checks import checks_of
 from pytest import approx
-from sweeps import SEEDS, Dice, check_film, check_verdict, in_valley
+from simulation import InValley, alike, below, nearer
+from sweeps import in_valley
 from viewing import experiment, rounding_dust
 
+from manim_momentum.words.numbers import percent
+
+
+class Simulation(InValley):
+    def __init__(self, settings):
+        super().__init__(settings)
+        plain, momentum = self.plain, self.momentum
+        self.flips = np.sign(plain.pushes[:6][1:]) * np.sign(plain.pushes[:6][:-1]) < 0
+        passed = [step for step, x in enumerate(momentum.x) if np.sign(x) != np.sign(momentum.x[0])]
+        last = min(plain.steps, momentum.steps, *passed)
+        self.stop = min(last, 6)
+        self.shares_across = [self.kept(step, 1) for step in range(min(last, 2), min(last, 12) + 1)]
+        self.plain_move, self.move = (abs(run.moves[self.stop - 1]) for run in (plain, momentum))
+        self.travels = momentum.travel_across, plain.travel_across
+        self.are_stable = not plain.diverges and not momentum.diverges
+        self.travels_less = self.are_stable and below(*self.travels)
+        self.is_calmer = self.travels_less and not nearer(plain.y, momentum.y)
+        self.is_rescued = plain.diverges and not momentum.diverges
+
+    def kept(self, step, axis):
+        faded = [self.gamma**age * push[axis] for age, push in enumerate(self.momentum.pushes[:step][::-1])]
+        return abs(sum(faded)) / sum(map(abs, faded)) if any(faded) else 1
+
+    def signs_across(self):
+        return " ".join("+" if push > 0 else "−" if push else "0" for push in self.momentum.pushes[: self.stop, 1])
+
+    def share_varies(self):
+        return len({percent(share) for share in self.shares_across}) > 1
+
+
+KEPT = {"along": lambda s: s.kept(s.stop, 0), "across": lambda s: s.kept(s.stop, 1)}
+TRAVELS = {"momentum": lambda s: s.travels[0], "plain": lambda s: s.travels[1]}
 CLAIMS = {
-    "signs_across": lambda s: s.flips(1) and not s.flips(0),
-    "signs_both": lambda s: s.flips(1) and s.flips(0),
-    "travel_less": lambda s: s.travel() < s.travel(gamma=0),
-    "travel_more": lambda s: s.travel() > s.travel(gamma=0),
-    "travel_rescued": lambda s: s.blows_up(gamma=0) and not s.blows_up(),
-    "travel_diverged": lambda s: s.blows_up(gamma=0) and s.blows_up(),
+    "split": always(lr=AS_SET),
+    "signs_across": when(lambda s: s.flips[:, 1].any() and not s.flips[:, 0].any(), lambda s: s.flips[:, 1].all()),
+    "signs_neither": when(lambda s: not s.flips.any()),
+    "signs_both": when(lambda s: s.flips.any(axis=0).all()),
+    "shrink": always(gamma=AS_SET),
+    "add": NO_FACT,
+    "move": NO_FACT,
+    "all_pushes": when(lambda s: s.gamma > 0, signs=Simulation.signs_across),
+    "no_past_pushes": unless("all_pushes"),
+    "fade": NO_FACT,
+    "link": NO_FACT,
+    "stack": when(lambda s: s.kept(s.stop, 1) < 0.75, lambda s: s.kept(s.stop, 0) == approx(1)),
+    "stack_no_fold": unless("stack"),
+    "kept_cancels": alongside("stack", **KEPT),
+    "kept_most": unless("stack", **KEPT),
+    "against_plain": when(
+        lambda s: (s.plain_move > 1e-6 * s.move).all(),
+        step=lambda s: s.stop,
+        along=lambda s: s.move[0] / s.plain_move[0],
+        across=lambda s: s.move[1] / s.plain_move[1],
+    ),
+    "varies": when(Simulation.share_varies, least=lambda s: min(s.shares_across), most=lambda s: max(s.shares_across)),
+    "both": always(lr=AS_SET),
+    "travel_less": when(lambda s: s.is_calmer, **TRAVELS),
+    "travel_less_but_wider": when(lambda s: s.travels_less and not s.is_calmer, **TRAVELS),
+    "further_out": alongside(
+        "travel_less_but_wider", further=lambda s: sum(abs(s.momentum.y) > abs(s.plain.y)), steps=AS_SET
+    ),
+    "travel_more": when(lambda s: s.are_stable and below(*s.travels[::-1]), **TRAVELS),
+    "travel_same": when(lambda s: s.are_stable and alike(*s.travels), **TRAVELS),
+    "travel_rescued": when(lambda s: s.is_rescued),
+    "travel_diverged": when(lambda s: s.momentum.diverges, lambda s: s.plain.diverges),
+    "losses": when(
+        lambda s: s.are_stable, momentum=lambda s: s.momentum.losses[-1], plain=lambda s: s.plain.losses[-1]
+    ),
+    "takeaway": when(lambda s: s.is_calmer or s.is_rescued),
+    "takeaway_limits": unless("takeaway"),
 }
+CASES = [
+    {},
+    {"gamma": 0},
+    {"gamma": 0.9},
+    {"lr": 0.001},
+    {"lr": 0.01},
+    {"lr": 0.016},
+    {"lr": 0.025},
+    {"lr": 1},
+    {"lr": 0.018, "steps": 200, "curvatures": [10, 100]},
+]
+TestFilms = checks_of("cancellation", Simulation, CLAIMS, CASES, in_valley)
 
 
 def test_the_figures():
@@ -27,25 +105,6 @@ def test_the_figures():
     assert (min(shares), max(shares), runs.one_way_steps) == approx((0.003, 0.40, 22), abs=0.003)
 
 
-@pytest.mark.parametrize(
-    ("settings", "said", "not_said"),
-    [
-        ({}, "is calmer: it travels 595 across, against 1,418", "not calmer"),
-        ({"lr": 0.011}, "not calmer", "is calmer"),
-        ({"lr": 0.016}, "not calmer: it travels 482 across, against 300", "is calmer"),
-        ({"lr": 1}, "change sign on both axes", "do not change sign"),
-        ({"gamma": 0.9}, "further from the floor at 49 of the 50 steps", "is calmer"),
-    ],
-)
-def test_verdicts_follow_the_settings(settings, said, not_said):
-    check_verdict("cancellation", settings, said, not_said)
-
-
 @pytest.mark.parametrize("settings", [{"gamma": 0.9}, {"lr": 0.01}])
 def test_no_rounding_dust_is_printed(settings):
     assert rounding_dust("cancellation", **settings) == []
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_any_settings_give_a_true_and_readable_film_or_a_reason(seed):
-    check_film("cancellation", in_valley(Dice("cancellation", seed)), CLAIMS)

@@ -1,18 +1,68 @@
-"""The figures and verdicts of `geometric_series`, and a sweep of its settings."""
+"""The captions and figures of `geometric_series`."""
+
+from itertools import pairwise
 
 import numpy as np
 import pytest
+from claims import AS_SET, NO_FACT, always, unless, when
+from lesson_checks import checks_of
 from pytest import approx
-from sweeps import SEEDS, Dice, check_film, check_verdict, in_valley
+from simulation import InValley, runs_lower
+from sweeps import in_valley
 from viewing import experiment
 
 from optim import Momentum, descend
 from optim.experiments import geometric_series as series
 from optim.functions import VALLEY
 
+
+def added_up(ratio, terms=None):
+    """1 + ratio + ratio² + …, term by term."""
+    return (float(ratio) ** np.arange(terms or 30 / (1 - abs(ratio)))).sum()
+
+
+class Simulation(InValley):
+    def __init__(self, settings):
+        super().__init__(settings)
+        self.total = added_up(self.gamma)
+        self.higher = [gamma for gamma in (0.9, 0.99) if gamma > self.gamma]
+        self.tried = [self.run(gamma=gamma) for gamma in sorted({0, self.gamma, 0.9, 0.99})]
+        self.converging = [run for run in self.tried if run.outcome in ("arrived", "moving")]
+        self.lowest = [
+            run for run in self.converging if all(runs_lower(run, other) for other in self.tried if other is not run)
+        ]
+
+    def more_is_always_better(self):
+        return self.tried[-1] in self.lowest and all(runs_lower(more, less) for less, more in pairwise(self.tried))
+
+
 CLAIMS = {
-    "best_none": lambda s: not any(s.arrives(gamma=gamma) for gamma in (0, 0.9, 0.99)),
+    "one_push": NO_FACT,
+    "coasts": when(lambda s: s.total > 1, gamma=AS_SET),
+    "no_coasting": unless("coasts", lambda s: s.gamma == 0),
+    "name_push": NO_FACT,
+    "unroll": NO_FACT,
+    "weights": NO_FACT,
+    "bars": NO_FACT,
+    "shrink": NO_FACT,
+    "same_bars": NO_FACT,
+    "partial": always(terms=lambda s: 5, part=lambda s: added_up(s.gamma, 5), whole=lambda s: s.total),
+    "multiple": always(total=lambda s: s.total),
+    "turn": when(lambda s: len(s.higher) > 0, gamma=lambda s: s.higher[0], total=lambda s: added_up(s.higher[0])),
+    "turn_again": when(lambda s: len(s.higher) > 1, gamma=lambda s: s.higher[1], total=lambda s: added_up(s.higher[1])),
+    "averaging_form": NO_FACT,
+    "slope": always(gamma=AS_SET, total=lambda s: s.total),
+    "flipping": always(total=lambda s: added_up(-s.gamma)),
+    "try_them": always(lr=AS_SET),
+    "best_not_most": when(lambda s: any(run in s.lowest for run in s.tried[:-1]), gamma=lambda s: s.lowest[0].gamma),
+    "best_most": when(Simulation.more_is_always_better, gamma=lambda s: s.tried[-1].gamma),
+    "best_none": when(lambda s: not s.converging),
+    "best_mixed": unless("best_not_most best_most best_none"),
+    "narrower": NO_FACT,
+    "takeaway": NO_FACT,
 }
+CASES = [{}, {"gamma": 0}, {"gamma": 0.9}, {"gamma": 0.995}, {"lr": 0.005, "steps": 100}, {"lr": 1e-5}, {"lr": 0.04}]
+TestFilms = checks_of("geometric_series", Simulation, CLAIMS, CASES, in_valley)
 
 
 @pytest.mark.parametrize(("gamma", "total"), [(0, 1), (0.7, 3.33), (0.9, 10), (0.99, 100)])
@@ -27,20 +77,3 @@ def test_the_figures(gamma, total):
 def test_more_momentum_is_not_better_and_a_last_loss_is_luck():
     assert experiment("geometric_series").best.rule.gamma == 0.7
     assert descend(VALLEY, Momentum(0.016, 0.9), (150, 75), 51).losses[49:] == approx([1458, 793, 1836], abs=1)
-
-
-@pytest.mark.parametrize(
-    ("settings", "said", "not_said"),
-    [
-        ({"gamma": 0}, "both stop after one step", "keeps moving"),
-        ({}, "γ = 0.7 runs lowest", "no clear order"),
-        ({"lr": 0.005, "steps": 100}, "no clear order", "runs lowest"),
-    ],
-)
-def test_verdicts_follow_the_settings(settings, said, not_said):
-    check_verdict("geometric_series", settings, said, not_said)
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_any_settings_give_a_true_and_readable_film_or_a_reason(seed):
-    check_film("geometric_series", in_valley(Dice("geometric_series", seed)), CLAIMS)

@@ -1,18 +1,133 @@
-"""The figures and verdicts of `local_minimum`, and a sweep of its settings."""
+"""The captions and figures of `local_minimum`."""
 
-import pytest
+from itertools import count, pairwise
+
+import numpy as np
+from claims import AS_SET, NO_FACT, alongside, always, label, unless, when
+from lesson_checks import checks_of
 from pytest import approx
-from sweeps import SEEDS, Dice, check_film, check_verdict, for_any_lesson
+from sweeps import for_any_lesson
 from viewing import experiment
 
-from optim.experiments.local_minimum import CREST, passing
+from optim.experiments.local_minimum import passing
 
+CREST = -20 / 9
+PATIENCE = 60
+
+
+def roll(start, steps, lr, gamma, slope=lambda x: 0.9 * x * x + 2 * x):
+    """The averaging form, along x = y. Far down the cubic it is not followed."""
+    path, average = [start], 0
+    while len(path) <= steps and path[-1] > -1e9:
+        average = gamma * average + (1 - gamma) * slope(path[-1])
+        path.append(path[-1] - lr * average)
+    return path
+
+
+def first_below(path, x):
+    return next((step for step, at in enumerate(path) if at < x), None)
+
+
+def well_reached(start, gamma):
+    end = roll(start, 300, 0.025, gamma, slope=lambda x: 2 * x**3 - 16 * x + 2.5)[-1]
+    return label({-2.9: "global_minimum", 2.7: "local_minimum"}[round(end, 1)])
+
+
+class Simulation:
+    def __init__(self, settings):
+        self.settings, self.lr, self.gamma, self.steps = settings, settings.lr, settings.gamma, settings.steps
+        self.start = settings.start[0]
+        self.ball = roll(self.start, self.steps, self.lr, self.gamma)
+        self.ball_fate = self.fate(self.lr, self.gamma)
+        self.plain_fates = [self.fate(self.lr / 2, 0), self.fate(self.lr, 0)]
+        self.crossing = first_below(self.ball, 0) if self.gamma else None
+        self.enough = next((share / 100 for share in range(100) if self.gets_out(self.lr, share / 100)), None)
+        self.jump = next(share / 100 for share in count(1) if self.gets_out(share / 100, 0))
+
+    def fate(self, lr, gamma):
+        long = roll(self.start, self.steps + 1000, lr, gamma)
+        path = long[: self.steps + 1]
+        if min(long) < CREST:
+            return "escapes" if min(path) < CREST else "underway"
+        tail, later = path[-max(3, round(self.steps / 10)) :], long[self.steps + 298 :][:3]
+        if max(map(abs, tail)) <= 0.02 * self.start and max(map(abs, later)) <= 0.04 * self.start:
+            return "settles"
+        turns = sum(before != after for before, after in pairwise(np.sign(np.diff(path))))
+        return "held" if min(path) < 0 and turns >= (1 if gamma else 2) else "underway"
+
+    def gets_out(self, lr, gamma):
+        return roll(self.start, PATIENCE, lr, gamma)[-1] < CREST
+
+    def threshold(self):
+        low, high = self.enough - 0.01, self.enough
+        while high - low > 1e-8:
+            middle = (low + high) / 2
+            low, high = (low, middle) if self.gets_out(self.lr, middle) else (middle, high)
+        return high
+
+    def jumps_the_dip(self, lr):
+        path = roll(self.start, PATIENCE + self.steps, lr, 0)
+        return path[first_below(path, CREST) - 1] > 0
+
+    def slows_uphill(self):
+        speeds = -np.diff(self.ball[self.crossing - 1 :][:3])
+        return len(speeds) < 2 or speeds[1] < speeds[0]
+
+
+BOWL = {"lr": lambda s: 0.025, "gamma": lambda s: 0.9}
 CLAIMS = {
-    "ball_escapes": lambda s: s.escapes(),
-    "ball_held": lambda s: not s.escapes(),
-    "ball_settles": lambda s: not s.escapes(),
-    "replay": lambda s: s.escapes() and not s.escapes(0),
+    "surface": NO_FACT,
+    "cut": NO_FACT,
+    "descent": always(lr=lambda s: s.lr / 2),
+    "descent_again": always(lr=AS_SET),
+    "plain_settles": when(lambda s: s.plain_fates.count("settles")),
+    "plain_held": when(lambda s: s.plain_fates.count("held")),
+    "plain_escapes": when(lambda s: s.plain_fates.count("escapes"), lambda s: s.jumps_the_dip(s.lr)),
+    "plain_underway": when(lambda s: s.plain_fates.count("underway")),
+    "averaging_form": always(gamma=AS_SET),
+    "second_step": always(same=lambda s: s.lr * (1 - s.gamma)),
+    "let_go": NO_FACT,
+    "in_the_dip": when(lambda s: s.crossing is not None, before=lambda s: s.crossing - 1, after=lambda s: s.crossing),
+    "uphill": when(
+        lambda s: s.gamma > 0 and min(s.ball) < CREST / 2 and s.ball[s.crossing] > CREST, Simulation.slows_uphill
+    ),
+    "ball_escapes": when(lambda s: s.ball_fate == "escapes", step=lambda s: first_below(s.ball, CREST)),
+    "ball_held": when(lambda s: s.ball_fate == "held"),
+    "ball_settles": when(lambda s: s.ball_fate == "settles"),
+    "ball_underway": when(lambda s: s.ball_fate == "underway"),
+    "replay": when(lambda s: (s.plain_fates[1], s.ball_fate) == ("settles", "escapes")),
+    "replay_neutral": unless("replay"),
+    "threshold": when(lambda s: bool(s.enough), below=lambda s: s.enough - 0.01, above=lambda s: s.enough),
+    "threshold_found": alongside("threshold", threshold=Simulation.threshold, steps=lambda s: PATIENCE),
+    "threshold_zero": when(lambda s: s.enough == 0, steps=lambda s: PATIENCE),
+    "threshold_none": when(lambda s: s.enough is None, steps=lambda s: PATIENCE),
+    "jump": always(lambda s: s.jumps_the_dip(s.jump), lr=lambda s: s.jump),
+    "bottom": NO_FACT,
+    "lucky": always(start=lambda s: 5, **BOWL),
+    "unlucky": always(start=lambda s: -5),
+    "rests": always(
+        momentum=lambda s: [well_reached(5, 0.9), well_reached(-5, 0.9)],
+        plain=lambda s: [well_reached(5, 0), well_reached(-5, 0)],
+    ),
+    "takeaway": always(lambda s: well_reached(-5, 0.9) == label("local_minimum")),
 }
+CASES = [
+    {},
+    {"gamma": 0},
+    {"gamma": 0.6},
+    {"lr": 0.4},
+    {"lr": 0.25, "steps": 2},
+    {"lr": 1.1, "start": 0.5},
+    {"lr": 1, "gamma": 0.3},
+]
+
+
+def random_settings(dice):
+    lr, start = dice.pick(0.2, dice.size(-1.5, 0), dice.size(-6, 1)), dice.pick(3, 5, 0.1, dice.size(-1, 0.69))
+    return for_any_lesson(dice) | {"lr": lr, "start": start}
+
+
+TestFilms = checks_of("local_minimum", Simulation, CLAIMS, CASES, random_settings)
 
 
 def test_the_figures():
@@ -26,25 +141,3 @@ def test_the_figures():
     assert [(run.rule.gamma, run.exit_step) for run in runs.near_threshold] == [(0.8, None), (0.81, 28)]
     assert runs.jumper.rule.lr == 0.38
     assert [run.end[0] for run in (*runs.lucky, *runs.unlucky)] == approx([2.7468, -2.9035, -2.9035, 2.7468], abs=1e-4)
-
-
-@pytest.mark.parametrize(
-    ("settings", "said", "not_said"),
-    [
-        ({}, "passes the crest at step 11", "stays in the dip"),
-        ({"gamma": 0.6}, "in the dip", "rolls"),
-        ({"lr": 0.4}, "jumps the dip", "One ball settles"),
-        ({"lr": 0.25, "steps": 2}, "still on its way", "rocks"),
-    ],
-)
-def test_verdicts_follow_the_settings(settings, said, not_said):
-    check_verdict("local_minimum", settings, said, not_said)
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_any_settings_give_a_true_and_readable_film_or_a_reason(seed):
-    dice = Dice("local_minimum", seed)
-    settings = for_any_lesson(dice)
-    settings["lr"] = dice.pick(0.2, dice.size(-1.5, 0), dice.size(-6, 1))
-    settings["start"] = dice.pick(3, 5, 0.1, dice.size(-1, 0.69))
-    check_film("local_minimum", settings, CLAIMS)

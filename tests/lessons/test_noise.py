@@ -1,19 +1,134 @@
-"""The figures and verdicts of `noise`, and a sweep of its settings."""
+"""The captions and figures of `noise`."""
+
+from functools import cached_property
 
 import numpy as np
-import pytest
+from claims import AS_SET, NO_FACT, alongside, always, label, unless, when
+from lesson_checks import checks_of
 from pytest import approx
-from sweeps import SEEDS, Dice, check_film, check_verdict, in_valley
+from scipy.stats import chi2
+from simulation import InValley, alike, below
+from sweeps import in_valley
 from viewing import captions, experiment
 
 from optim import Ema, descend
 from optim.experiments.noise import INSIDE
 from optim.functions import VALLEY
 
+
+class Simulation(InValley):
+    def __init__(self, settings):
+        super().__init__(settings)
+        self.noise = settings.noise or 0.05 * self.steep * abs(settings.start[1])
+        self.pair = self.plain, self.momentum
+        self.settle = tuple(run.outcome in ("arrived", "moving") for run in self.pair)
+        self.are_stable = all(self.settle)
+        self.plain_arrival, self.arrival = (run.stays_within(0.02) for run in self.pair)
+        self.is_sooner = self.are_stable and below(self.arrival, self.plain_arrival)
+
+    def spread(self, lr, gamma):
+        """The standard deviations of a second-order autoregression, in closed form."""
+        curvatures = np.array(self.settings.curvatures)
+        return self.noise * np.sqrt(lr * (1 + gamma) / ((1 - gamma) * curvatures * (2 + 2 * gamma - lr * curvatures)))
+
+    @cached_property
+    def widening(self):
+        return self.spread(self.lr, self.gamma) / self.spread(self.lr, 0)
+
+    @cached_property
+    def averaged_widening(self):
+        return self.spread(self.lr * (1 - self.gamma), self.gamma) / self.spread(self.lr, 0)
+
+    def inside(self, gamma):
+        """Of a cloud that meets the same random numbers as the film's."""
+        random = np.random.default_rng([self.settings.seed, 0])
+        places, velocities = np.tile(self.settings.start, (self.settings.cloud, 1)), 0
+        for noise in self.noise * random.standard_normal((self.steps, *places.shape)):
+            velocities = gamma * velocities - self.lr * (places * self.settings.curvatures + noise)
+            places = places + velocities
+        return np.mean(np.hypot(*(places / self.spread(self.lr, gamma)).T) <= 2)
+
+    def have_forgotten_the_start(self):
+        return self.are_stable and all(
+            run.slowest_rate ** (2 * self.steps) < 0.05 and all(abs(run.path[-1]) < self.spread(self.lr, run.gamma) / 4)
+            for run in self.pair
+        )
+
+    def is_wider(self):
+        return self.are_stable and self.widening[0] > 1.05 and self.widening[1] > 1.005
+
+    def ellipses_shrink(self):
+        return all((self.spread(self.lr / 4, gamma) < self.spread(self.lr, gamma)).all() for gamma in (0, self.gamma))
+
+
+def variance_kept(s):
+    """The sum of the squares of a moving average's weights."""
+    return (((1 - s.gamma) * s.gamma ** np.arange(15 / (1 - s.gamma))) ** 2).sum()
+
+
+WITHIN_TWO_SIGMAS = {"share": lambda s: chi2.cdf(2**2, df=2)}
+HELD = {"plain": lambda s: s.inside(0), "momentum": lambda s: s.inside(s.gamma)}
 CLAIMS = {
-    "unstable_neither": lambda s: s.blows_up(),
-    "inside": lambda s: not s.blows_up(gamma=0),
+    "noisy": NO_FACT,
+    "rattles": when(lambda s: s.settle[0]),
+    "plain_diverges": when(lambda s: s.plain.diverges, lr=AS_SET),
+    "plain_swings": when(lambda s: s.plain.outcome == "oscillating", lr=AS_SET),
+    "raw": NO_FACT,
+    "average": always(gamma=AS_SET),
+    "variance": always(share=variance_kept),
+    "clouds": always(runs=lambda s: s.settings.cloud, lr=AS_SET, gamma=AS_SET),
+    "predict_both": when(lambda s: s.are_stable, **WITHIN_TWO_SIGMAS),
+    "predict_momentum": when(lambda s: s.settle == (False, True), **WITHIN_TWO_SIGMAS),
+    "predict_neither": when(lambda s: not any(s.settle)),
+    "pour": NO_FACT,
+    "unstable_momentum": when(lambda s: s.plain.diverges and s.settle[1]),
+    "unstable_neither": when(lambda s: s.plain.diverges and s.momentum.diverges),
+    "on_the_edge": when(
+        lambda s: "oscillating" in (s.plain.outcome, s.momentum.outcome),
+        plain=lambda s: label(f"is_{s.plain.outcome}"),
+        momentum=lambda s: label(f"is_{s.momentum.outcome}"),
+    ),
+    "arrival_less": when(
+        lambda s: s.is_sooner and s.plain_arrival < np.inf,
+        momentum=lambda s: s.arrival,
+        plain=lambda s: s.plain_arrival,
+    ),
+    "arrival_only": when(lambda s: s.is_sooner and s.plain_arrival == np.inf, momentum=lambda s: s.arrival),
+    "arrival_more": when(lambda s: s.are_stable and below(s.plain_arrival, s.arrival)),
+    "arrival_same": when(lambda s: s.are_stable and s.arrival < np.inf and alike(s.plain_arrival, s.arrival)),
+    "arrival_none": when(lambda s: s.are_stable and s.plain_arrival == s.arrival == np.inf),
+    "inside": when(Simulation.have_forgotten_the_start, **HELD),
+    "unsettled": when(lambda s: s.are_stable and not s.have_forgotten_the_start(), **HELD),
+    "along_more": when(lambda s: s.are_stable and below(1, s.widening[0], 0.005), ratio=lambda s: s.widening[0]),
+    "along_same": when(lambda s: s.are_stable and alike(1, s.widening[0], 0.005)),
+    "across_more": when(lambda s: s.are_stable and below(1, s.widening[1], 0.005), ratio=lambda s: s.widening[1]),
+    "across_less": when(lambda s: s.are_stable and below(s.widening[1], 1, 0.005), ratio=lambda s: s.widening[1]),
+    "across_same": when(lambda s: s.are_stable and alike(1, s.widening[1], 0.005)),
+    "why_wider": when(Simulation.is_wider),
+    "averaging_form": alongside(
+        "predict_both",
+        lambda s: max(s.averaged_widening) <= 1,
+        along=lambda s: s.averaged_widening[0],
+        across=lambda s: s.averaged_widening[1],
+    ),
+    "cool": alongside("predict_both", Simulation.ellipses_shrink, lr=lambda s: s.lr / 4),
+    "only_quadratics": NO_FACT,
+    "takeaway": when(lambda s: s.is_sooner and s.is_wider()),
+    "takeaway_limits": unless("takeaway"),
 }
+CASES = [
+    {},
+    {"gamma": 0},
+    {"gamma": 0.99},
+    {"steps": 10},
+    {"steps": 60, "noise": 40, "cloud": 50, "seed": 3},
+    {"lr": 0.018},
+    {"lr": 0.02},
+    {"lr": 0.025},
+    {"lr": 0.034},
+    {"lr": 0.04},
+]
+TestFilms = checks_of("noise", Simulation, CLAIMS, CASES, in_valley)
 
 
 def test_the_figures():
@@ -45,25 +160,5 @@ def test_the_seed_decides_the_clouds():
     assert not np.array_equal(first, other)
 
 
-@pytest.mark.parametrize(
-    ("settings", "said", "not_said"),
-    [
-        ({}, "Across, it is wider: 1.44", "narrower"),
-        ({"lr": 0.018}, "Across, it is narrower", "Across, it is wider"),
-        ({"lr": 0.025}, "Gradient descent diverges at this step size", "ellipses hold"),
-        ({"lr": 0.02}, "would swing for ever even without the noise", "diverges"),
-        ({"lr": 0.034}, "gradient descent diverges; momentum swings for ever", "Both methods diverge"),
-        ({"lr": 0.018}, "Across, it is narrower", "rattles more"),
-    ],
-)
-def test_verdicts_follow_the_settings(settings, said, not_said):
-    check_verdict("noise", settings, said, not_said)
-
-
 def test_the_theory_is_said_to_be_for_quadratics():
     assert "quadratic" in captions("noise")["only_quadratics"]
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_any_settings_give_a_true_and_readable_film_or_a_reason(seed):
-    check_film("noise", in_valley(Dice("noise", seed)), CLAIMS)

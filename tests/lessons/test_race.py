@@ -1,10 +1,17 @@
-"""What `race` shows of a user's own formula or log, how it sums up, and a sweep of its settings."""
+"""The captions of `race`, and what it shows of a user's own formula or log."""
 
 import csv
 from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
 
+import numpy as np
 import pytest
-from sweeps import SEEDS, Dice, check_film, for_any_lesson
+from claims import CannotTell, label, unless, when
+from hindsight import curvatures
+from lesson_checks import checks_of
+from scipy.optimize import fsolve
+from sweeps import for_any_lesson
 from viewing import captions, decoded, film_of
 
 import manim_momentum
@@ -21,6 +28,156 @@ FUNCTIONS = [
     "7", "exp(x y)", "sqrt(x y)", "tan(x) + y^2", "x^4 - 3x^2 + x", "1e9 x^2 + 1e-9 y^2", "-x^2 - y^2",
 ]  # fmt: skip
 METHODS = ["gd", "momentum", "ema", "nesterov", "adagrad", "rmsprop", "adam", "BFGS", "CG", "Nelder-Mead"]
+LANDSCAPES = {  # each written again, with its least value
+    "x^2 + 12y^2": (lambda x, y: x**2 + 12 * y**2, 0),
+    "(x^2-1)^2+0.3x": (lambda x: (x**2 - 1) ** 2 + 0.3 * x, -0.305428),
+    "x^2+y^4-y^2": (lambda x, y: x**2 + y**4 - y**2, -0.25),
+    "x^2-y^2": (lambda x, y: x**2 - y**2, -np.inf),
+    "-exp(-x^2-y^2)": (lambda x, y: -np.exp(-(x**2) - y**2), -1),
+    "rastrigin": (lambda *place: sum(10 + x**2 - 10 * np.cos(2 * np.pi * x) for x in place), 0),
+}
+
+
+class Simulation:
+    """It races plain descent, momentum and Nesterov on the landscapes above. `hindsight` judges many more runs."""
+
+    def __init__(self, settings):
+        self.settings, self.methods = settings, [run.method for run in settings.runs]
+        self.logs = [np.genfromtxt(run.file, delimiter=",", names=True) for run in settings.runs if run.file]
+        self.has_places = all("x" in log.dtype.names for log in self.logs)
+        self.starts = len({(log["x"][0], log["y"][0]) for log in self.logs}) if self.logs and self.has_places else 1
+
+    @cached_property
+    def paths(self):
+        if not self.logs and self.settings.function not in LANDSCAPES:
+            raise CannotTell
+        return [self.path(method) for method in self.methods if method]
+
+    @property
+    def least(self):
+        return LANDSCAPES[self.settings.function][1] if self.paths else np.nan
+
+    @property
+    def steps(self):
+        return max(map(len, self.logs or self.paths)) - 1
+
+    def loss(self, places):
+        return LANDSCAPES[self.settings.function][0](*np.transpose(places))
+
+    def slope(self, place):
+        return self.loss(place + 1e-30j * np.eye(len(place))).imag / 1e-30
+
+    def path(self, method):
+        path, velocity, gamma = [np.array(self.settings.start)], 0, self.settings.gamma * (method != "gd")
+        for _ in range(self.settings.steps):
+            ahead = gamma * velocity * (method == "nesterov")
+            velocity = gamma * velocity - self.settings.lr * self.slope(path[-1] + ahead)
+            path.append(path[-1] + velocity)
+        return np.array(path)
+
+    def fate(self, path):
+        if max(abs(self.loss(path[-1]) - self.loss(path[0])), *abs(self.slope(path[-1]))) < 1e-5:
+            return "plateau"
+        level = fsolve(self.slope, path[-1], full_output=True)[0]
+        distances = np.linalg.norm(path - level, axis=1)
+        if distances[-max(3, len(path) // 10) :].max() > 0.02 * distances[0]:
+            return "moving"
+        if curvatures(self.loss, level)[0] < 0:
+            return "saddle"
+        return "lowest" if self.loss(level) < self.least + 1e-4 else "caught"
+
+    @cached_property
+    def fates(self):
+        return [self.fate(path) for path in self.paths]
+
+    @property
+    def arrived(self):
+        return self.fates.count("lowest") + self.fates.count("caught")
+
+    def who(self, fate):
+        return self.names([each == fate for each in self.fates])
+
+    def names(self, chosen):
+        names = [label(method) for method, is_chosen in zip(self.methods, chosen, strict=True) if is_chosen]
+        return label("all_runs") if len(names) == len(chosen) > 1 else ", ".join(names)
+
+    @cached_property
+    def first_off_saddle(self):
+        """Of x² − y²: who is first below it, and further from it than the start, or than 1."""
+        if not self.paths or self.settings.function != "x^2-y^2":
+            return []
+        far = max(1, np.hypot(*self.settings.start))
+        steps = [np.count_nonzero((self.loss(path) >= 0) | (np.hypot(*path.T) < far)) for path in self.paths]
+        return [step == min(steps) for step in steps]
+
+    @property
+    def is_counted(self):
+        """Arrivals are counted if none is in a higher minimum. If there are none, only for want of other news."""
+        is_plain = set(self.fates) == {"moving"} and self.least > -np.inf
+        return "caught" not in self.fates and (self.arrived > 0 or is_plain)
+
+
+CLAIMS = {
+    "start_one": when(lambda s: s.has_places and len(s.methods) == 1),
+    "start_together": when(lambda s: s.has_places and len(s.methods) > 1 and s.starts == 1),
+    "start_apart": when(lambda s: s.starts == len(s.methods) > 1),
+    "start_losses": when(lambda s: not s.has_places),
+    "race_geared": when(lambda s: s.steps > 8),
+    "race_steady": unless("race_geared"),
+    "arrived_all": when(lambda s: s.is_counted and s.arrived == len(s.methods)),
+    "arrived_some": when(
+        lambda s: s.is_counted and 0 < s.arrived < len(s.methods),
+        arrived=lambda s: s.arrived,
+        runs=lambda s: len(s.methods),
+    ),
+    "arrived_none": when(lambda s: s.is_counted and s.arrived == 0),
+    "arrived_unknown": when(lambda s: s.settings.function is None),
+    "lowest_and_caught": when(
+        lambda s: {"lowest", "caught"} <= set(s.fates),
+        lowest=lambda s: s.who("lowest"),
+        caught=lambda s: s.who("caught"),
+    ),
+    "only_caught": when(lambda s: "caught" in s.fates and "lowest" not in s.fates, caught=lambda s: s.who("caught")),
+    "first_off_saddle": when(lambda s: not all(s.first_off_saddle), names=lambda s: s.names(s.first_off_saddle)),
+    "on_saddle": when(lambda s: "saddle" in s.fates, names=lambda s: s.who("saddle")),
+    "on_plateau": when(lambda s: "plateau" in s.fates, names=lambda s: s.who("plateau")),
+    "lower_minimum": when(
+        lambda s: s.least > -np.inf and "lowest" not in s.fates and set(s.fates) != {"moving"}, least=lambda s: s.least
+    ),
+    "no_bottom": when(lambda s: s.least == -np.inf),
+}
+
+
+def race(function, start, lr, steps, **changes):
+    return THREE | {"function": function, "start": start, "lr": lr, "steps": steps} | changes
+
+
+def replay(*logs):
+    return {"runs": [{"file": Path(__file__).with_name("logs") / f"{name}.csv"} for name in logs]}
+
+
+CASES = [
+    race("x^2 + 12y^2", [4, 1], 0.03, 150),
+    race("x^2 + 12y^2", [4, 1], 0.003, 150),
+    race("x^2 + 12y^2", [4, 1], 0.003, 5, runs=["gd"]),
+    race("(x^2-1)^2+0.3x", [1.8], 0.005, 100),
+    race("x^2+y^4-y^2", [40, 0], 0.1, 300),
+    race("x^2-y^2", [2, 1.5], 0.02, 100),
+    race("-exp(-x^2-y^2)", [4, 3], 0.1, 50),
+    race("rastrigin", [2, 2], 0.002, 150),
+    replay("east", "west"),
+    replay("losses"),
+]
+
+
+def random_settings(dice):
+    settings = for_any_lesson(dice)
+    settings["runs"] = [dice.pick(*METHODS) for _ in range(dice.pick(1, 2, 3, 8))]
+    settings |= {"function": dice.pick(*FUNCTIONS), "view": dice.pick("map", "surface")}
+    return settings | dice.pick({}, {"lr": dice.size(-6, 2)})
+
+
+TestFilms = checks_of("race", Simulation, CLAIMS, CASES, random_settings)
 
 
 def board_of(**settings):
@@ -130,12 +287,3 @@ def test_a_long_name_from_a_log_is_cut_short_in_the_picture_alone(tmp_path):
 def test_a_typed_label_that_is_too_wide_is_refused():
     with pytest.raises(BadInput, match=r"run 1: label = .* from 1 to 40 characters"):
         manim_momentum.trace("race", runs=[{"method": "gd", "label": "汉" * 21}])
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_any_settings_give_a_true_and_readable_film_or_a_reason(seed):
-    dice = Dice("race", seed)
-    settings = for_any_lesson(dice)
-    settings["runs"] = [dice.pick(*METHODS) for _ in range(dice.pick(1, 2, 3, 8))]
-    settings |= {"function": dice.pick(*FUNCTIONS), "view": dice.pick("map", "surface")}
-    check_film("race", settings | dice.pick({}, {"lr": dice.size(-6, 2)}))

@@ -51,6 +51,12 @@ class Box(NamedTuple):
     def toward(self, other: "Box", share: float) -> "Box":
         return Box(*(a + (b - a) * share for a, b in zip(self, other, strict=True)))
 
+    def carried(self, points: ArrayLike, to: "Box") -> NDArray[np.float64]:
+        """Where points that lie on this box come to lie, when it is moved and resized to another."""
+        if to == self:
+            return np.asarray(points, dtype=float)
+        return np.subtract(points, self[:2]) * (to.width / self.width, to.height / self.height) + to[:2]
+
     def union(self, other: "Box") -> "Box":
         return Box(min(self[0], other[0]), min(self[1], other[1]), max(self[2], other[2]), max(self[3], other[3]))
 

@@ -57,7 +57,10 @@ class Lettering:
         box = self.box
         right = max(room.left - box.left, 0) + min(room.right - box.right, 0)
         up = max(room.bottom - box.bottom, 0) + min(room.top - box.top, 0)
-        return replace(self, left=self.left + right, top=self.top + up)
+        return self.moved(right, up)
+
+    def moved(self, right: float, up: float) -> "Lettering":
+        return replace(self, left=self.left + float(right), top=self.top + float(up))
 
     def clearest(self, places: Iterable[Point], room: Box, avoid: Sequence[Box]) -> "Lettering":
         """Centred on the first of `places` at which it is clear of `avoid`, or else on the clearest."""

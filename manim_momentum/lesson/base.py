@@ -156,6 +156,14 @@ class Lesson(Stage):
         if (rest := max(seconds, self._read_at - self.time)) > 1e-9:
             self.wait(rest)
 
+    def next_section(self, name: str = "", section_type: str = "", skip_animations: bool = False) -> None:
+        """A caption ends where skipping begins or ends."""
+        if skip_animations != self.renderer.skip_animations:
+            self._end_caption()
+            self.remove(*self._leaving)
+            self._leaving = []
+        super().next_section(name, section_type, skip_animations)
+
     def mark_poster(self) -> None:
         """Make the picture as it stands the film's poster."""
         self.timeline.poster = self.time

@@ -14,9 +14,9 @@ from manim import config
 from manim_momentum.lesson.base import Lesson
 from manim_momentum.lesson.beats import beats_of
 from manim_momentum.lesson.scene_file import as_lesson, importing_beside, lesson_in
-from manim_momentum.playback.scene import check_manim
 from manim_momentum.settings.spec import FilmSpec
 from manim_momentum.settings.users_code import at_the_users_line, is_the_users, noting_reads
+from manim_momentum.widgets.plain_scene import check_manim
 from manim_momentum.widgets.route import Route
 from optim.errors import BadInput
 from optim.trajectory import Trajectory, by_name

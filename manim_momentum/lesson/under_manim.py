@@ -133,7 +133,9 @@ def _chosen_animations(film: Film, fps: Fraction) -> Cut:
     count = len(starts) - 1
     first, last = config.from_animation_number, config.upto_animation_number  # which is inf or -1 when not given
     if first <= 0 and not 0 <= last < count:
-        return film.cut(fps)
+        if not (cut := film.cut(fps)).frames:
+            raise BadInput("Every beat that `beats` keeps is skipped. Take out skip_animations, or keep another beat.")
+        return cut
     cut = Cut(film.timeline, fps, [(starts[min(first, count)], starts[int(last) + 1 if 0 <= last < count else count])])
     if not cut.frames:
         raise BadInput(f"-n picks no frames: the animations are numbered from 0 to {len(starts) - 2}.")

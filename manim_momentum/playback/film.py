@@ -12,9 +12,10 @@ from manim_momentum.drawing.canvas import Canvas, Pixels
 from manim_momentum.drawing.fonts import check_font, missing_font
 from manim_momentum.drawing.pen import Rect
 from manim_momentum.playback.renderer import FrameRequest, Layers
-from manim_momentum.playback.scene import TimedScene, check_manim
+from manim_momentum.playback.scene import TimedScene
 from manim_momentum.playback.timeline import Cut
 from manim_momentum.settings.spec import FilmSpec
+from manim_momentum.widgets.plain_scene import check_manim
 
 MOST_GIF_FPS = 25
 """A GIF's delays are whole hundredths of a second, and browsers slow down the shortest ones."""

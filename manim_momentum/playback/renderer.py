@@ -1,11 +1,10 @@
 """Plays a scene's animations, stopping only at the frames that someone wants to see."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from manim import Animation, Camera, Mobject, Scene
 from manim.renderer.cairo_renderer import CairoRenderer
@@ -14,11 +13,11 @@ from manim.utils.exceptions import EndSceneEarlyException
 from manim_momentum.drawing.box import FRAME
 from manim_momentum.drawing.canvas import Overlay, Pixels, Sheet
 from manim_momentum.playback.timeline import Timeline, frame_at
-from manim_momentum.widgets.dial import Dial
-from manim_momentum.widgets.widget import Widget
+from manim_momentum.widgets.layers import layers_of
 from optim.errors import BadInput
 
 Layers = Sequence[Sheet | Overlay]
+FIXED_CAMERA = "A Lesson cannot use Manim's cameras, so move a world's `camera`, or put widgets in a MovingCameraScene."
 
 
 class FrameRequest(NamedTuple):
@@ -31,6 +30,10 @@ class FrameRequest(NamedTuple):
 
 class BorrowedCamera(Camera):
     """Manim's own drawing, for ordinary mobjects, onto our pixels."""
+
+    @property
+    def frame(self) -> NoReturn:
+        raise BadInput(FIXED_CAMERA)
 
     def init_background(self) -> None:
         pass
@@ -68,14 +71,14 @@ class Renderer(CairoRenderer):
             animation._setup_scene(scene)
             animation.begin()
         self.timeline.plays.append(self.time)
-        if self.request is not None:
+        if self.request is not None and not self.skip_animations:
             self._show(scene, self.request)
         scene.update_to_time(scene.duration)
         for animation in scene.animations:
             animation.finish()
             animation.clean_up_from_scene(scene)
         scene.update_mobjects(0)
-        self.timeline.duration = self.time = self.time + scene.duration
+        self.timeline.duration = self.time = self.time + (0 if self.skip_animations else scene.duration)
         self.num_plays += 1
 
     def complete(self, scene: Scene, animation: Animation) -> None:
@@ -101,26 +104,7 @@ class Renderer(CairoRenderer):
 
     def layers(self, scene: Scene) -> Layers:
         """The picture as it stands, from back to front."""
-        shown = {id(part): (part, opacity) for top in scene.mobjects for part, opacity in _visible(top, 1.0)}
-        ordered = sorted(shown.values(), key=lambda pair: _depth(pair[0]))
-        layers: list[Sheet | Overlay] = []
-        for ours, group in groupby(ordered, key=lambda pair: isinstance(pair[0], Widget)):
-            if ours:
-                layers += [Sheet(id(widget), widget.marks(), opacity) for widget, opacity in group]
-            else:
-                layers.append(partial(self.camera.draw_onto, [mobject for mobject, _ in group]))
-        return layers
-
-
-def _depth(mobject: Mobject) -> tuple[float, float]:
-    return mobject.z_index, mobject.nearness() if isinstance(mobject, Widget) else 0.0
-
-
-def _visible(mobject: Mobject, opacity: float) -> Iterator[tuple[Mobject, float]]:
-    if isinstance(mobject, Widget):
-        opacity *= mobject.opacity
-    if opacity > 0:
-        if len(mobject.points) and not isinstance(mobject, Dial):
-            yield mobject, opacity
-        for child in mobject.submobjects:
-            yield from _visible(child, opacity)
+        return [
+            layer if isinstance(layer, Sheet) else partial(self.camera.draw_onto, layer)
+            for layer in layers_of(scene.mobjects)
+        ]

@@ -58,6 +58,7 @@ class Note(Widget):
     ) -> None:
         super().__init__(plot.box)
         self.plot, self.point, self.tint, self.dot = plot, plot.project(point).tolist(), color, dot
+        self._area = plot.area
         label = self.letter(text, (0, 0), (0, 0), LABEL, color, room=0.8 * plot.area.width)
         (x, y), wide, high = self.point, label.box.width + 0.36, label.box.height + 0.36
         sides = [side, *((across, up) for up in (0, 1, -0.8, 1.8) for across in (0.5, 0, 1))]
@@ -65,9 +66,10 @@ class Note(Widget):
         self.lettering = label.clearest(places, plot.area.grown(-0.1), avoid)
 
     def draw(self) -> Iterable[Mark]:
-        yield from self.lettering.on_plate()
+        point = self._area.carried(self.point, self.plot.area)
+        yield from self.lettering.moved(*point - self.point).on_plate()
         if self.dot:
-            yield from (Dots([self.point], 0.095, "background"), Dots([self.point], 0.07, self.tint))
+            yield from (Dots([point.tolist()], 0.095, "background"), Dots([point.tolist()], 0.07, self.tint))
 
 
 def notes(

@@ -51,7 +51,7 @@ class ContourMap(Plot):
         area = self.area
         if 0.5 < aspect * area.height / area.width < 2:
             spare = max(area.width - aspect * area.height, 0) / 2, max(area.height - area.width / aspect, 0) / 2
-            self.points[:, :2] += np.outer((1, -1), spare)
+            self.place_in(self.box.grown(-spare[0], -spare[1]))
 
     def _equalise(self, window: Box) -> None:
         area = self.area

@@ -23,13 +23,31 @@ class HalfPipe(Widget):
     def __init__(self, region: Box, rim: float, title: Phrase | None = None) -> None:
         super().__init__(region)
         self.rim, self.title = rim, title
-        self.deck = 0.055 * region.width
-        self.half_width = region.width / 2 - self.deck
-        self.ground = region.bottom + TICK_ROW
-        self.floor = self.ground + 0.12
-        room = region.top - TITLE_ROW - self.floor
-        self.skater_height = min(0.4 * self.half_width + 0.6, 0.58 * room, 1.9)
-        self.rise = min(STEEPEST * self.half_width / 2, room - 0.66 * self.skater_height)
+
+    @property
+    def half_width(self) -> float:
+        """Without the deck at either side."""
+        return self.box.width / 2 - 0.055 * self.box.width
+
+    @property
+    def ground(self) -> float:
+        return self.box.bottom + TICK_ROW
+
+    @property
+    def floor(self) -> float:
+        return self.ground + 0.12
+
+    @property
+    def _room(self) -> float:
+        return self.box.top - TITLE_ROW - self.floor
+
+    @property
+    def skater_height(self) -> float:
+        return min(0.4 * self.half_width + 0.6, 0.58 * self._room, 1.9)
+
+    @property
+    def rise(self) -> float:
+        return min(STEEPEST * self.half_width / 2, self._room - 0.66 * self.skater_height)
 
     def place(self, y: float) -> complex:
         """The point of the ramp above `y`, as a complex number. Past the rim, the parabola goes on."""

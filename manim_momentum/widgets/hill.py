@@ -83,7 +83,7 @@ class HillRuns(Widget):
             obstacles = [ground[hill.area.contains(ground)]]
             self.add(
                 Tags(
-                    hill.area,
+                    lambda: hill.area,
                     hill.above,
                     shown,
                     clock,

@@ -12,6 +12,7 @@ from manim_momentum.drawing.shapes import HAIR
 from manim_momentum.widgets.axis import Axis
 from manim_momentum.widgets.widget import Widget
 from manim_momentum.words.phrase import Phrase
+from optim.errors import BadInput
 from optim.objective import Array
 
 TICK_ROW, TITLE_ROW, GAP = 0.36, 0.4, 0.11
@@ -61,6 +62,8 @@ class Plot(Widget):
         return self.x.ticks(max(3, int(self.area.width / 0.95)))
 
     def draw(self) -> Iterable[Mark]:
+        if min(self.area.width, self.area.height) <= 0:
+            raise BadInput(f"The widget {type(self).__name__} is too small to hold its axes, so give it more room.")
         yield from self.draw_ground()
         yield from self._labels()
 

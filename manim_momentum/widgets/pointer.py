@@ -41,7 +41,7 @@ class Pointer(Widget):
         self.tint, self.is_dashed, self.grown = color, is_dashed, Dial(0)
         start, end = plot.project(np.array([tail, tip], dtype=float))
         self.tail, self.tip, _ = clip_segments(start, end, plot.area)
-        self.lettering = None
+        self.plot, self._area, self.lettering = plot, plot.area, None
         if name:
             label, side = self.letter(name, (0, 0), CENTER, CAPTION, color), left_of(unit(end - start + 1e-12))
             side *= -1 if side @ (plot.project(clear_of) - (start + end) / 2) > 0 else 1
@@ -60,11 +60,13 @@ class Pointer(Widget):
         return along + ([self.lettering.box] if self.lettering else [])
 
     def draw(self) -> Iterable[Mark]:
+        start, tip = self._area.carried([self.tail, self.tip], self.plot.area)
         if grown := self.grown.value:
-            tail, end = self.tail.tolist(), (self.tail + grown * (self.tip - self.tail)).tolist()
+            tail, end = start.tolist(), (start + grown * (tip - start)).tolist()
             yield dashed(tail, end, self.tint) if self.is_dashed else arrow(tail, end, self.tint, BOLD)
         if self.lettering and grown > 0.5:
-            yield from replace(self.lettering, alpha=phase(grown, 0.5, 1)).on_plate()
+            name = self.lettering.moved(*((start - self.tail) + (tip - self.tip)) / 2)
+            yield from replace(name, alpha=phase(grown, 0.5, 1)).on_plate()
 
 
 def components(plot: Plot, tail: Array, tip: Array) -> list[Pointer]:

@@ -83,4 +83,8 @@ class SurfaceRuns(Widget):
 
         shown = [trail.route for trail in trails]
         if any(route.look.name for route in shown):
-            self.add(Tags(surface.box, above, shown, clock, None, taken, (), surface.occupied(), BALL_PADDING, escort))
+            self.add(
+                Tags(
+                    lambda: surface.box, above, shown, clock, None, taken, (), surface.occupied(), BALL_PADDING, escort
+                )
+            )

@@ -36,7 +36,7 @@ class Tags(Widget):
 
     def __init__(
         self,
-        area: Box,
+        area: Callable[[], Box],
         project: Callable[[Array], Array],
         routes: Sequence[Route],
         clock: Dial,
@@ -52,16 +52,17 @@ class Tags(Widget):
         `padding` is further room to plan for, around markers that are larger than usual. `escort` holds the
         offsets of things that travel with the last route.
         """
-        super().__init__(area)
+        super().__init__(planned := area())
+        self._area, self._planned_area = area, planned
         self._clock, self._markers, self._obstacles = clock, markers, obstacles
         self._routes, self._occupied, self._padding = routes, occupied, padding
-        self._project = lambda points: np.clip(np.nan_to_num(project(points)), area[:2], area[2:])
+        self._project = lambda points: np.clip(np.nan_to_num(project(points)), *np.reshape(area(), (2, 2)))
         first = min((route.first_step for route in routes if not route.is_landmark), default=0)
         last = max((until or max(route.last_step for route in routes)) - first, 1)
         # Whole steps, since those are where the picture may rest.
         early_ones_closer = np.expm1(np.linspace(0, 1, _MOMENTS) * np.log1p(last / 3)) * 3
         self._steps = first + (np.arange(last + 1.0) if last <= _MOMENTS else np.unique(early_ones_closer.round()))
-        size, room = LABEL if len(routes) <= 4 else SMALL, min(0.6 * area.width, 3.6)
+        size, room = LABEL if len(routes) <= 4 else SMALL, min(0.6 * planned.width, 3.6)
         self._labels = {
             index: self.letter(self.shortened(name, room), (0, 0), CENTER, size, color, room=room)
             for index, (color, _, name) in enumerate(route.look for route in routes)
@@ -105,7 +106,7 @@ class Tags(Widget):
             centers = plan(
                 self._anchors_now[index],
                 half,
-                self.box,
+                self._planned_area,
                 moments,
                 planned,
                 self._routes[index].is_landmark,
@@ -127,7 +128,7 @@ class Tags(Widget):
 
     def draw(self) -> Iterable[Mark]:
         moment = float(np.interp(self._clock.value, self._steps, np.arange(len(self._steps))))
-        taken, room = self._markers(), self.box.grown(-0.12, -0.09)
+        taken, room = self._markers(), self._area().grown(-0.12, -0.09)
         for index, label in self._labels.items():
             anchor = between(self._project(self._anchors[index][int(moment) :][:2]), moment % 1)
             x, y = (anchor + between(self._offsets[index], moment)).tolist()

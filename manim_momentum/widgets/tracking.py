@@ -21,6 +21,11 @@ class Memo(Generic[T]):
     def __init__(self) -> None:
         self._reads: dict[Callable[[], Any], Any] | None = None
 
+    @property
+    def reads(self) -> dict[Any, Any]:
+        """What the function last read, and the values that it found."""
+        return self._reads or {}
+
     def get(self, compute: Callable[[], T]) -> T:
         if self._reads is None or any(read() != value for read, value in self._reads.items()):
             reads: dict[Callable[[], Any], Any] = {}

@@ -35,7 +35,7 @@ class Tracks(Widget):
         self.add(*trails, *markers)
         labelled = [*(trail.route for trail in trails), *landmarks]
         if any(route.look.name for route in labelled):
-            self.add(Tags(plot.area, plot.project, labelled, clock, until, lambda: solids_of(markers)))
+            self.add(Tags(lambda: plot.area, plot.project, labelled, clock, until, lambda: solids_of(markers)))
 
     @classmethod
     def on_map(

@@ -1,29 +1,30 @@
 """The base of everything that our renderer draws."""
 
-import copy
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, Self
+from typing import Any
 
-import numpy as np
-from manim import Animation, Mobject, Scene
+from manim import Animation, Scene
 
 from manim_momentum.drawing.box import SAFE, Box, Point
 from manim_momentum.drawing.lettering import CENTER, LABEL, SMALLEST, Lettering
 from manim_momentum.drawing.marks import Figure, Mark
 from manim_momentum.drawing.typeset import Face, Typeset, balanced, typeset
+from manim_momentum.widgets.body import Body
 from manim_momentum.widgets.dial import Tween, phase
-from manim_momentum.widgets.tracking import Memo, tracked
+from manim_momentum.widgets.plain_scene import admit
+from manim_momentum.widgets.stand_ins import STAND_INS
+from manim_momentum.widgets.trackers import taking_trackers
 from manim_momentum.words.phrase import Phrase
-from manim_momentum.words.style import current_style
+from manim_momentum.words.style import lesson_style
 from manim_momentum.words.theme import Color
 
 GROUND, PATHS, ARROWS, MARKERS, WORDS = -5, -4, -3, -2, -1
 """Depths. All lie behind ordinary mobjects, whose z_index is 0."""
 
 
-class Widget(Mobject):
-    """A mobject that gives its look as marks. Its two points are the corners of its box.
+class Widget(Body):
+    """A mobject that gives its look as marks.
 
     `draw` must depend only on dials, on boxes and on things that never change.
     """
@@ -31,12 +32,18 @@ class Widget(Mobject):
     depth_in_picture: float = GROUND
 
     def __init__(self, box: Box = SAFE) -> None:
-        super().__init__(z_index=self.depth_in_picture)
-        self.points = np.array([[box.left, box.bottom, 0.0], [box.right, box.top, 0.0]])
-        self.opacity = 1.0
-        self.style = current_style()
+        super().__init__(box, self.depth_in_picture)
+        self.style = lesson_style() or admit(self)
         self.face = Face.of(self.style)
-        self._marks: Memo[list[Mark]] = Memo()
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        if "__init__" in vars(cls):
+            cls.__init__ = taking_trackers(cls.__init__)  # type: ignore[method-assign]
+        super().__init_subclass__(**options)
+
+    @classmethod
+    def animation_override_for(cls, animation_class: type[Animation]) -> Any:
+        return super().animation_override_for(animation_class) or STAND_INS.get(animation_class)
 
     def draw(self) -> Iterable[Mark]:
         """From back to front. Marks that stay should come before marks that move: they are compared in order."""
@@ -44,14 +51,6 @@ class Widget(Mobject):
 
     def marks(self) -> list[Mark]:
         return self._marks.get(lambda: list(self.draw()))
-
-    def _corners(self) -> Box:
-        (left, bottom, _), (right, top, _) = self.points.tolist()
-        return Box(left, bottom, right, top)
-
-    @property
-    def box(self) -> Box:
-        return tracked(self._corners)
 
     def set_type(
         self, text: Phrase | str, width: float | None = None, bold: bool = False, align: str = "center"
@@ -114,27 +113,6 @@ class Widget(Mobject):
     def vanish(self, seconds: float = 0.3) -> Animation:
         """Leave the picture."""
         return _Exit(self, seconds)
-
-    def nearness(self) -> float:
-        """Of widgets at one depth in the picture, the nearer is drawn later."""
-        return 0.0
-
-    # What Manim's own animations need, so that FadeIn, FadeOut and .animate work on widgets.
-
-    def fade(self, darkness: float = 0.5, family: bool = True) -> Self:
-        self.opacity *= 1 - darkness
-        return self
-
-    def interpolate_color(self, mobject1: Mobject, mobject2: Mobject, alpha: float) -> Self:
-        assert isinstance(mobject1, Widget) and isinstance(mobject2, Widget)
-        self.opacity = mobject1.opacity + (mobject2.opacity - mobject1.opacity) * alpha
-        return self
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        twin = memo[id(self)] = copy.copy(self)
-        twin.points, twin.updaters, twin._marks = self.points.copy(), list(self.updaters), Memo()
-        twin.submobjects = copy.deepcopy(self.submobjects, memo)
-        return twin
 
 
 class _Entrance(Tween):

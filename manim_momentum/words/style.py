@@ -115,9 +115,13 @@ class Style:
 _current: ContextVar[Style | None] = ContextVar("style", default=None)
 
 
+def lesson_style() -> Style | None:
+    """The style of the lesson that is being played, if one is."""
+    return _current.get()
+
+
 def current_style() -> Style:
-    """The style of the scene that is being played."""
-    return _current.get() or Style()
+    return lesson_style() or Style()
 
 
 @contextmanager

@@ -62,7 +62,7 @@ class RatePlane(Plot):
     def warning(self, cursor: Widget | None = None) -> Widget:
         """The name of the unstable region. It fades while the cursor passes over it."""
         name = landmark(np.array([0.86 * self.x.high, 0.04]), self.style.say("unstable").colored("unstable"))
-        return Tags(self.area, self.project, [name], Dial(0), markers=cursor.occupied if cursor else list)
+        return Tags(lambda: self.area, self.project, [name], Dial(0), markers=cursor.occupied if cursor else list)
 
     def _bands(self) -> Iterator[Mark]:
         area = self.area

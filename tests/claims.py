@@ -23,7 +23,7 @@ _AS_CODE = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",
 
 
 class CannotTell(Exception):
-    """The simulation cannot decide a row. Only random settings may go unchecked for that reason."""
+    """The simulation cannot decide a row at these settings. They then do not count as reaching it, or as missing it."""
 
 
 class Claim(NamedTuple):
@@ -57,6 +57,13 @@ NO_FACT = always()
 """Every film has it, and it states nothing that depends on a run."""
 
 
+def clearly(yes, no):
+    """For a condition whose exact edge depends on the picture. Between `yes` and `no`, either caption will do."""
+    if yes == no:
+        raise CannotTell
+    return yes
+
+
 def label(key):
     """The words of a label that fills a placeholder."""
     return built_in()[f"labels.{key}"]
@@ -67,15 +74,19 @@ def values_in(template):
     return placeholders(template) - Style()._terms.keys()
 
 
-def check_captions(film, claims, simulation, excused=()):
+def check_captions(film, claims, simulation):
+    """Gives, for each caption that could be checked, whether it is shown."""
+    assert {cue.key for cue in film.timeline.cues} <= claims.keys(), "a caption has no row in the table"
+    checked = {}
     for key, claim in claims.items():
         shown = [str(cue.text) for cue in film.timeline.cues if cue.key == key]
-        with suppress(*excused):
+        with suppress(CannotTell):
             _check_is_due(key, shown, claim.is_due(simulation, claims) if claim.is_due else True)
             if shown:
                 assert all(truth(simulation) for truth in claim.truths), f"{key} is not true: {shown}"
                 _check_values(key, [_read(film.style, key, text) for text in shown], claim.values, simulation)
-    assert {cue.key for cue in film.timeline.cues} <= claims.keys(), "a caption has no row in the table"
+            checked[key] = bool(shown)
+    return checked
 
 
 def _check_is_due(key, shown, due):

@@ -1,3 +1,3 @@
 import pytest
 
-pytest.register_assert_rewrite("claims", "lesson_checks", "sweeps", "viewing")
+pytest.register_assert_rewrite("claims", "lesson_checks", "viewing")

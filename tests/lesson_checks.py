@@ -1,17 +1,16 @@
-"""The tests that every lesson must pass. Its own file ends with `TestFilms = checks_of(...)`."""
+"""The tests that every lesson must pass. Its own file has the line `TestFilms = checks_of(...)`."""
 
 import re
-from contextlib import contextmanager
 from functools import cache
 
 import pytest
-from claims import CannotTell, check_captions, values_in
+from claims import check_captions, values_in
 from sweeps import SEEDS, Dice
 from viewing import pictures
 
 from manim_momentum.playback.film import make_film
 from manim_momentum.playback.layout_check import check_layout
-from manim_momentum.settings.spec import load_spec
+from manim_momentum.settings.spec import beat_names, load_spec
 from manim_momentum.words.catalogue import built_in, labels_of_others
 from optim import BadInput
 
@@ -23,56 +22,59 @@ def checks_of(name, simulate, claims, cases, random_settings):
     """
     captions = built_in().section(f"{name}.captions")
 
-    def true_film(spec, excused=()):
-        film = make_film(spec)
-        check_captions(film, claims, simulate(spec.settings), excused)
-        return film
+    @cache
+    def checked(case):
+        spec = load_spec(name, whole(name, cases[case]))
+        return check_captions(make_film(spec), claims, simulate(spec.settings))
 
     @cache
-    def shown_in(case):
-        return {cue.key for cue in true_film(load_spec(name, cases[case])).timeline.cues}
+    def random_film(seed):
+        spec = _accepted(name, random_settings(Dice(name, seed)))
+        return (make_film(spec), spec.settings) if spec else (None, None)
 
     class Checks:
         lesson = name
 
         def test_every_caption_and_every_value_in_it_has_a_check(self):
-            checked = {key: set(claim.values) for key, claim in claims.items()}
-            assert checked == {key: values_in(template) for key, template in captions.items()}
+            rows = {key: set(claim.values) for key, claim in claims.items()}
+            assert rows == {key: values_in(template) for key, template in captions.items()}
 
         @pytest.mark.parametrize("case", range(len(cases)), ids=map(str, cases))
         def test_the_captions_are_true(self, case):
-            assert shown_in(case)
+            assert any(checked(case).values())
 
         def test_every_caption_is_reached_and_every_condition_fails_somewhere(self):
-            films = [shown_in(case) for case in range(len(cases))]
-            assert captions.keys() - set.union(*films) == set(), "no case reaches these"
-            assert [key for key in set.intersection(*films) if claims[key].is_due] == [], "no case leaves these out"
+            seen = {pair for case in range(len(cases)) for pair in checked(case).items()}
+            assert [key for key in captions if (key, True) not in seen] == [], "no case reaches these"
+            assert [key for key in captions if claims[key].is_due and (key, False) not in seen] == [], "nor lacks these"
 
-        def test_random_settings_give_a_true_and_readable_film_or_a_reason(self):
-            films = 0
-            for seed in SEEDS:
-                with naming(settings := random_settings(Dice(name, seed))):
-                    if spec := _accepted(name, settings):
-                        _check_is_readable(name, true_film(spec, excused=[CannotTell]))
-                        films += 1
-            assert films > len(SEEDS) / 2, "most of the settings are refused"
+        def test_most_random_settings_give_a_film(self):
+            assert sum(random_film(seed)[0] is not None for seed in SEEDS) > len(SEEDS) / 2
+
+        @pytest.mark.parametrize("seed", SEEDS)
+        def test_a_random_film_is_true(self, seed):
+            print(random_settings(Dice(name, seed)))  # pytest shows it on a failure
+            film, settings = random_film(seed)
+            assert film is None or any(check_captions(film, claims, simulate(settings)).values())
+
+        @pytest.mark.parametrize("seed", SEEDS)
+        def test_a_random_film_is_readable(self, seed):
+            print(random_settings(Dice(name, seed)))
+            if film := random_film(seed)[0]:
+                _check_is_readable(name, film)
 
     return Checks
 
 
-@contextmanager
-def naming(settings):
-    try:
-        yield
-    except Exception as error:
-        error.add_note(f"with the settings {settings}")
-        raise
+def whole(lesson, settings):
+    """With the deeper beats too."""
+    return settings | {"beats": beat_names(lesson)}
 
 
 def _accepted(lesson, settings):
     """Settings may be refused by name, before the scene begins. An error in a beat is no refusal."""
     try:
-        spec = load_spec(lesson, settings)
+        spec = load_spec(lesson, whole(lesson, settings))
         assert spec.experiment.runs
     except BadInput as error:
         assert re.search(rf"\b({'|'.join([*settings, 'start'])}) = ", str(error))

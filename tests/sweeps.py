@@ -1,16 +1,6 @@
-"""For each lesson's tests: seeded random settings, from everyday to extreme, and checks of its words."""
-
-import re
+"""Seeded random settings, from everyday to extreme."""
 
 import numpy as np
-from simulation import Simulation
-from viewing import captions, pictures
-
-from manim_momentum.playback.film import make_film
-from manim_momentum.playback.layout_check import check_layout
-from manim_momentum.settings.spec import load_spec
-from manim_momentum.words.catalogue import labels_of_others
-from optim import BadInput
 
 SEEDS = range(7)
 
@@ -51,26 +41,3 @@ def in_valley(dice):
         "start": [scale * at for at in start],
         "lr": float(f"{reach / steep:.4g}"),
     }
-
-
-def check_film(lesson, settings, claims=()):
-    """The film is readable and its claims hold, or the settings are refused with a reason. `claims` go by caption."""
-    try:
-        spec = load_spec(lesson, settings)
-        film = make_film(spec)
-    except BadInput as error:
-        assert re.search(r"\b(start|lr|curvatures|steps) = ", str(error))
-        return
-    assert check_layout(film, samples_per_second=1) == []
-    assert not film.style.said & labels_of_others(lesson)
-    pictures(film, film.cut(30).resting_frames[::4], size=(96, 54))
-    for cue in film.timeline.cues:
-        assert not re.search(r"\b(nan|inf|None)\b|[{}∞–]", str(cue.text))
-        if cue.key in claims:
-            assert claims[cue.key](Simulation(spec.settings, str(cue.text))), cue.text
-
-
-def check_verdict(lesson, settings, said, not_said):
-    script = " ".join(captions(lesson, **settings).values())
-    assert said in script
-    assert not_said not in script

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import runpy
 import shutil
 from graphlib import TopologicalSorter
 
@@ -101,8 +102,8 @@ def test_a_lesson_is_added_by_adding_files_and_no_other_film_is_remade(installed
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
-def test_a_lesson_has_tests_of_its_own(lesson):
-    assert f'("{lesson}", ' in (ROOT / "tests" / "lessons" / f"test_{lesson}.py").read_text(encoding="utf-8")
+def test_a_lesson_has_a_table_of_its_captions(lesson):
+    assert runpy.run_path(ROOT / "tests" / "lessons" / f"test_{lesson}.py")["TestFilms"].lesson == lesson
 
 
 @pytest.fixture(scope="module")

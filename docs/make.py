@@ -1,5 +1,6 @@
-"""Remakes the tables of settings and the gallery: `./run python docs/make.py [--pages] [LESSON...]`."""
+"""Remakes the tables of settings, the reference and the gallery: `./run python docs/make.py [--pages] [LESSON...]`."""
 
+import runpy
 from pathlib import Path
 
 import click
@@ -15,7 +16,8 @@ MARK = "<!-- Everything below is written by docs/make.py. -->\n\n"
 def pages() -> dict[Path, str]:
     by_hand = (DOCS / "settings.md").read_text(encoding="utf-8").partition(MARK)[0]
     lessons = {DOCS / "lessons" / f"{lesson}.md": _lesson_page(lesson) for lesson in LESSONS}
-    return {DOCS / "settings.md": by_hand + MARK + shared_reference(), **lessons}
+    reference = MARK + runpy.run_path(str(DOCS / "signatures.py"))["reference"]()
+    return {DOCS / "settings.md": by_hand + MARK + shared_reference(), DOCS / "reference.md": reference, **lessons}
 
 
 def _lesson_page(lesson: str) -> str:

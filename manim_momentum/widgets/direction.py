@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from manim import Animation, AnimationGroup, Mobject, Succession
+from manim.animation.animation import prepare_animation
 
 from manim_momentum.widgets.dial import Tween
 from manim_momentum.words.phrase import Phrase
@@ -49,7 +50,7 @@ Event = Animation | OnWords
 
 def paced(events: Sequence[Event], text: Phrase, telling: float, shown: float) -> list[Animation]:
     """The events of a sentence that takes `telling` seconds to read or hear, and is shown for `shown`."""
-    free = [event for event in events if isinstance(event, Animation)]
+    free = [prepare_animation(event) for event in events if not isinstance(event, OnWords)]
     longest = max((event.run_time for event in free), default=1.0)
     for event in free:
         event.run_time *= min(max((shown - _SETTLING) / longest, 1), MOST_STRETCH)

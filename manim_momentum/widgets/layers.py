@@ -43,10 +43,11 @@ def _depth(part: _Part) -> tuple[float, float]:
 
 def _visible(mobject: Mobject, opacity: float, edge: float | None) -> Iterator[_Part]:
     if isinstance(mobject, Body):
-        opacity *= mobject.opacity * (mobject.revealed > 0)
+        # A world and its things fade in, since an edge would cut a rider in two.
+        opacity *= mobject.opacity * (mobject.revealed if mobject.fills_frame else mobject.revealed > 0)
         if opacity > 0:
             mobject.check_place()
-        if opacity > 0 and mobject.revealed < 1:
+        if opacity > 0 and mobject.revealed < 1 and not mobject.fills_frame:
             edge = _extent(mobject).at(mobject.revealed, 0)[0]
     if opacity > 0:
         if len(mobject.points) and not isinstance(mobject, ValueTracker):

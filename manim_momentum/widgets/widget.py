@@ -43,6 +43,7 @@ class Widget(Body):
 
     @classmethod
     def animation_override_for(cls, animation_class: type[Animation]) -> Any:
+        """Manim asks this for what to play in place of `Create` and its like."""
         return super().animation_override_for(animation_class) or STAND_INS.get(animation_class)
 
     def draw(self) -> Iterable[Mark]:

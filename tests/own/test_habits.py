@@ -130,6 +130,29 @@ def test_a_value_tracker_is_a_clock(play, things):
     assert alike(play(script)[1], standing(lambda: things(w.StepClock(3))))
 
 
+def test_an_animated_method_is_an_event_of_a_caption():
+    def script(scene):
+        scene.add(*a_readout(tracker := ValueTracker(0)))
+        scene.caption("Go.", tracker.animate.set_value(3))
+        scene.wait()
+
+    assert alike(in_lesson(script)[-1], standing(lambda: a_readout(w.StepClock(3))))
+
+
+@both
+def test_create_fades_a_rider_into_its_world(play):
+    def script(scene):
+        world, skater, _ = a_world(w.StepClock(3))
+        scene.add(world)
+        scene.play(Create(skater))
+        assert world.things == [skater]
+        scene.play(manim.Uncreate(skater))
+        scene.wait()
+
+    before, half, whole, _, after, _ = play(script)
+    assert alike(half, (before + whole) / 2) and alike(after, before) and not alike(before, whole)
+
+
 def test_a_label_follows_a_value_tracker():
     def script(scene):
         tracker = ValueTracker(0)
@@ -144,7 +167,6 @@ def test_a_label_follows_a_value_tracker():
     [
         (in_lesson, a_map, Create, manim.Uncreate),
         (in_scene, a_label, manim.Write, manim.Unwrite),
-        (in_scene, a_world, Create, manim.Uncreate),
     ],
 )
 def test_create_and_write_uncover_from_the_left(play, things, entrance, leaving):

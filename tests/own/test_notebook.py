@@ -1,6 +1,5 @@
 """`%%manim` and `mm.render` in a real notebook kernel."""
 
-import os
 import re
 
 import pytest
@@ -8,8 +7,7 @@ from viewing import decoded
 
 from manim_momentum.words.lessons import LESSONS
 
-if not os.environ.get("CI"):
-    pytest.importorskip("ipykernel", reason="needs the extra `notebook`")
+pytest.importorskip("ipykernel", reason="needs the extra `notebook`")
 
 MAGIC = "%%manim -r 128,72 --fps 1 --progress_bar none "
 PLAIN = """
@@ -53,7 +51,8 @@ def cell(folder):
 
 
 def frames(html, folder):
-    assert (video := re.search('<video src="(.*?)"', html)), html
+    video = re.search('<video src="(.*?)"', html)
+    assert video, html
     return decoded(folder / video[1])
 
 

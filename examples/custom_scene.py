@@ -1,4 +1,4 @@
-"""Your own scene from the public widgets and ordinary Manim objects: `manim render examples/custom_scene.py`."""
+"""Your own scene from the public widgets and ordinary Manim objects: `momentum render examples/custom_scene.py`."""
 
 from manim import Circle, Create
 

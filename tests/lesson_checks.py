@@ -6,10 +6,9 @@ from functools import cache
 import pytest
 from claims import check_captions, values_in
 from sweeps import SEEDS, Dice
-from viewing import pictures
+from viewing import layout_problems, pictures
 
 from manim_momentum.playback.film import make_film
-from manim_momentum.playback.layout_check import check_layout
 from manim_momentum.settings.spec import beat_names, load_spec
 from manim_momentum.words.catalogue import built_in, labels_of_others
 from optim import BadInput
@@ -83,7 +82,7 @@ def _accepted(lesson, settings):
 
 
 def _check_is_readable(lesson, film):
-    assert check_layout(film, samples_per_second=1) == []
+    assert layout_problems(film) == []
     assert not film.style.said & labels_of_others(lesson)
     pictures(film, film.cut(30).resting_frames[::4], size=(96, 54))
     for cue in film.timeline.cues:

@@ -95,7 +95,7 @@ class Lesson(Stage):
             if (names := getattr(getattr(self, name), "deeper", None)) and names.isdisjoint(kept or ()):
                 continue
             title = self.style.catalogue.entries.get(f"{self.name}.beats.{name}", name.replace("_", " ").capitalize())
-            beat = Beat(name, str(self.style.compose(title)), self.time, self.time)
+            beat = Beat(name, str(self.style.compose(title)), self.time, self.time, is_deeper=bool(names))
             if kept and previous not in kept:  # nothing of a beat that was left out may linger
                 self.remove(*self._leaving)
                 self._cut_next = True

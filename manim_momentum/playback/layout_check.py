@@ -1,24 +1,20 @@
-"""Finds what a viewer could not read."""
+"""Finds what a viewer could not read or see, and where a film stands still."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations
 from typing import NamedTuple
 
-from manim_momentum.drawing.box import FRAME, SAFE, Box
-from manim_momentum.drawing.canvas import Sheet
-from manim_momentum.drawing.lettering import SMALLEST, Lettering
-from manim_momentum.drawing.marks import Figure, Mark
+from manim_momentum.playback.faults.contrast import Backdrops
+from manim_momentum.playback.faults.picture import PASSING, Fault, Picture
+from manim_momentum.playback.faults.subjects import out_of_sight
+from manim_momentum.playback.faults.words import on_paths, overlapping, unreadable
 from manim_momentum.playback.film import Film
 from manim_momentum.playback.renderer import FrameRequest, Layers
-from manim_momentum.playback.timeline import Cut
+from manim_momentum.playback.timeline import Cut, frame_at
+from manim_momentum.widgets.widget import Widget
 from optim.errors import quote
 
-LEGIBLE = 0.5
-"""Anything fainter than this is on its way in or out."""
-_TOLERANCE = 0.02
-_MARGINS = SAFE.grown(0.06)
-"""A tall bracket or a descender may reach a little beyond its line."""
+LONGEST_FREEZE = 4.0
 
 
 class Problem(NamedTuple):
@@ -31,16 +27,65 @@ class Problem(NamedTuple):
 
 def check_layout(film: Film, samples_per_second: int = 3, beats: Sequence[str] | None = None) -> list[Problem]:
     """Each problem once, at the first time that it is seen. Ordinary Manim mobjects are not looked at."""
-    cut = film.cut(Fraction(30), beats)
-    first_seen: dict[str, float] = {}
+    cut, scene = film.cut(Fraction(30), beats), film.new_scene()
+    faults, freezes = _Faults(film, cut), _Freezes(cut)
 
     def see(layers: Layers, frames: Sequence[int]) -> None:
-        for message in _in_picture(layers):
-            first_seen.setdefault(message, float(frames[0] / cut.fps))
+        parts = scene.get_mobject_family_members()
+        picture = Picture(layers, {id(part): part for part in parts if isinstance(part, Widget)})
+        faults.see(picture, frames)
+        freezes.see(picture, frames)
 
-    frames = {*cut.frames[:: 30 // samples_per_second], *cut.resting_frames}
-    film.new_scene().perform(FrameRequest(cut.fps, sorted(frames), see))
-    return sorted([*(Problem(time, message) for message, time in first_seen.items()), *_too_brief(cut)])
+    # A freeze mostly begins with a call of `wait`, so those frames give its length.
+    beginnings = {frame_at(time, cut.fps) for time in film.timeline.plays}.intersection(cut.frames)
+    frames = {*cut.frames[:: 30 // samples_per_second], *cut.resting_frames, *beginnings}
+    scene.perform(FrameRequest(cut.fps, sorted(frames), see))
+    return sorted([*faults.problems.values(), *freezes.problems(), *_too_brief(cut)])
+
+
+class _Faults:
+    """Follows each fault from picture to picture, until it has lasted long enough to matter."""
+
+    def __init__(self, film: Film, cut: Cut) -> None:
+        self._cut, self._backdrops = cut, Backdrops(film.style.theme)
+        self._since: dict[str, float] = {}
+        self.problems: dict[str, Problem] = {}
+
+    def _found(self, picture: Picture) -> Iterator[Fault]:
+        for find in (unreadable, overlapping, on_paths, out_of_sight):
+            yield from find(picture)
+        if not picture.is_passing:
+            yield from self._backdrops.faint(picture)
+
+    def see(self, picture: Picture, frames: Sequence[int]) -> None:
+        first, last = (float(frames[index] / self._cut.fps) for index in (0, -1))
+        found = list(self._found(picture))
+        self._since = {fault.message: self._since.get(fault.message, first) for fault in found}
+        for message, excused in found:
+            excused = max(excused, PASSING * picture.is_passing)
+            if self._cut.seconds(last) - self._cut.seconds(self._since[message]) >= excused - 1e-9:
+                self.problems.setdefault(message, Problem(self._since[message], message))
+
+
+class _Freezes:
+    def __init__(self, cut: Cut) -> None:
+        self._cut, self._last = cut, Picture([], {})
+        self._stretches: list[list[int]] = []
+        """The frames that were seen of each unchanging picture."""
+        deeper = ((beat.start, beat.end) for beat in cut.beats if beat.is_deeper)
+        self._excused = set(Cut(cut.timeline, cut.fps, deeper).frames)
+
+    def see(self, picture: Picture, frames: Sequence[int]) -> None:
+        if not self._stretches or not picture.repeats(self._last):
+            self._stretches.append([])
+        self._stretches[-1] += [frame for frame in frames if frame not in self._excused]
+        self._last = picture
+
+    def problems(self) -> Iterator[Problem]:
+        for frames in filter(None, self._stretches):
+            start, end = (float(frames[index] / self._cut.fps) for index in (0, -1))
+            if (length := self._cut.seconds(end) - self._cut.seconds(start)) > LONGEST_FREEZE:
+                yield Problem(start, f"the picture stands still for {length:.1f} s")
 
 
 def _too_brief(cut: Cut) -> Iterator[Problem]:
@@ -48,34 +93,3 @@ def _too_brief(cut: Cut) -> Iterator[Problem]:
         if (shown := cue.end - cue.start) < cue.reading_time:
             needs = f"is shown for {shown:.1f} s and needs {cue.reading_time:.1f} s"
             yield Problem(cue.start, f"the caption {quote(str(cue.text))} {needs}")
-
-
-def _legible(marks: Iterable[Mark], opacity: float) -> Iterator[Lettering | Box]:
-    for mark in marks:
-        if isinstance(mark, Lettering | Figure) and opacity * mark.alpha >= LEGIBLE:
-            if isinstance(mark, Lettering):
-                yield mark
-            else:
-                yield from [mark.solid] if mark.solid else _legible(mark.marks, opacity * mark.alpha)
-
-
-def _in_picture(layers: Layers) -> Iterator[str]:
-    found = [item for layer in layers if isinstance(layer, Sheet) for item in _legible(layer.marks, layer.opacity)]
-    markers = [item for item in found if isinstance(item, Box)]
-    texts = [(item, item.bounds()) for item in found if isinstance(item, Lettering) and item.text.page.outlines]
-    for text, bounds in texts:
-        if text.text.missing:
-            yield f"{_named(text)} has no glyph for {quote(text.text.missing)}"
-        if text.size < SMALLEST - 1e-9:
-            yield f"{_named(text)} is {text.size * 480 / FRAME.height:.0f} pixels high at 480p, too small to read"
-        if not _MARGINS.covers(bounds):
-            yield f"{_named(text)} leaves the margins"
-        if any(bounds.gap_to(marker) < -_TOLERANCE for marker in markers):
-            yield f"{_named(text)} overlaps a marker"
-    for (first, here), (second, there) in combinations(texts, 2):
-        if here[0] < there[2] and there[0] < here[2] and here.gap_to(there) < -_TOLERANCE:
-            yield f"{_named(first)} overlaps {_named(second)}"
-
-
-def _named(text: Lettering) -> str:
-    return quote(str(text.text.phrase))

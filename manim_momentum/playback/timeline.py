@@ -27,6 +27,7 @@ class Beat:
     title: str
     start: float
     end: float
+    is_deeper: bool = False
 
 
 class Sound(NamedTuple):

@@ -9,7 +9,7 @@ import time
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from viewing import ROOT, program, run
+from viewing import ROOT, program, run, unexpected
 
 from manim_momentum import trace
 from manim_momentum.cli.main import main
@@ -140,7 +140,8 @@ def test_storyboard_with_odd_paths_and_no_utf8_locale(tmp_path):
     locale = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     (tmp_path / "作业 1.toml").write_text('lesson = "race"\ntitle = "作业 γ"', encoding="utf-8")
     done = run("momentum", "storyboard", "作业 1.toml", "--out", "课程 a", cwd=tmp_path, env=locale)
-    assert done.stdout.startswith("No layout problems."), done.stderr
+    *problems, sheet = done.stdout.splitlines()
+    assert sheet.endswith("-storyboard.png") and unexpected(problems, "race") == [], done.stderr
     done = run(
         "momentum",
         "render",

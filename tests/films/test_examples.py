@@ -3,10 +3,9 @@ import runpy
 
 import numpy as np
 import pytest
-from viewing import ROOT, decoded, film_of, run
+from viewing import ROOT, decoded, film_of, layout_problems, run
 
 import manim_momentum
-from manim_momentum.playback.layout_check import check_layout
 from manim_momentum.settings.spec import load_spec
 from manim_momentum.widgets.readouts import loss_at
 from optim import Adam, BadInput, Momentum, State, descend
@@ -19,7 +18,7 @@ TINY = {"quality": "480p", "fps": 1}
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.stem)
 def test_settings_files_render(path, tmp_path):
     assert len(decoded(manim_momentum.render(path, out=tmp_path, **TINY).path)) >= 15
-    assert check_layout(film_of(path), samples_per_second=1) == []
+    assert layout_problems(film_of(path)) == []
 
 
 @pytest.mark.parametrize(

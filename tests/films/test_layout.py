@@ -1,8 +1,9 @@
 import pytest
-from viewing import film_of
+from viewing import film_of, layout_problems
 
 from manim_momentum import Lesson
-from manim_momentum.drawing.shapes import marker
+from manim_momentum.drawing.marks import Panel
+from manim_momentum.drawing.shapes import BOLD, line, marker
 from manim_momentum.lesson.beats import beats_of
 from manim_momentum.playback.film import Film
 from manim_momentum.playback.layout_check import check_layout
@@ -19,14 +20,15 @@ MIDDLE = Box.around((0, 0), 4, 1)
 @pytest.mark.parametrize("language", ["en", "zh-Hans", "zh-Hant"])
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_lessons_are_readable_and_well_paced(lesson, language):
-    # Colours do not move anything, so the themes can take turns.
     film = film_of(lesson, language=language, theme="light" if language == "zh-Hans" else "dark")
     timeline = film.timeline
-    assert check_layout(film, samples_per_second=3 if language == "en" else 1) == []
-    assert (15 <= timeline.duration <= 30) if lesson == "race" else (60 <= timeline.duration <= 150)
+    assert layout_problems(film, samples_per_second=3 if language == "en" else 1) == []
+    assert (15 <= timeline.duration <= 30) if lesson == "race" else (80 <= timeline.duration <= 180)
     (loop,) = (beat for beat in timeline.beats if beats_of(type(film.new_scene()))[beat.name])
     assert loop.end - loop.start <= 10
-    assert [beat.name for beat in timeline.beats] == beat_names(lesson)
+    scene = film.new_scene()
+    by_default = [name for name in beat_names(lesson) if not hasattr(getattr(scene, name), "deeper")]
+    assert [beat.name for beat in timeline.beats] == by_default
     assert not film.style.said & labels_of_others(lesson), "a label of several lessons belongs in assets/captions"
 
 
@@ -34,7 +36,7 @@ def problems(*make, brief_caption=False):
     class Planted(Lesson):
         def construct(self):
             self.add(*(each() for each in make))
-            self.caption("A caption that takes a good while to read.")
+            self.caption("A caption that takes a while to read.")
             self.hold()
             self.tear_down()
             self.timeline.cues[0].end -= 3 * brief_caption
@@ -50,6 +52,9 @@ def problems(*make, brief_caption=False):
         ([lambda: Label("one", Box(6, 0, 7.1, 1))], "leaves the margins"),
         ([lambda: Label("one", MIDDLE, size=0.1)], "too small"),
         ([lambda: Label("one \U0010fff0", MIDDLE)], "has no glyph"),
+        ([lambda: Label("one", MIDDLE), lambda: Sketch(lambda: [line((-9, -3), (9, 3), "gd", BOLD)])], "covers a path"),
+        ([lambda: Label("one", MIDDLE, color="grid")], "'one' has less than 4.5:1"),
+        ([lambda: Label("one", MIDDLE), lambda: Sketch(lambda: [Panel(MIDDLE, "gd")])], "'one' has less than 4.5:1"),
     ],
 )
 def test_planted_faults_are_found(make, found):
@@ -74,4 +79,4 @@ def test_a_missing_font_is_an_error_with_the_install_command():
 def test_titles_and_labels_appear_as_typed(title):
     film = film_of("race", title=title, runs=[{"method": "gd", "label": title[:20]}], function="valley")
     assert str(film.style.title) == title.strip()
-    assert check_layout(film, samples_per_second=1) == []
+    assert layout_problems(film) == []

@@ -12,11 +12,10 @@ from hindsight import curvatures
 from lesson_checks import checks_of
 from scipy.optimize import fsolve
 from sweeps import for_any_lesson
-from viewing import captions, decoded, film_of
+from viewing import captions, decoded, film_of, layout_problems
 
 import manim_momentum
 from manim_momentum.drawing.lettering import Lettering
-from manim_momentum.playback.layout_check import check_layout
 from manim_momentum.settings.output import FORMATS
 from optim import BadInput, quadratic
 
@@ -223,7 +222,7 @@ def test_logs_of_losses_alone_give_a_film_in_every_format(logs, tmp_path):
     assert len(decoded(out / "race.mp4")) >= 15
     last = list(csv.reader((out / "race.csv").read_text().splitlines()))[-1]
     assert last == ["slow", "48", "", "", str(0.9**48)]
-    assert check_layout(film_of("race", runs=runs), samples_per_second=1) == []
+    assert layout_problems(film_of("race", runs=runs)) == []
     assert "point" not in " ".join(captions("race", runs=runs).values())
 
 
@@ -273,7 +272,7 @@ def test_what_a_log_of_losses_cannot_show_is_refused(logs, names, settings, caus
 def test_how_a_race_is_summed_up(function, start, lr, steps, closing):
     film = film_of("race", function=function, start=start, lr=lr, steps=steps, **THREE)
     assert " ".join(str(cue.text) for cue in film.timeline.cues[2:]) == closing
-    assert check_layout(film, samples_per_second=1) == []
+    assert layout_problems(film) == []
 
 
 def test_a_long_name_from_a_log_is_cut_short_in_the_picture_alone(tmp_path):

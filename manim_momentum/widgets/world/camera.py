@@ -161,5 +161,10 @@ class Camera:
         )
 
     @property
+    def is_moving(self) -> bool:
+        """From one shot to another."""
+        return self._share.value < 1
+
+    @property
     def view(self) -> View:
         return self._view.get(self._look)

@@ -71,6 +71,10 @@ class Formula(Overlay):
         self._offers: Callable[[], Iterable[Offer]] = tuple
         self._notes: list[tuple[int, Lettering, Dial]] = []
 
+    @property
+    def is_in_flight(self) -> bool:
+        return self._arrived.value < 1
+
     def _spans(self) -> list[int]:
         return list(self.words.text.page.outlines)
 

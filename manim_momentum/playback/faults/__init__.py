@@ -1,0 +1,1 @@
+"""What the layout check looks for in one picture."""

@@ -1,0 +1,53 @@
+"""Riders, and things that labels name, that cannot be seen."""
+
+from collections.abc import Iterator
+
+from manim_momentum.drawing.box import CAPTION_STRIP, FRAME
+from manim_momentum.drawing.marks import Panel
+from manim_momentum.playback.faults.picture import LEGIBLE, Fault, Picture
+from manim_momentum.widgets import LevelArrow, Runner, Span, Spot, Tag, Thing
+from manim_momentum.widgets.looks import look_of
+from manim_momentum.widgets.world.framing import hidden_share
+from optim.errors import quote
+from optim.objective import Array
+
+_MOST_CUT, _MOST_HIDDEN = 0.15, 0.4
+"""Shares of a subject."""
+_AWAY = 1.0
+"""Seconds for which it may dip out of sight."""
+
+
+def out_of_sight(picture: Picture) -> Iterator[Fault]:
+    for thing, sheet in picture.sheets:
+        if not isinstance(thing, Runner | Tag) or sheet.opacity * thing.light.value < LEGIBLE:
+            continue
+        if isinstance(thing, Tag):
+            name, subject = f"what {quote(str(thing.lettering().text.phrase))} names", thing.subject
+        elif not thing.moment.fallen:
+            name, subject = f"the rider {quote(str(look_of(thing.run).title))}", thing
+        else:
+            continue
+        if _is_cut(thing, points := thing.extent()):
+            yield Fault(f"{name} is out of frame", _AWAY)
+        elif _is_behind_the_ground(subject, points) or _is_behind_a_panel(picture, subject, points):
+            yield Fault(f"{name} is hidden", _AWAY)
+
+
+def _is_cut(thing: Thing, points: Array) -> bool:
+    view, has_captions = thing.world.view, thing.style.presentation.captions == "on"
+    frame = FRAME._replace(bottom=CAPTION_STRIP.top) if has_captions else FRAME
+    return bool((~(frame.contains(view.project(points)) & view.is_ahead(points))).mean() > _MOST_CUT)
+
+
+def _is_behind_the_ground(subject: Thing, points: Array) -> bool:
+    is_drawn_over_it = isinstance(subject, LevelArrow | Span | Spot)
+    return not is_drawn_over_it and hidden_share(subject.world.landscape, subject.world.view, points) > _MOST_HIDDEN
+
+
+def _is_behind_a_panel(picture: Picture, subject: Thing, points: Array) -> bool:
+    places = subject.world.view.project(points)
+    return any(
+        mark.box.contains(places).mean() > _MOST_HIDDEN
+        for mark, owner, opacity in picture.marks
+        if isinstance(mark, Panel) and owner.z_index > subject.z_index and opacity * mark.alpha > LEGIBLE
+    )

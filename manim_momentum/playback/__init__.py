@@ -1,1 +1,1 @@
-"""Playing a scene: its timeline, and its frames. The only code that touches Manim's renderer or camera."""
+"""Playing a scene: its timeline, and its frames."""

@@ -112,7 +112,7 @@ class Valley(Lesson):
         self.say(
             "blind", self.tidy(self.arena.clear()), closing, after(1, world.darken(skater, 1.8), skater.feel("shrug"))
         )
-        slope = Tag(tangent(skater), self.style.say("slope"), at=1, toward=0)
+        slope = Tag(tangent(skater), self.style.say("the_slope"), at=1, toward=0)
         self.say("feels", skater.feel("peer", 0.8), on("push", slope.with_subject()))
 
     @beat
@@ -249,7 +249,7 @@ class Valley(Lesson):
             then(back, skater.feel("ready"), pause(0.7), diagram.first.grow(0.7), rolling),
             lr=run.rule.lr,
         )
-        self.say("stretch" if diagram.factor > 1 else "look_down", self.gauge.vanish(), diagram.open())
+        self.say("stretch_map" if diagram.factor > 1 else "look_down", self.gauge.vanish(), diagram.open())
         self.say("keeps" if run.rule.gamma else "keeps_nothing", diagram.keep())
         self.say("adds", skater.feel("peer"), diagram.add_push())
         if runs.second_step_fights:
@@ -259,7 +259,7 @@ class Valley(Lesson):
         rule = Formula(self.world, self.style.formula("momentum"))
         notes = {"v": say("next_move"), "γv": say("what_it_keeps"), "∇f(θ)": say("the_push")}
         if self.style.presentation.form == "outside":  # there v is no move, and the slope is no push
-            notes = {"γv": say("what_it_keeps"), "∇f(θ)": say("slope")}
+            notes = {"γv": say("what_it_keeps"), "∇f(θ)": say("the_slope")}
         cleared = diagram.make_room()
         writing = then(rule.gather(*diagram.names, seconds=1.6), rule.explain(notes), pause(2.6))
         self.say(

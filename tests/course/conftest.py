@@ -1,6 +1,7 @@
 """One small course, built once, and a real browser to open it in."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -22,7 +23,7 @@ fps = 2
 FIRST = r"""
 lesson = "valley"
 title = '<script>window.hacked = 1</script> 50% [a_b] "c"'
-beats = ["momentum", "race"]
+beats = ["from_above", "race"]
 """
 SECOND = """
 lesson = "valley"
@@ -43,8 +44,10 @@ def command():
 def built(tmp_path_factory, command):
     """The folder of a course in English and in a language that is read more slowly."""
     folder = tmp_path_factory.mktemp("a course")
-    slow = catalogue_template()
-    changes = {'tag = "en"': 'tag = "nl"', '"English"': '"Langzaam"', "speed = 13": "speed = 6", "Same start": "Zelfde"}
+    slow = re.sub(
+        r"(?<=\[valley\.captions\]\n)(.+\n)+", lambda found: found[0].replace(' = "', ' = "Zo: '), catalogue_template()
+    )
+    changes = {'tag = "en"': 'tag = "nl"', '"English"': '"Langzaam"', "speed = 13": "speed = 6"}
     for old, new in changes.items():
         slow = slow.replace(old, new)
     for name, text in {"course.toml": COURSE, "first.toml": FIRST, "更多 #2.toml": SECOND, "slow.toml": slow}.items():

@@ -75,7 +75,7 @@ def folder(tmp_path, monkeypatch):
         ("course.toml", "", "fps = 12", outputs(TIMED)),
         ("course.toml", "", "narrate = true", outputs(TIMED)),
         ("course.toml", "'webm', ", "", PAGES),
-        ("fr.toml", '[valley.captions]\nheight = "', '[valley.captions]\nheight = "Ah! ', outputs(TIMED, "a", ["fr"])),
+        ("fr.toml", '\nheight = "', '\nheight = "Ah! ', outputs(TIMED, "a", ["fr"])),
         ("fr.toml", 'question = "', 'question = "Ah! ', outputs({"pptx"}, "a", ["fr"])),
         ("fr.toml", 'predict = "', 'predict = "Ah! ', outputs({"pptx"}, "ab", ["fr"])),
         ("fr.toml", 'summary = "', 'summary = "Ah! ', {"fr.html"}),

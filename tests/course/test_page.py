@@ -124,7 +124,7 @@ def test_the_switcher_leads_to_the_other_language(index):
     index.get_by_role("link", name="Langzaam").click()
     expect(index.locator("html")).to_have_attribute("lang", "nl")
     expect(index.locator("source").first).to_have_attribute("src", "nl/first.mp4")
-    expect(index.locator(".transcript").first).to_contain_text("Zelfde")
+    expect(index.locator(".transcript").first).to_contain_text("Zo: ")
 
 
 def test_every_download_exists(index, built):

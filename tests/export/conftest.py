@@ -51,18 +51,19 @@ def piper(monkeypatch, tmp_path):
 
 @pytest.fixture(scope="session")
 def published(tmp_path_factory):
-    """Two narrated beats of the valley, the second of which is its reveal."""
+    """Two narrated beats, the second of which is the reveal."""
+    from short_film import Short
+
     from manim_momentum.export.outputs import deliver
+    from manim_momentum.lesson.target import load_target
     from manim_momentum.playback.film import make_film
     from manim_momentum.settings.output import OutputSettings
-    from manim_momentum.settings.spec import load_spec
 
     folder, title = tmp_path_factory.mktemp("published"), '#panic("x") $ <b> & \\'
     output = OutputSettings.check({"format": "mp4,webm,pptx,pdf,png", "quality": "480p", "fps": 4})
     with pytest.MonkeyPatch.context() as patch:
         model = install_fake_voice(patch, folder).model
-        settings = {"beats": ["momentum", "race"], "title": title, "narrate": True, "voice": str(model)}
-        spec = load_spec("valley", settings)
-        deliver(spec, output, folder, show_progress=False)
+        spec = load_target(Short, {"title": title, "narrate": True, "voice": str(model)})
+        deliver(spec, output, folder, "valley", show_progress=False)
         cut = make_film(spec).cut(output.rate)
     return SimpleNamespace(file=lambda kind: folder / f"valley.{kind}", cut=cut, style=spec.style, title=title)

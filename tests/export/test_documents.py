@@ -8,10 +8,11 @@ import numpy as np
 import pptx
 import pytest
 from PIL import Image
+from short_film import Short
 
 from manim_momentum.export.outputs import deliver
+from manim_momentum.lesson.target import load_target
 from manim_momentum.settings.output import OutputSettings
-from manim_momentum.settings.spec import load_spec
 
 
 def needs(*programs):
@@ -47,7 +48,7 @@ def test_the_question_comes_before_the_reveal(published, deck):
 
 def test_a_reveal_alone_has_its_question_and_no_still(tmp_path):
     output = OutputSettings.check({"format": "pptx", "quality": "480p", "fps": 1, "beat": "race"})
-    (path,) = deliver(load_spec("valley"), output, tmp_path, show_progress=False)
+    (path,) = deliver(load_target(Short), output, tmp_path, show_progress=False)
     question, _ = pptx.Presentation(str(path)).slides
     assert [shape.has_text_frame for shape in question.shapes] == [True, True]
 
@@ -57,16 +58,17 @@ def test_the_clips_are_the_film_frame_for_frame_with_its_sound(published, deck):
     clips = [pictures(clip_of(slide)) for slide in slides]
     assert [pixels for clip in clips for _, pixels in clip] == [p for _, p in pictures(str(published.file("mp4")))]
     assert [clip[0][0] for clip in clips] == [0, 0]
-    for slide, beat, sound in zip(slides, published.cut.beats, published.cut.sounds, strict=True):
+    for slide, beat, sound in zip(slides, published.cut.beats, published.cut.sounds[::2], strict=True):
         with av.open(clip_of(slide)) as clip:
             onset = next(frame.time for frame in clip.decode(audio=0) if abs(frame.to_ndarray()).max() > 0.05)
         assert onset == pytest.approx(sound.start - published.cut.seconds(beat.start), abs=0.03)
 
 
 def test_a_clip_starts_by_itself_and_carries_its_script(published, deck):
-    slide, (cue,) = deck.slides[2], published.cut.timeline.cues_of(published.cut.beats[1])
+    slide = deck.slides[2]
     movie, find = slide.shapes[1], slide.element.xpath
-    assert slide.notes_slide.notes_text_frame.text == movie.element.xpath(".//p:cNvPr/@descr")[0] == str(cue.text)
+    assert slide.notes_slide.notes_text_frame.text == "It comes to rest.\nThat is all."
+    assert movie.element.xpath(".//p:cNvPr/@descr") == ["It comes to rest. That is all."]
     assert find(".//p:cTn[@nodeType='mainSeq']//p:cTn[@nodeType='afterEffect']//p:cmd/@cmd") == ["playFrom(0.0)"]
     assert find(".//p:cond[@evt='onBegin']/p:tn/@val") == find(".//p:cTn[@nodeType='mainSeq']/@id")
     assert set(find(".//p:spTgt/@spid")) == {str(movie.shape_id)}

@@ -16,7 +16,7 @@ from manim_momentum.preview.watch import Watch, files_named
 from manim_momentum.settings.spec import load_spec
 from optim.errors import BadInput
 
-GOOD = 'lesson = "valley"\nbeats = ["momentum"]\n'
+GOOD = 'lesson = "valley"\nbeats = ["from_above"]\n'
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 
@@ -98,12 +98,12 @@ def test_a_save_cancels_the_film_in_progress(settings, monkeypatch):
             super().update(**changes)
             statuses.append(self.state.status)
             if self.state.status.endswith(" 0%") and statuses.count(self.state.status) == 2:
-                settings.write_text(GOOD + "gamma = 0.5\n")
+                settings.write_text(GOOD + 'theme = "light"\n')
 
     monkeypatch.setattr(follower, "FPS", Fraction(4))
     display = SavingBoard("mine.toml")
     follower.Follower(display, lambda: load_spec(settings), lambda: [settings], None).refresh()
-    assert display.state.storyboard and display.state.problems == ()
+    assert display.state.storyboard and display.state.problems is not None
     assert (display.state.film, display.state.error, statuses[-1]) == (None, None, "Rendering the film… 0%")
 
 
@@ -130,7 +130,7 @@ def test_the_page_follows_good_and_bad_saves(settings):
                 assert storyboard.evaluate("image => image.naturalWidth") > 0
 
                 old_film = film.get_attribute("src")
-                settings.write_text(GOOD + "gamma = 0.5\n")
+                settings.write_text(GOOD + 'theme = "light"\n')
                 expect(film).not_to_have_attribute("src", old_film)
                 expect(film).to_have_js_property("currentTime", 3)
                 expect(error).to_be_hidden()

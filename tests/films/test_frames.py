@@ -5,12 +5,12 @@ from fractions import Fraction
 import manim
 import numpy as np
 import pytest
-from manim_momentum.drawing.skater import WHEEL
 from viewing import film_of, pictures
 
 from manim_momentum import Lesson
 from manim_momentum.drawing.box import SAFE
 from manim_momentum.drawing.canvas import Canvas
+from manim_momentum.drawing.figures.solids import Solid
 from manim_momentum.export.video.yuv import cut_out, planes
 from manim_momentum.playback.film import Film
 from manim_momentum.playback.renderer import FrameRequest
@@ -25,7 +25,7 @@ from optim.formula import parse_formula
 def test_repainting_what_changed_equals_a_full_redraw(lesson, settings):
     """The full redraw also makes every widget draw afresh, so that a stale widget would show."""
     film = film_of(lesson, **settings)
-    scene, fps = film.new_scene(), Fraction(3, 2)
+    scene, fps = film.new_scene(), Fraction(150 / film.timeline.duration)
     quick = Canvas(384, 216, film.style.theme)
     worst = []
 
@@ -107,13 +107,10 @@ def test_a_surface_hides_the_path_behind_its_ridge():
 
 
 @pytest.mark.parametrize("y", [-90, -40, 0, 65])
-def test_both_wheels_touch_the_ramp(y):
+def test_all_wheels_touch_the_ramp(y):
     pipe = HalfPipe(Box(0, 0, 6, 3), rim=100)
-    radius = WHEEL * pipe.skater_height
-    hubs = [
-        mark.centers[0]
-        for mark in standing(pipe, y, 0.5, "gd").marks
-        if getattr(mark, "radius", 0) == pytest.approx(radius)
-    ]
+    solids = [mark for mark in standing(pipe, y, 0.5, "gd").marks if isinstance(mark, Solid)]
+    wheels = [solid.chains[0][0] for solid in solids[:4]]  # the board is drawn before its rider
     ramp = np.array([pipe.place(at) for at in np.linspace(-120, 120, 4000)])
-    assert [np.abs(ramp - complex(*hub)).min() for hub in hubs] == pytest.approx([radius] * 2, rel=0.05)
+    assert [np.abs(ramp - complex(x, y)).min() / radius for x, y, radius in wheels] == pytest.approx([1] * 4, rel=0.05)
+    assert np.ptp([x for x, _, _ in wheels]) > 0.1 * pipe.skater_height

@@ -7,17 +7,17 @@ import av
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
-from viewing import ROOT, decoded, film_of, run
+from short_film import RUN, Short
+from viewing import ROOT, decoded, film_of, pictures, run
 
 from manim_momentum import render
 from manim_momentum.drawing.box import FRAME
 from manim_momentum.export.video.container import IS_OLD_PYAV
+from manim_momentum.words.catalogue import built_in
 from manim_momentum.words.theme import Theme
-from optim import GradientDescent, descend
-from optim.functions import VALLEY
 
 SCENES = sorted(path for path in (ROOT / "scenes").glob("*.py") if path.stem != "__init__")
-TINY = ["-r", "256,144", "--fps", "2"]
+TINY = ["-r", "256,144", "--fps", "1"]
 
 
 def manim(*arguments, cwd):
@@ -33,7 +33,7 @@ def test_every_lesson_renders(scene, tmp_path):
     )
     assert done.stdout.split()[-2:] == [str(movie), str(subtitles)]
     frames = decoded(movie)
-    assert len(frames) == pytest.approx(2 * film_of(scene.stem).timeline.duration, abs=1)
+    assert len(frames) == pytest.approx(film_of(scene.stem).timeline.duration, abs=1)
     assert min(frame.std() for frame in frames) > 3
     assert subtitles.read_text(encoding="utf-8").count("-->") >= 3
 
@@ -52,7 +52,7 @@ def test_flags_and_a_users_own_scenes_file(tmp_path):
     assert not np.array_equal(*stills)
     for kind in ("gif", "webm"):
         assert manim(*TINY, "--format", kind, "-o", "short", "scenes.py", cwd=tmp_path).returncode == 0
-        assert 10 < len(decoded(next(tmp_path.rglob(f"short.{kind}")))) <= 20
+        assert 3 < len(decoded(next(tmp_path.rglob(f"short.{kind}")))) <= 11  # the loop, of at most ten seconds
 
 
 @pytest.mark.parametrize(
@@ -70,20 +70,19 @@ def test_another_manim_version_is_refused(monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def descent(tmp_path_factory):
-    return render(
-        "valley", beat="descent", quality="480p", fps=10, format="mp4,vtt", out=tmp_path_factory.mktemp("beat")
-    )
+def short(tmp_path_factory):
+    return render(Short, quality="480p", fps=10, format="mp4,vtt", out=tmp_path_factory.mktemp("short"))
 
 
-def test_the_mp4_is_h264_bt709_with_its_index_first(descent):
-    with av.open(str(descent.path)) as container:
+def test_the_mp4_is_h264_bt709_with_its_index_first(short):
+    with av.open(str(short.path)) as container:
         codec = container.streams.video[0].codec_context
         assert (codec.name, codec.pix_fmt, codec.color_range) == ("h264", "yuv420p", 1)
         assert (codec.colorspace, codec.color_primaries, codec.color_trc) == (1, 1, 1)
         if not IS_OLD_PYAV:
-            assert [chapter["metadata"]["title"] for chapter in container.chapters()] == ["Gradient descent"]
-    data = descent.path.read_bytes()
+            titles = [built_in()[f"valley.beats.{name}"] for name in ("descent", "race")]
+            assert [chapter["metadata"]["title"] for chapter in container.chapters()] == titles
+    data = short.path.read_bytes()
     assert data.index(b"moov") < data.index(b"mdat")
 
 
@@ -96,28 +95,28 @@ def test_colours_are_converted_with_the_bt709_matrix():
     )
 
 
-def test_the_marker_is_where_the_trajectory_is(descent):
-    scene = film_of("valley").new_scene()
+def test_the_marker_is_where_the_trajectory_is(short):
+    scene = Short()
     scene.perform()
-    end = descend(VALLEY, GradientDescent(0.016), (150, 75), 50).end
-    x, y = (np.array(scene.board.map.at(*end)) * (1, -1) + (FRAME.right, FRAME.top)) * 60
+    x, y = (np.array(scene.map.at(*RUN.end)) * (1, -1) + (FRAME.right, FRAME.top)) * 60
     # The marker is the only white ring near there.
-    rows, columns = np.nonzero(decoded(descent.path)[-1][int(y) - 12 : int(y) + 12, int(x) - 12 : int(x) + 12, 2] > 150)
+    rows, columns = np.nonzero(decoded(short.path)[-1][int(y) - 12 : int(y) + 12, int(x) - 12 : int(x) + 12, 2] > 150)
     assert (columns.mean() + 0.5, rows.mean() + 0.5) == pytest.approx((12 + x % 1, 12 + y % 1), abs=1.5)
-    assert decoded(descent.path)[-1][round(y), round(x)] == pytest.approx(np.array(Theme()["gd"]) * 255, abs=25)
+    assert decoded(short.path)[-1][round(y), round(x)] == pytest.approx(np.array(Theme()["gd"]) * 255, abs=25)
 
 
-def test_subtitles_are_in_step_with_the_captions(descent):
-    lit = [frame[405:].max() for frame in decoded(descent.path)]
-    text = next(path for path in descent.paths if path.suffix == ".srt").read_text(encoding="utf-8")
+def test_subtitles_are_in_step_with_the_captions(short):
+    lit = [frame[405:].max() for frame in decoded(short.path)]
+    text = next(path for path in short.paths if path.suffix == ".srt").read_text(encoding="utf-8")
     cues = re.findall(r"00:00:(\d+),(\d+) --> 00:00:(\d+),(\d+)", text)
-    assert len(cues) == 5
+    assert len(cues) == 4
     for start, end in ((round(10 * float(f"{a}.{b}")), round(10 * float(f"{c}.{d}"))) for a, b, c, d in cues):
-        assert lit[start] < 200 < min(lit[start + 2 : end])
+        assert start == 0 or min(lit[start : start + 3]) < 200, "the caption before it has left"
+        assert min(lit[start + 4 : end]) > 200
 
 
 def test_the_loop_gif_is_small_true_to_speed_and_ends_where_it_began(tmp_path):
-    path = render("valley", format="gif", out=tmp_path).path
+    film, path = film_of("valley"), render("valley", format="gif", out=tmp_path).path
     with Image.open(path) as gif:
         frames = [
             (np.array(frame.convert("RGB")).astype(int), frame.info["duration"])
@@ -125,7 +124,8 @@ def test_the_loop_gif_is_small_true_to_speed_and_ends_where_it_began(tmp_path):
         ]
         assert (gif.size, gif.info["loop"]) == ((854, 480), 0)
     delays = [delay for _, delay in frames]
-    assert (sum(delays), min(delays)) == (1000 * film_of("valley").loop(Fraction(30)).duration, 40)
+    assert (sum(delays), min(delays)) == (1000 * film.loop(Fraction(30)).duration, 40)
     assert np.array_equal(frames[-1][0], frames[0][0])
-    assert frames[0][0][2, 2].tolist() == [14, 20, 32]
+    first = film.loop(Fraction(30)).frames[0]
+    assert np.abs(frames[0][0] - pictures(film, [first], (854, 480), fps=25)[first]).mean() < 2
     assert path.stat().st_size < 3e6

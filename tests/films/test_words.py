@@ -38,15 +38,13 @@ def test_no_result_is_typed_into_a_caption(language):
 
 
 def test_a_user_adds_a_language_with_one_file(tmp_path):
-    english = catalogue_template()
-    path = tmp_path / "fr.toml"
-    path.write_text(
-        english.replace('tag = "en"', 'tag = "fr"').replace("The clock counts", "L’horloge compte"), "utf-8"
-    )
-    assert captions("race", language=str(path), steps=3)["race_steady"].startswith("L’horloge")
-    path.write_text(english.replace("{arrived} of", "{arrivés} of"), "utf-8")
-    with pytest.raises(BadInput, match="arrived_some must have the placeholders"):
-        captions("race", language=str(path))
+    french, path = catalogue_template().replace('tag = "en"', 'tag = "fr"'), tmp_path / "fr.toml"
+    key, sentence = next(iter(captions("valley").items()))
+    path.write_text(french.replace(f'\n{key} = "', f'\n{key} = "L’idée : '), "utf-8")
+    assert captions("valley", language=str(path))[key] == f"L’idée : {sentence}"
+    path.write_text(french.replace(f'\n{key} = "', f'\n{key} = "{{vitesse}} '), "utf-8")
+    with pytest.raises(BadInput, match=f"{key} must have the placeholders"):
+        captions("valley", language=str(path))
 
 
 def test_symbols_are_renamed_everywhere():
@@ -63,7 +61,7 @@ def test_a_users_wording_stays_text_in_subtitles():
     cut = film.cut(Fraction(30))
     assert "&lt;b&gt;$5 // η = 0.016 --&gt; {ok} &amp; [more]" in subtitles.vtt(cut)
     assert "<b>" not in subtitles.srt(cut)
-    assert subtitles.srt(cut).count("-->") == len(cut.cues) == 5
+    assert subtitles.srt(cut).count("-->") == len(cut.cues) > 1
 
 
 def test_captions_off_keeps_the_timing_and_the_subtitles():

@@ -76,5 +76,6 @@ def _each_member(kind: Callable[..., Animation], group: Group, *arguments: Any, 
     return AnimationGroup(*(kind(member, *arguments, **options) for member in group), introducer=True)
 
 
-for _kind in _WIPES:
-    Group.add_animation_override(_kind, partial(_each_member, _kind))
+if issubclass(Group, Mobject):  # not so under OpenGL, which is refused in a sentence once a scene is rendered
+    for _kind in _WIPES:
+        Group.add_animation_override(_kind, partial(_each_member, _kind))

@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from manim_momentum.settings.spec import beat_names
+from manim_momentum.settings.beats import beat_names
 from manim_momentum.words.lessons import LESSONS
 
 HERE = Path(__file__).resolve().parent
@@ -23,9 +23,9 @@ EIGHT_RUNS = "runs=gd,momentum,ema,nesterov,adagrad,rmsprop,adam,BFGS"
 # In a process of its own, since children inherit this one's peak memory.
 LONGEST_BEAT = """
 import sys
-from manim_momentum.playback.film import produce
-from manim_momentum.settings.spec import load_brief
-print(max(produce(load_brief(sys.argv[1])).timeline.beats, key=lambda beat: beat.end - beat.start).name)
+from manim_momentum.playback.film import make_film
+from manim_momentum.settings.spec import load_spec
+print(max(make_film(load_spec(sys.argv[1])).timeline.beats, key=lambda beat: beat.end - beat.start).name)
 """
 Rows = Iterator[list[str]]
 

@@ -9,7 +9,7 @@ from sweeps import SEEDS, Dice
 from viewing import layout_problems, pictures
 
 from manim_momentum.playback.film import make_film
-from manim_momentum.settings.spec import beat_names, load_spec
+from manim_momentum.settings.spec import load_spec
 from manim_momentum.words.catalogue import built_in, labels_of_others
 from optim import BadInput
 
@@ -67,7 +67,7 @@ def checks_of(name, simulate, claims, cases, random_settings):
 
 def whole(lesson, settings):
     """With the deeper beats too."""
-    return settings | {"beats": beat_names(lesson)}
+    return settings | {"beats": "all"}
 
 
 def _accepted(lesson, settings):

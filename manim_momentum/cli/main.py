@@ -15,8 +15,9 @@ from manim_momentum.export.failures import exiting_on_failure
 from manim_momentum.export.files.pending import all_or_none, write_new
 from manim_momentum.export.files.safeguards import protect_inputs
 from manim_momentum.export.trace import write_trace
+from manim_momentum.settings.beats import listed_beats
 from manim_momentum.settings.output import FORMATS, SIZES, OutputSettings
-from manim_momentum.settings.spec import beat_names, lesson_named
+from manim_momentum.settings.spec import lesson_named
 from manim_momentum.settings.template import settings_template
 from manim_momentum.settings.users_code import at_the_users_line
 from manim_momentum.words.catalogue import catalogue_template
@@ -39,9 +40,12 @@ def main(context: click.Context) -> None:
 
 @main.command("list")
 def list_lessons() -> None:
-    """List the lessons and their beats."""
+    """List the lessons and their beats. A deeper beat plays only if you ask for it."""
     for lesson in LESSONS:
-        print(f"{lesson:<18}{Style(lesson=lesson).title}\n{'':<18}beats: {', '.join(beat_names(lesson))}")
+        usual, deeper = listed_beats(lesson)
+        print(f"{lesson:<18}{Style(lesson=lesson).title}\n{'':<18}beats: {usual}")
+        if deeper:
+            print(f"{'':<18}deeper: {deeper}")
 
 
 @main.command()
@@ -82,10 +86,10 @@ def storyboard(out: Path, **chosen: Any) -> None:
     from manim_momentum.playback.layout_check import check_layout
 
     with redirect_stdout(sys.stderr):
-        film, beats = make_film(spec, allow_missing_glyphs=True), [chosen["beat"]] if chosen["beat"] else None
-        problems = "\n".join(map(str, check_layout(film, beats=beats)))
+        film = make_film(spec, allow_missing_glyphs=True, beat=chosen["beat"])
+        problems = "\n".join(map(str, check_layout(film)))
         with all_or_none(out) as pending:
-            write_storyboard(film, pending.path(name), beats)
+            write_storyboard(film, pending.path(name))
     print(problems or "No layout problems.", *pending.written, sep="\n")
 
 

@@ -22,7 +22,7 @@ def read_outline(path: Path) -> Timeline:
     """Its times are those of the video file."""
     outline = json.loads(path.read_text(encoding="utf-8"))
     cues = [Cue(key, Phrase.words(text), start, end) for key, text, start, end in outline["cues"]]
-    return Timeline(outline["duration"], [Beat(*beat) for beat in outline["beats"]], cues)
+    return Timeline(outline["duration"], [Beat(*beat) for beat in outline["beats"]], cues=cues)
 
 
 def reworded(film: Timeline, translation: Timeline, fps: Fraction) -> Cut | None:

@@ -24,7 +24,7 @@ class Job:
     def cost(self) -> int:
         """A guess at its time, in no unit, for the order of work and the progress bar."""
         spec = self.entry.spec
-        beats = spec.presentation.beats or spec.beats
+        beats = set(spec.presentation.beats or ()).intersection(spec.beats) or spec.beats
         return 100 * max(len(beats), 1) if self.has_movie else 100 if "gif" in self.kinds else 30
 
 

@@ -46,7 +46,7 @@ class Canvas:
         self._shown: dict[int, _Placed] = {}
         self._stale = True
 
-    def show(self, layers: Sequence[Sheet | Overlay]) -> list[Rect]:
+    def show(self, layers: Sequence[Sheet | Overlay], whole: bool = False) -> list[Rect]:
         """Paint a frame, and return the rectangles in which it may differ from the one before."""
         changed: list[Rect] = []
         before = self._shown
@@ -62,7 +62,7 @@ class Canvas:
                     mark.release()
         has_overlay = len(self._shown) < len(layers)
         reordered = [owner for owner in before if owner in self._shown] != [o for o in self._shown if o in before]
-        damage = [self.whole] if self._stale or has_overlay or reordered else _merge(changed, self.whole)
+        damage = [self.whole] if whole or self._stale or has_overlay or reordered else _merge(changed, self.whole)
         self._stale = has_overlay
         for rect in damage:
             self._repaint(rect, layers)

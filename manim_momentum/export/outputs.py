@@ -17,8 +17,8 @@ from manim_momentum.export.stills import Recording, Stills
 from manim_momentum.export.trace import write_trace
 from manim_momentum.export.video.gif import write_gif
 from manim_momentum.export.video.movie import Movie
-from manim_momentum.playback.film import Film, Sink, Size, gif_rate, make_film
-from manim_momentum.playback.timeline import Cut, frame_at
+from manim_momentum.playback.film import Film, Sink, Size, make_film
+from manim_momentum.playback.timeline import Cut
 from manim_momentum.settings.output import SIZES, OutputSettings
 from manim_momentum.settings.spec import FilmSpec
 from optim.notices import tell
@@ -33,7 +33,7 @@ def deliver(
     unasked = [kind for kind in COMPANIONS if kind not in output.format and {"mp4", "webm"} & set(output.format)]
     companions = Companions(Path(f"{stem}.mp4"), unasked, spec.files_read)
     output = output.model_copy(update={"format": (*output.format, *companions.to_make())})
-    film, progress = make_film(spec), partial(progress_bar, stem.name, shown=show_progress)
+    film, progress = make_film(spec, beat=output.beat), partial(progress_bar, stem.name, shown=show_progress)
     with Ledger(stem.parent).recording() as pending:
         remarks = write_outputs(film, spec, output, pending, stem.name, progress)
         remarks += companions.spare(pending)
@@ -44,15 +44,14 @@ def deliver(
 def poster_frame(cut: Cut) -> int:
     """The frame that the lesson marked, if the cut has it; or else its last."""
     frames, marked = cut.frames, cut.timeline.poster
-    return frame if marked and (frame := frame_at(marked, cut.fps) - 1) in frames else frames[-1]
+    return frame if marked and (frame := cut.frame_at(marked) - 1) in frames else frames[-1]
 
 
 def write_outputs(
     film: Film, spec: FilmSpec, output: OutputSettings, pending: PendingFiles, name: str, progress: Progress
 ) -> list[str]:
     """Gives what the instructor should be told about the film's words."""
-    formats, beats = set(output.format), [output.beat] if output.beat else None
-    cut, size = film.cut(output.rate, beats), Size(*SIZES[output.quality or "1080p"])
+    formats, cut, size = set(output.format), film.cut(output.rate), Size(*SIZES[output.quality or "1080p"])
     paths = {kind: pending.path(f"{name}.{kind}") for kind in output.format}
     recording = Recording(film, cut, paths.get("mp4", pending.folder / "for-slides.mp4"), pending.folder)
 
@@ -61,7 +60,7 @@ def write_outputs(
 
     stills = Stills(_still_frames(cut, formats), keep)
     movies = [recording.movie] * bool(formats & {"mp4", "pptx"}) + [paths[kind] for kind in formats & {"webm"}]
-    loop = film.cut(gif_rate(output.rate), beats) if beats else film.loop(output.rate)
+    loop = film.loop(output.rate)
     total = len(cut.frames if movies else stills.frames) + len(loop.frames) * ("gif" in formats)
     with progress(total) as advance:
         sinks: list[Sink] = [Movie(path, cut, size) for path in movies]

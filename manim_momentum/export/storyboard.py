@@ -1,6 +1,5 @@
 """A contact sheet: the picture at the end of every caption."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
@@ -15,8 +14,8 @@ PANEL = Size(640, 360)
 COLUMNS, GAP = 3, 8
 
 
-def write_storyboard(film: Film, path: Path, beats: Sequence[str] | None = None) -> None:
-    cut = film.cut(Fraction(30), beats)
+def write_storyboard(film: Film, path: Path) -> None:
+    cut = film.cut(Fraction(30))
     frames = cut.resting_frames
     columns = min(COLUMNS, len(frames))
     rows = -(-len(frames) // columns)

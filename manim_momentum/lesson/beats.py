@@ -1,38 +1,53 @@
-"""Marking the methods of a lesson as its beats."""
+"""Marking the methods of a lesson as its beats, and choosing among them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar, overload
+
+from manim_momentum.words.presentation import ALL_BEATS
 
 Method = TypeVar("Method", bound=Callable[[Any], None])
 
 
-def beat(method: Method) -> Method:
-    """Beats play in the order in which they are written. Each is a chapter and a slide, and can be rendered alone."""
-    method.__dict__["is_loop"] = False
-    return method
+@dataclass(frozen=True)
+class BeatKind:
+    """A decorator. With `part_of`, the setting `beats` keeps this beat whenever it names that one."""
+
+    is_loop: bool = False
+    is_deeper: bool = False
+    part_of: str | None = None
+
+    @overload
+    def __call__(self, method: Method, /) -> Method: ...
+    @overload
+    def __call__(self, /, *, part_of: str) -> "BeatKind": ...
+    def __call__(self, method: Method | None = None, /, *, part_of: str | None = None) -> "Method | BeatKind":
+        if method is None:
+            return replace(self, part_of=part_of)
+        vars(method)["beat_kind"] = self
+        return method
 
 
-@overload
-def deeper(method: Method, /) -> Method: ...
-@overload
-def deeper(*, part_of: str) -> Callable[[Method], Method]: ...
-def deeper(method: Method | None = None, /, *, part_of: str = "") -> Method | Callable[[Method], Method]:
-    """A beat with a side result. It plays only where `beats` names it or the beat that it is `part_of`, or is "all"."""
-
-    def mark(method: Method) -> Method:
-        method.__dict__["deeper"] = {method.__name__, part_of}
-        return beat(method)
-
-    return mark(method) if method else mark
+beat = BeatKind()
+"""Beats play in the order in which they are written. Each is a chapter and a slide, and can be rendered alone."""
+deeper = BeatKind(is_deeper=True)
+"""A beat with a side result, which plays only when it is asked for. Later beats must not need it."""
+loop = BeatKind(is_loop=True)
+"""The one beat that makes the lesson's GIF: at most ten seconds, with a still camera."""
 
 
-def loop(method: Method) -> Method:
-    """The one beat that makes the lesson's GIF: at most ten seconds, with a still camera."""
-    method.__dict__["is_loop"] = True
-    return method
+def beats_of(lesson: type) -> dict[str, BeatKind]:
+    """A subclass may replace a beat, and its new beats come last. A replacement is deeper only if it is marked so."""
+    kinds: dict[str, BeatKind] = {}
+    for owner in reversed(lesson.__mro__):
+        for name, member in vars(owner).items():
+            if kind := getattr(member, "__dict__", {}).get("beat_kind"):
+                kinds[name] = kind
+            elif name in kinds:
+                kinds[name] = replace(kinds[name], is_deeper=False)
+    return kinds
 
 
-def beats_of(lesson: type) -> dict[str, bool]:
-    """Each beat's name, and whether it is the loop. A subclass may replace a beat, and its new beats come last."""
-    members = (member for owner in reversed(lesson.__mro__) for member in vars(owner).items())
-    return {name: value.is_loop for name, value in members if "is_loop" in getattr(value, "__dict__", ())}
+def kept_by(names: Collection[str], kinds: Mapping[str, BeatKind]) -> list[str]:
+    """The beats that these names in the setting `beats` stand for."""
+    return [name for name, kind in kinds.items() if ALL_BEATS in names or name in names or kind.part_of in names]

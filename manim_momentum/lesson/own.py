@@ -56,8 +56,7 @@ def _with_files(spec: FilmSpec, read: set[Path], name: str) -> FilmSpec:
 def _surveyed(lesson: type[Lesson], changes: Mapping[str, Any], read: set[Path]) -> FilmSpec:
     spec = _checked(lesson, changes)
     assert spec.scene
-    # Silently, since speech takes long to make and changes neither the files nor the runs.
-    scene = lesson.with_spec(replace(spec, presentation=spec.presentation.model_copy(update={"narrate": False})))
+    scene = lesson.with_spec(replace(spec, presentation=spec.presentation.whole_and_silent()))
     shown: dict[Trajectory, None] = {}
 
     def note_runs(dt: float) -> None:

@@ -46,20 +46,32 @@ class Sink(Protocol):
 class Film:
     """A scene can be played only once, so each playing takes a new one."""
 
-    def __init__(self, new_scene: Callable[[], TimedScene], allow_missing_glyphs: bool = False) -> None:
+    def __init__(
+        self, make_scene: Callable[[], TimedScene], allow_missing_glyphs: bool = False, beat: str | None = None
+    ) -> None:
+        """With a `beat`, only that one is seen, as it is in the film. A deeper one is added to the film for it."""
         check_manim()
-        self.new_scene = new_scene
-        rehearsal = new_scene()
+        self._make_scene = make_scene
+        self._alone = self._added = [beat] if beat else []
+        rehearsal = self.new_scene()
         self.style = rehearsal.style
         if self.style.presentation.font:
             check_font(self.style.presentation.font)
         self.timeline = rehearsal.perform()
+        if reworded := rehearsal.reworded_beats():
+            self._added = [*self._alone, *reworded]
+            self.timeline = self.new_scene().perform()
         if self.style.missing_glyphs and not allow_missing_glyphs:
             raise missing_font("".join(sorted(self.style.missing_glyphs)))
 
-    def cut(self, fps: Fraction, beats: Sequence[str] | None = None) -> Cut:
-        """The given beats, or else those that the settings keep."""
-        return Cut.of_beats(self.timeline, fps, beats or self.style.presentation.beats)
+    def new_scene(self) -> TimedScene:
+        scene = self._make_scene()
+        scene.added_beats = self._added
+        return scene
+
+    def cut(self, fps: Fraction) -> Cut:
+        """The one beat that was asked for, or else those that the settings keep."""
+        return Cut.of_beats(self.timeline, fps, self._alone or self.timeline.kept)
 
     def loop(self, fps: Fraction) -> Cut:
         """The loop beat, if the film has one and the settings keep it; or else all that they keep."""
@@ -77,9 +89,11 @@ class Film:
         canvas = Canvas(*size, scene.style.theme)
         wanted = [set(sink.frames) for sink in sinks]
         up_to_date = [False] * len(sinks)
+        # A patch can differ slightly from a whole repaint, which would carry a trace of one beat into the next.
+        beginnings = {self.timeline.frame_at(beat.start, fps) for beat in self.timeline.beats}
 
         def see(layers: Layers, frames: Sequence[int]) -> None:
-            damage = canvas.show(layers)
+            damage = canvas.show(layers, whole=frames[0] in beginnings)
             for index, sink in enumerate(sinks):
                 if its_frames := [frame for frame in frames if frame in wanted[index]]:
                     sink.write(canvas.pixels, damage if up_to_date[index] else [canvas.whole], its_frames)
@@ -101,9 +115,9 @@ def gif_rate(fps: Fraction) -> Fraction:
     return min(fps, Fraction(MOST_GIF_FPS))
 
 
-def make_film(spec: FilmSpec, allow_missing_glyphs: bool = False) -> Film:
+def make_film(spec: FilmSpec, allow_missing_glyphs: bool = False, beat: str | None = None) -> Film:
     scene = spec.scene.lesson_class if spec.scene else _built_in(spec.lesson)
-    return Film(partial(scene.with_spec, spec), allow_missing_glyphs)
+    return Film(partial(scene.with_spec, spec), allow_missing_glyphs, beat)
 
 
 def _built_in(lesson: str) -> Any:

@@ -10,7 +10,7 @@ from manim_momentum.playback.faults.subjects import out_of_sight
 from manim_momentum.playback.faults.words import on_paths, overlapping, unreadable
 from manim_momentum.playback.film import Film
 from manim_momentum.playback.renderer import FrameRequest, Layers
-from manim_momentum.playback.timeline import Cut, frame_at
+from manim_momentum.playback.timeline import Cut
 from manim_momentum.widgets.widget import Widget
 from optim.errors import quote
 
@@ -25,9 +25,9 @@ class Problem(NamedTuple):
         return f"{int(self.time // 60)}:{self.time % 60:04.1f}  {self.message}"
 
 
-def check_layout(film: Film, samples_per_second: int = 3, beats: Sequence[str] | None = None) -> list[Problem]:
+def check_layout(film: Film, samples_per_second: int = 3) -> list[Problem]:
     """Each problem once, at the first time that it is seen. Ordinary Manim mobjects are not looked at."""
-    cut, scene = film.cut(Fraction(30), beats), film.new_scene()
+    cut, scene = film.cut(Fraction(30)), film.new_scene()
     faults, freezes = _Faults(film, cut), _Freezes(cut)
 
     def see(layers: Layers, frames: Sequence[int]) -> None:
@@ -37,7 +37,7 @@ def check_layout(film: Film, samples_per_second: int = 3, beats: Sequence[str] |
         freezes.see(picture, frames)
 
     # A freeze mostly begins with a call of `wait`, so those frames give its length.
-    beginnings = {frame_at(time, cut.fps) for time in film.timeline.plays}.intersection(cut.frames)
+    beginnings = set(map(cut.frame_at, film.timeline.plays)).intersection(cut.frames)
     frames = {*cut.frames[:: 30 // samples_per_second], *cut.resting_frames, *beginnings}
     scene.perform(FrameRequest(cut.fps, sorted(frames), see))
     return sorted([*faults.problems.values(), *freezes.problems(), *_too_brief(cut)])

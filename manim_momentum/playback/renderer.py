@@ -12,7 +12,7 @@ from manim.utils.exceptions import EndSceneEarlyException
 
 from manim_momentum.drawing.box import FRAME
 from manim_momentum.drawing.canvas import Overlay, Pixels, Sheet
-from manim_momentum.playback.timeline import Timeline, frame_at
+from manim_momentum.playback.timeline import Beat, Timeline
 from manim_momentum.widgets.layers import layers_of
 from optim.errors import BadInput
 
@@ -58,6 +58,12 @@ class Renderer(CairoRenderer):
         super().__init__(camera_class=BorrowedCamera)
         self.timeline = Timeline()
         self.request: FrameRequest | None = None
+        self._beat_start = self.beat_time = 0.0
+        """Each beat counts its own seconds, so that not even rounding ties it to the length of those before."""
+
+    def begin(self, beat: Beat) -> None:
+        self.timeline.beats.append(beat)
+        self._beat_start, self.beat_time = self.time, 0.0
 
     def init_scene(self, *_: Any) -> None:
         """There is no file writer: no segments, and so no segment cache to replay stale frames."""
@@ -78,7 +84,8 @@ class Renderer(CairoRenderer):
             animation.finish()
             animation.clean_up_from_scene(scene)
         scene.update_mobjects(0)
-        self.timeline.duration = self.time = self.time + (0 if self.skip_animations else scene.duration)
+        self.beat_time += 0 if self.skip_animations else scene.duration
+        self.timeline.duration = self.time = self._beat_start + self.beat_time
         self.num_plays += 1
 
     def complete(self, scene: Scene, animation: Animation) -> None:
@@ -89,15 +96,15 @@ class Renderer(CairoRenderer):
         animation.clean_up_from_scene(scene)
 
     def _show(self, scene: Scene, request: FrameRequest) -> None:
-        first, last = (
-            bisect_left(request.frames, frame_at(time, request.fps)) for time in (self.time, self.time + scene.duration)
-        )
+        times = self._beat_start, self.time, self.time + scene.duration
+        beats_first, *bounds = (self.timeline.frame_at(time, request.fps) for time in times)
+        first, last = (bisect_left(request.frames, frame) for frame in bounds)
         if first < last and scene.is_current_animation_frozen_frame():
             scene.update_mobjects(0)
             request.see(self.layers(scene), request.frames[first:last])
         else:
             for frame in request.frames[first:last]:
-                scene.update_to_time(max(frame / float(request.fps) - self.time, 0.0))
+                scene.update_to_time(max((frame - beats_first) / float(request.fps) - self.beat_time, 0.0))
                 request.see(self.layers(scene), [frame])
         if last == len(request.frames):
             raise EndSceneEarlyException

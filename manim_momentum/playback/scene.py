@@ -1,5 +1,6 @@
 """The Scene class that our renderer plays."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ class TimedScene(manim.Scene):
     """An instance is played once. A film is first played unseen, to time it, so `construct` runs more than once."""
 
     renderer: Renderer
+    added_beats: Collection[str] = ()
+    """Deeper beats to play, besides those that the setting `beats` keeps."""
 
     def __init__(self) -> None:
         # The seed keeps a scene that uses random numbers the same in every playing.
@@ -45,6 +48,10 @@ class TimedScene(manim.Scene):
             self._round_off()
         self.renderer.request = None
         return self.timeline
+
+    def reworded_beats(self) -> set[str]:
+        """Once it has been played: the deeper beats that must be added to show all of the user's captions."""
+        return set()
 
     def _round_off(self) -> None:
         """A film has a frame and a beat, even if its scene has none, and keeps nothing that was skipped."""

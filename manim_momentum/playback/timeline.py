@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,10 +40,12 @@ class Sound(NamedTuple):
 
 @dataclass
 class Timeline:
-    """It does not depend on the frame rate: frame k shows the time k / fps."""
+    """It does not depend on the frame rate. Each beat begins on a frame, and its frame k is k / fps into it."""
 
     duration: float = 0.0
     beats: list[Beat] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    """The beats that the settings choose, if they do."""
     cues: list[Cue] = field(default_factory=list)
     sounds: list[Sound] = field(default_factory=list)
     plays: list[float] = field(default_factory=list)
@@ -53,10 +56,10 @@ class Timeline:
     def cues_of(self, beat: Beat) -> list[Cue]:
         return [cue for cue in self.cues if beat.start <= cue.start < beat.end]
 
-
-def frame_at(time: float, fps: Fraction) -> int:
-    """The first frame at or after `time`."""
-    return math.ceil(time * fps - 1e-6)
+    def frame_at(self, time: float, fps: Fraction) -> int:
+        """The first frame at or after `time`."""
+        marks, rate = [0.0, *(beat.start for beat in self.beats if beat.start < time), time], float(fps)
+        return sum(math.ceil((end - start) * rate - 1e-6) for start, end in pairwise(marks))
 
 
 class Cut:
@@ -64,12 +67,15 @@ class Cut:
 
     def __init__(self, timeline: Timeline, fps: Fraction, stretches: Iterable[tuple[float, float]]) -> None:
         self.timeline, self.fps = timeline, fps
-        self.spans = [range(frame_at(start, fps), frame_at(end, fps)) for start, end in stretches]
+        self.spans = [range(self.frame_at(start), self.frame_at(end)) for start, end in stretches]
 
     @classmethod
     def of_beats(cls, timeline: Timeline, fps: Fraction, names: Sequence[str] | None) -> "Cut":
         kept = [(beat.start, beat.end) for beat in timeline.beats if names and beat.name in names]
         return cls(timeline, fps, kept or [(0.0, timeline.duration)])
+
+    def frame_at(self, time: float) -> int:
+        return self.timeline.frame_at(time, self.fps)
 
     @property
     def frames(self) -> list[int]:
@@ -82,7 +88,7 @@ class Cut:
 
     def position(self, time: float) -> int:
         """How many frames of the cut come before a time in the film."""
-        frame = frame_at(time, self.fps)
+        frame = self.frame_at(time)
         return sum(len(range(span.start, min(frame, span.stop))) for span in self.spans)
 
     def seconds(self, time: float) -> float:
@@ -103,7 +109,7 @@ class Cut:
     @property
     def sounds(self) -> list[Sound]:
         """With their starts in the cut's time."""
-        heard = (s for s in self.timeline.sounds if any(frame_at(s.start, self.fps) in span for span in self.spans))
+        heard = (s for s in self.timeline.sounds if any(self.frame_at(s.start) in span for span in self.spans))
         return [sound._replace(start=self.seconds(sound.start)) for sound in heard]
 
     @property
@@ -112,4 +118,4 @@ class Cut:
         return sorted({*map(self.last_frame, self.cues), *map(self.last_frame, self.beats), self.frames[-1]})
 
     def last_frame(self, part: Cue | Beat) -> int:
-        return max(frame_at(part.end, self.fps) - 1, 0)
+        return max(self.frame_at(part.end) - 1, 0)

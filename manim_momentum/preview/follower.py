@@ -32,7 +32,7 @@ class Follower:
         self, display: Display, load: Callable[[], FilmSpec], sources: Callable[[], Iterable[Path]], beat: str | None
     ) -> None:
         self._display, self._load, self._sources = display, load, sources
-        self._beats = [beat] if beat else None
+        self._beat = beat
         self._watch = Watch()
         self._read: set[Path] = set()
         """What the last loading opened or tried to open, which is how a scene's modules and data are known."""
@@ -73,21 +73,21 @@ class Follower:
             self._watch.add(self._read)
 
     def _render(self, folder: Path) -> None:
-        display, film = self._display, make_film(self._spec(), allow_missing_glyphs=True)
+        display, film = self._display, make_film(self._spec(), allow_missing_glyphs=True, beat=self._beat)
         self._give_way()
-        write_storyboard(film, folder / "storyboard.png", self._beats)
+        write_storyboard(film, folder / "storyboard.png")
         sheet = display.add_file((folder / "storyboard.png").read_bytes(), ".png")
         display.update(
             storyboard=sheet, problems=None, error=None, film_is_current=False, status="Checking the layout…"
         )
         self._give_way()
-        display.update(problems=tuple(map(str, check_layout(film, beats=self._beats))))
+        display.update(problems=tuple(map(str, check_layout(film))))
         self._record(film, folder / "film.mp4")
         movie = display.add_file((folder / "film.mp4").read_bytes(), ".mp4")
         display.update(film=movie, film_is_current=True, status="Up to date")
 
     def _record(self, film: Film, path: Path) -> None:
-        cut = film.cut(FPS, self._beats)
+        cut = film.cut(FPS)
         done, total = 0, len(cut.frames)
 
         def advance(frames: int) -> None:

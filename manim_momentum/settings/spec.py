@@ -8,11 +8,11 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from manim_momentum.settings.beats import beat_names
 from manim_momentum.settings.misplaced import below_a_table, lessons_with
 from manim_momentum.words.assets import read_toml
-from manim_momentum.words.catalogue import built_in
 from manim_momentum.words.lessons import LESSONS
-from manim_momentum.words.presentation import Presentation
+from manim_momentum.words.presentation import ALL_BEATS, Presentation
 from manim_momentum.words.style import Style
 from manim_momentum.words.widths import LONGEST_LABEL, one_line
 from optim.errors import BadInput, quote, suggest
@@ -67,15 +67,15 @@ class FilmSpec:
     def beats(self) -> list[str]:
         return list(self.scene.beats) if self.scene else beat_names(self.lesson)
 
-    def check_beat(self, key: str, name: str) -> None:
-        if name not in self.beats:
+    def check_beat(self, key: str, name: str, *other_choices: str) -> None:
+        if name not in (choices := [*self.beats, *other_choices]):
             owner = self.scene.lesson_class.__name__ if self.scene else self.lesson
-            advice = suggest(name, self.beats) if self.beats else "It has none; mark its methods with @beat."
+            advice = suggest(name, choices) if self.beats else "It has none; mark its methods with @beat."
             raise BadInput(f"{key} = {quote(name)} is not a beat of {owner}. {advice}")
 
     def check_beats(self) -> None:
         for beat in self.style.presentation.beats or ():
-            self.check_beat("beats", beat)
+            self.check_beat("beats", beat, ALL_BEATS)
 
     @property
     def run_files(self) -> list[Path]:
@@ -90,10 +90,6 @@ class FilmSpec:
         voice = self.presentation.voice or words["language.voice"]
         voice_files = [Path(voice), Path(f"{voice}.json")] if voice.lower().endswith(".onnx") else []
         return [*([self.source] if self.source else []), words.path, *voice_files, *self.run_files]
-
-
-def beat_names(lesson: str) -> list[str]:
-    return list(built_in().section(f"{lesson}.beats"))
 
 
 def load_spec(

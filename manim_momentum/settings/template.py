@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from manim_momentum.settings.spec import beat_names
+from manim_momentum.settings.beats import beat_names, listed_beats
 from manim_momentum.words.catalogue import built_in
 from manim_momentum.words.presentation import DEFAULT_SYMBOLS, Presentation
 from manim_momentum.words.theme import palette
@@ -56,6 +56,8 @@ def settings_template(lesson: str) -> str:
                 captions = words.section(f"{lesson}.captions").items()
                 text += _comment(description) + "".join(f"# wording.{key} = {_toml(each)}\n" for key, each in captions)
             else:
+                if name == "beats" and (deeper := listed_beats(lesson)[1]):
+                    description += f" The deeper beats are {deeper}."
                 example = examples.get(name) or (model.model_fields[name].examples or [""])[0]
                 shown = default if isinstance(default, str | float | int | tuple) else example
                 text += _comment(description) + f"# {name} = {_toml(shown)}\n"
@@ -78,6 +80,7 @@ def shared_reference() -> str:
 
 def lesson_reference(lesson: str) -> str:
     """The generated part of docs/lessons/NAME.md."""
-    model, beats = experiment_type(lesson).Settings, ", ".join(f"`{beat}`" for beat in beat_names(lesson))
-    text = f"{built_in()[f'{lesson}.summary']}\n\nBeats: {beats}.\n\n{_table(model)}"
+    model, (usual, deeper) = experiment_type(lesson).Settings, listed_beats(lesson, quote="`")
+    text = f"{built_in()[f'{lesson}.summary']}\n\nBeats: {usual}.\n\n"
+    text += f"[Deeper beats](../settings.md#beats): {deeper}.\n\n" * bool(deeper) + _table(model)
     return text + (f"\nEach `[[runs]]` table takes:\n\n{_table(RaceEntry)}" if "runs" in model.model_fields else "")

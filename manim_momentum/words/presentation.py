@@ -14,6 +14,7 @@ from optim.settings import Settings, beside_settings, listed, must, one_of, pick
 
 LONGEST_TITLE = 80
 LONGEST_CAPTION = 200
+ALL_BEATS = "all"
 
 DEFAULT_SYMBOLS = {"gamma": "γ", "lr": "η", "theta": "θ", "v": "v", "x": "x", "y": "y"}
 
@@ -85,7 +86,7 @@ class Presentation(Settings):
     title: Annotated[str, text_up_to(LONGEST_TITLE)] | None = None
     """The title at the top of the picture, of up to 80 characters."""
     beats: Annotated[tuple[str, ...], listed, must(bool, "must name at least one beat.")] | None = None
-    """The beats to keep. They always play in the lesson's order."""
+    """The beats to keep, which play in the lesson's order. "all" adds the deeper beats to the usual ones."""
     language: Annotated[str, BeforeValidator(_language)] = "en"
     """en, zh-Hans, zh-Hant, or the path of your own catalogue file."""
     theme: Annotated[str, one_of(*names_in("themes"))] = "dark"
@@ -112,3 +113,7 @@ class Presentation(Settings):
         if "theme" not in self.model_fields_set and is_light(self.colors.get("background", "#000000")):
             vars(self)["theme"] = "light"
         return self
+
+    def whole_and_silent(self) -> Self:
+        """For a playing that only finds out what a lesson holds. Speech would take long to make."""
+        return self.model_copy(update={"beats": (ALL_BEATS,), "narrate": False})

@@ -108,7 +108,9 @@ def test_subtitles_that_are_edited_during_the_render_are_kept(monkeypatch):
     momentum(RACE)
     make_film = outputs.make_film
     monkeypatch.setattr(
-        outputs, "make_film", lambda spec: Path("race-start.srt").write_text("mine") and make_film(spec)
+        outputs,
+        "make_film",
+        lambda spec, beat: Path("race-start.srt").write_text("mine") and make_film(spec, beat=beat),
     )
     assert (momentum(RACE).stdout, Path("race-start.srt").read_text()) == ("race-start.mp4\n", "mine")
 

@@ -12,8 +12,9 @@ from manim_momentum.drawing.box import SAFE
 from manim_momentum.drawing.canvas import Canvas
 from manim_momentum.drawing.figures.solids import Solid
 from manim_momentum.export.video.yuv import cut_out, planes
-from manim_momentum.playback.film import Film
+from manim_momentum.playback.film import Film, make_film
 from manim_momentum.playback.renderer import FrameRequest
+from manim_momentum.settings.spec import load_spec
 from manim_momentum.widgets import Box, Dial, HalfPipe, Label, Surface, SurfaceRuns, Widget
 from manim_momentum.widgets.rider import standing
 from manim_momentum.widgets.route import Look, Route
@@ -24,8 +25,8 @@ from optim.formula import parse_formula
 @pytest.mark.parametrize(("lesson", "settings"), [*((lesson, {}) for lesson in LESSONS), ("race", {"view": "surface"})])
 def test_repainting_what_changed_equals_a_full_redraw(lesson, settings):
     """The full redraw also makes every widget draw afresh, so that a stale widget would show."""
-    film = film_of(lesson, **settings)
-    scene, fps = film.new_scene(), Fraction(150 / film.timeline.duration)
+    film = film_of(lesson, beats="all", **settings)
+    scene, fps = film.new_scene(), Fraction(90 / film.timeline.duration)
     quick = Canvas(384, 216, film.style.theme)
     worst = []
 
@@ -47,16 +48,23 @@ def test_repainting_what_changed_equals_a_full_redraw(lesson, settings):
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_a_beat_alone_has_the_frames_that_it_has_in_the_film(lesson):
     film = film_of(lesson)
-    samples = {beat.name: film.cut(Fraction(30), [beat.name]).frames[7::110] for beat in film.timeline.beats}
-    in_film = pictures(film, [frame for frames in samples.values() for frame in frames])
-    for frames in list(samples.values())[1::2]:
-        for frame, picture in pictures(film, frames).items():
-            assert np.abs(picture.astype(int) - in_film[frame]).max() <= 24
+    cut = film.cut(Fraction(30))
+    for beat in cut.beats[1], cut.beats[-1]:
+        alone = make_film(load_spec(lesson), beat=beat.name)
+        frames = alone.cut(cut.fps).frames
+        assert frames == list(range(cut.frame_at(beat.start), cut.frame_at(beat.end)))
+        frames = frames[:: len(frames) // 6]
+        in_film = pictures(film, [*cut.frames[: frames[0] : 200], *frames])
+        assert all(np.array_equal(picture, in_film[frame]) for frame, picture in pictures(alone, frames).items())
 
 
 def test_the_frame_rate_changes_no_picture():
     film = film_of("race")
-    assert np.array_equal(pictures(film, [7 * 60], fps=60)[420], pictures(film, [7 * 12], fps=12)[84])
+    start = film.timeline.beats[1].start
+    (quick,), (slow,) = (
+        pictures(film, [film.timeline.frame_at(start, fps) + 2 * fps], fps=fps).values() for fps in (60, 7)
+    )
+    assert np.array_equal(quick, slow)
 
 
 def test_converted_patches_equal_the_converted_frame():

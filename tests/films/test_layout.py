@@ -7,7 +7,7 @@ from manim_momentum.drawing.shapes import BOLD, line, marker
 from manim_momentum.lesson.beats import beats_of
 from manim_momentum.playback.film import Film
 from manim_momentum.playback.layout_check import check_layout
-from manim_momentum.settings.spec import beat_names
+from manim_momentum.settings.beats import beat_names
 from manim_momentum.widgets import Box, Label
 from manim_momentum.widgets.widget import Sketch
 from manim_momentum.words.catalogue import labels_of_others
@@ -24,10 +24,10 @@ def test_lessons_are_readable_and_well_paced(lesson, language):
     timeline = film.timeline
     assert layout_problems(film, samples_per_second=3 if language == "en" else 1) == []
     assert (15 <= timeline.duration <= 30) if lesson == "race" else (80 <= timeline.duration <= 180)
-    (loop,) = (beat for beat in timeline.beats if beats_of(type(film.new_scene()))[beat.name])
+    kinds = beats_of(type(film.new_scene()))
+    (loop,) = (beat for beat in timeline.beats if kinds[beat.name].is_loop)
     assert loop.end - loop.start <= 10
-    scene = film.new_scene()
-    by_default = [name for name in beat_names(lesson) if not hasattr(getattr(scene, name), "deeper")]
+    by_default = [name for name in beat_names(lesson) if not kinds[name].is_deeper]
     assert [beat.name for beat in timeline.beats] == by_default
     assert not film.style.said & labels_of_others(lesson), "a label of several lessons belongs in assets/captions"
 

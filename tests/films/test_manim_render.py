@@ -1,5 +1,6 @@
 """The real `manim` command, and the files that it writes."""
 
+import math
 import re
 from fractions import Fraction
 
@@ -33,7 +34,7 @@ def test_every_lesson_renders(scene, tmp_path):
     )
     assert done.stdout.split()[-2:] == [str(movie), str(subtitles)]
     frames = decoded(movie)
-    assert len(frames) == pytest.approx(film_of(scene.stem).timeline.duration, abs=1)
+    assert len(frames) == sum(math.ceil(round(beat.end - beat.start, 6)) for beat in film_of(scene.stem).timeline.beats)
     assert min(frame.std() for frame in frames) > 3
     assert subtitles.read_text(encoding="utf-8").count("-->") >= 3
 

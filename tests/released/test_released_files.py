@@ -67,6 +67,15 @@ def test_the_film_shows_the_users_wording_and_translation(lesson):
     assert {f"{lesson}.beats.{beat.name}" for beat in cut.beats if beat.title.startswith("§")} == set(beats)
 
 
+@pytest.mark.parametrize("changes", [{}, {"beats": None}], ids=["with beats", "without beats"])
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_reworded_caption_that_was_shown_is_still_shown(lesson, changes):
+    """If one is missing, mark its new beat as `part_of` the released one, or list it among the migrations."""
+    cues = make_film(load_spec(RELEASED / f"{lesson}.toml", changes)).cut(30).cues
+    due = today(f"{lesson}.captions.{key}" for key in written("shown")[lesson]).values()
+    assert set(due) - {f"{lesson}.captions.{cue.key}" for cue in cues if str(cue.text).startswith("Mine: ")} == set()
+
+
 def test_every_sentence_of_the_catalogue_is_kept_or_named():
     catalogue, theirs = load_catalogue(str(RELEASED / "marked.toml")), sentences()
     assert len(theirs) > 350

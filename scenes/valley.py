@@ -86,7 +86,7 @@ class Valley(Lesson):
             Line(world, start * (1, 1.3), start * (1, -1.3), "across"),
             Line(world, start * (1, 0), (0, 0), "along"),
         )
-        steep = together(self.arena.clear(loss), Tag(across, say("steep"), at=0.85, toward=170).with_subject())
+        steep = together(self.arena.clear(loss), Tag(across, say("steep"), at=0.3, toward=0).with_subject())
         moving = eye.to(
             eye.shot(along, skater, self.flag, turn=84, rise=26, room=eye.room.inset(bottom=0.5, right=4.4), fill=0.95),
             1.8,

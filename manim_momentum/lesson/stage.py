@@ -12,6 +12,7 @@ from manim_momentum.widgets.direction import after
 from manim_momentum.widgets.text import Label
 from manim_momentum.widgets.widget import Widget
 from manim_momentum.widgets.world.badge import Title
+from manim_momentum.widgets.world.placing import make_room
 from manim_momentum.widgets.world.world import World
 from manim_momentum.words.phrase import Phrase
 
@@ -89,6 +90,8 @@ class Stage(TimedScene):
         """Whatever is due to leave fades during the start of the next animation."""
         leaving, self._leaving, self._cut_next = self._leaving, [], False
         alongside, self._alongside = self._alongside, []
+        if self.renderer.request is not None:  # where words stand changes no timing
+            alongside += make_room([*(a for a in animations if isinstance(a, Animation)), *alongside], self.mobjects)
         super().play(*animations, *alongside, *(widget.fade_to_opacity(0, 0.2) for widget in leaving), **options)
         self.remove(*leaving)
 

@@ -36,6 +36,10 @@ class Tween(Animation):
         self._is_over = False
         self.interpolate(0)
 
+    def undo(self) -> None:
+        """Go back to how things stood when it began."""
+        self._apply(0.0)
+
     def update_mobjects(self, dt: float) -> None:
         pass
 

@@ -9,7 +9,9 @@ from manim_momentum.drawing.canvas import Sheet
 from manim_momentum.drawing.lettering import Lettering
 from manim_momentum.drawing.marks import Figure, Mark
 from manim_momentum.playback.renderer import Layers
-from manim_momentum.widgets import Formula, Label, Runner, Widget, World
+from manim_momentum.widgets import Label, Widget
+from manim_momentum.widgets.world.movable import Movable
+from manim_momentum.widgets.world.placing import is_passing
 from optim.errors import quote
 
 LEGIBLE = 0.5
@@ -61,12 +63,7 @@ class Picture:
 
     @cached_property
     def is_passing(self) -> bool:
-        """Whether the camera is between two shots, or the clock is being wound back."""
-        return any(
-            (isinstance(widget, World) and widget.camera.is_moving)
-            or (isinstance(widget, Runner) and widget.clock.pace.value < 0)
-            for widget, _ in self.sheets
-        )
+        return is_passing(widget for widget, _ in self.sheets)
 
     @cached_property
     def marks(self) -> list[Shown]:
@@ -74,7 +71,7 @@ class Picture:
         return [
             Shown(mark, widget, opacity)
             for widget, sheet in self.sheets
-            if not (isinstance(widget, Formula) and widget.is_in_flight)
+            if not (isinstance(widget, Movable) and widget.is_in_flight)
             for mark, opacity in _opened(sheet.marks, sheet.opacity)
         ]
 

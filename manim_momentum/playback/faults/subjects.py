@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from manim_momentum.drawing.box import CAPTION_STRIP, FRAME
 from manim_momentum.drawing.marks import Panel
 from manim_momentum.playback.faults.picture import LEGIBLE, Fault, Picture
-from manim_momentum.widgets import LevelArrow, Runner, Span, Spot, Tag, Thing
+from manim_momentum.widgets import Line, Runner, Span, Spot, Tag, Thing
 from manim_momentum.widgets.looks import look_of
 from manim_momentum.widgets.world.framing import hidden_share
 from optim.errors import quote
@@ -27,25 +27,29 @@ def out_of_sight(picture: Picture) -> Iterator[Fault]:
             name, subject = f"the rider {quote(str(look_of(thing.run).title))}", thing
         else:
             continue
-        if _is_cut(thing, points := thing.extent()):
+        points = thing.extent()
+        places = thing.outline() if isinstance(thing, Runner) else thing.world.view.project(points)
+        if _is_cut(thing, points, places):
             yield Fault(f"{name} is out of frame", _AWAY)
-        elif _is_behind_the_ground(subject, points) or _is_behind_a_panel(picture, subject, points):
+        elif _is_behind_the_ground(subject, points) or _is_behind_a_panel(picture, subject, places):
             yield Fault(f"{name} is hidden", _AWAY)
 
 
-def _is_cut(thing: Thing, points: Array) -> bool:
+def _is_cut(thing: Thing, points: Array, places: Array) -> bool:
     view, has_captions = thing.world.view, thing.style.presentation.captions == "on"
     frame = FRAME._replace(bottom=CAPTION_STRIP.top) if has_captions else FRAME
-    return bool((~(frame.contains(view.project(points)) & view.is_ahead(points))).mean() > _MOST_CUT)
+    return bool((~(frame.contains(places) & view.is_ahead(points))).mean() > _MOST_CUT)
 
 
 def _is_behind_the_ground(subject: Thing, points: Array) -> bool:
-    is_drawn_over_it = isinstance(subject, LevelArrow | Span | Spot)
-    return not is_drawn_over_it and hidden_share(subject.world.landscape, subject.world.view, points) > _MOST_HIDDEN
+    if isinstance(subject, Span | Spot):  # these are drawn over it
+        return False
+    if isinstance(subject, Line):
+        return not subject._seen(points).all()
+    return hidden_share(subject.world.landscape, subject.world.view, points) > _MOST_HIDDEN
 
 
-def _is_behind_a_panel(picture: Picture, subject: Thing, points: Array) -> bool:
-    places = subject.world.view.project(points)
+def _is_behind_a_panel(picture: Picture, subject: Thing, places: Array) -> bool:
     return any(
         mark.box.contains(places).mean() > _MOST_HIDDEN
         for mark, owner, opacity in picture.marks

@@ -11,16 +11,15 @@ from manim_momentum.drawing.marks import Figure, Stroke
 from manim_momentum.drawing.polyline import clip_segments
 from manim_momentum.drawing.shapes import LINE
 from manim_momentum.playback.faults.picture import LEGIBLE, Fault, Picture, Text, is_caption
-from manim_momentum.widgets import Gauge, StepBadge
-from manim_momentum.widgets.world.badge import Title
+from manim_momentum.widgets.world.badge import Badge
 from optim.errors import quote
 from optim.objective import Array
 
 _TOLERANCE = 0.02
 _MARGINS = SAFE.grown(0.06)
 """A tall bracket or a descender may reach a little beyond its line."""
-_CROSSING = 0.5
-"""Seconds that a moving label may take to cross a path."""
+_CROSSING = 1.0
+"""Seconds that a label and a path may take to pass each other."""
 
 
 def unreadable(picture: Picture) -> Iterator[Fault]:
@@ -64,7 +63,7 @@ def on_paths(picture: Picture) -> Iterator[Fault]:
 
 def _may_hide(text: Text, path: Box) -> bool:
     """A path that runs out of the picture may pass behind what stands at the picture's edge."""
-    return (is_caption(text.owner) or isinstance(text.owner, Gauge | StepBadge | Title)) and not SAFE.covers(path)
+    return (is_caption(text.owner) or isinstance(text.owner, Badge)) and not SAFE.covers(path)
 
 
 def _crossed(box: Box, lines: list[Array]) -> bool:

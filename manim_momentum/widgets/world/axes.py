@@ -1,29 +1,39 @@
 """The axes of a world, drawn on the ground."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from manim_momentum.drawing.lettering import CAPTION, CENTER, LABEL
-from manim_momentum.drawing.marks import Mark, Stroke
+from manim_momentum.drawing.lettering import CAPTION, CENTER, LABEL, Lettering
+from manim_momentum.drawing.marks import Mark, Panel, Stroke
 from manim_momentum.drawing.polyline import left_of, split, unit
 from manim_momentum.drawing.shapes import THIN, line
 from manim_momentum.widgets.axis import Axis
-from manim_momentum.widgets.widget import PATHS
+from manim_momentum.widgets.tracking import tracked
+from manim_momentum.widgets.widget import PATHS, Widget
+from manim_momentum.widgets.world.clutter import Clutter, clutter_of, shown_parts
 from manim_momentum.widgets.world.world import Thing, World
 from optim.objective import Array
 
+_CLOSE = 0.06
+
 
 class Axes(Thing):
-    """They cross at `through`, and have numbers wherever the camera leaves room for them."""
+    """They cross at `through`, and have numbers wherever the camera leaves room for them.
 
-    depth_in_picture = PATHS - 0.6
+    A number gives way to anything that comes close.
+    """
+
+    depth_in_picture = PATHS - 0.4
 
     def __init__(self, world: World, through: ArrayLike = (0, 0)) -> None:
         super().__init__(world)
         self._through = np.asarray(through, dtype=float)
         self._ranges = np.reshape(world.window, (2, 2)).T
+        self.neighbours: tuple[Thing, ...] = ()
+        """What else is in the picture, or about to be. A lesson keeps this up to date."""
 
     def _on(self, axis: int, values: ArrayLike) -> Array:
         places = np.tile(self._through, (np.size(values), 1))
@@ -59,5 +69,20 @@ class Axes(Thing):
                 anchor = (0.5 - 0.5 * out[0], 0.5 - 0.5 * out[1])
                 yield self.letter(text, tuple(place + 0.14 * out), anchor, LABEL, color, alpha)
 
+    def _shown_neighbours(self) -> list[tuple[Widget, float]]:
+        return list(shown_parts(self.neighbours, 0.01))
+
     def draw(self) -> Iterable[Mark]:
-        return [*self._axis(0, "x", "along"), *self._axis(1, "y", "across")]
+        marks = [*self._axis(0, "x", "along"), *self._axis(1, "y", "across")]
+        yield from (mark for mark in marks if not isinstance(mark, Lettering))
+        if not (texts := [mark for mark in marks if isinstance(mark, Lettering)]):
+            return
+        boxes = np.array([text.bounds() for text in texts])
+        shown = np.where(np.tril(Clutter(boxes=boxes).gaps(boxes) < 0.05, -1).any(axis=1), 0.0, 1.0)
+        for part, opacity in tracked(self._shown_neighbours):
+            gaps = clutter_of(part).gaps(boxes).min(axis=1, initial=1)
+            shown *= 1 - min(2 * opacity, 1) * (gaps < _CLOSE)
+        for text, alpha in zip(texts, shown.tolist(), strict=True):
+            if alpha := alpha * text.alpha:
+                yield Panel(text.bounds().grown(0.05), "background", 0.7 * alpha, 0.07)
+                yield replace(text, alpha=alpha)

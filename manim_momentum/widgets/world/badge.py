@@ -1,11 +1,12 @@
 """The title, and readings in the corners of the frame, over the world."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import reduce
 
 from manim import Animation
 
-from manim_momentum.drawing.box import SAFE, Box
+from manim_momentum.drawing.box import SAFE, Box, Point
 from manim_momentum.drawing.lettering import LABEL, LEFT, TITLE, Lettering
 from manim_momentum.drawing.marks import Dots, Fill, Mark, Panel
 from manim_momentum.drawing.shapes import THIN, line
@@ -14,8 +15,9 @@ from manim_momentum.widgets.dial import Dial, phase
 from manim_momentum.widgets.direction import together
 from manim_momentum.widgets.text import Label
 from manim_momentum.widgets.tracking import tracked
+from manim_momentum.widgets.world.movable import Floating
 from manim_momentum.widgets.world.tag import SIZE, plate
-from manim_momentum.widgets.world.world import Overlay, World
+from manim_momentum.widgets.world.world import World
 from manim_momentum.words.numbers import number
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.theme import Color
@@ -24,8 +26,20 @@ _CORNERS = SAFE.inset(top=0.07)
 _TRACK = 2.7
 
 
-class Title(Overlay):
+class Badge(Floating):
+    """Words at the top edge of the picture."""
+
+    precedence, is_at_the_edge = 2, True
+
+    def corner(self, side: float) -> Point:
+        """Its place: with `side` 0 at the left, and with 1 at the right."""
+        return self.shifted(_CORNERS.at(side, 1))
+
+
+class Title(Badge):
     """At the top, between the readings."""
+
+    precedence = 1
 
     def __init__(self, world: World, text: Phrase) -> None:
         super().__init__(world)
@@ -34,10 +48,12 @@ class Title(Overlay):
         ).lettering()
 
     def draw(self) -> Iterable[Mark]:
-        return [plate(self._words.box.grown(0.1, 0.03)), self._words]
+        left, top = self.shifted((self._words.left, self._words.top))
+        words = replace(self._words, left=left, top=top)
+        return [plate(words.box.grown(0.1, 0.03)), words]
 
 
-class StepBadge(Overlay):
+class StepBadge(Badge):
     """The step, at the top right. Two triangles show that the clock runs fast, or backward."""
 
     def __init__(self, world: World, clock: StepClock) -> None:
@@ -46,7 +62,7 @@ class StepBadge(Overlay):
         self.marks()  # so that a missing glyph is known before any frame is drawn
 
     def draw(self) -> Iterable[Mark]:
-        words = self.letter(self.style.say("step") + f" {self.clock.step:,}", _CORNERS.at(1, 1), (1, 1), SIZE, room=3)
+        words = self.letter(self.style.say("step") + f" {self.clock.step:,}", self.corner(1), (1, 1), SIZE, room=3)
         way = -1 if self.clock.pace.value < 0 else int(self.clock.pace.value > 4)
         yield from (plate(words.box.inset(left=-0.45 * abs(way))), words)
         if way:
@@ -60,7 +76,7 @@ class StepBadge(Overlay):
             )
 
 
-class Gauge(Overlay):
+class Gauge(Badge):
     """A setting, at the top left. Opened, it shows the setting on a scale, with the range that is safe for a method."""
 
     def __init__(self, world: World, symbol: str, value: float, highest: float) -> None:
@@ -82,7 +98,7 @@ class Gauge(Overlay):
         return tuple(self._ranges)
 
     def _x(self, value: float) -> float:
-        return _CORNERS.left + 0.08 + _TRACK * min(value / self._highest, 1)
+        return self.corner(0)[0] + 0.08 + _TRACK * min(value / self._highest, 1)
 
     def _scale(self, top: float) -> Iterable[Mark]:
         alpha, y, (left, right) = phase(self.opened.value, 0.5, 1), top, map(self._x, (0, self._highest))
@@ -100,7 +116,7 @@ class Gauge(Overlay):
 
     def draw(self) -> Iterable[Mark]:
         text = self.style.formula(f"{self._symbol} = value", value=self._value.value)
-        words = self.letter(text, _CORNERS.at(0, 1), (0, 1), 1.05 * SIZE, room=3.2)
+        words = self.letter(text, self.corner(0), (0, 1), 1.05 * SIZE, room=3.2)
         scale = list(self._scale(words.box.bottom - 0.24)) if self.opened.value else []
         boxes = (each.box if isinstance(each, Lettering) else each.bounds() for each in scale)
         return [plate(words.box.toward(reduce(Box.union, boxes, words.box), self.opened.value)), words, *scale]

@@ -163,7 +163,7 @@ class Camera:
     @property
     def is_moving(self) -> bool:
         """From one shot to another."""
-        return self._share.value < 1
+        return 0 < self._share.value < 1
 
     @property
     def view(self) -> View:

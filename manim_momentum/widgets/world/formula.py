@@ -17,9 +17,10 @@ from manim_momentum.widgets.direction import then, together
 from manim_momentum.widgets.looks import look_of
 from manim_momentum.widgets.tracking import tracked
 from manim_momentum.widgets.widget import WORDS
+from manim_momentum.widgets.world.movable import Floating
 from manim_momentum.widgets.world.runner import Runner
 from manim_momentum.widgets.world.tag import Tag, plate
-from manim_momentum.widgets.world.world import Overlay, World
+from manim_momentum.widgets.world.world import World
 from manim_momentum.words.phrase import Phrase, Span
 
 SIZE = 0.54
@@ -50,10 +51,11 @@ def _moved_onto(words: Lettering, box: Box) -> Lettering:
     )
 
 
-class Formula(Overlay):
+class Formula(Floating):
     """Its terms are the coloured parts of its notation."""
 
     depth_in_picture = WORDS + 0.5
+    precedence = 1
 
     def __init__(
         self,
@@ -66,14 +68,22 @@ class Formula(Overlay):
     ) -> None:
         super().__init__(world)
         line_of_type = self.set_type(text)
-        self.words = Lettering.at(line_of_type, place, anchor, min(size, room / line_of_type.width), "text", 1.0)
+        self._words = Lettering.at(line_of_type, place, anchor, min(size, room / line_of_type.width), "text", 1.0)
         self._arrived = Dial(1)
         self._offers: Callable[[], Iterable[Offer]] = tuple
         self._notes: list[tuple[int, Lettering, Dial]] = []
 
+    def _in_place(self, words: Lettering) -> Lettering:
+        left, top = self.shifted((words.left, words.top))
+        return replace(words, left=left, top=top)
+
+    @property
+    def words(self) -> Lettering:
+        return self._in_place(self._words)
+
     @property
     def is_in_flight(self) -> bool:
-        return self._arrived.value < 1
+        return self._arrived.value < 1 or super().is_in_flight
 
     def _spans(self) -> list[int]:
         return list(self.words.text.page.outlines)
@@ -116,7 +126,7 @@ class Formula(Overlay):
         for term, words in notes.items():
             wanted = self.style.formula(term).spans[0].text
             index = next(index for index in self._spans() if spans[index].text == wanted)
-            place = self.words.span_bounds(index).center[0], self.words.box.bottom - 0.26
+            place = self._words.span_bounds(index).center[0], self._words.box.bottom - 0.26
             note = self.letter(words, place, (0.5, 1), 1.25 * SMALL, spans[index].role or "text")
             if self._notes:
                 note.left = max(note.left, self._notes[-1][1].box.right + 0.3)
@@ -139,7 +149,7 @@ class Formula(Overlay):
         share = self._arrived.value
         flights = list(self._flights()) if share < 1 else []
         written = phase(share, 0.8, 1)
-        notes = [(index, note, shown.value) for index, note, shown in tracked(self._listed) if shown.value]
+        notes = [(at, self._in_place(note), shown.value) for at, note, shown in tracked(self._listed) if shown.value]
         back = self.words.box.grown(0.1, 0.05)
         yield plate(
             reduce(

@@ -129,6 +129,10 @@ class Runner(Thing):
     def extent(self) -> Array:
         return self.hull(self.moment.stance)
 
+    def outline(self) -> Array:
+        """Its extent in the frame. It keeps its shape on a stretched map."""
+        return self.world.view.around(self.anchor()).project(self.extent())
+
     def anchor(self) -> Array:
         return self.moment.stance.contact
 

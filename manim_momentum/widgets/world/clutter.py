@@ -1,0 +1,85 @@
+"""What words in a world must keep off, as points and boxes in the frame."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from manim_momentum.drawing.box import FRAME, SAFE, Box
+from manim_momentum.drawing.lettering import Lettering
+from manim_momentum.drawing.marks import Dots, Figure, Fill, Mark, Panel, Stroke
+from manim_momentum.drawing.polyline import clip_segments
+from manim_momentum.widgets.widget import Widget
+from manim_momentum.widgets.world.runner import Runner
+from optim.objective import Array
+
+_PLAIN = 0.45
+"""Anything fainter is a ghost, or outside the spotlight."""
+_SPACING = 0.12
+_NO_POINTS, _NO_BOXES = np.zeros((0, 2)), np.zeros((0, 4))
+
+
+class Clutter(NamedTuple):
+    points: Array = _NO_POINTS
+    """Along lines that lie wholly in the picture."""
+    strays: Array = _NO_POINTS
+    """Along lines that run out of it."""
+    boxes: Array = _NO_BOXES
+
+    @classmethod
+    def joining(cls, parts: Iterable["Clutter"]) -> "Clutter":
+        return cls(*map(np.vstack, zip(cls(), *parts, strict=True)))
+
+    def gaps(self, boxes: Array, with_strays: bool = True) -> Array:
+        """From each of some boxes, a row, to each point or box that is near any of them. Negative where they meet."""
+        points = np.vstack([self.points, self.strays]) if with_strays else self.points
+        others = np.vstack([np.tile(points[Box.holding(boxes).grown(0.3).contains(points)], 2), self.boxes]).T
+        left, bottom, right, top = boxes.T[..., None]
+        return np.maximum(
+            np.maximum(others[0] - right, left - others[2]), np.maximum(others[1] - top, bottom - others[3])
+        )
+
+
+def shown_parts(widgets: Iterable[Widget], least: float, opacity: float = 1.0) -> Iterator[tuple[Widget, float]]:
+    """The widgets and their parts that have at least some opacity, with that opacity."""
+    for widget in widgets:
+        if (own := opacity * widget.opacity) >= least:
+            yield widget, own
+            yield from shown_parts((part for part in widget.submobjects if isinstance(part, Widget)), least, own)
+
+
+def clutter_of(widget: Widget) -> Clutter:
+    """Without its parts."""
+    if isinstance(widget, Runner):  # its figure is costly to draw
+        return Clutter() if widget.moment.fallen else Clutter(boxes=np.array([Box.holding(widget.outline())]))
+    return Clutter.joining(_of_marks(widget.marks()))
+
+
+def _of_marks(marks: Iterable[Mark]) -> Iterator[Clutter]:
+    for mark in marks:
+        if getattr(mark, "alpha", 0) < _PLAIN:
+            continue
+        if isinstance(mark, Figure):
+            yield from _of_marks(mark.marks)
+        elif isinstance(mark, Lettering | Panel):
+            yield Clutter(boxes=np.array([mark.box]))
+        elif isinstance(mark, Stroke | Fill):
+            yield _along([line for line in (mark.lines if isinstance(mark, Stroke) else mark.rings) if len(line) > 1])
+        elif isinstance(mark, Dots) and len(mark.centers) == 1:
+            yield Clutter(boxes=np.array([mark.bounds()]))
+
+
+def _along(lines: list) -> Clutter:  # type: ignore[type-arg]
+    if not lines:
+        return Clutter()
+    corners = np.array(list(chain.from_iterable(lines)), dtype=float)
+    first, last, kept = clip_segments(corners[:-1], corners[1:], FRAME)
+    kept[np.cumsum([len(line) for line in lines])[:-1] - 1] = False  # from one line to the next
+    if not kept.any():
+        return Clutter()
+    first, moves = first[kept], (last - first)[kept]
+    run = np.r_[0, np.hypot(*moves.T).cumsum()]
+    along = np.interp(np.r_[np.arange(0, run[-1], _SPACING), run[-1]], run, np.arange(len(run)) * (1 - 1e-12))
+    points = first[along.astype(int)] + moves[along.astype(int)] * (along % 1)[:, None]
+    return Clutter(points) if SAFE.contains(corners).all() else Clutter(strays=points)

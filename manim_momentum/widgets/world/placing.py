@@ -1,0 +1,109 @@
+"""Before each animation, finding places for a world's words that stay clear until it is over."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from manim import Animation, Mobject
+
+from manim_momentum.widgets.foresight import Foresight
+from manim_momentum.widgets.tracking import Memo
+from manim_momentum.widgets.widget import Widget
+from manim_momentum.widgets.world.axes import Axes
+from manim_momentum.widgets.world.clutter import Clutter, clutter_of, shown_parts
+from manim_momentum.widgets.world.movable import Footprints, Movable
+from manim_momentum.widgets.world.runner import Runner
+from manim_momentum.widgets.world.tag import Tag
+from manim_momentum.widgets.world.world import Thing
+from optim.objective import Array
+
+_LOOKS_APART, _GLIDE = 0.3, 0.6
+"""Seconds."""
+_STEADY = 0.9
+_ROOMY, _TOUCHING = 0.09, -0.03
+"""A new place has this much space around it. An old one is kept until something touches it."""
+_Moment = tuple[Clutter, Footprints]
+
+
+def make_room(animations: Sequence[Animation], shown: Sequence[Mobject]) -> list[Animation]:
+    """Put words that are yet to come in their places, and give the moves of those that will be in the way."""
+    foresight = Foresight(animations, shown)
+    things = [widget for widget in foresight.widgets if isinstance(widget, Thing)]
+    for axes in things:
+        if isinstance(axes, Axes):
+            axes.neighbours = tuple(thing for thing in things if not isinstance(thing, Axes))
+    if not any(isinstance(thing, Movable) for thing in things):
+        return []
+    clutter, stays = _survey(foresight, things)
+    moves = []
+    for words in sorted(stays, key=lambda words: (-words.precedence, not words.opacity)):
+        spot = _best_spot(words, [(clutter[time], footprints) for time, footprints in stays[words].items()])
+        for time, footprints in stays[words].items():
+            clutter[time] = Clutter.joining([clutter[time], Clutter(boxes=footprints(spot[None]))])
+        if not words.opacity or not foresight.seconds:
+            for dial, value in zip(words.spot, spot.tolist(), strict=True):
+                dial.set_value(value)
+        elif spot.tolist() != [dial.value for dial in words.spot]:
+            moves.append(words.glide(spot.tolist(), min(_GLIDE, foresight.seconds)))
+    return moves
+
+
+def _survey(
+    foresight: Foresight, things: list[Thing]
+) -> tuple[dict[float, Clutter], dict[Movable, dict[float, Footprints]]]:
+    """At each moment of rest: what cannot move, and the words that can."""
+    clutter: dict[float, Clutter] = {}
+    stays: dict[Movable, dict[float, Footprints]] = defaultdict(dict)
+    memos: dict[Widget, Memo[Clutter]] = defaultdict(Memo)
+    for time in foresight.moments(_LOOKS_APART):
+        parts = [part for part, _ in shown_parts(things, _STEADY)]
+        if is_passing(parts):
+            continue
+        fixed = (part for part in parts if not isinstance(part, Movable | Axes))
+        clutter[time] = Clutter.joining(memos[part].get(lambda part=part: clutter_of(part)) for part in fixed)  # type: ignore[misc]
+        for part in parts:
+            if isinstance(part, Movable) and not part.is_in_flight:
+                stays[part][time] = part.footprints()
+    return clutter, stays
+
+
+def is_passing(shown: Iterable[Widget]) -> bool:
+    """Whether the camera is between two shots, or a rider is being wound back."""
+    things = [widget for widget in shown if isinstance(widget, Thing)]
+    is_rewinding = any(isinstance(thing, Runner) and thing.clock.pace.value < 0 for thing in things)
+    return is_rewinding or any(thing.world.camera.is_moving for thing in things)
+
+
+def _best_spot(words: Movable, moments: list[_Moment]) -> Array:
+    if isinstance(words, Tag):
+        moments = [(Clutter.joining([clutter, words.avoided()]), footprints) for clutter, footprints in moments]
+    now, footprints = np.array([[dial.value for dial in words.spot]], dtype=float), moments[-1][1]
+    usual = 0 * now if words.is_at_the_edge else now
+    if (words.opacity or not isinstance(words, Tag)) and _may_stay(words, usual, moments):
+        return usual[0]
+    spots, drawbacks = words.spots(footprints)
+    if words.opacity:
+        drawbacks = drawbacks + 0.5 * np.hypot(*(footprints(spots) - footprints(now)).T[:2])
+    order, costs = drawbacks.argsort(kind="stable"), np.zeros(0)
+    for some in np.array_split(order, len(order) // 24 + 1):  # the best few are nearly always enough
+        crowding = sum(_crowding(words, footprints(spots[some]), clutter) for clutter, footprints in moments)
+        costs = np.r_[costs, drawbacks[some] + 20 * crowding]
+        if not np.all(crowding):
+            break
+    return spots[order[costs.argmin()]]
+
+
+def _crowding(words: Movable, boxes: Array, clutter: Clutter) -> Array:
+    gaps = clutter.gaps(boxes, with_strays=not words.is_at_the_edge)
+    return np.sqrt((gaps < _ROOMY).sum(axis=1)) + 3 * (gaps < -0.1).any(axis=1)
+
+
+def _may_stay(words: Movable, spot: Array, moments: list[_Moment]) -> bool:
+    """A line may pass by under it."""
+    touched = []
+    for clutter, footprints in moments:
+        box = footprints(spot)
+        if (Clutter(boxes=clutter.boxes).gaps(box) < _TOUCHING).any():
+            return False
+        touched.append((clutter.gaps(box, with_strays=not words.is_at_the_edge) < _TOUCHING).any())
+    return sum(touched) <= 2 and not touched[-1]

@@ -63,13 +63,12 @@ class Valley(Lesson):
         swings = eye.wide(plain.during(0, 3), rolling.during(0, 5), self.flag, turn=27, rise=17)
         moving = then(eye.to(swings, 1.5), pause(0.6), eye.to(arena.finish_shot(finish), 3.2))
         self.say("drop_in", moving, after(0.4, arena.race(finish, 5, first=3)))
-        self.say(
-            f"lead_{runs.lead}",
-            *(
-                on(rider.tint, self.react(rider, finish), arena.name(rider, finish).appear())
-                for rider in (rolling, plain)
-            ),
+        wait = 1.4 * (runs.lead in ("even", "neither"))  # these sentences name neither rider
+        reactions = (
+            on(rider.tint, after(delay, self.react(rider, finish), arena.name(rider, finish).appear()))
+            for rider, delay in ((rolling, 0), (plain, wait))
         )
+        self.say(f"lead_{runs.lead}", *reactions)
 
     @beat
     def surface(self) -> None:
@@ -293,7 +292,9 @@ class Valley(Lesson):
         }
         reactions = (on(rider.tint, self.react(rider, finish)) for rider in arena.riders)
         self.say("race_result", eye.to(arena.finish_shot(finish), 2), *reactions, **said)
-        self.paths = eye.from_above(plain.trail, rolling.trail, self.flag, room=eye.room.inset(4, 0, 1.6))
+        late = [rider.during(0.1 * finish, finish) for rider in arena.riders]
+        room = eye.room.inset(4, 0, 1.6) if self.start[0] > 0 else eye.room.inset(1.6, 0, 4)
+        self.paths = eye.from_above(*(rider.trail for rider in arena.riders), *late, self.flag, room=room)
         if runs.swing:
             self.say(f"swing_{runs.swing}", eye.to(self.paths, 1.6), rolling.feel(None), after(1.3, self.axes.appear()))
             self.hold(0.9)
@@ -338,8 +339,9 @@ class Valley(Lesson):
     def takeaway(self) -> None:
         runs, eye, arena, finish = self.experiment, self.eye, self.arena, self.experiment.race_finish
         back = self.try_again(runs.plain, runs.momentum, seconds=0.6)
+        side = float(self.start[0] < 0)
         rules = [
-            Formula.of_rider(rider, eye.room.at(0, height), (0, 0.5))
+            Formula.of_rider(rider, eye.room.at(side, height), (side, 0.5))
             for rider, height in zip(arena.riders, (0.83, 0.1), strict=True)
         ]
         drawing = together(arena.race(finish, 2.4, first=3), *(rule.appear() for rule in rules))

@@ -32,7 +32,7 @@ class Foresight:
         tweens = (timed for animation in animations for timed in _timed(animation, 0, animation.run_time))
         self._tweens = sorted(tweens, key=lambda timed: timed.start)
         self.seconds = max((start + seconds for _, start, seconds in self._tweens), default=0)
-        there = {part for mobject in shown for part in mobject.get_family()}
+        there: set[object] = {part for mobject in shown for part in mobject.get_family()}
         moved = (tween.mobject for tween, _, _ in self._tweens if tween.mobject not in there)
         coming = [widget for widget in moved if isinstance(widget, Widget)]
         for widget in coming:

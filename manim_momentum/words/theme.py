@@ -1,5 +1,6 @@
 """Colours by meaning."""
 
+import colorsys
 from collections.abc import Iterator, Mapping
 from functools import cache
 
@@ -48,6 +49,11 @@ class Theme:
         """`share` of the way from the first colour to the second."""
         red, green, blue = (a + (b - a) * share for a, b in zip(self[first], self[second], strict=True))
         return red, green, blue
+
+    def vivid(self, color: Color) -> RGB:
+        """For cloth, which has an outline and so need not be as dark as a line on a pale ground."""
+        hue, saturation, value = colorsys.rgb_to_hsv(*self[color])
+        return colorsys.hsv_to_rgb(hue, saturation, max(value, 0.9))
 
 
 def contrast(first: RGB, second: RGB) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import reduce
 
+import numpy as np
 from manim import Animation
 
 from manim_momentum.drawing.box import SAFE, Box, Point
@@ -35,6 +36,10 @@ class Badge(Floating):
         """Its place: with `side` 0 at the left, and with 1 at the right."""
         return self.shifted(_CORNERS.at(side, 1))
 
+    def reserve(self) -> None:
+        """Keep the subjects of later shots out of its corner. Drawing it now also finds a missing glyph early."""
+        self.world.camera.corners.append(Box(*self.footprints()(np.zeros((1, 2)))[0]))
+
 
 class Title(Badge):
     """At the top, between the readings."""
@@ -59,7 +64,7 @@ class StepBadge(Badge):
     def __init__(self, world: World, clock: StepClock) -> None:
         super().__init__(world)
         self.clock = clock
-        self.marks()  # so that a missing glyph is known before any frame is drawn
+        self.reserve()
 
     def draw(self) -> Iterable[Mark]:
         words = self.letter(self.style.say("step") + f" {self.clock.step:,}", self.corner(1), (1, 1), SIZE, room=3)
@@ -84,7 +89,7 @@ class Gauge(Badge):
         self._symbol, self._highest = symbol, highest
         self._value, self._knob, self.opened = Dial(value), Dial(value), Dial(0)
         self._ranges: list[tuple[float, Color, Dial]] = []
-        self.marks()
+        self.reserve()
 
     def to(self, value: float, seconds: float = 0.5) -> Animation:
         """The number changes at once, since no run is made at the values between."""

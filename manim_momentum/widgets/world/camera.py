@@ -9,15 +9,17 @@ import numpy as np
 from manim import Animation
 from numpy.typing import ArrayLike
 
-from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.box import FRAME, Box
 from manim_momentum.drawing.landscape import Landscape
 from manim_momentum.drawing.view import LENS, View
 from manim_momentum.widgets.dial import Dial, Tween
 from manim_momentum.widgets.tracking import Memo, tracked
-from manim_momentum.widgets.world.framing import above_ground, eye_of, fitted, hidden_share, lift_needed
+from manim_momentum.widgets.world.framing import above_ground, as_drawn, eye_of, fitted, hidden_share, lift_needed
 from optim.objective import Array
 
 Shot = Callable[[], View]
+_OVERHANG = 0.3
+"""How far beyond its room a shot lets a figure reach that is drawn larger than life."""
 
 
 @runtime_checkable
@@ -55,9 +57,12 @@ def points_of(landscape: Landscape, subjects: Sequence[Subject]) -> Array:
 class Camera:
     """A shot frames its subjects by itself. Angles are in degrees, and `turn` is from the view along the valley."""
 
-    def __init__(self, landscape: Landscape, room: Box, facing: float, hand: float, closest: float) -> None:
+    def __init__(self, landscape: Landscape, room: Box, facing: float, hand: float, rider_size: float) -> None:
         """`facing` is the azimuth from the end, in radians, and `hand` the way round that shots turn from there."""
-        self.landscape, self.room, self.facing, self.hand, self._closest = landscape, room, facing, hand, closest
+        self.landscape, self.room, self.facing, self.hand = landscape, room, facing, hand
+        self._rider_size = rider_size
+        self.corners: list[Box] = []
+        """Where readings stand. Shots keep their subjects out of these."""
         self.planned = self.wide()
         """The shot that was last asked for, which the camera may not have reached yet."""
         self._move = _Move(self.planned, self.planned)
@@ -75,13 +80,25 @@ class Camera:
         self, points: Array, turn: float, rise: float, room: Box | None, fill: float, stretch: float = 1.0
     ) -> View:
         room = room or self.room
-        room = Box.around(room.center, fill * room.width, fill * room.height)
+        bounds, room = room.grown(_OVERHANG), Box.around(room.center, fill * room.width, fill * room.height)
+        for _ in range(4):
+            view = self._unhidden(points, turn, rise, room, stretch)
+            places = as_drawn(self.landscape, view, points, self._rider_size)
+            beyond = (np.subtract(Box.holding(places), bounds) * (-1, -1, 1, 1)).clip(0)
+            for corner in self.corners:
+                inside = places[corner._replace(top=np.inf).contains(places)]
+                beyond[3] = (inside[:, 1] - corner.bottom).max(initial=beyond[3])
+            if beyond.max() < 0.02:
+                break
+            room = room.inset(*np.minimum(1.15 * beyond, 0.2 * np.array([room.width, room.height] * 2)).tolist())
+        return view
+
+    def _unhidden(self, points: Array, turn: float, rise: float, room: Box, stretch: float) -> View:
+        closest = 0.5 * FRAME.height / self._rider_size * (1 + 2 * (rise == 90))
         on_ground = points[self.landscape.holds(points)]
         for elevation in np.radians([*np.arange(rise, 90, 4), 90]):  # rise until no ground is in the way
             for lens in LENS * np.array([1, 1.15, 1.3, 1.5]):  # a wider lens keeps the eye between the rims
-                view = fitted(
-                    points, self.azimuth(turn), elevation, room, lens, self._closest * (1 + 2 * (rise == 90)), stretch
-                )
+                view = fitted(points, self.azimuth(turn), elevation, room, lens, closest, stretch)
                 if rise > 45 or abs(eye_of(view)[1]) < 0.88:
                     break
             if not len(on_ground) or not hidden_share(self.landscape, view, on_ground):

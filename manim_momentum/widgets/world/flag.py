@@ -28,7 +28,7 @@ class Flag(Thing):
     def __init__(self, world: World, place: ArrayLike) -> None:
         super().__init__(world)
         self.foot = world.landscape.lift(place)
-        self.waved = Dial(0)
+        self.waved, self._gold = Dial(0), self.style.theme.vivid("flag")
         self.add(Sketch(self._on_the_ground).set_z_index(PATHS - 0.5))
 
     def wave(self, seconds: float = 1.2) -> Animation:
@@ -59,7 +59,7 @@ class Flag(Thing):
         world, alpha, size = self.world, self._alpha(), self.world.rider_size
         if not alpha or not world.sees(self.foot):
             return
-        yield Glow(world.disc(self.foot, 0.7 * size), "flag", 0.3 * alpha)
+        yield Glow(world.disc(self.foot, 0.7 * size), self._gold, 0.3 * alpha)
         away = (-0.7 * _TALL * world.landscape.sun[:2]).tolist()
         yield Shadow([[(0, 0, 0.016), (*away, 0.016)]], world.disc(self.foot, size), self.style.theme.shadow * alpha)
         ripple = self.waved.value % 1
@@ -84,8 +84,8 @@ class Flag(Thing):
             for side in (1, -1)
         )
         cloth, pole = [*upper.tolist(), *lower[::-1].tolist()], [foot.tolist(), top.tolist()]
-        marks: list[Mark] = [Stroke([cloth], DARK, 0.02 * unit, 0.85), Fill([cloth], "flag")]
+        marks: list[Mark] = [Stroke([cloth], DARK, 0.02 * unit, 0.85), Fill([cloth], self._gold)]
         marks += [Stroke([pole], DARK, 0.042 * unit, 0.85), Stroke([pole], "#F4EBD8", 0.024 * unit)]
-        marks.append(Dots(pole[1:], 0.028 * unit, "flag"))
+        marks.append(Dots(pole[1:], 0.028 * unit, self._gold))
         within = world.landscape.sightlines(view).window_onto(self.foot, 0.3 * world.rider_size)
         yield Figure(marks, self._alpha(), within=within)

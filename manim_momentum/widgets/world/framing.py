@@ -6,12 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.figures.solids import normalized
 from manim_momentum.drawing.landscape import Landscape
 from manim_momentum.drawing.view import View
+from manim_momentum.widgets.dial import phase
 from optim.objective import Array
 
 CLEARANCE = 0.05
 """The eye stays this far above the ground."""
+SMALLEST_FIGURE = 1.2
+_UP = np.array([0.0, 0.0, 1.0])
 _ALONG_THE_WAY = np.linspace(0.04, 1, 24)[:, None, None]
 
 
@@ -27,6 +31,31 @@ def fitted(
         target = target + 0.8 * np.subtract(seen.center, room.center) / (stretch, 1) / view.scale @ view.axes[:2]
         view = replace(view, target=tuple(target.tolist()), scale=min(view.scale * growth**0.7, closest))
     return view
+
+
+def overhead(view: View) -> float:
+    return phase(view.elevation, 0.6, math.pi / 2)
+
+
+def leaning(view: View, up: Array) -> Array:
+    """From above, a figure that stood upright would be only a helmet, so it leans back from the camera."""
+    return normalized(up + 2.2 * overhead(view) * view.axes[1])
+
+
+def enlargement(view: View, rider_size: float) -> float:
+    """Figures are drawn larger than life from far away, and on a map never so large as to hide the paths."""
+    height = rider_size * view.scale
+    shown = (height**4 + SMALLEST_FIGURE**4) ** 0.25
+    return float(shown + (min(shown, 1.55) - shown) * overhead(view)) / height
+
+
+def as_drawn(landscape: Landscape, view: View, points: Array, rider_size: float) -> Array:
+    """About where points come in the frame, if those that are off the ground belong to figures."""
+    heights = (points - landscape.under(points))[:, 2:].clip(0, 1.1 * rider_size)
+    growth = enlargement(view, rider_size)
+    places = view.project(points + heights * (growth * leaning(view, _UP) - _UP))
+    wider = 0.3 * max(growth - 1, 0) * view.scale * heights * (1, 0)
+    return np.vstack([places - wider, places + wider])
 
 
 def hidden_share(landscape: Landscape, view: View, points: Array) -> float:

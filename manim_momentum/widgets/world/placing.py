@@ -105,5 +105,5 @@ def _may_stay(words: Movable, spot: Array, moments: list[_Moment]) -> bool:
         box = footprints(spot)
         if (Clutter(boxes=clutter.boxes).gaps(box) < _TOUCHING).any():
             return False
-        touched.append((clutter.gaps(box, with_strays=not words.is_at_the_edge) < _TOUCHING).any())
+        touched.append(clutter.gaps(box, with_strays=not words.is_at_the_edge).min(initial=1) < _TOUCHING)
     return sum(touched) <= 2 and not touched[-1]

@@ -33,6 +33,7 @@ class Skater(Runner):
 
     def __init__(self, world: World, run: Trajectory, clock: StepClock, color: Color | None = None) -> None:
         super().__init__(world, run, clock, color)
+        self._clothes = self.style.theme.vivid(self.tint)
         self._moods = {name: Dial(0) for name in MOODS}
         self._body: Memo[figure.Skater] = Memo()
 
@@ -56,7 +57,7 @@ class Skater(Runner):
             pose = pose.toward(MOODS[name], dial.value)
         if wind is not None and wind.any():  # on a stretched map the scarf still trails behind
             wind = math.hypot(*wind) * normalized(wind * (self.world.view.stretch, 1, 1))
-        return figure.Skater(stance, pose, self.world.view.around(stance.contact), self.tint, wind)
+        return figure.Skater(stance, pose, self.world.view.around(stance.contact), self._clothes, wind)
 
     def silhouette(self) -> list[Array]:
         return self._body.get(self._posed).silhouette()
@@ -75,7 +76,7 @@ class Skater(Runner):
         if fallen == 1 or not view.is_ahead(stance.contact):
             return
         loose = stance._replace(contact=stance.contact - 0.7 * fallen * stance.size * stance.up)
-        marks = [*figure.board(loose, view, self.tint, self.dimmed), *self._body.get(self._posed).body(self.dimmed)]
+        marks = [*figure.board(loose, view, self._clothes, self.dimmed), *self._body.get(self._posed).body(self.dimmed)]
         solid = None if fallen else Box.holding(view.project(self.hull(stance, 0.17)))
         yield Figure(marks, 1 - phase(fallen, 0.8, 1), solid, self.unhidden())
         if dust and self.clock.pace.value > 0:

@@ -22,9 +22,9 @@ from manim_momentum.widgets.dial import Dial, phase
 from manim_momentum.widgets.direction import together
 from manim_momentum.widgets.widget import GROUND, MARKERS, PATHS, WORDS, Sketch, Widget
 from manim_momentum.widgets.world.camera import Camera
+from manim_momentum.widgets.world.framing import enlargement, leaning, overhead
 from optim.objective import Array, Objective
 
-SMALLEST_FIGURE = 1.2
 DIM = 0.35
 """How much light is left to things outside the spotlight."""
 _WHOLE = FRAME.grown(0.02)
@@ -55,7 +55,7 @@ class World(Widget):
         self.landscape = Landscape(terrain_of(objective, window, None), aspect, tall, sun, self.style.theme)
         has_captions = self.style.presentation.captions == "on"
         room = SAFE._replace(bottom=CAPTION_STRIP.top + 0.3 if has_captions else SAFE.bottom, top=SAFE.top - 0.2)
-        self.camera = Camera(self.landscape, room, facing, hand, closest=0.5 * FRAME.height / rider_size)
+        self.camera = Camera(self.landscape, room, facing, hand, rider_size)
         self.things: list[Thing] = []
         """All that has been asked into the world, and not yet out of it."""
         self.shade, self.night = Dial(0), Dial(0)
@@ -83,11 +83,10 @@ class World(Widget):
         return bool(in_frame and self.landscape.sightlines(self.view).sees(point[None])[0])
 
     def _overhead(self) -> float:
-        return phase(self.view.elevation, 0.6, math.pi / 2)
+        return overhead(self.view)
 
     def standing(self, up: Array) -> Array:
-        """From above, a figure that stood upright would be only a helmet, so it leans back from the camera."""
-        return normalized(up + 2.2 * self._overhead() * self.view.axes[1])
+        return leaning(self.view, up)
 
     def facing(self, board: Array) -> Array:
         """On a map the board turns toward the left and right, or its rider would be seen edge on."""
@@ -100,10 +99,7 @@ class World(Widget):
 
     @property
     def figure_scale(self) -> float:
-        """Figures are drawn larger than life from far away, and on a map never so large as to hide the paths."""
-        height = self.rider_size * self.view.scale
-        shown = (height**4 + SMALLEST_FIGURE**4) ** 0.25
-        return (shown + (min(shown, 1.55) - shown) * self._overhead()) / height
+        return enlargement(self.view, self.rider_size)
 
     def disc(self, center: Array, radius: float) -> Oval:
         """A circle that lies on the ground, as the camera sees it."""

@@ -4,15 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from manim import linear
 from viewing import experiment
 
 from manim_momentum import Lesson, beat, deeper
 from manim_momentum.drawing.marks import Panel
+from manim_momentum.lesson import stage
 from manim_momentum.playback.film import Film
 from manim_momentum.playback.layout_check import check_layout
-from manim_momentum.widgets import Arena, Box, Formula, Label, Line, Spot, Tag, pause, then
+from manim_momentum.widgets import Arena, Axes, Box, Dial, Formula, Label, Line, Spot, Tag, after, pause, then
+from manim_momentum.widgets.foresight import Foresight
 from manim_momentum.widgets.widget import WORDS, Sketch
 from manim_momentum.widgets.world.valley import valley_world
+from manim_momentum.words.phrase import Phrase
 
 RUNS = experiment("valley")
 RIDER = "the rider 'gradient descent'"
@@ -91,15 +95,50 @@ def test_words_in_flight_or_fading_are_not_judged():
     assert reports(gather) == reports(cross_fade) == []
 
 
-def test_a_reading_may_lie_only_on_a_path_that_leaves_the_picture():
-    def under_the_counter(scene, beyond):
-        view, (x, y) = scene.eye.planned(), scene.arena.counter.occupied()[0].center
-        ends = view.target[:2] + np.subtract([(x - beyond, y), (x + beyond, y)], view.center) / view.scale
-        places = ends * scene.world.landscape.unit + scene.world.window.center
-        scene.add(scene.arena.counter, Line(scene.world, *places, "gd"))
+def line_through(scene, center, reach):
+    """A level line about a place in the frame."""
+    view, (x, y) = scene.eye.planned(), center
+    ends = view.target[:2] + np.subtract([(x - reach, y), (x + reach, y)], view.center) / view.scale
+    return Line(scene.world, *(ends * scene.world.landscape.unit + scene.world.window.center), "gd")
 
+
+def test_a_reading_may_lie_only_on_a_path_that_leaves_the_picture(monkeypatch):
+    def under_the_counter(scene, reach):
+        counter = scene.arena.counter
+        scene.add(counter, line_through(scene, counter.occupied()[0].center, reach))
+
+    assert reports(lambda scene: under_the_counter(scene, 0.3)) == []
+    monkeypatch.setattr(stage, "make_room", lambda *_: [])
     assert reports(lambda scene: under_the_counter(scene, 0.3)) == ["'step 0' covers a path"]
     assert reports(lambda scene: under_the_counter(scene, 2)) == []
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda world: Tag(Spot(world, (-60, 30)), "words"),
+        lambda world: Formula(world, Phrase.words("words"), (-3, 2)),
+        Axes,
+    ],
+    ids=["tag", "formula", "axes"],
+)
+def test_words_give_way_to_a_line_that_comes_later(make, monkeypatch):
+    def cross_out(scene):
+        words = make(scene.world)
+        scene.play(words.appear())
+        scene.play(line_through(scene, words.occupied()[0].center, 1).grow())
+
+    assert reports(cross_out) == []
+    monkeypatch.setattr(stage, "make_room", lambda *_: [])
+    assert [report for report in reports(cross_out) if "covers a path" in report]
+
+
+def test_foresight_shows_the_future_and_changes_nothing():
+    dial, label = Dial(1), Label("one", Box(0, 0, 1, 1))
+    events = [then(dial.to(3, 1, rate_func=linear), dial.to(7, 1, rate_func=linear)), after(1, label.appear(0.1))]
+    seen = [(time, dial.value, label.opacity) for time in Foresight(events, []).moments(0.6)]
+    assert np.array(seen) == pytest.approx(np.array([(0.5, 2, 0), (1, 3, 0), (1.5, 5, 1), (2, 7, 1)]), abs=1e-4)
+    assert (dial.value, label.opacity) == (1, 0)
 
 
 @pytest.mark.parametrize(("place", "count"), [((-4, -0.3), 1), ((-4, 3.2), 0)])

@@ -1,5 +1,6 @@
 """A skateboard in a valley: why plain descent zigzags, and what momentum changes."""
 
+import numpy as np
 from manim import Animation
 
 from manim_momentum import Lesson, beat, deeper, loop
@@ -7,7 +8,7 @@ from manim_momentum.scenes.pictures.valley.contour import Contour
 from manim_momentum.scenes.pictures.valley.diagram import StepDiagram
 from manim_momentum.scenes.pictures.valley.factor_plot import FactorChart
 from manim_momentum.scenes.pictures.valley.hops import Gap, Mirror, Slopes, tangent
-from manim_momentum.scenes.pictures.valley.lanes import Lane
+from manim_momentum.scenes.pictures.valley.lanes import lanes_of
 from manim_momentum.scenes.pictures.valley.probe import Probe
 from manim_momentum.widgets import (
     Arena,
@@ -27,6 +28,7 @@ from manim_momentum.widgets import (
 from manim_momentum.widgets.world.valley import loss_formula, valley_world
 from manim_momentum.words.numbers import percent, rounded
 from optim.experiments.valley import ValleyExperiment
+from optim.outcome import Outcome
 from optim.trajectory import Trajectory
 
 
@@ -134,9 +136,10 @@ class Valley(Lesson):
         if runs.creeps:
             moving = eye.to(eye.from_side(skater.during(calm, slow), self.flag), 2.2)
             self.say("creeps", self.axes.vanish(), moving, clock.run(slow, 3.4))
-        gap = Gap(world, run, "text")
-        moving = eye.to(eye.from_side(skater.during(0.3 * run.steps, run.steps), self.flag, gap), 2.4)
-        ending = then(clock.run(run.steps, 2), together(self.react(skater, run.steps), gap.measure()))
+        gaps = [] if run.outcome is Outcome.ARRIVED else [Gap(world, run, "text")]
+        beside = gaps or [skater.at(run.steps) + np.r_[skater.beside_flag, 0]]
+        moving = eye.to(eye.from_side(skater.during(0.3 * run.steps, run.steps), self.flag, *beside), 2.4)
+        ending = then(clock.run(run.steps, 2), together(self.react(skater, run.steps), *map(Gap.measure, gaps)))
         self.say(
             f"careful_{run.outcome}",
             self.axes.vanish(),
@@ -174,7 +177,12 @@ class Valley(Lesson):
         self.say("bold", self.gauge.opened.to(1, 0.4), moving, hops, lr=run.rule.lr)
         back, [skater], run = self.try_again(runs.edge, ghosts=True), arena.riders, runs.edge
         mirror = Mirror(self.world, run, runs.settings.curvatures)
-        moving = eye.to(eye.from_end(skater.during(0, 1), run.start * (0.8, 0), room=eye.room.inset(top=0.5)), 1.4)
+        hop, room = skater.during(0, 1), eye.room.inset(top=0.5)
+        if runs.crawls:
+            moving = eye.to(eye.from_end(hop, run.start * (0.8, 0), room=room), 1.4)
+        else:  # from the end, a hop that also goes far along would not seem to land at the mirror image
+            shot = eye.from_above(hop, run.start * (1, -1), self.flag, room=room.inset(top=0.4))
+            moving = together(eye.to(shot, 1.4), after(1, self.axes.appear()))
         self.say(
             "edge", moving, then(back, mirror.measure(), pause(0.3), clock.run(1, 1.8), pause(1.1)), lr=run.rule.lr
         )
@@ -189,8 +197,12 @@ class Valley(Lesson):
         runs, eye, clock = self.experiment, self.eye, self.clock
         back, [skater], run = self.try_again(runs.reckless, ghosts=True), self.arena.riders, runs.reckless
         hops = int(min(skater.act.exit_step, run.steps, 9))
-        near, far = (eye.from_end(skater.during(0, until), run.start * (0.8, 0)) for until in (2, skater.last_seen))
-        growing = together(mirror.level.grow(0.6), clock.run(hops, 3.2))
+        floor = run.start * (min(0.8, run.at(skater.last_seen)[0] / run.start[0] + 0.15), 0)
+        near, far = (
+            eye.from_end(skater.during(0, 2), run.start * (0.8, 0)),
+            eye.from_end(skater.during(0, skater.last_seen), floor),
+        )
+        growing = together(mirror.level.grow(0.6) if runs.crawls else pause(0), clock.run(hops, 3.2))
         self.say("reckless", then(eye.to(near, 1.3), eye.to(far, 3)), then(back, growing), lr=run.rule.lr)
         capped = after(1.4, self.gauge.safe_up_to(runs.limit, "gd"))
         if skater.act.exit_step < run.steps:
@@ -292,9 +304,10 @@ class Valley(Lesson):
         }
         reactions = (on(rider.tint, self.react(rider, finish)) for rider in arena.riders)
         self.say("race_result", eye.to(arena.finish_shot(finish), 2), *reactions, **said)
-        late = [rider.during(0.1 * finish, finish) for rider in arena.riders]
+        late = [rider.during(0.1 * finish, finish) for rider in arena.riders if rider.act.exit_step > finish]
         room = eye.room.inset(4, 0, 1.6) if self.start[0] > 0 else eye.room.inset(1.6, 0, 4)
-        self.paths = eye.from_above(*(rider.trail for rider in arena.riders), *late, self.flag, room=room)
+        self.trails = [rider.trail.extent() for rider in arena.riders]
+        self.paths = eye.from_above(*self.trails, *late, self.flag, room=room)
         if runs.swing:
             self.say(f"swing_{runs.swing}", eye.to(self.paths, 1.6), rolling.feel(None), after(1.3, self.axes.appear()))
             self.hold(0.9)
@@ -304,20 +317,25 @@ class Valley(Lesson):
         finish = runs.finish(runs.reckless_momentum)
         out = min(plain.last_seen, finish)
         moving = eye.to(
-            eye.shot(plain.during(0, min(out, 5)), rolling.during(0, finish), self.flag, turn=24, rise=19), 1.2
+            eye.shot(
+                plain.during(0, min(out, max(5, plain.act.exit_step - 2))),
+                rolling.during(0, finish),
+                self.flag,
+                turn=24,
+                rise=19,
+            ),
+            1.2,
         )
         self.say("rematch", moving, then(back, self.clock.run(out, 3.5)), lr=runs.reckless.rule.lr)
-        moving = eye.to(eye.wide(rolling.during(0.4 * out, finish), self.flag, turn=40, rise=18), 2)
+        staying = [plain.during(out, finish)] if plain.act.exit_step > out else []
+        moving = eye.to(eye.wide(rolling.during(0.4 * out, finish), *staying, self.flag, turn=40, rise=18), 2)
         ending = then(arena.race(finish, 1.9, first=finish), self.react(rolling, finish))
         self.say("survives" if runs.survives else f"rematch_{runs.reckless_momentum.outcome}", moving, ending)
 
     def compare_moves(self, plain: Runner, rolling: Runner) -> None:
         runs, eye = self.experiment, self.eye
-        lanes = [
-            Lane(rider, runs.steps_compared, aside, max(runs.top_speeds))
-            for rider, aside in ((plain, -0.17), (rolling, 0.03))
-        ]
-        moving = after(0.6, eye.to(eye.from_above(*lanes, (0, 0), room=eye.room.inset(0.3, 0.5, 0, 2.7)), 2))
+        shot, lanes = lanes_of((plain, rolling), runs.steps_compared, runs.top_speeds)
+        moving = after(0.6, eye.to(shot, 2))
         leaving = together(plain.vanish(0.6), rolling.vanish(0.6), self.axes.vanish(), self.world.shade.to(0.5))
         self.say("along_only", leaving, moving, *(lane.flatten(2.2) for lane in lanes))
         self.say("only_pushes", lanes[0].stand_up(2.4))
@@ -346,6 +364,9 @@ class Valley(Lesson):
         ]
         drawing = together(arena.race(finish, 2.4, first=3), *(rule.appear() for rule in rules))
         ending = together(*(self.react(rider, finish) for rider in arena.riders))
-        moving = together(self.tidy(self.gauge.opened.to(0, 0.3)), eye.to(self.paths, 1.2))
+        shot, rides = self.paths, [rider.during(0, min(finish, rider.act.exit_step)) for rider in arena.riders]
+        if not eye.clears(shot, [rule.words.box.grown(0.2) for rule in rules], *self.trails, *rides):
+            shot = eye.from_above(*self.trails, *rides, self.flag, room=eye.room.inset(bottom=1.2, top=1.6))
+        moving = together(self.tidy(self.gauge.opened.to(0, 0.3)), eye.to(shot, 1.2))
         self.conclude("takeaway" if runs.momentum_helps else "takeaway_limits", moving, then(back, drawing, ending))
         self.hold(1.3)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from manim_momentum.playback.faults.contrast import Backdrops
 from manim_momentum.playback.faults.picture import PASSING, Fault, Picture
 from manim_momentum.playback.faults.subjects import out_of_sight
-from manim_momentum.playback.faults.words import on_paths, overlapping, unreadable
+from manim_momentum.playback.faults.words import covered, on_paths, overlapping, unreadable
 from manim_momentum.playback.film import Film
 from manim_momentum.playback.renderer import FrameRequest, Layers
 from manim_momentum.playback.timeline import Cut
@@ -52,7 +52,7 @@ class _Faults:
         self.problems: dict[str, Problem] = {}
 
     def _found(self, picture: Picture) -> Iterator[Fault]:
-        for find in (unreadable, overlapping, on_paths, out_of_sight):
+        for find in (unreadable, overlapping, covered, on_paths, out_of_sight):
             yield from find(picture)
         if not picture.is_passing:
             yield from self._backdrops.faint(picture)

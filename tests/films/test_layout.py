@@ -52,6 +52,7 @@ def problems(*make, brief_caption=False):
         ([lambda: Label("one", Box(6, 0, 7.1, 1))], "leaves the margins"),
         ([lambda: Label("one", MIDDLE, size=0.1)], "too small"),
         ([lambda: Label("one \U0010fff0", MIDDLE)], "has no glyph"),
+        ([lambda: Label("one", MIDDLE), lambda: Sketch(lambda: [Panel(MIDDLE, "gd")]).set_z_index(0)], "is covered"),
         ([lambda: Label("one", MIDDLE), lambda: Sketch(lambda: [line((-9, -3), (9, 3), "gd", BOLD)])], "covers a path"),
         ([lambda: Label("one", MIDDLE, color="grid")], "'one' has less than 4.5:1"),
         ([lambda: Label("one", MIDDLE), lambda: Sketch(lambda: [Panel(MIDDLE, "gd")])], "'one' has less than 4.5:1"),

@@ -7,10 +7,10 @@ import numpy as np
 
 from manim_momentum.drawing.box import FRAME, SAFE, Box
 from manim_momentum.drawing.lettering import SMALLEST
-from manim_momentum.drawing.marks import Figure, Stroke
+from manim_momentum.drawing.marks import Figure, Panel, Stroke
 from manim_momentum.drawing.polyline import clip_segments
 from manim_momentum.drawing.shapes import LINE
-from manim_momentum.playback.faults.picture import LEGIBLE, Fault, Picture, Text, is_caption
+from manim_momentum.playback.faults.picture import LEGIBLE, PASSING, Fault, Picture, Text, is_caption
 from manim_momentum.widgets.world.badge import Badge
 from optim.errors import quote
 from optim.objective import Array
@@ -18,7 +18,7 @@ from optim.objective import Array
 _TOLERANCE = 0.02
 _MARGINS = SAFE.grown(0.06)
 """A tall bracket or a descender may reach a little beyond its line."""
-_CROSSING = 1.0
+_CROSSING = 1.5
 """Seconds that a label and a path may take to pass each other."""
 
 
@@ -44,6 +44,18 @@ def overlapping(picture: Picture) -> Iterator[Fault]:
     for first, second in combinations(picture.texts, 2):
         if _overlap(first.bounds, second.bounds):
             yield first.fault(f"overlaps {second}", second)
+
+
+def covered(picture: Picture) -> Iterator[Fault]:
+    """By a bar, a shade or the plate of something else."""
+    texts, below = {id(text.words): text for text in picture.texts}, list[Text]()
+    for mark, owner, opacity in picture.marks:
+        if id(mark) in texts:
+            below.append(texts[id(mark)])
+        elif isinstance(mark, Panel) and (alpha := opacity * mark.alpha) > 0.25:
+            for text in below:
+                if text.owner is not owner and _overlap(text.bounds, mark.box.grown(-0.03)):
+                    yield text.fault("is covered", excused=PASSING * (opacity < 1 or alpha < LEGIBLE))
 
 
 def _overlap(first: Box, second: Box) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from manim_momentum.drawing.box import SAFE
 from manim_momentum.drawing.lettering import CAPTION, CENTER, LABEL, Lettering
 from manim_momentum.drawing.marks import Mark, Panel, Stroke
 from manim_momentum.drawing.polyline import left_of, split, unit
@@ -75,7 +76,7 @@ class Axes(Thing):
     def draw(self) -> Iterable[Mark]:
         marks = [*self._axis(0, "x", "along"), *self._axis(1, "y", "across")]
         yield from (mark for mark in marks if not isinstance(mark, Lettering))
-        if not (texts := [mark for mark in marks if isinstance(mark, Lettering)]):
+        if not (texts := [mark for mark in marks if isinstance(mark, Lettering) and SAFE.covers(mark.bounds())]):
             return
         boxes = np.array([text.bounds() for text in texts])
         shown = np.where(np.tril(Clutter(boxes=boxes).gaps(boxes) < 0.05, -1).any(axis=1), 0.0, 1.0)

@@ -151,6 +151,11 @@ class Camera:
 
         return view
 
+    def clears(self, shot: Shot, boxes: Sequence[Box], *subjects: Subject) -> bool:
+        """Whether a shot shows its subjects outside some parts of the frame."""
+        places = as_drawn(self.landscape, shot(), points_of(self.landscape, subjects), self._rider_size)
+        return not any(box.contains(places).any() for box in boxes)
+
     def cut_to(self, shot: Shot) -> None:
         self.planned, self._move = shot, _Move(shot, shot)
 

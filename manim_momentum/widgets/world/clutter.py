@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from manim_momentum.drawing.box import FRAME, SAFE, Box
 from manim_momentum.drawing.lettering import Lettering
-from manim_momentum.drawing.marks import Dots, Figure, Fill, Mark, Panel, Stroke
+from manim_momentum.drawing.marks import Dots, Figure, Fill, Mark, Panel, Points, Stroke
 from manim_momentum.drawing.polyline import clip_segments
 from manim_momentum.widgets.widget import Widget
 from manim_momentum.widgets.world.runner import Runner
@@ -41,6 +42,9 @@ class Clutter(NamedTuple):
         )
 
 
+_known: WeakKeyDictionary[Widget, tuple[list[Mark], Clutter]] = WeakKeyDictionary()
+
+
 def shown_parts(widgets: Iterable[Widget], least: float, opacity: float = 1.0) -> Iterator[tuple[Widget, float]]:
     """The widgets and their parts that have at least some opacity, with that opacity."""
     for widget in widgets:
@@ -49,11 +53,19 @@ def shown_parts(widgets: Iterable[Widget], least: float, opacity: float = 1.0) -
             yield from shown_parts((part for part in widget.submobjects if isinstance(part, Widget)), least, own)
 
 
+def box_of(rider: Runner) -> Box | None:
+    """From its outline, since its figure is costly to draw. One that has fallen is in nothing's way."""
+    return None if rider.moment.fallen else Box.holding(rider.outline())
+
+
 def clutter_of(widget: Widget) -> Clutter:
     """Without its parts."""
-    if isinstance(widget, Runner):  # its figure is costly to draw
-        return Clutter() if widget.moment.fallen else Clutter(boxes=np.array([Box.holding(widget.outline())]))
-    return Clutter.joining(_of_marks(widget.marks()))
+    if isinstance(widget, Runner):
+        return Clutter(boxes=np.array([box])) if (box := box_of(widget)) else Clutter()
+    marks = widget.marks()
+    if _known.get(widget, (None,))[0] is not marks:
+        _known[widget] = marks, Clutter.joining(_of_marks(marks))
+    return _known[widget][1]
 
 
 def _of_marks(marks: Iterable[Mark]) -> Iterator[Clutter]:
@@ -70,7 +82,7 @@ def _of_marks(marks: Iterable[Mark]) -> Iterator[Clutter]:
             yield Clutter(boxes=np.array([mark.bounds()]))
 
 
-def _along(lines: list) -> Clutter:  # type: ignore[type-arg]
+def _along(lines: list[Points]) -> Clutter:
     if not lines:
         return Clutter()
     corners = np.array(list(chain.from_iterable(lines)), dtype=float)

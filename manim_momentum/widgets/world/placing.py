@@ -6,19 +6,19 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from manim import Animation, Mobject
 
+from manim_momentum.drawing.box import Box
 from manim_momentum.widgets.foresight import Foresight
-from manim_momentum.widgets.tracking import Memo
 from manim_momentum.widgets.widget import Widget
 from manim_momentum.widgets.world.axes import Axes
-from manim_momentum.widgets.world.clutter import Clutter, clutter_of, shown_parts
+from manim_momentum.widgets.world.clutter import Clutter, box_of, clutter_of, shown_parts
 from manim_momentum.widgets.world.movable import Footprints, Movable
 from manim_momentum.widgets.world.runner import Runner
 from manim_momentum.widgets.world.tag import Tag
 from manim_momentum.widgets.world.world import Thing
 from optim.objective import Array
 
-_LOOKS_APART, _GLIDE = 0.3, 0.6
-"""Seconds."""
+_LOOKS_APART, _GLIDE, _CROSSING = 0.3, 0.6, 1.3
+"""Seconds: between two looks at what is to come, for a move to a new place, and for a line to pass under words."""
 _STEADY = 0.9
 _ROOMY, _TOUCHING = 0.09, -0.03
 """A new place has this much space around it. An old one is kept until something touches it."""
@@ -54,13 +54,16 @@ def _survey(
     """At each moment of rest: what cannot move, and the words that can."""
     clutter: dict[float, Clutter] = {}
     stays: dict[Movable, dict[float, Footprints]] = defaultdict(dict)
-    memos: dict[Widget, Memo[Clutter]] = defaultdict(Memo)
+    riders: dict[Runner, Box] = {}
     for time in foresight.moments(_LOOKS_APART):
         parts = [part for part, _ in shown_parts(things, _STEADY)]
         if is_passing(parts):
+            riders = {}
             continue
-        fixed = (part for part in parts if not isinstance(part, Movable | Axes))
-        clutter[time] = Clutter.joining(memos[part].get(lambda part=part: clutter_of(part)) for part in fixed)  # type: ignore[misc]
+        before, riders = riders, {part: box for part in parts if isinstance(part, Runner) and (box := box_of(part))}
+        swept = [box.union(before.get(rider, box)) for rider, box in riders.items()]
+        fixed = (clutter_of(part) for part in parts if not isinstance(part, Movable | Axes | Runner))
+        clutter[time] = Clutter.joining([*fixed, Clutter(boxes=np.reshape(swept, (-1, 4)))])
         for part in parts:
             if isinstance(part, Movable) and not part.is_in_flight:
                 stays[part][time] = part.footprints()
@@ -99,11 +102,10 @@ def _crowding(words: Movable, boxes: Array, clutter: Clutter) -> Array:
 
 
 def _may_stay(words: Movable, spot: Array, moments: list[_Moment]) -> bool:
-    """A line may pass by under it."""
     touched = []
     for clutter, footprints in moments:
         box = footprints(spot)
         if (Clutter(boxes=clutter.boxes).gaps(box) < _TOUCHING).any():
             return False
         touched.append(clutter.gaps(box, with_strays=not words.is_at_the_edge).min(initial=1) < _TOUCHING)
-    return sum(touched) <= 2 and not touched[-1]
+    return sum(touched) * _LOOKS_APART < _CROSSING and not touched[-1]

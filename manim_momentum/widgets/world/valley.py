@@ -35,7 +35,17 @@ def valley_world(runs: Sequence[Trajectory], *places: Array) -> World:
     return World(objective, window, start, (0, 0), float(tall), float(aspect), rider_size=0.36 * out)
 
 
+def mirrored(start: Array, degrees: float) -> float:
+    """A direction on the map that suits a start at the top right, for the start that there is."""
+    return float(np.sign(start[1]) * (degrees if start[0] > 0 else 180 - degrees))
+
+
+def coefficient(value: float) -> float | str:
+    """Nobody writes 1x."""
+    return "" if value == 1 else value
+
+
 def loss_formula(curvatures: tuple[float, float]) -> Phrase:
     """With each term in the colour of its direction."""
-    gentle, steep = ("" if curvature == 2 else curvature / 2 for curvature in curvatures)
+    gentle, steep = (coefficient(curvature / 2) for curvature in curvatures)
     return current_style().formula("[text|f] = [along|gentle x^2] + [across|steep y^2]", gentle=gentle, steep=steep)

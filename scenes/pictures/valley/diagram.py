@@ -1,8 +1,11 @@
 """Momentum's first three steps as arrows, on a map that is stretched until their parts along the valley show."""
 
+from functools import partial
+
 import numpy as np
 from manim import Animation
 
+from manim_momentum.drawing.box import FRAME
 from manim_momentum.widgets import (
     Axes,
     Bracket,
@@ -20,6 +23,7 @@ from manim_momentum.widgets import (
     then,
     together,
 )
+from manim_momentum.widgets.world.valley import mirrored
 from manim_momentum.words.numbers import rounded
 from manim_momentum.words.phrase import Phrase
 
@@ -38,25 +42,29 @@ class StepDiagram:
         length, width, _ = np.ptp(points, axis=0)
         self.factor = max(round(_SHAPE * width / length), 1)
         room = camera.room.inset(1.2 * (run.start[0] < 0) + 0.3, 0, 1.2 * (run.start[0] > 0) + 0.3, 1.25)
-        self.map, self._stretched = (camera.from_above(*seen, room=room, stretch=each) for each in (1, self.factor))
+        heads = self.world.landscape.lift(run.positions[1:4]) + np.array([0, 0, self.world.rider_size])
+        self.map, self._stretched = (
+            camera.from_above(*seen, heads, room=room, stretch=each) for each in (1, self.factor)
+        )
         top = points[:, 1].max() * self.world.landscape.unit[1]
         self._lane, self._row = (
             top + 0.075 * width * self.world.landscape.unit[1],
             0.065 * width * self.world.landscape.unit[1],
         )
         side = float(run.start[0] < 0)
-        notes = [say("stretched", factor=self.factor)] * (self.factor > 1) + [
-            say("flag_left" if run.start[0] > 0 else "flag_right")
-        ]
+        notes = [say("stretched", factor=self.factor)] if self.factor > 1 else []
+        if camera.clears(self._stretched, [FRAME], (0, 0)):
+            notes.append(say("flag_left" if run.start[0] > 0 else "flag_right"))
         self._notes = [
             Formula(self.world, note, camera.room.inset(bottom=0.1 + 0.65 * row).at(side, 0), (side, 0), 3.5, 0.3)
             for row, note in enumerate(notes)
         ]
+        self._way = partial(mirrored, run.start)
         self.names = (
-            Tag(self.second.kept, say("what_it_keeps"), at=0.5, toward=-20),
-            Tag(self.second.push, say("the_push"), at=0.5, toward=215),
+            Tag(self.second.kept, say("what_it_keeps"), at=0.5, toward=self._way(-20)),
+            Tag(self.second.push, say("the_push"), at=0.5, toward=self._way(215)),
         )
-        self._move_name = Tag(self.second.move, say("next_move"), at=1, toward=150)
+        self._move_name = Tag(self.second.move, say("next_move"), at=1, toward=self._way(150))
         self._across: list[Thing] = []
         self._along = [Parts(Step(rider, step), 0, self._lane) for step in range(3)]
 
@@ -69,7 +77,11 @@ class StepDiagram:
         return then(rising, pause(0.2), stretching)
 
     def keep(self) -> Animation:
-        share = Tag(self.second.kept, self.rider.style.formula("× gamma", gamma=self.rider.run.rule.gamma), toward=-20)
+        share = Tag(
+            self.second.kept,
+            self.rider.style.formula("× gamma", gamma=self.rider.run.rule.gamma),
+            toward=self._way(-20),
+        )
         shrinking = together(self.second.shrink(1.5), after(0.5, self.first.vanish(0.05), share.appear()))
         return then(shrinking, pause(0.3), self.second.carry_over(1.1), together(share.vanish(), pause(0.2)))
 
@@ -87,7 +99,7 @@ class StepDiagram:
             self.rider.style.say("left_over"),
             "across",
             at=self.world.landscape.lift(parts.places()[2]),
-            toward=-90,
+            toward=self._way(-90),
         )
         self._across = [parts.kept, parts.push, left_over]
         return then(parts.copy_out(1.1), pause(0.4), parts.cancel(1.3), left_over.appear(), pause(0.3))

@@ -5,7 +5,7 @@ from manim import Animation
 
 from manim_momentum.drawing.figures.solids import normalized
 from manim_momentum.widgets import Arrow, Bracket, Formula, Runner, Span, Tag, World, after, then, together
-from manim_momentum.widgets.world.valley import loss_formula
+from manim_momentum.widgets.world.valley import coefficient, loss_formula
 from manim_momentum.words.numbers import rounded
 from manim_momentum.words.theme import Color
 from optim.trajectory import Trajectory
@@ -18,7 +18,9 @@ def tangent(rider: Runner) -> Span:
     world, run = rider.world, rider.run
     downhill = normalized(run.pushes[0] / world.landscape.unit) * world.landscape.unit
     here, beside = world.landscape.lift([run.start, run.start + 1e-4 * downhill])
-    reach = 0.7 * world.rider_size * normalized(beside - here)
+    reaches = np.outer(np.linspace(0.7, 0.2, 11), world.rider_size * normalized(beside - here))
+    in_shot = world.camera.room.grown(0.25).contains(world.camera.planned().project(here + reaches))
+    reach = reaches[in_shot.argmax()]
     return Span(world, here - reach, here + reach, "push")
 
 
@@ -36,7 +38,7 @@ class Slopes:
         self.arrows, side = _parts(world, run), float(run.start[0] < 0)
         lines = [
             loss_formula(curvatures),
-            *(say(f"slope_{_WAYS[axis]}", curvature=curvatures[axis]) for axis in (1, 0)),
+            *(say(f"slope_{_WAYS[axis]}", curvature=coefficient(curvatures[axis])) for axis in (1, 0)),
         ]
         self.loss, across, along = (
             Formula(world, text, room.inset(0.15, 0, 0.15, 0.85 * row).at(side, 1), (side, 1), 4.4, 0.42)
@@ -60,8 +62,8 @@ class Mirror:
         self.level = Span(world, ends[0], ends[1], "text", 0.03, is_dashed=True)
         self.arrows = _parts(world, run)
         hops = (
-            say("hop_across", lr=lr, curvature=curvatures[1]),
-            say("hop_along", lr=lr, curvature=curvatures[0], share=lr * curvatures[0]),
+            say("hop_across", lr=lr, curvature=coefficient(curvatures[1])),
+            say("hop_along", lr=lr, curvature=coefficient(curvatures[0]), share=lr * curvatures[0]),
         )
         self.across_hop, self._along_hop = (
             Formula(world, text, (room.left + 3.7, room.top - 0.85 * row), (0, 1), 6.6, 0.42)

@@ -11,6 +11,7 @@ from manim_momentum.drawing.marks import Figure, Panel, Stroke
 from manim_momentum.drawing.polyline import clip_segments
 from manim_momentum.drawing.shapes import LINE
 from manim_momentum.playback.faults.picture import LEGIBLE, PASSING, Fault, Picture, Text, is_caption
+from manim_momentum.widgets import Flag, Runner
 from manim_momentum.widgets.world.badge import Badge
 from optim.errors import quote
 from optim.objective import Array
@@ -64,7 +65,9 @@ def _overlap(first: Box, second: Box) -> bool:
 
 def on_paths(picture: Picture) -> Iterator[Fault]:
     """A path is any line that is drawn boldly: a trail, a curve or an arrow, but no contour, axis or ghost."""
-    for mark, _, opacity in picture.marks:
+    for mark, owner, opacity in picture.marks:
+        if isinstance(owner, Flag | Runner):
+            continue
         if isinstance(mark, Stroke) and mark.width >= LINE and opacity * mark.alpha >= LEGIBLE:
             reach = mark.bounds()
             near = [text for text in picture.texts if _overlap(text.bounds, reach) and not _may_hide(text, reach)]

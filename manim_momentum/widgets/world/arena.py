@@ -17,6 +17,7 @@ from manim_momentum.widgets.world.runner import Runner, side_by_side
 from manim_momentum.widgets.world.skater import Skater
 from manim_momentum.widgets.world.tag import Tag
 from manim_momentum.widgets.world.world import Thing, World
+from optim.history import between
 from optim.outcome import Outcome
 from optim.trajectory import Trajectory
 
@@ -44,12 +45,18 @@ class Arena:
         return self.clock.race(min(to, max(rider.last_seen for rider in self.riders)), seconds, first=first)
 
     def finish_shot(self, step: int) -> Shot:
-        """The flag, and where the riders are at a step."""
+        """The flag, and where the riders are at a step. If one flies out or swings wide, the way that each went."""
+        if any(self._is_wild(rider, step) for rider in self.riders):
+            return self.camera.wide(*(rider.during(0, step) for rider in self.riders), self.flag, turn=14, rise=20)
         ends = [
             rider.during(0.3 * step, step) if isinstance(rider.act, Rolling) else rider.at(step)
             for rider in self.riders
         ]
         return self.camera.wide(*ends, self.flag, turn=60, rise=18, room=self.camera.room.inset(top=0.4))
+
+    def _is_wild(self, rider: Runner, step: int) -> bool:
+        last_moves = rider.act.moves[max(step - 3, 0) : step]
+        return rider.act.exit_step < step or bool((np.abs(last_moves[:, 1]) > 2 * self.world.rider_size).any())
 
     def restart(self, *riders: Runner, ghosts: bool = False, seconds: float = 1.1) -> Animation:
         """Wind the clock back, and put `riders` in the place of those who were riding.
@@ -84,6 +91,9 @@ class Arena:
         return rider.feel("cheer" if outcome is Outcome.ARRIVED else "shrug")
 
     def name(self, rider: Runner, step: float) -> Tag:
-        """Its method's name, over its head at a step."""
+        """Its method's name, over its head at a step, or by its trail if it has flown out."""
+        if rider.act.exit_step < step:
+            on_trail = between(rider.run.positions, 0.85 * rider.act.progress(rider.act.exit_step))
+            return Tag(rider.trail, look_of(rider.run).title, at=self.world.landscape.lift(on_trail))
         hull = rider.at(step) + rider.is_celebrating * np.r_[rider.beside_flag, 0.12 * self.world.rider_size]
         return Tag(rider, look_of(rider.run).title, toward=70, at=hull[-1], avoid=[hull])

@@ -54,8 +54,9 @@ def shown_parts(widgets: Iterable[Widget], least: float, opacity: float = 1.0) -
 
 
 def box_of(rider: Runner) -> Box | None:
-    """From its outline, since its figure is costly to draw. One that has fallen is in nothing's way."""
-    return None if rider.moment.fallen else Box.holding(rider.outline())
+    """From its outline, since its figure is costly to draw. One that is falling will soon be gone."""
+    fallen = rider.moment.fallen
+    return None if fallen == 1 or (fallen and rider.clock.pace.value) else Box.holding(rider.outline())
 
 
 def clutter_of(widget: Widget) -> Clutter:

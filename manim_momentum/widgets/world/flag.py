@@ -51,7 +51,7 @@ class Flag(Thing):
         view = self.world.view
         in_the_way = max(
             phase(float(view.locate(self.foot)[1]) / view.scale, 1.7, 2.1),
-            1 - phase(float(view.project(self.foot)[1]), -3.6, -2.9),
+            1 - phase(float(view.project(self.foot)[1]) - self.world.camera.room.bottom, -0.6, -0.25),
         )
         return self.light.value * (1 - phase(self.world.night.value, 0, 0.7)) * (1 - in_the_way)
 

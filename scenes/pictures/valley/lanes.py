@@ -20,7 +20,7 @@ from manim_momentum.widgets.world.world import Thing
 from manim_momentum.words.numbers import rounded
 from optim.objective import Array
 
-_ASIDE, _TALLEST = (-2.02, 0.36), (1.1, 2.0)
+_ASIDE, _TALLEST = (-2.02, 0.36), (0.9, 2.0)
 """In the frame, for the lower lane and the upper: how far it lies above the floor, and the room for its bars."""
 _THINNEST, _BAR = 0.03, 0.24
 """Bars are no wider, since a long move would otherwise count twice: in height and in width."""

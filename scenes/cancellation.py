@@ -1,126 +1,332 @@
-"""Sideways pushes cancel: momentum's velocity is a sum of past pushes, which add up in x and fold back in y."""
+"""Sideways pushes cancel: a sum of pushes keeps what they agree on, and momentum moves by such a sum."""
 
-from manim_momentum import Lesson, beat, loop
-from manim_momentum.scenes.pictures.cancellation import PushStacks
-from manim_momentum.widgets import LossPlot, Readouts, StepClock, TimePlot, Tracks
-from manim_momentum.widgets.pointer import components
-from manim_momentum.widgets.readouts import StepCounter, Travelled
-from manim_momentum.widgets.step_close_up import StepCloseUp, clearest_step
-from manim_momentum.widgets.valley_board import valley_map
+from manim import Animation
+
+from manim_momentum import Lesson, beat, deeper, loop
+from manim_momentum.scenes.pictures.cancellation.travel_chart import TravelChart
+from manim_momentum.scenes.pictures.cancellation.tray import WAYS, Tray, parts_on_ground
+from manim_momentum.widgets import (
+    Arena,
+    Arrow,
+    Bracket,
+    Formula,
+    Gauge,
+    LossPlot,
+    Runner,
+    Tag,
+    after,
+    on,
+    pause,
+    then,
+    together,
+)
+from manim_momentum.widgets.world.instrument import Instrument
+from manim_momentum.widgets.world.valley import valley_world
 from manim_momentum.words.numbers import percent, rounded
 from optim.experiments.cancellation import CancellationExperiment
-from optim.trajectory import clean_loss
+from optim.outcome import Outcome
+from optim.trajectory import Trajectory, clean_loss
 
 
 class Cancellation(Lesson):
     name = "cancellation"
     experiment: CancellationExperiment
 
+    def setup(self) -> None:
+        super().setup()
+        runs = self.experiment
+        self.world = valley_world([runs.plain, runs.momentum], runs.first_places)
+        self.arena = Arena(self.world, goal=(0, 0))
+        self.eye, self.clock, self.flag = self.world.camera, self.arena.clock, self.arena.flag
+        self.gauge = Gauge(self.world, "η", runs.settings.lr, runs.settings.lr)
+        self.above, self.below = self.eye.room.inset(bottom=-0.15).rows(1, 1.3, gap=0.3)
+        self.fill_the_frame(self.world, self.flag.enter())
+
+    def parts(self, run: Trajectory, step: int) -> list[Arrow]:
+        return [
+            Arrow(self.world, tail, tip, way) for (tail, tip), way in zip(parts_on_ground(run, step), WAYS, strict=True)
+        ]
+
+    @beat
+    def opening(self) -> None:
+        runs, eye, arena, stop = self.experiment, self.eye, self.arena, self.experiment.plain_stop
+        [skater] = arena.riders = arena.line_up(runs.plain)
+        self.add(skater.enter())
+        eye.cut_to(eye.shot(skater.during(0, stop), runs.plain.positions[stop] * (1, 0), turn=6, rise=9, fill=0.92))
+        self.say("works" if runs.plain_signs == "across" else "sets_out", after(0.2, arena.race(stop, 4, first=stop)))
+        gained = Bracket(self.world, *(runs.plain.positions[[0, stop]] * (1, 0)), "along")
+        moving = eye.to(eye.wide(skater.during(0, stop), self.flag, turn=48, rise=24), 2.2)
+        progress = Tag(gained, self.style.say("progress"), at=0.5, toward=-60)
+        self.say(
+            "nowhere" if runs.wastes_effort else "where_to",
+            moving,
+            skater.feel("weary"),
+            after(1.7, progress.with_subject(0.7)),
+        )
+        self.hold(0.8)
+
     @beat
     def split(self) -> None:
-        runs, clock = self.experiment, StepClock()
-        left, self.right = self.picture.columns(1, 1.6, gap=0.35)
-        self.map = valley_map(left, [runs.plain, runs.momentum], counted=True)
-        path = Tracks.on_map(self.map, [runs.plain], clock, until=runs.plain_stop)
-        pushes = PushStacks(self.right, runs.plain, clock, runs.plain_stop)
-        self.stage(self.map, path, pushes, self.counter(clock), formula=self.style.formula("gd"))
-        self.say("split", lr=runs.settings.lr)
-        parts = components(self.map, *runs.plain.positions[:2])
-        self.show(*parts, seconds=0.1)
-        for part in parts:
-            self.play(part.grown.to(1, 0.9))
-        self.hide(*parts, seconds=0.8)
-        self.play(clock.tick(runs.plain_stop, 1.15))
-        self.say(f"signs_{runs.plain_signs}")
-        self.hold()
+        runs, eye, arena, stop, [skater] = (
+            self.experiment,
+            self.eye,
+            self.arena,
+            self.experiment.plain_stop,
+            self.arena.riders,
+        )
+        run, rewinding = runs.plain, self.tidy(arena.clear(), skater.feel(None), self.clock.rewind(1.2))
+        pushes = [Arrow(self.world, *run.positions[step : step + 2], "push") for step in range(stop)]
+        moving = eye.to(eye.shot(*pushes, turn=0, rise=90, room=eye.room.inset(0.6, 1, 0.6, 1.5)), 1.6)
+        hops = (together(push.grow(0.55), self.clock.run(step + 1, 0.8)) for step, push in enumerate(pushes))
+        way = Formula(self.world, self.style.say("flag_below"), eye.room.at(0.5, 0), (0.5, 0), size=0.32)
+        self.say(
+            "stays",
+            moving,
+            after(1.2, self.gauge.appear(), arena.counter.appear(), way.appear()),
+            then(rewinding, pause(0.3), *hops),
+        )
+        self.pieces = [self.parts(run, step) for step in range(stop)]
+        splits = (
+            together(push.vanish(0.5), then(across.grow(0.5), along.grow(0.25)))
+            for push, (along, across) in zip(pushes, self.pieces, strict=True)
+        )
+        self.say(
+            "split",
+            skater.vanish(0.6),
+            *(after(0.5 + 1.2 * min(step, 1) + 0.35 * step, each) for step, each in enumerate(splits)),
+            lr=runs.settings.lr,
+        )
+        along, across = zip(*self.pieces, strict=True)
+        self.say(
+            f"signs_{runs.plain_signs}",
+            on("along", self.world.spotlight(*along)),
+            on("across", self.world.spotlight(*across)),
+        )
+        self.hold(0.6)
 
-    def counter(self, clock: StepClock) -> StepCounter:
-        return StepCounter(self.map.readout_row, clock, self.experiment.settings.steps)
+    @loop
+    def erase(self) -> None:
+        runs, stop = self.experiment, self.experiment.plain_stop
+        self.tray = tray = Tray(self.world, self.eye.room.inset(top=0.75), runs.plain, stop, 1, "text", has_plate=False)
+        cleared = self.tidy(
+            self.arena.clear(self.gauge, self.arena.counter, *(arrow for pair in self.pieces for arrow in pair))
+        )
+        self.between_sentences(cleared, self.flag.vanish(), self.world.shade.to(0.62, 0.5), tray.appear(0.5))
+        self.say("gather", self.lift(1, 2.8), self.lift(0, 2.8))
+        self.say("erase" if runs.plain_signs != "neither" else "no_erase", tray.across.erased.to(1, 3.4))
+        self.mark_poster()
+
+    def lift(self, axis: int, seconds: float) -> Animation:
+        """Each part leaves the ground as it flies to the tray."""
+        chain, count = (self.tray.along, self.tray.across)[axis], len(self.pieces)
+        return together(
+            chain.gather(count, seconds),
+            *(after(step * seconds / count, pair[axis].vanish(0.01)) for step, pair in enumerate(self.pieces)),
+        )
+
+    @beat
+    def sums(self) -> None:
+        runs, tray, say = self.experiment, self.tray, self.style.say
+        along, across = ({"pushed": rounded(pushed, 2), "left": rounded(left, 2)} for pushed, left in runs.plain_sums)
+        self.say("left_across", then(tray.across.summed.to(1), tray.across.note(say("of_pushed", **across))), **across)
+        adding = then(
+            pause(0.5),
+            tray.along.erased.to(float(runs.plain_signs == "both"), 0.3),
+            tray.along.summed.to(1),
+            tray.along.note(say("of_pushed", **along)),
+        )
+        self.say("left_along" if runs.plain_signs == "both" else "all_along", adding, **along)
+        self.hold(1)
+        self.say("filter", then(tray.across.erased.to(0, 1), tray.across.erased.to(1, 2.2)))
+
+    def ride(self, step: int, seconds: float) -> Animation:
+        """One step of momentum: the old pushes fade, the new one joins them, and the skater moves by the sum."""
+        return then(
+            self.tray.aged.to(step, 0.22 * seconds), self.push(step, 0.48 * seconds), self.move(step, 0.3 * seconds)
+        )
+
+    def push(self, step: int, seconds: float) -> Animation:
+        along, across = self.parts(self.experiment.momentum, step)
+        growing = then(across.grow(0.3 * seconds), along.grow(0.15 * seconds))
+        return then(growing, together(along.vanish(0.01), across.vanish(0.01), self.tray.take_in(step, 0.55 * seconds)))
+
+    def move(self, step: int, seconds: float) -> Animation:
+        move = Arrow(self.world, *self.experiment.momentum.positions[step : step + 2], "momentum")
+        return then(move.grow(0.3 * seconds), self.clock.run(step + 1, 0.7 * seconds), move.vanish(0.1))
 
     @beat
     def one_step(self) -> None:
-        run = self.experiment.momentum
-        step = clearest_step(run)
-        close_up = StepCloseUp(self.right, run, step)
-        self.stage(self.map, close_up.overview(self.map), close_up, formula=self.style.formula("momentum"))
-        self.say("shrink", gamma=run.rule.gamma)
-        self.play(close_up.last.grown.to(1))
-        self.wait(0.6)
-        self.play(close_up.carried.grown.to(1, 1.2))
-        self.say("add")
-        self.play(close_up.push.grown.to(1, 1.2))
-        self.say("move")
-        self.play(close_up.move.grown.to(1, 1.2))
-        self.play(close_up.clock.run(step + 1, 1))
-        self.hold(1)
+        runs, arena = self.experiment, self.arena
+        back = self.tidy(
+            arena.clear(self.gauge, arena.counter), arena.restart(*arena.line_up(runs.momentum), seconds=0.6)
+        )
+        self.tray = tray = Tray(self.world, self.below, runs.momentum, runs.first_stop, runs.settings.gamma, "momentum")
+        summing = together(tray.along.summed.to(1, 0.4), tray.across.summed.to(1, 0.4))
+        floor = runs.momentum.positions[: runs.first_stop + 1] * (1, 0)
+        shot = self.eye.shot(
+            arena.riders[0].during(0, runs.first_stop),
+            floor,
+            turn=0,
+            rise=12,
+            room=self.above.inset(top=0.55, bottom=-0.1),
+        )
+        self.say(
+            "moves_by_sum",
+            self.eye.to(shot, 1.5),
+            then(back, pause(0.4), tray.appear(), self.push(0, 1.8), summing, self.move(0, 1.3)),
+        )
+        if runs.first_stop > 1:
+            self.say("shrink", after(0.6, tray.weighed.to(1, 0.5), tray.aged.to(1, 2)), gamma=runs.settings.gamma)
+            self.say("add", self.push(1, 2.8))
+            self.say("move", self.move(1, 2.2))
 
     @beat
     def unroll(self) -> None:
-        runs = self.experiment
-        self.clock = clock = StepClock(runs.first_stop)
-        self.stacks = PushStacks(self.right, runs.momentum, clock, runs.second_stop, rival=runs.plain)
-        self.path = Tracks.on_map(self.map, [runs.momentum], clock, until=runs.second_stop)
-        self.views = self.map, self.path, self.stacks, self.counter(clock)
-        self.stage(*self.views)
-        self.say("all_pushes" if runs.settings.gamma else "no_past_pushes", signs=runs.signs_across)
-        self.hold()
-        self.say("fade")
-        self.show(formula=self.style.formula("unrolled"))
-        self.play(self.stacks.faded.to(1, 2))
-        self.say("link")
-        self.play(self.stacks.linked.to(1, 2))
-        self.hold()
+        runs, stop = self.experiment, self.experiment.first_stop
+        self.rule = Formula(
+            self.world, self.style.formula("unrolled"), (0.3, self.eye.room.top + 0.1), room=7.6, size=0.38
+        )
+        self.say("fade", self.rule.appear(), *[self.ride(2, 3.6)] * (stop > 2))
+        self.say("link", self.ride(3, 3.4) if stop > 3 else self.tray.across.erased.to(0))
 
-    @loop
+    @beat
     def stack(self) -> None:
-        self.hide(self.path, self.stacks, self.views[-1])
-        self.clock.set_value(0)
-        self.stage(*self.views, seconds=0.35)
-        self.say("stack" if self.experiment.cancels else "stack_no_fold")
-        self.play(self.clock.tick(self.experiment.first_stop, 1.03))
-        self.hold()
-        self.mark_poster()
+        rest = [self.ride(step, 2.3) for step in range(4, self.experiment.first_stop)]
+        self.say("stack" if self.experiment.cancels else "stack_no_fold", then(pause(0.2), *rest))
+
+    @deeper(part_of="unroll")
+    def signs(self) -> None:
+        runs, chain = self.experiment, self.tray.across
+        again = then(chain.gather(0, 0.8), chain.gather(runs.first_stop, 4))
+        self.say("all_pushes" if runs.settings.gamma else "no_past_pushes", again, signs=runs.signs_across)
 
     @beat
     def kept(self) -> None:
-        runs, step = self.experiment, self.experiment.first_stop
+        runs, tray, step, say = self.experiment, self.tray, self.experiment.first_stop, self.style.say
         along, across = map(percent, runs.kept(step))
-        self.say("kept_cancels" if runs.cancels else "kept_most", along=along, across=across)
-        self.hold()
+        erasing = then(tray.across.erased.to(1, 1.8), tray.across.note(say("kept", share=across)))
+        self.say(
+            "kept_cancels" if runs.cancels else "kept_most",
+            on("along", tray.along.note(say("kept", share=along))),
+            on("across", erasing),
+            along=along,
+            across=across,
+        )
+        self.hold(0.8)
         if (gains := runs.gains) is not None:
-            self.say("against_plain", step=step, along=rounded(gains[0], 2), across=rounded(gains[1], 2))
-            self.play(self.stacks.rivalled.to(1))
-            self.hold()
+            tray.rival_move = runs.plain.velocities[step]
+            rivals = (on(chain.color, chain.rival.to(1, 0.8), chain.unnote()) for chain in (tray.along, tray.across))
+            self.say("against_plain", *rivals, step=step, along=rounded(gains[0], 2), across=rounded(gains[1], 2))
+            self.hold(1.2)
+
+    @deeper(part_of="kept")
+    def varies(self) -> None:
+        runs, arena = self.experiment, self.arena
         least, most = map(percent, runs.kept_across_range)
-        if least != most:
-            self.say("varies", least=least, most=most)
-            self.play(self.stacks.rivalled.to(0, 0.5))
-            self.play(self.clock.tick(runs.second_stop, 1.0))
-            self.hold(1)
+        back = self.tidy(arena.clear(self.gauge, arena.counter), self.clock.rewind(0.6))
+        self.tray = tray = Tray(self.world, self.below, runs.momentum, runs.first_stop, runs.settings.gamma, "momentum")
+        shown = together(tray.appear(), *(dial.to(1, 0.3) for dial in (tray.along.summed, tray.across.summed)))
+        self.say(
+            "varies",
+            then(back, shown, *(self.ride(step, 1.2) for step in range(runs.first_stop))),
+            least=least,
+            most=most,
+        )
 
     @beat
     def whole_run(self) -> None:
-        runs, clock = self.experiment, StepClock()
-        both = [runs.plain, runs.momentum]
-        upper, lower = self.right.rows(1, 1, gap=0.12)
-        along = TimePlot(upper, both, 0, self.style.say("along").colored("along"))
-        across = TimePlot(lower, both, 1, self.style.say("across").colored("across"))
-        curves = [plot.curves(both, clock) for plot in (along, across)]
-        paths = Tracks.on_map(self.map, both, clock)
-        kept = self.map, paths, across, curves[1], Travelled(across.readout_row, both, clock, 1)
-        self.stage(*kept, along, curves[0], self.counter(clock), formula=self.style.formula("momentum"))
-        self.say("both", lr=runs.settings.lr)
-        self.play(clock.race(runs.settings.steps, 7))
-        self.say(f"travel_{runs.calming}", momentum=runs.momentum.travel[1], plain=runs.plain.travel[1])
+        runs, eye, arena, steps = self.experiment, self.eye, self.arena, self.experiment.settings.steps
+        plain, rolling = arena.line_up(runs.plain, runs.momentum)
+        back = self.tidy(arena.clear(self.gauge, arena.counter), arena.restart(plain, rolling))
+        back = together(back, self.flag.appear())
+        moving = eye.to(eye.wide(plain.during(0, steps), rolling.during(0, steps), self.flag, turn=26, rise=27), 1.4)
+        self.say("both", moving, then(back, pause(0.3), arena.race(steps, 6.5, first=4)), lr=runs.settings.lr)
+        moving = eye.to(eye.wide(plain.trail, rolling.trail, self.flag, turn=76, rise=44), 2.2)
+        lit = (
+            on(rider.tint, arena.react(rider, rider.run.outcome), self.travelled(rider)) for rider in (rolling, plain)
+        )
+        self.say(f"travel_{runs.calming}", moving, *lit, momentum=runs.momentum.travel[1], plain=runs.plain.travel[1])
         if runs.calming == "less_but_wider":
-            self.say("further_out", further=runs.steps_further_out, steps=runs.settings.steps)
-        self.hold()
-        if runs.calming not in ("diverged", "rescued"):
-            loss = LossPlot(upper, both)
-            self.stage(*kept, loss, loss.curves(both, clock), Readouts(loss.readout_row, both, clock))
-            self.say("losses", momentum=clean_loss(runs.momentum), plain=clean_loss(runs.plain))
-            self.hold()
+            self.say("further_out", self.world.spotlight(rolling), further=runs.steps_further_out, steps=steps)
+        self.hold(1.2)
+
+    def travelled(self, rider: Runner) -> Animation:
+        """How far it went across, written at one of its turns."""
+        run = rider.run
+        if run.outcome is Outcome.DIVERGED:
+            return pause(0)
+        turn = self.world.landscape.lift(run.positions[min(3 if rider.tint == "gd" else 5, run.steps)])
+        return Tag(rider.trail, self.style.say("went_across", distance=run.travel[1]), toward=-110, at=turn).appear()
+
+    @deeper(part_of="whole_run")
+    def losses(self) -> None:
+        runs, eye, region = self.experiment, self.eye, self.eye.room.inset(top=0.7).columns(1.3, 1)[1]
+        plot, pair = LossPlot(region, [runs.plain, runs.momentum]), [runs.plain, runs.momentum]
+        chart = Instrument(self.world, region, plot, plot.curves(pair, self.clock))
+        moving = eye.to(
+            eye.wide(
+                *(rider.trail for rider in self.arena.riders),
+                self.flag,
+                turn=14,
+                rise=30,
+                room=eye.room.columns(1.3, 1)[0],
+            ),
+            1.4,
+        )
+        again = then(self.clock.rewind(0.8), self.arena.race(runs.settings.steps, 3.5))
+        self.say(
+            "losses",
+            self.world.spotlight(),
+            chart.appear(),
+            moving,
+            again,
+            momentum=clean_loss(runs.momentum),
+            plain=clean_loss(runs.plain),
+        )
+        self.hold(1)
+
+    @beat
+    def when(self) -> None:
+        runs, eye, arena, sweep = self.experiment, self.eye, self.arena, self.experiment.sweep
+        left, right = eye.room.columns(1.45, 1)
+        self.chart = chart = TravelChart(self.world, right.inset(0, 0.5, 0.1, 0.3), sweep, runs.settings.lr)
+        cleared = self.tidy(arena.clear(), *(rider.vanish(0.6) for rider in arena.riders))
+        moving = eye.to(
+            eye.wide(
+                runs.plain.start * [(1, 1), (1, -1)], self.flag, turn=12, rise=38, room=left.inset(0.3, 0, 0.3, 0.2)
+            ),
+            1.4,
+        )
+        shown = together(chart.appear(), *(trail.appear(0.6) for trail in chart.trails))
+        self.say("always", cleared, moving, shown, after(1.6, chart.slide_to(sweep.lrs[0], 3)))
+        if (crossing := sweep.crossing) is None:
+            self.say("no_crossing", chart.slide_to(sweep.lrs[-1], 5))
+            return
+        self.say("calm_below", chart.slide_to(crossing, 4))
+        self.say("calm_above", chart.slide_to(sweep.lrs[-1], 4), crossing=rounded(crossing, trim=True))
 
     @beat
     def takeaway(self) -> None:
-        self.conclude("takeaway" if self.experiment.calming in ("less", "rescued") else "takeaway_limits")
+        runs, eye, arena, stop = self.experiment, self.eye, self.arena, self.experiment.plain_stop
+        cleared, [skater] = (
+            self.tidy(arena.clear(), arena.restart(seconds=0.01), self.flag.vanish()),
+            arena.line_up(runs.plain),
+        )
+        tray = Tray(self.world, self.below, runs.plain, stop, 1, "text")
+        moving = eye.to(
+            eye.shot(
+                skater.during(0, stop),
+                runs.plain.positions[stop] * (1, 0),
+                turn=0,
+                rise=12,
+                room=self.above.inset(bottom=-0.1),
+            ),
+            1.2,
+        )
+        hops = together(self.clock.run(stop, 3), tray.along.gather(stop, 3), tray.across.gather(stop, 3))
+        ending = together(
+            tray.along.summed.to(1), tray.across.erased.to(1, 2), after(1.6, tray.across.summed.to(1, 0.6))
+        )
+        key = "takeaway" if runs.calming in ("less", "rescued") else "takeaway_limits"
+        self.conclude(key, moving, then(cleared, together(skater.appear(), tray.appear()), pause(0.3), hops, ending))
+        self.hold(1)

@@ -1,15 +1,20 @@
 """Momentum's velocity as a sum of faded pushes, axis by axis."""
 
+from functools import cached_property
+from typing import NamedTuple
+
 import numpy as np
 
 from optim.experiments.base import UNSEEN, compare, mostly_below
 from optim.experiments.in_valley import InValley, ValleySettings, ValleyStepSize
 from optim.objective import Array
-from optim.outcome import Outcome
+from optim.outcome import Outcome, first_for_good
+from optim.loop import descend_batch
 from optim.rules import GradientDescent, Momentum
 from optim.trajectory import Trajectory
 
-FIRST_STOP, SECOND_STOP = 6, 12
+FIRST_STOP = 6
+SWEPT_STEPS = 120
 
 
 def faded_pushes(run: Trajectory, step: int) -> Array:
@@ -22,6 +27,29 @@ def kept_share(run: Trajectory, step: int) -> Array:
     terms = faded_pushes(run, step)
     total = np.abs(terms).sum(axis=0)
     return np.divide(np.abs(run.velocities[step]), total, out=np.ones(2), where=total > 0).clip(max=1)
+
+
+class Sweep(NamedTuple):
+    """Plain descent and momentum at step sizes up to plain descent's limit."""
+
+    lrs: Array
+    paths: Array
+    """By method, step size and step."""
+
+    @property
+    def travel(self) -> Array:
+        """Across the valley, by method and step size."""
+        return np.abs(np.diff(self.paths[..., 1])).sum(axis=-1)
+
+    def nearest(self, lr: float) -> int:
+        return int(np.abs(self.lrs - lr).argmin())
+
+    @property
+    def crossing(self) -> float | None:
+        """The step size from which momentum travels less across, if below it plain descent does."""
+        plain, momentum = self.travel
+        first = first_for_good(momentum < plain)
+        return float(self.lrs[first]) if first and (plain[:first] <= momentum[:first]).all() else None
 
 
 class CancellationSettings(ValleySettings):
@@ -41,11 +69,39 @@ class CancellationExperiment(InValley[CancellationSettings]):
         self.one_way_steps = min([self.momentum.steps, self.plain.steps, *turned[:1].tolist()])
         self.plain_stop = min(FIRST_STOP, self.plain.steps)
         self.first_stop = min(FIRST_STOP, self.one_way_steps)
-        self.second_stop = min(SECOND_STOP, self.one_way_steps)
 
     @property
     def runs(self) -> dict[str, Trajectory]:
         return {"gd": self.plain, "momentum": self.momentum}
+
+    @property
+    def first_places(self) -> Array:
+        """Where the steps that are taken apart lead, if those stay within reason."""
+        places = np.vstack(
+            [self.plain.positions[: self.plain_stop + 1], self.momentum.positions[: self.first_stop + 1]]
+        )
+        return places[(np.abs(places) <= 3 * np.abs(self.plain.start)).all(axis=1)]
+
+    @property
+    def plain_sums(self) -> Array:
+        """For each axis, the total length of plain descent's first pushes, and the length of their sum."""
+        pushes = self.plain.pushes[: self.plain_stop]
+        return np.column_stack([np.abs(pushes).sum(axis=0), np.abs(pushes.sum(axis=0))])
+
+    @property
+    def wastes_effort(self) -> bool:
+        """Whether those pushes bring it less than a third of the way, and under a fifth of their length along."""
+        (_, gained), (across, _) = self.plain_sums
+        return self.plain_signs == "across" and bool(gained < min(abs(self.plain.start[0]) / 3, across / 5))
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        lrs = 2 / self.steep * np.linspace(0.6, 0.985, 155)
+        starts, steps = np.tile(self.plain.start, (len(lrs), 1)), min(self.settings.steps, SWEPT_STEPS)
+        rules = GradientDescent(lrs[:, None]), Momentum(lrs[:, None], self.settings.gamma)
+        return Sweep(
+            lrs, np.array([descend_batch(self.valley.gradient, rule, starts, steps).swapaxes(0, 1) for rule in rules])
+        )
 
     def kept(self, step: int) -> Array:
         return kept_share(self.momentum, step)
@@ -53,7 +109,7 @@ class CancellationExperiment(InValley[CancellationSettings]):
     @property
     def kept_across_range(self) -> tuple[float, float]:
         """The least and most that is kept across, from the second step to the last that is stacked."""
-        shares = [self.kept(step)[1] for step in range(min(2, self.second_stop), self.second_stop + 1)]
+        shares = [self.kept(step)[1] for step in range(min(2, self.first_stop), self.first_stop + 1)]
         return min(shares), max(shares)
 
     @property

@@ -1,0 +1,59 @@
+"""A flat plot beside the world, and a path on the ground that answers it."""
+
+from collections.abc import Callable, Iterable
+
+from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.draped import Draped
+from manim_momentum.drawing.marks import Mark, Panel
+from manim_momentum.drawing.shapes import BOLD
+from manim_momentum.widgets.widget import GROUND, MARKERS, PATHS, Widget
+from manim_momentum.widgets.world.world import Overlay, Thing, World
+from manim_momentum.words.theme import Color
+from optim.objective import Array
+
+
+class Instrument(Overlay):
+    """Flat widgets on a plate of their own, which covers `region`."""
+
+    depth_in_picture = MARKERS + 0.8
+
+    def __init__(self, world: World, region: Box, *widgets: Widget) -> None:
+        super().__init__(world)
+        self.region = region
+        self.hold(*widgets)
+
+    def hold(self, *widgets: Widget) -> None:
+        """Take in more widgets, above the plate."""
+        self.add(*widgets)
+        for part in (part for widget in widgets for part in widget.get_family()):
+            part.z_index += MARKERS - GROUND + 0.9
+
+    def occupied(self) -> list[Box]:
+        return [self.region]
+
+    def draw(self) -> Iterable[Mark]:
+        return [Panel(self.region.grown(0.15), "background", 0.94, 0.15)]
+
+
+class LiveTrail(Thing):
+    """A whole path, drawn again whenever the function that gives its rows reads a dial that has turned."""
+
+    depth_in_picture = PATHS
+
+    def __init__(self, world: World, rows: Callable[[], Array], color: Color) -> None:
+        super().__init__(world)
+        self._rows, self.tint = rows, color
+
+    def _path(self) -> Draped:
+        rows = self._rows()
+        outside = (~self.world.window.contains(rows)).nonzero()[0]
+        return Draped(self.world.landscape, rows[: outside[0] + 1] if len(outside) else rows)
+
+    def extent(self) -> Array:
+        path = self._path()
+        points = path.up_to(len(path.rows))[0]
+        return points[self.world.landscape.holds(points)]
+
+    def draw(self) -> Iterable[Mark]:
+        path = self._path()
+        return path.marks(self.world.view, len(path.rows) - 1, self.tint, 0.8 * BOLD, self.light.value)

@@ -1,0 +1,57 @@
+"""How far each method travels across the valley, against the step size."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from manim import Animation
+
+from manim_momentum.drawing.marks import Dots, Mark, Stroke
+from manim_momentum.drawing.polyline import clip
+from manim_momentum.drawing.shapes import BOLD, dashed
+from manim_momentum.widgets import Axis, Box, Dial, Plot, World
+from manim_momentum.widgets.widget import Sketch
+from manim_momentum.widgets.world.instrument import Instrument, LiveTrail
+from manim_momentum.words.numbers import rounded
+from optim.experiments.cancellation import Sweep
+
+_COLORS = "gd", "momentum"
+
+
+class TravelChart(Instrument):
+    """Both whole paths on the ground follow its cursor."""
+
+    def __init__(self, world: World, region: Box, sweep: Sweep, lr: float) -> None:
+        self._sweep = sweep
+        self._index = Dial(sweep.nearest(lr))
+        lrs, say, highest = sweep.lrs, world.style.say, min(sweep.travel.max(), 2.6 * sweep.travel[1].max())
+        self._plot = Plot(
+            region.inset(top=0.5),
+            Axis(lrs[0], lrs[-1], world.style.formula("η")),
+            Axis(0, 1.05 * highest),
+            say("travel_across"),
+        )
+        super().__init__(world, region, self._plot, Sketch(self._curves), Sketch(self._cursor))
+        self.trails = [
+            LiveTrail(world, lambda paths=paths: paths[self._chosen()], color)
+            for paths, color in zip(sweep.paths, _COLORS, strict=True)
+        ]
+
+    def _chosen(self) -> int:
+        return round(self._index.value)
+
+    def slide_to(self, lr: float, seconds: float) -> Animation:
+        return self._index.to(self._sweep.nearest(lr), seconds)
+
+    def _curves(self) -> Iterable[Mark]:
+        for travel, color in zip(self._sweep.travel, _COLORS, strict=True):
+            yield Stroke(
+                clip(self._plot.project(np.column_stack([self._sweep.lrs, travel])), self._plot.area), color, BOLD
+            )
+
+    def _cursor(self) -> Iterable[Mark]:
+        area, lr = self._plot.area, float(self._sweep.lrs[self._chosen()])
+        x = self._plot.at(lr, 0)[0]
+        yield dashed((x, area.bottom), (x, area.top), "text")
+        for travel, color in zip(self._sweep.travel[:, self._chosen()], _COLORS, strict=True):
+            yield Dots([(x, min(self._plot.at(lr, travel)[1], area.top))], 0.1, color)
+        yield self.letter(self.style.formula("η = lr", lr=rounded(lr)), self.region.at(0.5, 1), (0.5, 1), 0.34)

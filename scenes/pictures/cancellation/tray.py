@@ -1,0 +1,181 @@
+"""A run's pushes, lifted off the ground and laid tip to tail: across the valley in rows, and along it in a column."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from manim import Animation, linear
+
+from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.lettering import CAPTION, SMALL
+from manim_momentum.drawing.marks import Mark, Panel
+from manim_momentum.drawing.shapes import BOLD, THIN, arrow, dashed, line
+from manim_momentum.widgets import Dial, Overlay, World, together
+from manim_momentum.widgets.dial import phase
+from manim_momentum.widgets.tracking import tracked
+from manim_momentum.words.phrase import Phrase
+from manim_momentum.words.theme import Color
+from optim.objective import Array
+from optim.trajectory import Trajectory
+
+WAYS = "along", "across"
+_SUM_ROW = 0.5
+
+
+def left_over(joints: Array) -> Array:
+    """Where the joints of a chain end up, once all its opposite lengths have erased each other."""
+    way = np.sign(joints[-1]) or 1
+    return way * np.minimum.accumulate((way * joints)[::-1])[::-1].clip(0, abs(joints[-1]))
+
+
+def parts_on_ground(run: Trajectory, step: int) -> Array:
+    """The tail and the tip of a push's part along, and of its part across."""
+    start, push = run.positions[step], run.pushes[step]
+    corner = start + push * (0, 1)
+    return np.array([(corner, start + push), (start, corner)])
+
+
+class Chain:
+    """The parts of the pushes on one axis. `way` is their positive direction in the frame, and `lanes` the room aside."""
+
+    def __init__(self, tray: "Tray", axis: int, origin: Array, way: Array, lanes: Array) -> None:
+        self.tray, self.axis, self.color = tray, axis, WAYS[axis]
+        self._origin, self._way, self._lanes = origin, way, lanes
+        self.arrived, self.erased, self.summed, self.rival = Dial(0), Dial(0), Dial(0), Dial(0)
+        self._note: Phrase | None = None
+        self._noted = Dial(0)
+
+    def gather(self, count: int, seconds: float) -> Animation:
+        return self.arrived.to(count, seconds, rate_func=linear)
+
+    def note(self, text: Phrase) -> Animation:
+        self._note = text
+        return self._noted.to(1, 0.4)
+
+    def unnote(self) -> Animation:
+        return self._noted.to(0, 0.3)
+
+    def _current_note(self) -> Phrase | None:
+        return self._note
+
+    def _at(self, length: float, lane: float) -> Array:
+        return self._origin + length * self._way + lane * self._lanes
+
+    def _arrows(self, joints: Array) -> Iterator[Mark]:
+        tray, count, erased = self.tray, len(joints) - 1, self.erased.value
+        # The folds are pulled in one after the other, so that the eye can follow each pair.
+        pulled = np.array([phase(erased * (count + 1), joint - 1, joint + 1) for joint in range(count + 1)])
+        shown = joints + pulled * (left_over(joints) - joints)
+        for step in range(count):
+            lane, flown = tray.lane_of(step, self.axis), phase(self.arrived.value - step, 0, 1)
+            if erased:
+                yield arrow(self._at(joints[step], lane), self._at(joints[step + 1], lane), self.color, THIN, 0.3)
+            ends = np.array([self._at(shown[step], lane), self._at(shown[step + 1], lane)])
+            if flown < 1:
+                lying = tray.world.project(parts_on_ground(tray.run, step)[self.axis])
+                ends = lying + flown * (ends - lying)
+            yield arrow(*ends.tolist(), self.color, 1.7 * BOLD)
+
+    def _sum(self, total: float, shown: float) -> Iterator[Mark]:
+        tray = self.tray
+        for end in (0, total):
+            yield dashed(
+                self._at(end, tray.lane_of(tray.top_step(end), self.axis)), self._at(end, 1), "muted", 0.6 * shown
+            )
+        yield arrow(self._at(0, 1), self._at(total * shown, 1), tray.sum_color, 2.1 * BOLD)
+
+    def marks(self) -> Iterator[Mark]:
+        tray, count = self.tray, int(np.ceil(self.arrived.value))
+        joints = np.r_[0, tray.terms(count)[:, self.axis].cumsum()]
+        yield from self._arrows(joints)
+        if shown := self.summed.value:
+            whole = int(self.arrived.value)
+            yield from self._sum(
+                joints[whole] + phase(self.arrived.value - whole, 0.7, 1) * (joints[-1] - joints[whole]), shown
+            )
+        if shown := self.rival.value:
+            length = np.copysign(tray.rival_move[self.axis], joints[-1])
+            lane = 1 + 0.3 / np.hypot(*self._lanes)
+            yield arrow(self._at(0, lane), self._at(length * shown, lane), "gd", 2.1 * BOLD)
+        if (shown := self._noted.value) and (note := tracked(self._current_note)):
+            room, side = tray.rooms[self.axis].inset(0.2, 0.05, 0.2), 0.5 + 0.5 * self.axis
+            yield tray.letter(note, room.at(side, 0), (side, 0), 1.15 * CAPTION, self.color, shown, room.width)
+
+
+class Tray(Overlay):
+    """With a `gamma` below 1, the pushes fade as `aged` turns.
+
+    On the bare ground both chains have one scale. On a plate, which is lower, the one along is magnified, and says so.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        region: Box,
+        run: Trajectory,
+        steps: int,
+        gamma: float,
+        sum_color: Color,
+        has_plate: bool = True,
+    ) -> None:
+        super().__init__(world)
+        self.run, self.steps, self.gamma, self.sum_color, self.region = run, steps, gamma, sum_color, region
+        self.aged, self.weighed, self.rival_move = Dial(0), Dial(0), np.zeros(2)
+        across, along = region.columns(2.9, 1, gap=0.3)
+        self.rooms = along, across
+        rows, column = across.inset(0.9 * (gamma != 1) + 0.1, 0.5, 0.1, 0.62), along.inset(0.95, 0.6, 1.3, 0.55)
+        joints = np.vstack(
+            [np.zeros(2), *(self._faded(count, count - 1).cumsum(axis=0) for count in range(1, steps + 1))]
+        )
+        low, high = joints.min(axis=0), joints.max(axis=0)
+        unit = world.landscape.unit
+        fits = np.array([column.height, rows.width]) * unit / np.maximum(high - low, 1e-300)
+        self._has_plate, self._factor = has_plate, max(int(fits[0] / fits[1]), 1) if has_plate else 1
+        scales = fits.min() / unit * (self._factor, 1)
+        # The arrows keep the directions that they have on the ground, seen along the valley.
+        ways = scales[:, None] * np.array([(0, np.sign(run.start[0])), (-np.sign(run.start[0]), 0)])
+        middle = (low + high)[:, None] / 2 * ways
+        self.along = Chain(self, 0, np.array(column.at(0, 0.5)) - middle[0], ways[0], np.array([column.width, 0]))
+        self.across = Chain(self, 1, np.array(rows.at(0.5, 1)) - middle[1], ways[1], np.array([0, -rows.height]))
+        self._rows = rows
+
+    def _faded(self, count: int, aged: float) -> Array:
+        return self.gamma ** np.maximum(aged - np.arange(count), 0)[:, None] * self.run.pushes[:count]
+
+    def terms(self, count: int) -> Array:
+        return self._faded(count, self.aged.value)
+
+    def lane_of(self, step: int, axis: int) -> float:
+        """Pushes that all point one way need only one lane."""
+        signs = np.sign(self.run.pushes[: self.steps, axis])
+        is_straight = axis == 0 and (signs == signs[0]).all()
+        return 0.0 if is_straight else step / (self.steps + _SUM_ROW - 0.3)
+
+    def top_step(self, end: float) -> int:
+        """The lane from which a guide runs to one end of the sum."""
+        return max(int(self.across.arrived.value) - 1, 0) if end else 0
+
+    def take_in(self, step: int, seconds: float) -> Animation:
+        """Both parts of one push."""
+        return together(*(chain.gather(step + 1, seconds) for chain in (self.along, self.across)))
+
+    def _weights(self, shown: float) -> Iterator[Mark]:
+        count = int(self.across.arrived.value + 0.5)
+        for step in range(count):
+            age = max(round(self.aged.value) - step, 0)
+            power = self.style.formula("× 1" if age == 0 else "[carried|× γ]" if age == 1 else f"[carried|× γ^{age}]")
+            place = self.rooms[1].left, self._rows.top - self.lane_of(step, 1) * self._rows.height
+            yield self.letter(power, place, (0, 0.5), SMALL, "text", shown, 0.7)
+
+    def draw(self) -> Iterable[Mark]:
+        if self._has_plate:
+            yield Panel(self.region.grown(0.15, 0.1), "background", 0.8, 0.15)
+        divide = (self.rooms[1].right + self.rooms[0].left) / 2
+        yield line((divide, self.region.bottom), (divide, self.region.top), "grid")
+        for way, room in zip(WAYS, self.rooms, strict=True):
+            name = self.style.say(f"{way}_word")
+            if way == "along" and self._factor > 1:
+                name += ", " + str(self.style.say("magnified", factor=self._factor))
+            yield self.letter(name, room.at(0.5, 1), (0.5, 1), 0.95 * CAPTION, way, room=room.width)
+        if shown := self.weighed.value:
+            yield from self._weights(shown)
+        yield from (*self.across.marks(), *self.along.marks())

@@ -1,15 +1,34 @@
 """Look before you leap: Nesterov takes the gradient where momentum is about to carry it."""
 
-from manim_momentum import Lesson, beat, loop
-from manim_momentum.scenes.pictures.nesterov.amounts import Amount, Amounts
-from manim_momentum.scenes.pictures.nesterov.brake_chart import BrakeChart
-from manim_momentum.scenes.pictures.nesterov.slow_motion import SlowMotion
-from manim_momentum.scenes.pictures.nesterov.swing_board import SwingBoard
-from manim_momentum.widgets import HalfPipe, Rider, StepClock, TimePlot
-from manim_momentum.widgets.looks import method_label, outcome_of
-from manim_momentum.widgets.readouts import StepCounter
+import numpy as np
+from manim import Animation
+
+from manim_momentum import Lesson, beat, deeper, loop
+from manim_momentum.scenes.pictures.nesterov.envelope import Envelope
+from manim_momentum.scenes.pictures.nesterov.ghost import Ghost, Sum, looking_ahead
+from manim_momentum.widgets import (
+    Arena,
+    Dial,
+    Formula,
+    Gauge,
+    LossPlot,
+    Runner,
+    Skater,
+    Spot,
+    StepClock,
+    Tag,
+    TimePlot,
+    after,
+    on,
+    pause,
+    then,
+    together,
+)
+from manim_momentum.widgets.looks import look_of, outcome_of
 from manim_momentum.widgets.standings import Scores
-from manim_momentum.widgets.valley_board import ValleyBoard, rim_holding
+from manim_momentum.widgets.world.camera import Shot, Subject
+from manim_momentum.widgets.world.instrument import Instrument
+from manim_momentum.widgets.world.valley import valley_world
 from manim_momentum.words.numbers import rounded
 from optim.experiments.nesterov import NesterovExperiment
 from optim.trajectory import Trajectory
@@ -19,124 +38,284 @@ class Nesterov(Lesson):
     name = "nesterov"
     experiment: NesterovExperiment
 
+    def setup(self) -> None:
+        super().setup()
+        runs = self.experiment
+        self.world = valley_world([*runs.pair, *runs.heavy_pair, *runs.bold_pair], runs.ghost_places)
+        self.arena = Arena(self.world, goal=(0, 0))
+        self.eye, self.clock, self.flag = self.world.camera, self.arena.clock, self.arena.flag
+        self.gauge = Gauge(self.world, "η", runs.settings.lr, 1.08 * max(runs.momentum_limit, runs.settings.lr))
+        self.fill_the_frame(self.world)
+
+    def try_again(self, *runs: Trajectory, seconds: float = 1.0) -> Animation:
+        arena = self.arena
+        back = together(arena.clear(arena.counter, self.gauge), arena.restart(*arena.line_up(*runs), seconds=seconds))
+        return self.tidy(then(back, self.gauge.to(runs[0].rule.lr, 0.2)))
+
+    def half_pipe(self, *subjects: Subject, top: float = 0.7) -> Shot:
+        return self.eye.shot(*subjects, turn=0, rise=6, room=self.eye.room.inset(0.6, 0, 0.6, top))
+
     @beat
     def overshoot(self) -> None:
-        runs, clock = self.experiment, StepClock()
-        run = runs.openings[0]
-        left, right = self.picture.columns(1.3, 1)
-        pipe = HalfPipe(left, rim_holding([run.positions[:3, 1]]), self.style.say("cross_section"))
-        plot = TimePlot(right, [run], 1, self.style.say("across"), steps=3)
-        curve = plot.curves([run], clock)
-        rider, counter = Rider(pipe, run, clock), StepCounter(plot.readout_row, clock, run.steps)
-        self.stage(pipe, rider, plot, curve, counter, formula=self.style.formula("momentum"))
-        self.say("drop_in", lr=run.rule.lr, gamma=run.rule.gamma)
-        self.play(clock.run(2, 3.5))
-        first, second, third = (rounded(y, trim=True) for y in run.clean_positions[:3, 1])
-        self.say("overshoots" if runs.overshoots else "no_overshoot", first=first, second=second, third=third)
-        self.show(plot.values_of(run, steps=2, avoid=curve.occupied()))
-        self.hold()
+        runs, eye, arena, run = self.experiment, self.eye, self.arena, self.experiment.openings[0]
+        [skater] = arena.riders = arena.line_up(run)
+        self.add(skater.enter())
+        eye.cut_to(eye.shot(skater.during(0, 0.5), turn=8, rise=9, fill=0.75))
+        moving = eye.to(eye.shot(skater.during(0, 2), turn=0, rise=8, fill=0.9), 1.8)
+        self.say("sails" if runs.climbs else "sets_out", moving, after(0.3, self.clock.run(2, 3)))
+        closer = eye.to(eye.shot(skater.at(2), run.positions[1], turn=-8, rise=8, fill=0.75), 2)
+        self.say("could_know" if runs.climbs else "could_look", closer, skater.feel("shrug"))
+        self.sums = [Sum.of_step(rider, 1) for rider in (skater, *arena.line_up(runs.openings[1]))]
+        self.phantom = Ghost(self.world, run.positions[1], runs.openings[1].lookaheads[1])
+        self.close = self.half_pipe(skater.during(1, 2), self.phantom.at(1), *(each.extent() for each in self.sums), top=0.45)
+        shown = together(skater.feel(None), self.gauge.appear(), arena.counter.appear())
+        self.say(
+            "drop_in",
+            shown,
+            eye.to(self.close, 2),
+            after(0.4, self.clock.run(1, 1.6)),
+            lr=run.rule.lr,
+            gamma=run.rule.gamma,
+        )
+        self.own_step(skater)
+
+    def own_step(self, skater: Runner) -> None:
+        runs, own, say = self.experiment, self.sums[0], self.style.say
+        if runs.settings.gamma:
+            self.say("carried", own.coast(1.6), after(1, own.plumbs[1].grow(0.6), Tag(own.kept, say("what_it_keeps"), at=1, toward=0).appear()))
+        self.say(
+            "feels_little" if runs.feels_little else "feels_here",
+            skater.feel("peer"),
+            after(0.8, then(own.feel(0.9), pause(0.7), own.join(1.8))),
+        )
+        heights = dict(
+            zip(
+                ("first", "second", "third"),
+                (rounded(y, trim=True) for y in skater.run.clean_positions[:3, 1]),
+                strict=True,
+            )
+        )
+        name, spots = Tag(own.move, look_of(skater.run).title, at=1, toward=-20), [Spot(self.world, place, "momentum") for place in skater.run.positions[:3]]
+        self.left_behind = own.move, name, spots[2]
+        marks = [together(spot.appear(), Tag(spot, height, toward=way).appear()) for spot, height, way in zip(spots, heights.values(), (60, -150, -30), strict=True)]
+        self.say(
+            "overshoots" if runs.overshoots else "no_overshoot",
+            skater.feel(None),
+            name.appear(),
+            then(together(*marks[:2]), self.clock.run(2, 2.2), marks[2], pause(0.6)),
+            **heights,
+        )
 
     @beat
     def look_ahead(self) -> None:
-        self.motion = motion = SlowMotion(self.picture, self.experiment.openings, step=1, until=2)
-        self.stage(motion, formula=self.style.formula("nesterov"))
-        self.say("coast" if self.experiment.settings.gamma else "no_coast")
-        self.play(motion.coasted.to(1, 2))
-        self.say("feel")
-        self.play(motion.felt.to(1))
-        self.say(f"push_{self.experiment.ghost_effect}")
-        self.play(motion.pushed.to(1, 1.6))
-        self.wait(1)
+        runs, arena, own, ghost, say = self.experiment, self.arena, self.sums[1], self.phantom, self.style.say
+        [before], [skater] = arena.riders, arena.line_up(runs.openings[1])
+        cleared, arena.riders = arena.clear(self.gauge, arena.counter, *self.left_behind), [skater]
+        back = self.tidy(cleared, then(self.clock.run(1, 0.9), together(before.vanish(0.4), skater.appear(0.4))))
+        place = Tag(ghost, self.style.formula("ghost"), "ghost", at=ghost.at(1)[-1], toward=10, avoid=[ghost.at(1)])
+        coasting = then(
+            back,
+            pause(0.4),
+            together(ghost.coast(2.2), own.coast(2.2)),
+            together(own.plumbs[1].grow(0.5), place.appear()),
+        )
+        self.say("coast" if runs.settings.gamma else "no_coast", coasting)
+        self.say("feel", on("nesterov", ghost.feel("peer"), after(0.4, own.feel(1.5))))
         self.mark_poster()
-        self.play(motion.clock.run(2, 1.4))
-        self.hold()
+        name = Tag(own.move, look_of(skater.run).title, at=1, toward=180)
+        self.say(f"push_{runs.ghost_effect}", then(pause(0.4), own.join(2.6), name.appear(), self.clock.run(2, 1.6)))
+        old, new = (
+            Formula(self.world, self.style.formula(method), self.eye.room.at(0, 1), (0, 1), room=7.2, size=0.46)
+            for method in ("momentum", "nesterov")
+        )
+        self.say("rule", self.gauge.vanish(), then(pause(0.3), old.appear(),
+                pause(1.2),
+                new.gather(old, place, seconds=2.2),
+                new.explain({"ghost": say("ghosts_place")}),
+                pause(1),
+            ),
+        )
 
     @loop
     def ghost(self) -> None:
-        motion = SlowMotion(self.picture, self.experiment.openings, step=0, until=4)
-        self.stage(motion)
-        self.say("ghost" if self.experiment.settings.gamma else "no_coast")
-        self.play(motion.clock.run(1, 0.9))
-        for step, seconds in ((1, 3.0), (2, 2.0), (3, 1.5)):
-            motion.begin(step)
-            self.play(motion.whole_step(seconds))
-        self.hold(0.8)
+        runs, arena = self.experiment, self.arena
+        back, [skater] = self.try_again(runs.openings[1], seconds=0.8), arena.riders
+        shot = self.half_pipe(skater.during(0, 4), self.phantom.at(1), Sum.of_step(skater, 1).extent(), top=0.2)
+        self.between_sentences(back, self.tidy(self.eye.to(shot, 1), self.gauge.stay()))
+        steps = (looking_ahead(skater, step, seconds) for step, seconds in ((1, 3.2), (2, 2.6), (3, 2)))
+        self.say("ghost" if runs.settings.gamma else "no_coast", then(self.clock.run(1, 1), *steps))
 
     @beat
     def damping(self) -> None:
-        runs = self.experiment
-        board = SwingBoard(self.picture, runs)
-        self.stage(board)
-        self.say("both")
-        self.play(board.clock.race(board.steps, 5))
-        self.say(f"damping_{runs.damping}", **{run.method: rounded(runs.rate_across(run)) for run in runs.pair})
-        self.show(board.envelopes())
-        self.hold()
-        if runs.plain_damps_faster_but_crawls:
-            self.say("plain_damps", rate=rounded(runs.rate_across(runs.plain), trim=True))
-            self.show(board.plain_descent())
+        runs, eye, arena, steps = self.experiment, self.eye, self.arena, self.experiment.swing_steps
+        back, riders = self.try_again(*runs.pair), arena.riders
+        self.envelopes = {
+            rider: Envelope(rider, bounds) for rider in riders if len(bounds := runs.envelope(rider.run, steps))
+        }
+        moving = eye.to(eye.wide(*(rider.during(0, steps) for rider in riders), self.flag, turn=24, rise=24), 1.4)
+        self.say("both", self.flag.stay(), moving, then(back, arena.race(steps, 6, first=5)))
+        moving = eye.to(eye.wide(*(rider.trail for rider in riders), *self.envelopes.values(), self.flag, turn=80, rise=52), 1.8)
+        outlines = (
+            on(rider.tint, outline.grow(1.5), after(1, self.outline_name(rider, outline).appear()))
+            for rider, outline in self.envelopes.items()
+        )
+        self.say("outlines", moving, self.world.shade.to(0.3), *outlines)
+        self.say(
+            f"closes_{runs.damping}",
+            after(0.3, then(self.clock.rewind(0.7), arena.race(steps, 3))),
+        )
+        self.hold(0.8)
 
-    @beat
-    def not_faster(self) -> None:
-        runs, three = self.experiment, [self.experiment.plain, *self.experiment.pair]
-        clock = StepClock()
-        left, right = self.picture.columns(1, 1)
-        along = TimePlot(left, three, 0, self.style.say("along").colored("along"))
-        self.stage(along, along.curves(three, clock), Scores(right, three, clock))
-        self.say("not_faster" if runs.is_calmer_but_behind else "whole_run")
-        self.play(clock.run(runs.settings.steps, 4))
+    def outline_name(self, rider: Runner, outline: Envelope) -> Tag:
+        text = self.style.say("swing_of", method=look_of(rider.run).title)
+        return Tag(
+            outline,
+            text,
+            at=0.09 if rider.tint == "momentum" else 0.53,
+            toward=135 if rider.tint == "momentum" else -20,
+        )
+
+    @deeper(part_of="damping")
+    def rates(self) -> None:
+        runs, arena = self.experiment, self.arena
+        rates = {run.method: rounded(runs.rate_across(run)) for run in runs.pair}
+        tags = [
+            Tag(outline, self.style.say("per_step", rate=rates[rider.run.method]), at=0.65, toward=-120)
+            for rider, outline in self.envelopes.items()
+        ]
+        self.say(
+            f"damping_{runs.damping}", self.world.spotlight(), *(on(tag.tint, tag.appear()) for tag in tags), **rates
+        )
         if runs.plain_damps_faster_but_crawls:
-            self.say("plain_crawls")
-        self.hold()
+            [plain] = arena.line_up(runs.plain)
+            again = then(self.clock.rewind(0.7), plain.appear(), arena.race(runs.swing_steps, 3))
+            self.say("plain_damps", again, rate=rounded(runs.rate_across(runs.plain), trim=True))
+
+    @deeper
+    def not_faster(self) -> None:
+        runs, clock, room = self.experiment, StepClock(), self.eye.room.inset(top=0.6)
+        three, (left, right) = [runs.plain, *runs.pair], room.columns(1, 1)
+        along = TimePlot(left, three, 0, self.style.say("along").colored("along"))
+        charts = Instrument(self.world, room, along, along.curves(three, clock), Scores(right, three, clock))
+        cleared = self.tidy(self.arena.clear(self.gauge))
+        self.say(
+            "not_faster" if runs.is_calmer_but_behind else "whole_run",
+            cleared,
+            charts.appear(),
+            after(0.5, clock.run(runs.settings.steps, 5)),
+        )
+        if runs.plain_damps_faster_but_crawls:
+            self.say("plain_crawls", then(clock.rewind(0.5), clock.run(runs.settings.steps, 3)))
 
     @beat
     def brake(self) -> None:
-        runs = self.experiment
-        chart = BrakeChart(self.picture, runs.settings.gamma, runs.settings.curvatures, runs.effective_gamma)
-        self.stage(chart, formula=self.style.formula("brake"))
-        self.say("brake")
-        self.hold()
-        along, across = (runs.effective_gamma(curvature) for curvature in runs.settings.curvatures)
-        self.say("brake_along", kept=rounded(along, trim=True))
-        self.play(chart.along.turned.to(1))
-        self.say("brake_reverses" if across < 0 else "brake_across", kept=rounded(across, trim=True))
-        self.play(chart.across.turned.to(1, 1.6))
-        self.hold()
+        runs, world, arena, say = self.experiment, self.world, self.arena, self.style.say
+        (gentle, steep), lr = runs.settings.curvatures, runs.settings.lr
+        floor, velocity = runs.momentum.start * (1, 0), -1.15 * runs.momentum.start[1]
+        kept, bend = runs.settings.gamma * velocity, world.bend
+        skater = Skater(
+            world, Trajectory(np.array([floor - (0, velocity), floor]), np.zeros(2), "nesterov"), StepClock(1)
+        )
+        skater.remove(skater.trail)
+        ghost, parts = (
+            Ghost(world, floor, floor + (0, kept)),
+            Sum(world, floor, kept, lambda: -lr * steep * bend.value * kept, kept, "nesterov"),
+        )
+        shot = self.half_pipe(skater, ghost.at(1), parts.extent(), floor - (0, 0.4 * velocity), top=1.5)
+        left = Tag(parts.move, lambda: say("left_share", share=rounded(runs.effective_gamma(steep * bend.value), 2, trim=True)), at=1, toward=180)
+        curvature = Tag(skater, lambda: say("curvature_is", curvature=rounded(steep * bend.value, 2, trim=True)), "text", toward=170, at=skater.at(1)[-1], avoid=[skater.at(1)])
+        cleared = self.tidy(arena.clear(), arena.restart(seconds=0.4), self.flag.vanish())
+        flat = then(
+            together(cleared, self.eye.to(shot, 1.6), after(0.6, bend.to(gentle / steep, 1.4))),
+            skater.appear(),
+            together(ghost.coast(1.2), parts.coast(1.2)),
+        )
+        self.say("why", flat)
+        reading = Tag(parts.push, say("brake_word"), at=parts.push.extent()[0], toward=0)
+        self.say(
+            "flat",
+            then(
+                together(parts.plumbs[1].grow(0.4), parts.push.grow(0.4), reading.appear()),
+                parts.move.grow(1),
+                left.appear(), curvature.appear(),
+            ),
+        )
+        self.say("bend", bend.to(1, 5))
+        rule = Formula(world, self.style.formula("kept_share"), (0, self.eye.room.top + 0.1), size=0.46)
+        notes = {"ηλ": say("brake_word")}
+        self.say("brake", then(rule.appear(), rule.explain(notes)), after(2.5, bend.to(0.5, 2)))
+        along, across = (rounded(runs.effective_gamma(curvature), 2, trim=True) for curvature in (gentle, steep))
+        self.say("brake_along", bend.to(gentle / steep, 2), kept=along)
+        self.say("brake_reverses" if runs.effective_gamma(steep) < 0 else "brake_across", bend.to(1, 3.2), kept=across)
 
     @beat
     def payoff(self) -> None:
-        runs = self.experiment
-        self.race(runs.heavy_pair, "heavy")
-        self.say(f"heavy_{runs.heavy_verdict}")
-        self.hold()
-
-    def race(self, pair: tuple[Trajectory, Trajectory], caption: str) -> None:
-        board = ValleyBoard(self.picture, pair, lanes=2)
-        ride = board.ride(*pair)
-        self.stage(*board.views, ride, formula=self.style.formula("nesterov"))
-        self.say(caption, lr=pair[0].rule.lr, gamma=pair[0].rule.gamma)
-        self.play(ride.clock.race(ride.steps, 5.5))
+        runs, eye, arena, pair = self.experiment, self.eye, self.arena, self.experiment.heavy_pair
+        back, (left, right) = self.try_again(*pair, seconds=0.3), eye.room.inset(top=0.5).columns(1.75, 1)
+        steps, plot = runs.settings.steps, LossPlot(right.inset(bottom=1.2), pair)
+        chart = Instrument(self.world, right.inset(bottom=1.2), plot, plot.curves(pair, self.clock))
+        moving = eye.to(eye.from_above(*(rider.during(0, steps) for rider in arena.riders), room=left.inset(top=0.4)), 1.5)
+        shown = together(self.flag.stay(), self.gauge.stay(), arena.counter.stay())
+        self.say(
+            "heavy",
+            shown,
+            moving,
+            then(back, chart.appear(), arena.race(steps // 2 + 1, 6.5)),
+            gamma=pair[0].rule.gamma,
+        )
+        self.say(f"heavy_{runs.heavy_verdict}", self.clock.run(steps, 4.5))
 
     @beat
     def price(self) -> None:
-        runs = self.experiment
-        limits = runs.momentum_limit, runs.nesterov_limit
-        amounts = [
-            Amount(method_label(run.method), limit, run.method) for run, limit in zip(runs.pair, limits, strict=True)
-        ]
-        amounts.insert(0, Amount(self.style.say("step_so_far"), runs.settings.lr, "muted"))
-        chart = Amounts(
-            self.picture.grown(-0.6, -0.35), self.style.say("largest_step", gamma=runs.settings.gamma), amounts
+        runs, eye, arena, (rolling, looking) = self.experiment, self.eye, self.arena, self.experiment.bold_pair
+        back, [skater] = self.try_again(looking), arena.riders
+        steps = range(1, min(4, int(min(skater.act.exit_step, looking.steps)) + 1, looking.steps))
+        shot = self.half_pipe(
+            skater.during(0, steps.stop), *(Sum.of_step(skater, step).extent() for step in steps), runs.ghost_places, top=0.9)
+        self.say(
+            "bold",
+            self.flag.vanish(),
+            eye.to(shot, 1.5),
+            then(back, self.clock.run(1, 1.5)),
+            lr=looking.rule.lr,
+            gamma=looking.rule.gamma,
         )
-        self.stage(chart)
-        self.say("price" if runs.settings.gamma else "no_price")
-        self.play(chart.turned.to(1, 1.5))
-        self.race(runs.bold_pair, "bold")
-        self.say("bold_result", momentum=outcome_of(runs.bold_pair[0]), nesterov=outcome_of(runs.bold_pair[1]))
-        self.hold()
+        overshooting = then(pause(0.1), *(looking_ahead(skater, step, 3.1) for step in steps))
+        self.say("price" if runs.settings.gamma else "no_price", overshooting)
+        back, riders = self.try_again(rolling, looking, seconds=0.7), arena.riders
+        moving = eye.to(
+            eye.wide(
+                *(rider.during(0, 3) for rider in riders), self.flag, turn=22, rise=19, room=eye.room.inset(left=1.5)
+            ),
+            1.3,
+        )
+        limits = (
+            self.gauge.safe_up_to(limit, run.method, 0.6)
+            for limit, run in ((runs.nesterov_limit, looking), (runs.momentum_limit, rolling))
+        )
+        ending = together(self.gauge.opened.to(1, 0.4), then(*limits), *(arena.react(rider, rider.run.outcome) for rider in riders)
+        )
+        self.say("rematch", self.flag.appear(), moving, then(back, arena.race(min(runs.settings.steps, 30), 4, first=4)))
+        self.say(
+            "bold_result", ending,
+            momentum=outcome_of(rolling),
+            nesterov=outcome_of(looking),
+        )
+        self.hold(1.2)
 
     @beat
     def takeaway(self) -> None:
-        self.motion.freeze_at(1)
-        self.stage(self.motion)
-        self.conclude("takeaway")
+        runs, arena = self.experiment, self.arena
+        back, [skater] = self.try_again(runs.openings[1], seconds=0.6), arena.riders
+        shot = self.half_pipe(skater.during(1, 2), self.phantom.at(1), Sum.of_step(skater, 1).extent(), top=1.1)
+        rule = Formula(self.world, self.style.formula("nesterov"), (0, self.eye.room.top + 0.1), room=8, size=0.46)
+        ghost, parts = Ghost(self.world, *self.phantom.run.positions), Sum.of_step(skater, 1)
+        leaving = self.tidy(self.flag.vanish(), self.gauge.vanish(), arena.counter.vanish())
+        coasting = together(ghost.coast(1.3), parts.coast(1.3), rule.appear())
+        self.conclude(
+            "takeaway",
+            leaving,
+            self.eye.to(shot, 1.4),
+            then(back, self.clock.run(1, 1), coasting, parts.feel(1), parts.join(1.4), self.clock.run(2, 1.2)),
+        )
+        self.hold(1)

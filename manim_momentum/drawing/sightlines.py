@@ -45,7 +45,7 @@ class Sightlines:
         shares = np.linspace(0, 1, DEPTHS, dtype=np.float32)
         self.depths: Floats = _column(self._near) + _column(self._far - self._near) * shares
         columns, rows = self.cells(_column(self.offsets), self.depths, len(heights) - 1)
-        above = bilinear(heights, rows, columns) - view.target[2]
+        above = view.bend * bilinear(heights, rows, columns) - view.target[2]
         level, rise = math.cos(view.elevation), math.sin(view.elevation)
         distance = np.maximum(1 + view.closeness * (self.depths * level - above * rise), NEAREST)
         ys = view.scale * (self.depths * rise + above * level) / distance + view.center[1]

@@ -33,6 +33,8 @@ class View:
     """0 is no perspective."""
     stretch: float = 1.0
     """How much a map is magnified from left to right."""
+    bend: float = 1.0
+    """All heights are multiplied by this."""
 
     @cached_property
     def axes(self) -> Array:
@@ -53,6 +55,8 @@ class View:
 
     def locate(self, points: Array) -> tuple[Array, Array, Array]:
         """Each point's place in the frame, the scale there, and how far beyond the target it lies."""
+        if self.bend != 1:  # what lies under the lowest ground stays where it is
+            points = points - np.maximum(points, 0) * (0, 0, 1 - self.bend)
         seen = (points - self.target) @ self.axes.T
         scales = self.scale / np.maximum(1 + self.closeness * seen[..., 2], NEAREST)
         return seen[..., :2] * scales[..., None] * (self.stretch, 1) + self.center, scales, seen[..., 2]
@@ -61,10 +65,11 @@ class View:
         return self.locate(points)[0]
 
     def around(self, point: Array) -> "View":
-        """The view for a figure that stands at `point`, which keeps its shape on a stretched map."""
-        if self.stretch == 1:
+        """The view for a figure that stands at `point`, which keeps its shape on stretched or bent ground."""
+        if self.stretch == self.bend == 1:
             return self
-        plain = replace(self, stretch=1.0)
+        east, north, up = self.target
+        plain = replace(self, target=(east, north, up + (1 - self.bend) * point[2]), stretch=1.0, bend=1.0)
         x, y = (self.center + self.project(point) - plain.project(point)).tolist()
         return replace(plain, center=(x, y))
 

@@ -10,7 +10,7 @@ from optim.outcome import Outcome
 from optim.rules import GradientDescent, Momentum, Nesterov
 from optim.trajectory import Trajectory, clean_loss
 
-SLOW_STEPS = 4
+SLOW_STEPS, SWING_STEPS = 4, 20
 
 
 class NesterovSettings(ValleySettings):
@@ -44,6 +44,28 @@ class NesterovExperiment(InValley[NesterovSettings]):
             for run in (*self.heavy_pair, *self.bold_pair)
         }
         return {"momentum": self.momentum, "nesterov": self.nesterov, "gd": self.plain} | others
+
+    @property
+    def swing_steps(self) -> int:
+        return min(SWING_STEPS, self.settings.steps)
+
+    @property
+    def ghost_places(self) -> Array:
+        """Where the ghost goes in the steps that are shown slowly, as far as that is within reason."""
+        places = np.vstack([self.openings[1].lookaheads, self.openings[0].positions, self.bold_pair[1].lookaheads[:3]])
+        return places[(np.abs(places) <= 2.4 * np.abs(self.plain.start)).all(axis=1)]
+
+    @property
+    def climbs(self) -> bool:
+        """Whether momentum's second step ends well up the far wall, and further up than its first."""
+        start, first, second = self.openings[0].positions[:3, 1]
+        return bool(second / start < min(-0.4, first / start))
+
+    @property
+    def feels_little(self) -> bool:
+        """Whether its second push across is small beside what it keeps."""
+        run = self.openings[0]
+        return bool(abs(run.pushes[1, 1]) < 0.4 * abs(run.carried[1, 1]))
 
     @property
     def overshoots(self) -> bool:

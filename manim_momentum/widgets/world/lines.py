@@ -115,6 +115,17 @@ class Span(Line):
         return self._stroked([self.world.view.project(self._points(self.grown.value)[[0, -1]]).tolist()])
 
 
+class StraightArrow(Arrow):
+    """An arrow through the air, between two points of the landscape."""
+
+    def _points(self, share: float) -> Array:
+        start, end = self.ends()
+        return np.linspace(start, start + share * (end - start), 21)
+
+    def _seen(self, points: Array) -> Mask:
+        return self.world.view.is_ahead(points)
+
+
 class Bracket(Span):
     """It measures the length between its ends."""
 

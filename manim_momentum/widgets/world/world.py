@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -59,6 +60,8 @@ class World(Widget):
         self.things: list[Thing] = []
         """All that has been asked into the world, and not yet out of it."""
         self.shade, self.night = Dial(0), Dial(0)
+        self.bend = Dial(1)
+        """At 0 the ground is pressed flat."""
         self._pool = np.zeros(3)
         self._sky = Baked(lambda: [Wash(_WHOLE, [(0.1, "background", 1), (0.62, "horizon", 1), (1, "sky", 1)])], _WHOLE)
         self.add(
@@ -71,7 +74,8 @@ class World(Widget):
 
     @property
     def view(self) -> View:
-        return self.camera.view
+        view, bend = self.camera.view, self.bend.value
+        return view if bend == 1 else replace(view, bend=bend)
 
     def project(self, places: ArrayLike) -> Array:
         """From (x, y) to the place in the frame of the ground there."""
@@ -90,9 +94,10 @@ class World(Widget):
 
     def facing(self, board: Array) -> Array:
         """On a map the board turns toward the left and right, or its rider would be seen edge on."""
-        if not (share := self._overhead()):
+        share, bend = self._overhead(), self.bend.value
+        if not share and bend == 1:
             return board
-        normal = normalized(board[2] + (0, 0, 2 * share))
+        normal = normalized(board[2] * (bend, bend, 1) + (0, 0, 2 * share))
         nose = board[0] - share * min(0.3 + self.view.stretch, 4) * self.view.axes[0]
         nose = normalized(nose - (nose @ normal) * normal)
         return np.array([nose, cross(normal, nose), normal])
@@ -103,7 +108,7 @@ class World(Widget):
 
     def disc(self, center: Array, radius: float) -> Oval:
         """A circle that lies on the ground, as the camera sees it."""
-        normal = self.landscape.normal(center)
+        normal = normalized(self.landscape.normal(center) * (self.bend.value, self.bend.value, 1))
         east = np.array([normal[2], 0, -normal[0]]) / math.hypot(normal[2], normal[0])
         middle, *ends = self.view.around(center).project(
             center + 0.01 * np.array([np.zeros(3), east, np.cross(normal, east)])

@@ -4,7 +4,7 @@ from manim import Animation
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.scenes.pictures.cancellation.travel_chart import TravelChart
-from manim_momentum.scenes.pictures.cancellation.tray import WAYS, Tray, parts_on_ground
+from manim_momentum.scenes.pictures.cancellation.tray import WAYS, Chain, Tray, parts_on_ground
 from manim_momentum.widgets import (
     Arena,
     Arrow,
@@ -128,16 +128,22 @@ class Cancellation(Lesson):
     def sums(self) -> None:
         runs, tray, say = self.experiment, self.tray, self.style.say
         along, across = ({"pushed": rounded(pushed, 2), "left": rounded(left, 2)} for pushed, left in runs.plain_sums)
-        self.say("left_across", then(tray.across.summed.to(1), tray.across.note(say("of_pushed", **across))), **across)
+        shares = [percent(left / pushed) for pushed, left in runs.plain_sums]
+        self.say("left_across", then(tray.across.summed.to(1), tray.across.note(say("of_pushed", share=shares[1], **across))), **across)
         adding = then(
             pause(0.5),
             tray.along.erased.to(float(runs.plain_signs == "both"), 0.3),
             tray.along.summed.to(1),
-            tray.along.note(say("of_pushed", **along)),
+            tray.along.note(say("kept", share=shares[0])),
         )
         self.say("left_along" if runs.plain_signs == "both" else "all_along", adding, **along)
         self.hold(1)
-        self.say("filter", then(tray.across.erased.to(0, 1), tray.across.erased.to(1, 2.2)))
+        run, stop, [skater] = runs.plain, runs.plain_stop, self.arena.riders
+        leaving = together(tray.vanish(0.5), self.world.shade.to(0, 0.5), self.clock.rewind(0.4))
+        self.say("travels_all", then(leaving, skater.appear(0.2), self.clock.run(stop, 3.4)))
+        direct = Arrow(self.world, run.start, run.positions[stop], "text")
+        self.say("sum_first", skater.light.to(0.5), after(0.8, Tag(direct, say("sum"), at=0.5, toward=180).with_subject(1.6)))
+        self.hold(1)
 
     def ride(self, step: int, seconds: float) -> Animation:
         """One step of momentum: the old pushes fade, the new one joins them, and the skater moves by the sum."""
@@ -146,9 +152,9 @@ class Cancellation(Lesson):
         )
 
     def push(self, step: int, seconds: float) -> Animation:
-        along, across = self.parts(self.experiment.momentum, step)
-        growing = then(across.grow(0.3 * seconds), along.grow(0.15 * seconds))
-        return then(growing, together(along.vanish(0.01), across.vanish(0.01), self.tray.take_in(step, 0.55 * seconds)))
+        run = self.experiment.momentum
+        push = Arrow(self.world, run.positions[step], run.positions[step] + run.pushes[step], "push")
+        return then(push.grow(0.4 * seconds), together(push.vanish(0.25), self.tray.take_in(step, 0.6 * seconds)))
 
     def move(self, step: int, seconds: float) -> Animation:
         move = Arrow(self.world, *self.experiment.momentum.positions[step : step + 2], "momentum")
@@ -186,12 +192,12 @@ class Cancellation(Lesson):
         self.rule = Formula(
             self.world, self.style.formula("unrolled"), (0.3, self.eye.room.top + 0.1), room=7.6, size=0.38
         )
-        self.say("fade", self.rule.appear(), *[self.ride(2, 3.6)] * (stop > 2))
-        self.say("link", self.ride(3, 3.4) if stop > 3 else self.tray.across.erased.to(0))
+        self.say("fade", self.rule.appear(), *[after(1.6, self.ride(2, 4.2))] * (stop > 2))
+        self.say("link", self.ride(3, 4) if stop > 3 else self.tray.across.erased.to(0))
 
     @beat
     def stack(self) -> None:
-        rest = [self.ride(step, 2.3) for step in range(4, self.experiment.first_stop)]
+        rest = [self.ride(step, 3) for step in range(4, self.experiment.first_stop)]
         self.say("stack" if self.experiment.cancels else "stack_no_fold", then(pause(0.2), *rest))
 
     @deeper(part_of="unroll")
@@ -215,9 +221,15 @@ class Cancellation(Lesson):
         self.hold(0.8)
         if (gains := runs.gains) is not None:
             tray.rival_move = runs.plain.velocities[step]
-            rivals = (on(chain.color, chain.rival.to(1, 0.8), chain.unnote()) for chain in (tray.along, tray.across))
+            rivals = (self.rival(chain, 0.5 + 1.6 * chain.axis) for chain in (tray.along, tray.across))
             self.say("against_plain", *rivals, step=step, along=rounded(gains[0], 2), across=rounded(gains[1], 2))
-            self.hold(1.2)
+            self.hold(2.5)
+
+    def rival(self, chain: Chain, delay: float) -> Animation:
+        """Plain descent's move at the same step, beside the sum."""
+        plain, momentum = (rounded(move, 2) for move in self.experiment.moves(chain.axis))
+        compared = self.style.say("versus", momentum=momentum, plain=plain)
+        return then(chain.unnote(), pause(delay), chain.rival.to(1, 0.8), chain.note(compared))
 
     @deeper(part_of="kept")
     def varies(self) -> None:
@@ -241,7 +253,7 @@ class Cancellation(Lesson):
         back = together(back, self.flag.appear())
         moving = eye.to(eye.wide(plain.during(0, steps), rolling.during(0, steps), self.flag, turn=26, rise=27), 1.4)
         self.say("both", moving, then(back, pause(0.3), arena.race(steps, 6.5, first=4)), lr=runs.settings.lr)
-        moving = eye.to(eye.wide(plain.trail, rolling.trail, self.flag, turn=76, rise=44), 2.2)
+        moving = eye.to(eye.wide(plain.trail, rolling.trail, self.flag, turn=8, rise=42), 2.2)
         lit = (
             on(rider.tint, arena.react(rider, rider.run.outcome), self.travelled(rider)) for rider in (rolling, plain)
         )
@@ -302,31 +314,21 @@ class Cancellation(Lesson):
         if (crossing := sweep.crossing) is None:
             self.say("no_crossing", chart.slide_to(sweep.lrs[-1], 5))
             return
-        self.say("calm_below", chart.slide_to(crossing, 4))
-        self.say("calm_above", chart.slide_to(sweep.lrs[-1], 4), crossing=rounded(crossing, trim=True))
+        self.say("calm_below", chart.slide_to((sweep.lrs[0] + crossing) / 2, 3.5))
+        self.say("still_further" if sweep.gets_further else "turn_up", on("flag", self.flag.wave()), chart.slide_to(crossing, 3))
+        self.say("calm_above", chart.slide_to(sweep.lrs[-8], 4.5), crossing=rounded(crossing, trim=True))
 
     @beat
     def takeaway(self) -> None:
-        runs, eye, arena, stop = self.experiment, self.eye, self.arena, self.experiment.plain_stop
-        cleared, [skater] = (
-            self.tidy(arena.clear(), arena.restart(seconds=0.01), self.flag.vanish()),
-            arena.line_up(runs.plain),
-        )
-        tray = Tray(self.world, self.below, runs.plain, stop, 1, "text")
-        moving = eye.to(
-            eye.shot(
-                skater.during(0, stop),
-                runs.plain.positions[stop] * (1, 0),
-                turn=0,
-                rise=12,
-                room=self.above.inset(bottom=-0.1),
-            ),
-            1.2,
-        )
-        hops = together(self.clock.run(stop, 3), tray.along.gather(stop, 3), tray.across.gather(stop, 3))
-        ending = together(
-            tray.along.summed.to(1), tray.across.erased.to(1, 2), after(1.6, tray.across.summed.to(1, 0.6))
-        )
+        runs, eye, arena, stop = self.experiment, self.eye, self.arena, self.experiment.first_stop
+        riders = arena.line_up(runs.plain, runs.momentum)
+        back = self.tidy(arena.clear(), arena.restart(*riders, seconds=0.5), self.flag.vanish())
+        self.tray = tray = Tray(self.world, self.below, runs.momentum, stop, runs.settings.gamma, "momentum")
+        floor = runs.momentum.positions[stop] * (1, 0)
+        moving = eye.to(eye.shot(*(rider.during(0, stop) for rider in riders), floor, turn=0, rise=12, room=self.above), 1.2)
+        shown = together(tray.appear(), tray.along.summed.to(1, 0.3), tray.across.summed.to(1, 0.3))
+        steps = (together(tray.aged.to(step, 0.4), tray.take_in(step, 0.8), self.clock.run(step + 1, 0.9)) for step in range(stop))
+        self.say("contrast", moving, then(back, shown, *steps))
         key = "takeaway" if runs.calming in ("less", "rescued") else "takeaway_limits"
-        self.conclude(key, moving, then(cleared, together(skater.appear(), tray.appear()), pause(0.3), hops, ending))
+        self.conclude(key, on("along", tray.along.summed.to(0, 0.01), after(0.02, tray.along.summed.to(1, 1))), on("across", tray.across.erased.to(1, 2)))
         self.hold(1)

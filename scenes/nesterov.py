@@ -12,6 +12,7 @@ from manim_momentum.widgets import (
     Formula,
     Gauge,
     LossPlot,
+    Reading,
     Runner,
     Skater,
     Spot,
@@ -53,7 +54,7 @@ class Nesterov(Lesson):
         return self.tidy(then(back, self.gauge.to(runs[0].rule.lr, 0.2)))
 
     def half_pipe(self, *subjects: Subject, top: float = 0.7) -> Shot:
-        return self.eye.shot(*subjects, turn=0, rise=6, room=self.eye.room.inset(0.6, 0, 0.6, top))
+        return self.eye.shot(*subjects, turn=0, rise=6, room=self.eye.room.inset(0.6, 0.3, 0.6, top))
 
     @beat
     def overshoot(self) -> None:
@@ -95,7 +96,7 @@ class Nesterov(Lesson):
                 strict=True,
             )
         )
-        name, spots = Tag(own.move, look_of(skater.run).title, at=1, toward=-20), [Spot(self.world, place, "momentum") for place in skater.run.positions[:3]]
+        name, spots = Tag(own.move, look_of(skater.run).title, at=1, toward=0), [Spot(self.world, place, "momentum") for place in skater.run.positions[:3]]
         self.left_behind = own.move, name, spots[2]
         marks = [together(spot.appear(), Tag(spot, height, toward=way).appear()) for spot, height, way in zip(spots, heights.values(), (60, -150, -30), strict=True)]
         self.say(
@@ -223,7 +224,7 @@ class Nesterov(Lesson):
         )
         shot = self.half_pipe(skater, ghost.at(1), parts.extent(), floor - (0, 0.4 * velocity), top=1.5)
         left = Tag(parts.move, lambda: say("left_share", share=rounded(runs.effective_gamma(steep * bend.value), 2, trim=True)), at=1, toward=180)
-        curvature = Tag(skater, lambda: say("curvature_is", curvature=rounded(steep * bend.value, 2, trim=True)), "text", toward=170, at=skater.at(1)[-1], avoid=[skater.at(1)])
+        curvature = Reading(world, lambda: say("curvature_is", curvature=rounded(steep * bend.value, 2, trim=True)))
         cleared = self.tidy(arena.clear(), arena.restart(seconds=0.4), self.flag.vanish())
         flat = then(
             together(cleared, self.eye.to(shot, 1.6), after(0.6, bend.to(gentle / steep, 1.4))),

@@ -27,7 +27,8 @@ from manim_momentum.widgets.world.ball import Ball
 from manim_momentum.widgets.world.camera import Camera
 from manim_momentum.widgets.world.flag import Flag
 from manim_momentum.widgets.world.formula import Formula
-from manim_momentum.widgets.world.lines import Arrow, Bracket, LevelArrow, Line, Span, Spot
+from manim_momentum.widgets.world.instrument import Instrument, LiveTrail, Reading
+from manim_momentum.widgets.world.lines import StraightArrow, Arrow, Bracket, LevelArrow, Line, Span, Spot
 from manim_momentum.widgets.world.runner import Runner, side_by_side
 from manim_momentum.widgets.world.skater import Skater
 from manim_momentum.widgets.world.step import Parts, Step
@@ -51,6 +52,10 @@ __all__ = [
     "Formula",
     "Gauge",
     "HalfPipe",
+    "Instrument",
+    "LiveTrail",
+    "Reading",
+    "StraightArrow",
     "Label",
     "LevelArrow",
     "Line",

@@ -41,6 +41,12 @@ class Sweep(NamedTuple):
         """Across the valley, by method and step size."""
         return np.abs(np.diff(self.paths[..., 1])).sum(axis=-1)
 
+    @property
+    def gets_further(self) -> bool:
+        """Whether momentum ends nearer the minimum at every step size."""
+        plain, momentum = np.linalg.norm(self.paths[:, :, -1], axis=-1)
+        return bool((momentum < plain).all())
+
     def nearest(self, lr: float) -> int:
         return int(np.abs(self.lrs - lr).argmin())
 

@@ -53,5 +53,6 @@ class TravelChart(Instrument):
         x = self._plot.at(lr, 0)[0]
         yield dashed((x, area.bottom), (x, area.top), "text")
         for travel, color in zip(self._sweep.travel[:, self._chosen()], _COLORS, strict=True):
-            yield Dots([(x, min(self._plot.at(lr, travel)[1], area.top))], 0.1, color)
+            if (y := self._plot.at(lr, travel)[1]) <= area.top:
+                yield Dots([(x, y)], 0.1, color)
         yield self.letter(self.style.formula("η = lr", lr=rounded(lr)), self.region.at(0.5, 1), (0.5, 1), 0.34)

@@ -10,7 +10,7 @@ from manim_momentum.drawing.lettering import CAPTION, SMALL
 from manim_momentum.drawing.marks import Mark, Panel
 from manim_momentum.drawing.shapes import BOLD, THIN, arrow, dashed, line
 from manim_momentum.widgets import Dial, Overlay, World, together
-from manim_momentum.widgets.dial import phase
+from manim_momentum.widgets.dial import Tween, phase
 from manim_momentum.widgets.tracking import tracked
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.theme import Color
@@ -48,8 +48,7 @@ class Chain:
         return self.arrived.to(count, seconds, rate_func=linear)
 
     def note(self, text: Phrase) -> Animation:
-        self._note = text
-        return self._noted.to(1, 0.4)
+        return together(Tween(self._noted, lambda _: setattr(self, "_note", text), 0.01), self._noted.to(1, 0.4))
 
     def unnote(self) -> Animation:
         return self._noted.to(0, 0.3)

@@ -8,7 +8,7 @@ from manim import Animation, FadeIn, FadeOut, Mobject
 from manim_momentum.drawing.box import CAPTION_STRIP, HEADER, SAFE, WIDEST_TITLE, Box
 from manim_momentum.drawing.lettering import FORMULA, LEFT, RIGHT, TITLE
 from manim_momentum.playback.scene import TimedScene
-from manim_momentum.widgets.direction import after
+from manim_momentum.widgets.direction import after, then, together
 from manim_momentum.widgets.text import Label
 from manim_momentum.widgets.widget import Widget
 from manim_momentum.widgets.world.badge import Title
@@ -38,6 +38,10 @@ class Stage(TimedScene):
         self.remove(self._title)
         self.add(world, *things)
         self._world, self._title_is_due = world, bool(str(self.style.title))
+
+    def change_world(self, old: World, new: World) -> Animation:
+        """One world, with all that is in it, gives way to another."""
+        return then(together(*(thing.vanish(0.4) for thing in old.things), new.appear(0.7)), old.vanish(0.01))
 
     def _show_title(self) -> None:
         self._title_is_due = False

@@ -1,6 +1,6 @@
 """How much one gradient moves a run with momentum, in all."""
 
-from itertools import cycle, pairwise
+from itertools import chain, cycle, pairwise, repeat
 
 import numpy as np
 
@@ -10,12 +10,12 @@ from optim.experiments.in_valley import InValley, ValleySettings
 from optim.loop import descend_batch
 from optim.objective import Array
 from optim.outcome import Outcome
-from optim.rules import GradientDescent, Momentum, Rule
+from optim.rules import GradientDescent, Momentum, Rule, method_name
 from optim.trajectory import Trajectory
 
 LANDMARKS = (0.9, 0.99)
 """The values of γ that people quote."""
-NARROWER = 100
+NARROWER, MOST_KICKED = 100, 100_000
 
 
 def total(gamma: float) -> float:
@@ -43,8 +43,6 @@ class GeometricSeriesExperiment(InValley[ValleySettings]):
         self.gamma = gamma = values.gamma
         self.settling_steps = int(np.clip(5 * total(gamma), 12, 600))
         plain, heavy = GradientDescent(1), Momentum(1, gamma)
-        once = [1.0] + [0.0] * self.settling_steps
-        self.kicked = [self._pushed(rule, once) for rule in (plain, heavy)]
         self.on_slope = [self._pushed(rule, [1.0]) for rule in (plain, heavy)]
         self.flipped = self._pushed(heavy, [1.0, -1.0])
         self.sweep = [
@@ -56,6 +54,19 @@ class GeometricSeriesExperiment(InValley[ValleySettings]):
         """The distances covered under a repeating pattern of pushes, in units of one push."""
         pattern = cycle(pushes)
         return descend_batch(lambda at: np.full(1, -next(pattern)), rule, np.zeros(1), self.settling_steps)[:, 0]
+
+    def kicked(self, gamma: float) -> Trajectory:
+        """A run on level ground that gets one push, of length 1, until it has all but stopped."""
+        steps, rule = int(np.clip(7 * total(gamma), 12, MOST_KICKED)), Momentum(1, gamma) if gamma else GradientDescent(1)
+        pushes = chain([1.0], repeat(0.0))
+        positions = descend_batch(lambda at: np.full(1, -next(pushes)), rule, np.zeros(1), steps)
+        return Trajectory(positions, np.zeros(steps + 1), method_name(rule), rule=rule)
+
+    @property
+    def overshoots(self) -> bool:
+        """Whether the run with the most momentum, which is not the best, goes far past the minimum along the valley."""
+        run = self.sweep[-1]
+        return self.ranking == "not_most" and bool((run.positions[:31, 0] / run.start[0]).min() < -0.3)
 
     @property
     def runs(self) -> dict[str, Trajectory]:

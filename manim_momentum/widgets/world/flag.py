@@ -27,9 +27,13 @@ class Flag(Thing):
 
     def __init__(self, world: World, place: ArrayLike) -> None:
         super().__init__(world)
-        self.foot = world.landscape.lift(place)
+        self._foot = world.landscape.lift(place)
         self.waved, self._gold = Dial(0), self.style.theme.vivid("flag")
         self.add(Sketch(self._on_the_ground).set_z_index(PATHS - 0.5))
+
+    @property
+    def foot(self) -> Array:
+        return self._foot
 
     def wave(self, seconds: float = 1.2) -> Animation:
         """Send a wave along the cloth, and a ring over the ground."""

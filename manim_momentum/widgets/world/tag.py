@@ -43,7 +43,7 @@ class Tag(Movable):
         text: Phrase | str | Callable[[], Phrase],
         color: Color | None = None,
         toward: float = 90,
-        at: Array | float | None = None,
+        at: Array | float | Callable[[], Array] | None = None,
         avoid: Sequence[Subject] = (),
     ) -> None:
         """`toward` is the direction preferred, in degrees from the right. `at` is a point to name in place of the
@@ -58,7 +58,7 @@ class Tag(Movable):
         self._lettering((0, 0))  # so that a missing glyph is known before any frame is drawn
 
     def extent(self) -> Array:
-        return (self.subject.anchor() if self._at is None else self._at)[None]
+        return (self.subject.anchor() if self._at is None else self._at() if callable(self._at) else self._at)[None]
 
     def _lettering(self, place: Point) -> Lettering:
         text = self.set_type(self._text() if callable(self._text) else self._text, bold=True)

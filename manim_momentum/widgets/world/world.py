@@ -43,8 +43,12 @@ class World(Widget):
         tall: float = 0.8,
         aspect: float | None = None,
         rider_size: float = 0.22,
+        knee: float | None = None,
     ) -> None:
-        """Sizes are in half-widths of the window in y. `aspect` is its length over its width, if not the true one."""
+        """Sizes are in half-widths of the window in y. `aspect` is its length over its width, if not the true one.
+
+        With a `knee`, heights are true for losses smaller than it, and compressed beyond.
+        """
         super().__init__(FRAME)
         self.window, self.rider_size = window, rider_size
         aspect = aspect or min(max(window.width / window.height, 0.4), 2.5)
@@ -53,7 +57,7 @@ class World(Widget):
         )
         facing, hand = -math.copysign(math.pi / 2, along), math.copysign(1, along * across)
         sun = facing - math.pi / 2 - hand * math.radians(50)
-        self.landscape = Landscape(terrain_of(objective, window, None), aspect, tall, sun, self.style.theme)
+        self.landscape = Landscape(terrain_of(objective, window, knee), aspect, tall, sun, self.style.theme)
         has_captions = self.style.presentation.captions == "on"
         room = SAFE._replace(bottom=CAPTION_STRIP.top + 0.3 if has_captions else SAFE.bottom, top=SAFE.top - 0.2)
         self.camera = Camera(self.landscape, room, facing, hand, rider_size)

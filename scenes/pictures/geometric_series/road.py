@@ -1,0 +1,117 @@
+"""Level ground, on which lengths are counted in pushes: the track that one push leaves, and the mark where it ends."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+from manim import Animation
+
+from manim_momentum.drawing.lettering import CAPTION
+from manim_momentum.drawing.marks import Fill, Mark
+from manim_momentum.widgets import Arena, Box, Dial, Flag, Runner, Skater, StepClock, Thing, World
+from manim_momentum.widgets.dial import phase
+from manim_momentum.widgets.widget import ARROWS
+from manim_momentum.widgets.world.camera import Shot
+from manim_momentum.words.phrase import Phrase
+from optim import Objective, Trajectory
+from optim.objective import Array
+
+_LEVEL = Objective(lambda at: np.zeros(at.shape[:-1]), np.zeros_like)
+_HALF_WIDTH, _RIDER = 4.0, 0.82
+"""In pushes."""
+MOST_PIECES, BARS = 300, 9
+LANE, THICK = 0.5, 0.2
+
+
+class Road(Arena):
+    def __init__(self, length: float) -> None:
+        half = max(_HALF_WIDTH, length / 28)
+        window = Box(-0.1 * length - 3, -half, 1.15 * length + 3, half)
+        aspect = window.width / window.height
+        super().__init__(World(_LEVEL, window, (1, 1), (0, 0), 0.01, aspect, _RIDER / half), (0, 0))
+
+    def skater(self, run: Trajectory, y: float = 0.0, clock: StepClock | None = None) -> Runner:
+        places = np.column_stack([run.positions[:, 0], np.full(run.steps + 1, y)])
+        skater = Skater(self.world, Trajectory(places, run.losses, run.method, rule=run.rule), clock or self.clock)
+        skater.remove(skater.trail)
+        return skater
+
+    def shot(self, far: float, *, rise: float = 16, lanes: float = 1, top: float = 0.9, tall: float = 1.25) -> Shot:
+        """From the start to `far`."""
+        ground = self.world.landscape.lift([(x, y) for x in (-0.12 * far - 0.1, 1.1 * far + 0.1) for y in (0.2, -(lanes + 0.8) * LANE)])
+        above = ground[[0, 2]] + np.array([0, 0, tall * self.world.rider_size])
+        return self.camera.shot(ground, above, turn=90, rise=rise, room=self.camera.room.inset(top=top))
+
+
+class Goal(Flag):
+    """The flag, wherever `total` says."""
+
+    def __init__(self, world: World, total: Dial) -> None:
+        self._total = total
+        super().__init__(world, (0, 0))
+
+    @property
+    def foot(self) -> Array:
+        return self.world.landscape.lift((self._total.value, 0.12))
+
+
+class Track(Thing):
+    """A piece for each step: 1, γ, γ², … A copy can be moved to another lane, shrunk, and slid along."""
+
+    depth_in_picture = ARROWS
+
+    def __init__(self, world: World, gamma: Callable[[], float], reached: Callable[[], float], first_power: int = 0) -> None:
+        """`first_power` is the power of γ that the first piece stands for, once it is `shrunk`."""
+        super().__init__(world)
+        self._gamma, self._reached, self._first_power = gamma, reached, first_power
+        self.lane, self.scale_by, self.slid, self.stood, self.matched = Dial(1), Dial(1), Dial(0), Dial(0), Dial(0)
+        self.named = Dial(1)
+
+    def stand_up(self, seconds: float) -> Animation:
+        return self.stood.to(1, seconds, rate_func=lambda share: share)
+
+    def _ends(self) -> Array:
+        gamma, reached = self._gamma(), min(self._reached(), MOST_PIECES)
+        sums = np.r_[0, (gamma ** np.arange(int(reached) + 1)).cumsum()]
+        sums[-1] = sums[-2] + reached % 1 * (sums[-1] - sums[-2])
+        if reached == MOST_PIECES:  # the rest, as one piece
+            sums[-1] = 1 / (1 - gamma)
+        return self.slid.value + self.scale_by.value * sums
+
+    def extent(self) -> Array:
+        ends = self._ends()
+        return self.world.landscape.lift(np.linspace((ends[0], -LANE * self.lane.value), (ends[-1], -LANE * self.lane.value), 60))
+
+    def _piece(self, index: int, left: float, right: float, thick: float) -> Array:
+        lift, y = self.world.landscape.lift, -LANE * self.lane.value
+        gap = min(0.025 * thick / THICK, (right - left) / 6)
+        lying = lift([(left, y - thick / 2), (left, y + thick / 2), (right - gap, y + thick / 2), (right - gap, y - thick / 2)])
+        if not (stood := phase(self.stood.value * (BARS + 3), min(index, BARS), min(index, BARS) + 3)):
+            return lying
+        x, top = 0.2 + 0.42 * index, np.array([0, 0, 1.25 * (right - left) / self.world.landscape.unit[0]])
+        near, far = lift([(x - 0.16, y), (x + 0.16, y)])
+        upright = np.array([far, near, near + top, far + top]) if index < BARS else np.array([near] * 4)
+        return lying + stood * (upright - lying)
+
+    def _name(self, index: int) -> Phrase:
+        power = index + self._first_power * (self.scale_by.value < 1)
+        return self.style.formula("1" if power == 0 else "γ" if power == 1 else f"γ^{power}")
+
+    def _names(self, pieces: list[Array], colors: list[str]) -> Iterator[Mark]:
+        taken = -np.inf
+        for index, (piece, color) in enumerate(zip(pieces[:BARS], colors, strict=False)):
+            left, right, bottom = piece[:, 0].min(), piece[:, 0].max(), piece[:, 1].min()
+            alpha = self.named.value * self.light.value * phase(self._reached() - index, 0.5, 1)
+            name = self.letter(self._name(index), ((left + right) / 2, bottom - 0.1), (0.5, 1), 1.2 * CAPTION, color, alpha)
+            if name.box.left < taken + 0.05 or right - left < 0.3:
+                return
+            taken = name.box.right
+            yield name
+
+    def draw(self) -> Iterable[Mark]:
+        view, ends, shift = self.world.view, self._ends(), self._first_power * (self.scale_by.value < 1)
+        thick = max(THICK, 0.4 * self.world.landscape.unit[1] / view.scale)  # from far away, a stripe still
+        pieces = [view.project(self._piece(index, *ends[index : index + 2], thick)) for index in range(len(ends) - 1)]
+        colors = ["carried" if index + shift else "push" for index in range(len(pieces))]
+        for color, alpha in (("push", 1), ("carried", 1 - 0.72 * self.matched.value)):
+            yield Fill([piece.tolist() for piece, own in zip(pieces, colors, strict=True) if own == color], color, alpha * self.light.value)
+        yield from self._names(pieces, colors)

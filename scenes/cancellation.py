@@ -1,10 +1,14 @@
 """Sideways pushes cancel: a sum of pushes keeps what they agree on, and momentum moves by such a sum."""
 
+from itertools import pairwise
+
+import numpy as np
 from manim import Animation
 
 from manim_momentum import Lesson, beat, deeper, loop
+from manim_momentum.scenes.pictures.cancellation.stack import Stack
 from manim_momentum.scenes.pictures.cancellation.travel_chart import TravelChart
-from manim_momentum.scenes.pictures.cancellation.tray import WAYS, Chain, Tray, parts_on_ground
+from manim_momentum.scenes.pictures.cancellation.tray import WAYS, Tray, parts_on_ground
 from manim_momentum.widgets import (
     Arena,
     Arrow,
@@ -27,6 +31,8 @@ from optim.experiments.cancellation import CancellationExperiment
 from optim.outcome import Outcome
 from optim.trajectory import Trajectory, clean_loss
 
+LENGTHENED = 2
+
 
 class Cancellation(Lesson):
     name = "cancellation"
@@ -39,7 +45,6 @@ class Cancellation(Lesson):
         self.arena = Arena(self.world, goal=(0, 0))
         self.eye, self.clock, self.flag = self.world.camera, self.arena.clock, self.arena.flag
         self.gauge = Gauge(self.world, "η", runs.settings.lr, runs.settings.lr)
-        self.above, self.below = self.eye.room.inset(bottom=-0.15).rows(1, 1.3, gap=0.3)
         self.fill_the_frame(self.world, self.flag.enter())
 
     def parts(self, run: Trajectory, step: int) -> list[Arrow]:
@@ -54,7 +59,7 @@ class Cancellation(Lesson):
         self.add(skater.enter())
         eye.cut_to(eye.shot(skater.during(0, stop), runs.plain.positions[stop] * (1, 0), turn=6, rise=9, fill=0.92))
         self.say("works" if runs.plain_signs == "across" else "sets_out", after(0.2, arena.race(stop, 4, first=stop)))
-        gained = Bracket(self.world, *(runs.plain.positions[[0, stop]] * (1, 0)), "along")
+        gained = Bracket(self.world, runs.plain.start * (1, 0), runs.plain.positions[stop] * (1, 0), "along")
         moving = eye.to(eye.wide(skater.during(0, stop), self.flag, turn=48, rise=24), 2.2)
         progress = Tag(gained, self.style.say("progress"), at=0.5, toward=-60)
         self.say(
@@ -75,7 +80,9 @@ class Cancellation(Lesson):
             self.arena.riders,
         )
         run, rewinding = runs.plain, self.tidy(arena.clear(), skater.feel(None), self.clock.rewind(1.2))
-        pushes = [Arrow(self.world, *run.positions[step : step + 2], "push") for step in range(stop)]
+        self.pushes = pushes = [
+            Arrow(self.world, here, there, "push") for here, there in pairwise(run.positions[: stop + 1])
+        ]
         moving = eye.to(eye.shot(*pushes, turn=0, rise=90, room=eye.room.inset(0.6, 1, 0.6, 1.5)), 1.6)
         hops = (together(push.grow(0.55), self.clock.run(step + 1, 0.8)) for step, push in enumerate(pushes))
         way = Formula(self.world, self.style.say("flag_below"), eye.room.at(0.5, 0), (0.5, 0), size=0.32)
@@ -107,7 +114,7 @@ class Cancellation(Lesson):
     @loop
     def erase(self) -> None:
         runs, stop = self.experiment, self.experiment.plain_stop
-        self.tray = tray = Tray(self.world, self.eye.room.inset(top=0.75), runs.plain, stop, 1, "text", has_plate=False)
+        self.tray = tray = Tray(self.world, self.eye.room.inset(top=0.75), runs.plain, stop, 1, "text")
         cleared = self.tidy(
             self.arena.clear(self.gauge, self.arena.counter, *(arrow for pair in self.pieces for arrow in pair))
         )
@@ -129,7 +136,11 @@ class Cancellation(Lesson):
         runs, tray, say = self.experiment, self.tray, self.style.say
         along, across = ({"pushed": rounded(pushed, 2), "left": rounded(left, 2)} for pushed, left in runs.plain_sums)
         shares = [percent(left / pushed) for pushed, left in runs.plain_sums]
-        self.say("left_across", then(tray.across.summed.to(1), tray.across.note(say("of_pushed", share=shares[1], **across))), **across)
+        self.say(
+            "left_across",
+            then(tray.across.summed.to(1), tray.across.note(say("of_pushed", share=shares[1], **across))),
+            **across,
+        )
         adding = then(
             pause(0.5),
             tray.along.erased.to(float(runs.plain_signs == "both"), 0.3),
@@ -140,120 +151,188 @@ class Cancellation(Lesson):
         self.hold(1)
         run, stop, [skater] = runs.plain, runs.plain_stop, self.arena.riders
         leaving = together(tray.vanish(0.5), self.world.shade.to(0, 0.5), self.clock.rewind(0.4))
-        self.say("travels_all", then(leaving, skater.appear(0.2), self.clock.run(stop, 3.4)))
+        self.say(
+            "travels_all",
+            then(
+                leaving,
+                together(skater.appear(0.2), *(push.appear(0.3) for push in self.pushes)),
+                self.clock.run(stop, 3.4),
+            ),
+        )
         direct = Arrow(self.world, run.start, run.positions[stop], "text")
-        self.say("sum_first", skater.light.to(0.5), after(0.8, Tag(direct, say("sum"), at=0.5, toward=180).with_subject(1.6)))
+        self.say(
+            "sum_first",
+            *(thing.light.to(0.4) for thing in (skater, *self.pushes)),
+            after(0.8, Tag(direct, say("sum"), at=0.5, toward=180).with_subject(1.6)),
+        )
         self.hold(1)
 
-    def ride(self, step: int, seconds: float) -> Animation:
-        """One step of momentum: the old pushes fade, the new one joins them, and the skater moves by the sum."""
-        return then(
-            self.tray.aged.to(step, 0.22 * seconds), self.push(step, 0.48 * seconds), self.move(step, 0.3 * seconds)
-        )
-
-    def push(self, step: int, seconds: float) -> Animation:
-        run = self.experiment.momentum
-        push = Arrow(self.world, run.positions[step], run.positions[step] + run.pushes[step], "push")
-        return then(push.grow(0.4 * seconds), together(push.vanish(0.25), self.tray.take_in(step, 0.6 * seconds)))
-
-    def move(self, step: int, seconds: float) -> Animation:
-        move = Arrow(self.world, *self.experiment.momentum.positions[step : step + 2], "momentum")
-        return then(move.grow(0.3 * seconds), self.clock.run(step + 1, 0.7 * seconds), move.vanish(0.1))
+    def look_at(self, *steps: int, seconds: float = 0.9) -> Animation:
+        """At the stack in some steps, from above, with the valley's length drawn larger than its width."""
+        places = [self.stack_of_pushes.places(step) for step in steps if step < self.experiment.first_stop]
+        if not places:
+            return pause(0)
+        room = self.eye.room.inset(1.2, 0.9, 1.2, 2.6)
+        return self.eye.to(self.eye.from_above(*places, room=room, stretch=1 / LENGTHENED, turn=0), seconds)
 
     @beat
     def one_step(self) -> None:
-        runs, arena = self.experiment, self.arena
-        back = self.tidy(
-            arena.clear(self.gauge, arena.counter), arena.restart(*arena.line_up(runs.momentum), seconds=0.6)
+        runs, arena, say = self.experiment, self.arena, self.style.say
+        back, [skater] = (
+            self.tidy(
+                arena.clear(self.gauge, arena.counter), arena.restart(*arena.line_up(runs.momentum), seconds=0.9)
+            ),
+            arena.riders,
         )
-        self.tray = tray = Tray(self.world, self.below, runs.momentum, runs.first_stop, runs.settings.gamma, "momentum")
-        summing = together(tray.along.summed.to(1, 0.4), tray.across.summed.to(1, 0.4))
-        floor = runs.momentum.positions[: runs.first_stop + 1] * (1, 0)
-        shot = self.eye.shot(
-            arena.riders[0].during(0, runs.first_stop),
-            floor,
-            turn=0,
-            rise=12,
-            room=self.above.inset(top=0.55, bottom=-0.1),
-        )
+        self.stack_of_pushes = stack = Stack(skater, runs.first_stop)
+        self.notes = [
+            Formula(self.world, text, self.eye.room.at(side, 0), (side, 0), 4, 0.28)
+            for text, side in ((say("flag_below"), 1), (say("lengthened", factor=LENGTHENED), 0))
+        ]
+        shown = after(1, self.world.shade.to(0.35), *(note.appear() for note in self.notes))
         self.say(
-            "moves_by_sum",
-            self.eye.to(shot, 1.5),
-            then(back, pause(0.4), tray.appear(), self.push(0, 1.8), summing, self.move(0, 1.3)),
+            "moves_by_sum", self.look_at(0, 1, seconds=1.6), shown, then(back, pause(0.8), stack.whole_step(0, 3.4))
         )
         if runs.first_stop > 1:
-            self.say("shrink", after(0.6, tray.weighed.to(1, 0.5), tray.aged.to(1, 2)), gamma=runs.settings.gamma)
-            self.say("add", self.push(1, 2.8))
-            self.say("move", self.move(1, 2.2))
+            faded = Tag(stack.arrows[0], self.style.formula("× γ"), "carried", toward=90)
+            self.say("shrink", after(0.6, then(stack.bring_along(1, 2.4), faded.appear())), gamma=runs.settings.gamma)
+            self.say("add", stack.add(1, 3.2))
+            self.say("move", faded.vanish(), stack.move(1, 2.6))
 
     @beat
     def unroll(self) -> None:
-        runs, stop = self.experiment, self.experiment.first_stop
-        self.rule = Formula(
-            self.world, self.style.formula("unrolled"), (0.3, self.eye.room.top + 0.1), room=7.6, size=0.38
+        stack, stop, say = self.stack_of_pushes, self.experiment.first_stop, self.style.say
+        self.rule = rule = Formula(
+            self.world, self.style.formula("faded_sum"), (0.3, self.eye.room.top + 0.1), room=7, size=0.46
         )
-        self.say("fade", self.rule.appear(), *[after(1.6, self.ride(2, 4.2))] * (stop > 2))
-        self.say("link", self.ride(3, 4) if stop > 3 else self.tray.across.erased.to(0))
+        notes = {"v": say("the_move"), "g_0": say("newest"), "γ^2 g_2": say("two_old")}
+        if stop > 2:
+            self.say(
+                "link",
+                self.look_at(2, seconds=1.5),
+                then(stack.bring_along(2, 1.5), stack.add(2, 2), stack.moves[2].grow(0.9)),
+            )
+        names = [
+            Tag(arrow, self.style.formula(text), toward=way)
+            for arrow, text, way in zip(
+                stack.arrows[::-1][stop - 3 :],
+                ("[push|g_0]", "[carried|γg_1]", "[carried|γ^2 g_2]"),
+                (-90, -40, 70),
+                strict=False,
+            )
+        ]
+        self.say("fade", then(*(name.appear(0.5) for name in names), rule.appear(), rule.explain(notes), pause(1.5)))
+        self.between_sentences(*(name.vanish() for name in names), self.clock.run(min(3, stop), 0.9))
 
     @beat
     def stack(self) -> None:
-        rest = [self.ride(step, 3) for step in range(4, self.experiment.first_stop)]
-        self.say("stack" if self.experiment.cancels else "stack_no_fold", then(pause(0.2), *rest))
-
-    @deeper(part_of="unroll")
-    def signs(self) -> None:
-        runs, chain = self.experiment, self.tray.across
-        again = then(chain.gather(0, 0.8), chain.gather(runs.first_stop, 4))
-        self.say("all_pushes" if runs.settings.gamma else "no_past_pushes", again, signs=runs.signs_across)
+        stack, stop = self.stack_of_pushes, self.experiment.first_stop
+        steps = [together(self.look_at(step), stack.whole_step(step, 3.2)) for step in range(3, stop - 1)]
+        last = (
+            [
+                together(self.look_at(stop - 1), stack.bring_along(stop - 1, 0.8)),
+                stack.add(stop - 1, 1.3),
+                stack.moves[-1].grow(0.7),
+            ]
+            if stop > 3
+            else []
+        )
+        self.say("stack" if self.experiment.cancels else "stack_no_fold", then(pause(0.1), *steps, *last))
 
     @beat
     def kept(self) -> None:
-        runs, tray, step, say = self.experiment, self.tray, self.experiment.first_stop, self.style.say
-        along, across = map(percent, runs.kept(step))
-        erasing = then(tray.across.erased.to(1, 1.8), tray.across.note(say("kept", share=across)))
+        runs, world, step, move = (
+            self.experiment,
+            self.world,
+            self.experiment.first_stop,
+            self.stack_of_pushes.moves[-1],
+        )
+        if (gains := runs.gains) is None:
+            self.say("move", move.grow(1.5))
+            return
+        here = runs.momentum.positions[step - 1]
+        plain = runs.plain.velocities[step]
+        rival = Arrow(world, here, here + np.copysign(plain, runs.momentum.velocities[step]), "gd")
+        cleared = together(
+            *(arrow.vanish(0.5) for arrow in self.stack_of_pushes.arrows),
+            self.rule.vanish(),
+            self.arena.counter.vanish(),
+        )
+        moving = self.eye.to(
+            self.eye.from_above(move, rival, room=self.eye.room.inset(1.5, 0.9, 3, 2), stretch=1 / LENGTHENED, turn=0),
+            1.4,
+        )
+        names = [
+            Tag(arrow, self.style.say(str(arrow.tint)), at=1, toward=way) for arrow, way in ((rival, 100), (move, -120))
+        ]
+        self.say("side_by_side", cleared, moving, after(1.3, names[1].appear(), names[0].with_subject(1.2)))
+        along, across = (rounded(gain, 2) for gain in gains)
+        ends = np.array([here, move.ends()[1], rival.ends()[1]])
+        aside = here[1] - 0.12 * (ends[2, 1] - here[1])
+        forward = Tag(Bracket(world, (here[0], aside), (ends[1, 0], aside), "along"), f"× {along}", at=0.5, toward=0)
+        below = ends[1, 0] + 0.3 * (ends[1, 0] - here[0])
+        sideways = Tag(
+            Bracket(world, (below, here[1]), (below, ends[1, 1]), "across"), f"× {across}", at=0.5, toward=-90
+        )
         self.say(
-            "kept_cancels" if runs.cancels else "kept_most",
-            on("along", tray.along.note(say("kept", share=along))),
-            on("across", erasing),
+            "against_plain",
+            on("along", forward.with_subject(0.8)),
+            on("across", sideways.with_subject(0.8)),
+            step=step,
             along=along,
             across=across,
         )
-        self.hold(0.8)
-        if (gains := runs.gains) is not None:
-            tray.rival_move = runs.plain.velocities[step]
-            rivals = (self.rival(chain, 0.5 + 1.6 * chain.axis) for chain in (tray.along, tray.across))
-            self.say("against_plain", *rivals, step=step, along=rounded(gains[0], 2), across=rounded(gains[1], 2))
-            self.hold(2.5)
-
-    def rival(self, chain: Chain, delay: float) -> Animation:
-        """Plain descent's move at the same step, beside the sum."""
-        plain, momentum = (rounded(move, 2) for move in self.experiment.moves(chain.axis))
-        compared = self.style.say("versus", momentum=momentum, plain=plain)
-        return then(chain.unnote(), pause(delay), chain.rival.to(1, 0.8), chain.note(compared))
+        self.hold(1.8)
 
     @deeper(part_of="kept")
-    def varies(self) -> None:
-        runs, arena = self.experiment, self.arena
-        least, most = map(percent, runs.kept_across_range)
-        back = self.tidy(arena.clear(self.gauge, arena.counter), self.clock.rewind(0.6))
-        self.tray = tray = Tray(self.world, self.below, runs.momentum, runs.first_stop, runs.settings.gamma, "momentum")
-        shown = together(tray.appear(), *(dial.to(1, 0.3) for dial in (tray.along.summed, tray.across.summed)))
-        self.say(
-            "varies",
-            then(back, shown, *(self.ride(step, 1.2) for step in range(runs.first_stop))),
-            least=least,
-            most=most,
+    def shares(self) -> None:
+        runs, arena, step, say = self.experiment, self.arena, self.experiment.first_stop, self.style.say
+        tray = Tray(
+            self.world,
+            self.eye.room.inset(top=0.75),
+            runs.momentum,
+            step,
+            runs.settings.gamma,
+            "momentum",
+            is_magnified=True,
         )
+        cleared = self.tidy(
+            arena.clear(self.gauge), arena.restart(seconds=0.01), after(0.6, self.world.shade.to(0.62, 0.4))
+        )
+        shown = together(
+            tray.appear(), *(dial.to(1, 0.3) for dial in (tray.weighed, tray.along.summed, tray.across.summed))
+        )
+        steps = (then(tray.aged.to(each, 0.4), tray.take_in(each, 0.7)) for each in range(step))
+        least, most = map(percent, runs.kept_across_range)
+        self.say(
+            "all_pushes" if runs.settings.gamma else "no_past_pushes",
+            then(cleared, shown, *steps),
+            signs=runs.signs_across,
+        )
+        along, across = map(percent, runs.kept(step))
+        erasing = then(tray.across.erased.to(1, 1.8), tray.across.note(say("kept", share=across)))
+        noting = on("along", tray.along.note(say("kept", share=along))), on("across", erasing)
+        self.say("kept_cancels" if runs.cancels else "kept_most", *noting, along=along, across=across)
+        if least != most:
+            back = together(
+                tray.across.unnote(), tray.across.erased.to(0, 0.4), tray.aged.to(0, 0.5), tray.take_in(0, 0.5)
+            )
+            self.say(
+                "varies",
+                then(back, *(then(tray.aged.to(each, 0.4), tray.take_in(each, 0.6)) for each in range(1, step))),
+                least=least,
+                most=most,
+            )
 
     @beat
     def whole_run(self) -> None:
         runs, eye, arena, steps = self.experiment, self.eye, self.arena, self.experiment.settings.steps
         plain, rolling = arena.line_up(runs.plain, runs.momentum)
         back = self.tidy(arena.clear(self.gauge, arena.counter), arena.restart(plain, rolling))
-        back = together(back, self.flag.appear())
+        back = together(back, self.flag.appear(), arena.counter.stay())
         moving = eye.to(eye.wide(plain.during(0, steps), rolling.during(0, steps), self.flag, turn=26, rise=27), 1.4)
         self.say("both", moving, then(back, pause(0.3), arena.race(steps, 6.5, first=4)), lr=runs.settings.lr)
-        moving = eye.to(eye.wide(plain.trail, rolling.trail, self.flag, turn=8, rise=42), 2.2)
+        moving = eye.to(eye.wide(plain.trail, rolling.trail, self.flag, turn=50, rise=38), 2.2)
         lit = (
             on(rider.tint, arena.react(rider, rider.run.outcome), self.travelled(rider)) for rider in (rolling, plain)
         )
@@ -314,21 +393,31 @@ class Cancellation(Lesson):
         if (crossing := sweep.crossing) is None:
             self.say("no_crossing", chart.slide_to(sweep.lrs[-1], 5))
             return
-        self.say("calm_below", chart.slide_to((sweep.lrs[0] + crossing) / 2, 3.5))
-        self.say("still_further" if sweep.gets_further else "turn_up", on("flag", self.flag.wave()), chart.slide_to(crossing, 3))
-        self.say("calm_above", chart.slide_to(sweep.lrs[-8], 4.5), crossing=rounded(crossing, trim=True))
+        self.say(
+            "calm_below",
+            on("gd", self.world.spotlight(chart.trails[0])),
+            on("momentum", self.world.spotlight(chart.trails[1])),
+        )
+        self.say(
+            "still_further" if sweep.gets_further else "turn_up", self.world.spotlight(), on("flag", self.flag.wave())
+        )
+        self.say(
+            "calm_above",
+            then(chart.slide_to(crossing, 2), pause(0.6), chart.slide_to(sweep.lrs[-16], 3)),
+            crossing=rounded(crossing, trim=True),
+        )
 
     @beat
     def takeaway(self) -> None:
         runs, eye, arena, stop = self.experiment, self.eye, self.arena, self.experiment.first_stop
-        riders = arena.line_up(runs.plain, runs.momentum)
-        back = self.tidy(arena.clear(), arena.restart(*riders, seconds=0.5), self.flag.vanish())
-        self.tray = tray = Tray(self.world, self.below, runs.momentum, stop, runs.settings.gamma, "momentum")
-        floor = runs.momentum.positions[stop] * (1, 0)
-        moving = eye.to(eye.shot(*(rider.during(0, stop) for rider in riders), floor, turn=0, rise=12, room=self.above), 1.2)
-        shown = together(tray.appear(), tray.along.summed.to(1, 0.3), tray.across.summed.to(1, 0.3))
-        steps = (together(tray.aged.to(step, 0.4), tray.take_in(step, 0.8), self.clock.run(step + 1, 0.9)) for step in range(stop))
-        self.say("contrast", moving, then(back, shown, *steps))
+        plain, rolling = arena.line_up(runs.plain, runs.momentum)
+        back, finish = (
+            self.tidy(arena.clear(), arena.restart(plain, rolling, seconds=0.5)),
+            runs.finish(runs.plain, runs.momentum),
+        )
+        swings = eye.wide(plain.during(0, stop), rolling.during(0, stop), turn=8, rise=20)
+        self.say("contrast", eye.to(swings, 1.6), then(back, pause(0.8), arena.race(stop, 4.6, first=stop)))
+        ending = together(*(arena.react(rider, runs.outcome_at(rider.run, finish)) for rider in arena.riders))
         key = "takeaway" if runs.calming in ("less", "rescued") else "takeaway_limits"
-        self.conclude(key, on("along", tray.along.summed.to(0, 0.01), after(0.02, tray.along.summed.to(1, 1))), on("across", tray.across.erased.to(1, 2)))
+        self.conclude(key, eye.to(arena.finish_shot(finish), 3.4), then(self.clock.run(max(finish, stop), 3.2), ending))
         self.hold(1)

@@ -8,7 +8,6 @@ from manim_momentum.scenes.pictures.nesterov.envelope import Envelope
 from manim_momentum.scenes.pictures.nesterov.ghost import Ghost, Sum, looking_ahead
 from manim_momentum.widgets import (
     Arena,
-    Dial,
     Formula,
     Gauge,
     LossPlot,
@@ -68,7 +67,9 @@ class Nesterov(Lesson):
         self.say("could_know" if runs.climbs else "could_look", closer, skater.feel("shrug"))
         self.sums = [Sum.of_step(rider, 1) for rider in (skater, *arena.line_up(runs.openings[1]))]
         self.phantom = Ghost(self.world, run.positions[1], runs.openings[1].lookaheads[1])
-        self.close = self.half_pipe(skater.during(1, 2), self.phantom.at(1), *(each.extent() for each in self.sums), top=0.45)
+        self.close = self.half_pipe(
+            skater.during(1, 2), self.phantom.at(1), *(each.extent() for each in self.sums), top=0.45
+        )
         shown = together(skater.feel(None), self.gauge.appear(), arena.counter.appear())
         self.say(
             "drop_in",
@@ -83,7 +84,11 @@ class Nesterov(Lesson):
     def own_step(self, skater: Runner) -> None:
         runs, own, say = self.experiment, self.sums[0], self.style.say
         if runs.settings.gamma:
-            self.say("carried", own.coast(1.6), after(1, own.plumbs[1].grow(0.6), Tag(own.kept, say("what_it_keeps"), at=1, toward=0).appear()))
+            self.say(
+                "carried",
+                own.coast(1.6),
+                after(1, own.plumbs[1].grow(0.6), Tag(own.kept, say("what_it_keeps"), at=1, toward=0).appear()),
+            )
         self.say(
             "feels_little" if runs.feels_little else "feels_here",
             skater.feel("peer"),
@@ -96,9 +101,15 @@ class Nesterov(Lesson):
                 strict=True,
             )
         )
-        name, spots = Tag(own.move, look_of(skater.run).title, at=1, toward=0), [Spot(self.world, place, "momentum") for place in skater.run.positions[:3]]
+        name, spots = (
+            Tag(own.move, look_of(skater.run).title, at=1, toward=0),
+            [Spot(self.world, place, "momentum") for place in skater.run.positions[:3]],
+        )
         self.left_behind = own.move, name, spots[2]
-        marks = [together(spot.appear(), Tag(spot, height, toward=way).appear()) for spot, height, way in zip(spots, heights.values(), (60, -150, -30), strict=True)]
+        marks = [
+            together(spot.appear(), Tag(spot, height, toward=way).appear())
+            for spot, height, way in zip(spots, heights.values(), (60, -150, -30), strict=True)
+        ]
         self.say(
             "overshoots" if runs.overshoots else "no_overshoot",
             skater.feel(None),
@@ -127,13 +138,18 @@ class Nesterov(Lesson):
         self.say(f"push_{runs.ghost_effect}", then(pause(0.4), own.join(2.6), name.appear(), self.clock.run(2, 1.6)))
         old, new = (
             Formula(self.world, self.style.formula(method), self.eye.room.at(0, 1), (0, 1), room=7.2, size=0.46)
-            for method in ("momentum", "nesterov")
+            for method in ("before_looking", "nesterov")
         )
-        self.say("rule", self.gauge.vanish(), then(pause(0.3), old.appear(),
-                pause(1.2),
+        self.say(
+            "rule",
+            self.gauge.vanish(),
+            then(
+                pause(0.3),
+                old.appear(),
+                pause(2),
                 new.gather(old, place, seconds=2.2),
                 new.explain({"ghost": say("ghosts_place")}),
-                pause(1),
+                pause(2.5),
             ),
         )
 
@@ -153,9 +169,9 @@ class Nesterov(Lesson):
         self.envelopes = {
             rider: Envelope(rider, bounds) for rider in riders if len(bounds := runs.envelope(rider.run, steps))
         }
-        moving = eye.to(eye.wide(*(rider.during(0, steps) for rider in riders), self.flag, turn=24, rise=24), 1.4)
-        self.say("both", self.flag.stay(), moving, then(back, arena.race(steps, 6, first=5)))
-        moving = eye.to(eye.wide(*(rider.trail for rider in riders), *self.envelopes.values(), self.flag, turn=80, rise=52), 1.8)
+        moving = eye.to(eye.wide(*(rider.during(0, steps) for rider in riders), self.flag, turn=24, rise=24), 2)
+        self.say("both", self.flag.stay(), moving, then(back, pause(0.7), arena.race(steps, 6, first=5)))
+        moving = eye.to(eye.from_above(*(rider.trail for rider in riders), *self.envelopes.values(), self.flag), 2.4)
         outlines = (
             on(rider.tint, outline.grow(1.5), after(1, self.outline_name(rider, outline).appear()))
             for rider, outline in self.envelopes.items()
@@ -219,15 +235,23 @@ class Nesterov(Lesson):
         )
         skater.remove(skater.trail)
         ghost, parts = (
-            Ghost(world, floor, floor + (0, kept)),
+            Ghost(world, floor, floor + np.array([0, kept])),
             Sum(world, floor, kept, lambda: -lr * steep * bend.value * kept, kept, "nesterov"),
         )
-        shot = self.half_pipe(skater, ghost.at(1), parts.extent(), floor - (0, 0.4 * velocity), top=1.5)
-        left = Tag(parts.move, lambda: say("left_share", share=rounded(runs.effective_gamma(steep * bend.value), 2, trim=True)), at=1, toward=180)
+        shot = self.half_pipe(skater, ghost.at(1), parts.extent(), floor - (0, 0.45 * velocity), top=1.3)
+        left = Tag(
+            parts.move,
+            lambda: self.style.formula(
+                "share v", share=rounded(runs.effective_gamma(steep * bend.value), 2, trim=True)
+            ),
+            at=1,
+            toward=180,
+        )
         curvature = Reading(world, lambda: say("curvature_is", curvature=rounded(steep * bend.value, 2, trim=True)))
         cleared = self.tidy(arena.clear(), arena.restart(seconds=0.4), self.flag.vanish())
         flat = then(
-            together(cleared, self.eye.to(shot, 1.6), after(0.6, bend.to(gentle / steep, 1.4))),
+            together(cleared, self.eye.to(shot, 2.2)),
+            bend.to(gentle / steep, 1.5),
             skater.appear(),
             together(ghost.coast(1.2), parts.coast(1.2)),
         )
@@ -238,16 +262,38 @@ class Nesterov(Lesson):
             then(
                 together(parts.plumbs[1].grow(0.4), parts.push.grow(0.4), reading.appear()),
                 parts.move.grow(1),
-                left.appear(), curvature.appear(),
+                left.appear(),
+                curvature.appear(),
             ),
         )
         self.say("bend", bend.to(1, 5))
-        rule = Formula(world, self.style.formula("kept_share"), (0, self.eye.room.top + 0.1), size=0.46)
-        notes = {"ηλ": say("brake_word")}
-        self.say("brake", then(rule.appear(), rule.explain(notes)), after(2.5, bend.to(0.5, 2)))
+        self.explain_brake(parts, ghost, reading)
         along, across = (rounded(runs.effective_gamma(curvature), 2, trim=True) for curvature in (gentle, steep))
-        self.say("brake_along", bend.to(gentle / steep, 2), kept=along)
-        self.say("brake_reverses" if runs.effective_gamma(steep) < 0 else "brake_across", bend.to(1, 3.2), kept=across)
+        self.say("brake_along", on("along", bend.to(gentle / steep, 1.1)), kept=along)
+        self.hold(1.5)
+        self.say(
+            "brake_reverses" if runs.effective_gamma(steep) < 0 else "brake_across",
+            on("across", bend.to(1, 1.1)),
+            kept=across,
+        )
+        self.hold(1.8)
+
+    def explain_brake(self, parts: Sum, ghost: Ghost, reading: Tag) -> None:
+        """Each arrow gets its length in symbols, and those make the formula."""
+        formula = self.style.formula
+        coasted = Tag(parts.kept, formula("γv"), at=1, toward=20)
+        slope = Tag(ghost, self.style.say("slope_there"), "text", toward=0, avoid=[ghost.at(1)])
+        pushed = Tag(parts.push, formula("ηλγv"), at=0, toward=-20)
+        self.say("distance", coasted.appear(), on("text", slope.appear()))
+        self.say("push_is", reading.vanish(), after(0.5, pushed.appear()), parts.push.grow(1.5))
+        rule = Formula(self.world, formula("kept_share"), (0.6, self.eye.room.top + 0.1), room=6.4, size=0.48)
+        self.say(
+            "brake",
+            after(0.3, rule.gather(coasted, pushed, seconds=2)),
+            slope.vanish(),
+            after(2.4, parts.move.grow(1.2)),
+        )
+        self.hold(1.5)
 
     @beat
     def payoff(self) -> None:
@@ -255,16 +301,22 @@ class Nesterov(Lesson):
         back, (left, right) = self.try_again(*pair, seconds=0.3), eye.room.inset(top=0.5).columns(1.75, 1)
         steps, plot = runs.settings.steps, LossPlot(right.inset(bottom=1.2), pair)
         chart = Instrument(self.world, right.inset(bottom=1.2), plot, plot.curves(pair, self.clock))
-        moving = eye.to(eye.from_above(*(rider.during(0, steps) for rider in arena.riders), room=left.inset(top=0.4)), 1.5)
-        shown = together(self.flag.stay(), self.gauge.stay(), arena.counter.stay())
+        moving = eye.to(
+            eye.from_above(*(rider.during(0, steps) for rider in arena.riders), room=left.inset(top=0.4)), 2.2
+        )
+        shown = together(self.flag.stay(), arena.counter.stay())
+        setting = Reading(self.world, lambda: self.style.formula("[carried|γ = gamma]", gamma=pair[0].rule.gamma))
         self.say(
             "heavy",
             shown,
             moving,
-            then(back, chart.appear(), arena.race(steps // 2 + 1, 6.5)),
+            then(back, pause(1.6), together(chart.appear(), setting.appear()), arena.race(steps // 2 + 1, 6.5)),
             gamma=pair[0].rule.gamma,
         )
-        self.say(f"heavy_{runs.heavy_verdict}", self.clock.run(steps, 4.5))
+        if runs.only_nesterov_calms:
+            self.say("heavy_calm", self.clock.run(0.8 * steps, 5))
+        self.say(f"heavy_{runs.heavy_verdict}", self.clock.run(steps, 3))
+        self.hold(1)
 
     @beat
     def price(self) -> None:
@@ -272,16 +324,21 @@ class Nesterov(Lesson):
         back, [skater] = self.try_again(looking), arena.riders
         steps = range(1, min(4, int(min(skater.act.exit_step, looking.steps)) + 1, looking.steps))
         shot = self.half_pipe(
-            skater.during(0, steps.stop), *(Sum.of_step(skater, step).extent() for step in steps), runs.ghost_places, top=0.9)
+            skater.during(0, steps.stop),
+            *(Sum.of_step(skater, step).extent() for step in steps),
+            runs.ghost_places,
+            top=0.9,
+        )
         self.say(
             "bold",
             self.flag.vanish(),
-            eye.to(shot, 1.5),
-            then(back, self.clock.run(1, 1.5)),
+            self.gauge.stay(),
+            eye.to(shot, 2.4),
+            then(back, pause(0.9), self.clock.run(1, 1.5)),
             lr=looking.rule.lr,
             gamma=looking.rule.gamma,
         )
-        overshooting = then(pause(0.1), *(looking_ahead(skater, step, 3.1) for step in steps))
+        overshooting = then(pause(0.1), *(looking_ahead(skater, step, 3.6) for step in steps))
         self.say("price" if runs.settings.gamma else "no_price", overshooting)
         back, riders = self.try_again(rolling, looking, seconds=0.7), arena.riders
         moving = eye.to(
@@ -294,15 +351,20 @@ class Nesterov(Lesson):
             self.gauge.safe_up_to(limit, run.method, 0.6)
             for limit, run in ((runs.nesterov_limit, looking), (runs.momentum_limit, rolling))
         )
-        ending = together(self.gauge.opened.to(1, 0.4), then(*limits), *(arena.react(rider, rider.run.outcome) for rider in riders)
-        )
-        self.say("rematch", self.flag.appear(), moving, then(back, arena.race(min(runs.settings.steps, 30), 4, first=4)))
+        ending = together(*(arena.react(rider, rider.run.outcome) for rider in riders))
         self.say(
-            "bold_result", ending,
-            momentum=outcome_of(rolling),
-            nesterov=outcome_of(looking),
+            "rematch", self.flag.appear(), moving, then(back, arena.race(min(runs.settings.steps, 30), 4, first=4))
         )
-        self.hold(1.2)
+        self.say("bold_result", ending, momentum=outcome_of(rolling), nesterov=outcome_of(looking))
+        if runs.settings.gamma:
+            self.say(
+                "smaller_step",
+                self.gauge.opened.to(1, 0.4),
+                after(0.5, then(*limits)),
+                limit=rounded(runs.nesterov_limit),
+                other=rounded(runs.momentum_limit, trim=True),
+            )
+            self.hold(1.5)
 
     @beat
     def takeaway(self) -> None:

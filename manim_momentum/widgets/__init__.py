@@ -28,7 +28,7 @@ from manim_momentum.widgets.world.camera import Camera
 from manim_momentum.widgets.world.flag import Flag
 from manim_momentum.widgets.world.formula import Formula
 from manim_momentum.widgets.world.instrument import Instrument, LiveTrail, Reading
-from manim_momentum.widgets.world.lines import StraightArrow, Arrow, Bracket, LevelArrow, Line, Span, Spot
+from manim_momentum.widgets.world.lines import Arrow, Bracket, LevelArrow, Line, Span, Spot, StraightArrow
 from manim_momentum.widgets.world.runner import Runner, side_by_side
 from manim_momentum.widgets.world.skater import Skater
 from manim_momentum.widgets.world.step import Parts, Step
@@ -53,18 +53,17 @@ __all__ = [
     "Gauge",
     "HalfPipe",
     "Instrument",
-    "LiveTrail",
-    "Reading",
-    "StraightArrow",
     "Label",
     "LevelArrow",
     "Line",
+    "LiveTrail",
     "LossPlot",
     "Note",
     "Overlay",
     "Parts",
     "Plot",
     "Pointer",
+    "Reading",
     "Readouts",
     "Rider",
     "Runner",
@@ -74,6 +73,7 @@ __all__ = [
     "Step",
     "StepBadge",
     "StepClock",
+    "StraightArrow",
     "Surface",
     "SurfaceRuns",
     "Tag",

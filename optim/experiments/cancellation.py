@@ -7,9 +7,9 @@ import numpy as np
 
 from optim.experiments.base import UNSEEN, compare, mostly_below
 from optim.experiments.in_valley import InValley, ValleySettings, ValleyStepSize
+from optim.loop import descend_batch
 from optim.objective import Array
 from optim.outcome import Outcome, first_for_good
-from optim.loop import descend_batch
 from optim.rules import GradientDescent, Momentum
 from optim.trajectory import Trajectory
 
@@ -84,9 +84,19 @@ class CancellationExperiment(InValley[CancellationSettings]):
     def first_places(self) -> Array:
         """Where the steps that are taken apart lead, if those stay within reason."""
         places = np.vstack(
-            [self.plain.positions[: self.plain_stop + 1], self.momentum.positions[: self.first_stop + 1]]
+            [
+                self.plain.positions[: self.plain_stop + 1],
+                self.momentum.positions[: self.first_stop + 1],
+                self._stack_tips(),
+            ]
         )
         return places[(np.abs(places) <= 3 * np.abs(self.plain.start)).all(axis=1)]
+
+    def _stack_tips(self) -> Array:
+        run = self.momentum
+        return np.vstack(
+            [run.positions[step - 1] + faded_pushes(run, step).cumsum(axis=0) for step in range(1, self.first_stop + 1)]
+        )
 
     @property
     def plain_sums(self) -> Array:
@@ -104,7 +114,7 @@ class CancellationExperiment(InValley[CancellationSettings]):
     def sweep(self) -> Sweep:
         lrs = 2 / self.steep * np.linspace(0.6, 0.985, 155)
         starts, steps = np.tile(self.plain.start, (len(lrs), 1)), min(self.settings.steps, SWEPT_STEPS)
-        rules = GradientDescent(lrs[:, None]), Momentum(lrs[:, None], self.settings.gamma)
+        rules = GradientDescent(lrs[:, None]), Momentum(lrs[:, None], self.settings.gamma)  # type: ignore[arg-type]
         return Sweep(
             lrs, np.array([descend_batch(self.valley.gradient, rule, starts, steps).swapaxes(0, 1) for rule in rules])
         )

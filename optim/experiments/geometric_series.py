@@ -57,7 +57,10 @@ class GeometricSeriesExperiment(InValley[ValleySettings]):
 
     def kicked(self, gamma: float) -> Trajectory:
         """A run on level ground that gets one push, of length 1, until it has all but stopped."""
-        steps, rule = int(np.clip(7 * total(gamma), 12, MOST_KICKED)), Momentum(1, gamma) if gamma else GradientDescent(1)
+        steps, rule = (
+            int(np.clip(7 * total(gamma), 12, MOST_KICKED)),
+            Momentum(1, gamma) if gamma else GradientDescent(1),
+        )
         pushes = chain([1.0], repeat(0.0))
         positions = descend_batch(lambda at: np.full(1, -next(pushes)), rule, np.zeros(1), steps)
         return Trajectory(positions, np.zeros(steps + 1), method_name(rule), rule=rule)

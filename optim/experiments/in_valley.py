@@ -7,6 +7,7 @@ from pydantic import Field, ValidatorFunctionWrapHandler, model_validator
 from optim.experiments.base import Experiment
 from optim.loop import descend
 from optim.objective import quadratic
+from optim.outcome import NEAR, Outcome
 from optim.rules import Rule
 from optim.settings import Decay, Number, Positive, Settings, Steps, StepSize, listed, must
 from optim.trajectory import Trajectory
@@ -88,3 +89,12 @@ class InValley(Experiment[V]):
 
     def run(self, rule: Rule, steps: int | None = None) -> Trajectory:
         return descend(self.valley, rule, self.settings.start, steps or self.settings.steps)
+
+    def finish(self, *runs: Trajectory) -> int:
+        """The step at which the first of some runs has arrived, or else their last."""
+        arrivals = [run.settles_at(NEAR) for run in runs if run.outcome is Outcome.ARRIVED]
+        return min([step for step in arrivals if step], default=max(run.steps for run in runs))
+
+    def outcome_at(self, run: Trajectory, step: int) -> Outcome:
+        """A run that arrives later is still on its way."""
+        return Outcome.MOVING if run.outcome is Outcome.ARRIVED and self.finish(run) > step else run.outcome

@@ -64,7 +64,7 @@ class LocalMinimumExperiment(Experiment[LocalMinimumSettings]):
         self.lucky, self.unlucky = (
             [descend(STYBLINSKI_TANG, rule, (corner, corner), BOWL_STEPS) for rule in rules] for corner in (EDGE, -EDGE)
         )
-        self.global_minimum, _, self.local_minimum = np.sort(np.roots([2, 0, -16, 2.5]).real).tolist()
+        self.global_minimum, self.ridge, self.local_minimum = np.sort(np.roots([2, 0, -16, 2.5]).real).tolist()
 
     def _on_cubic(self, rule: Rule, steps: int | None = None) -> Trajectory:
         return descend(CUBIC, rule, self.settings.start, steps or self.settings.steps, window=WINDOW)

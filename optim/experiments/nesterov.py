@@ -52,8 +52,8 @@ class NesterovExperiment(InValley[NesterovSettings]):
     @property
     def ghost_places(self) -> Array:
         """Where the ghost goes in the steps that are shown slowly, as far as that is within reason."""
-        places = np.vstack([self.openings[1].lookaheads, self.openings[0].positions, self.bold_pair[1].lookaheads[:3]])
-        return places[(np.abs(places) <= 2.4 * np.abs(self.plain.start)).all(axis=1)]
+        places = np.vstack([self.openings[1].lookaheads, self.openings[0].positions, self.bold_pair[1].lookaheads[:4]])
+        return places[(np.abs(places) <= 3.1 * np.abs(self.plain.start)).all(axis=1)]
 
     @property
     def climbs(self) -> bool:
@@ -120,6 +120,14 @@ class NesterovExperiment(InValley[NesterovSettings]):
     def effective_gamma(self, curvature: float) -> float:
         """The share of the old velocity that Nesterov keeps on an axis."""
         return tidy(self.settings.gamma * tidy(1 - tidy(self.settings.lr * curvature)))
+
+    @property
+    def only_nesterov_calms(self) -> bool:
+        """With more momentum: whether by half-way its swing is out of sight, and momentum's is not."""
+        momentum, nesterov = (
+            np.abs(run.positions[run.steps // 2 :, 1] / run.start[1]).max() for run in self.heavy_pair
+        )
+        return bool(nesterov < 0.02 and 0.1 < momentum < 1)
 
     @property
     def heavy_verdict(self) -> str:

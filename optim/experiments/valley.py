@@ -9,7 +9,7 @@ from optim.experiments.base import compare
 from optim.experiments.in_valley import InValley, ValleySettings, tidy
 from optim.loop import descend_batch
 from optim.objective import Array
-from optim.outcome import NEAR, Outcome
+from optim.outcome import Outcome
 from optim.rules import GradientDescent, Momentum
 from optim.trajectory import Trajectory
 
@@ -34,15 +34,6 @@ class ValleyExperiment(InValley[ValleySettings]):
     def runs(self) -> dict[str, Trajectory]:
         shown = [self.careful, self.bold, self.edge, self.reckless, self.plain, self.momentum, self.reckless_momentum]
         return {f"{run.method} {run.rule.lr:.12g}": run for run in shown}
-
-    def finish(self, *runs: Trajectory) -> int:
-        """The step at which the first of some runs has arrived, or else their last."""
-        arrivals = [run.settles_at(NEAR) for run in runs if run.outcome is Outcome.ARRIVED]
-        return min([step for step in arrivals if step], default=max(run.steps for run in runs))
-
-    def outcome_at(self, run: Trajectory, step: int) -> Outcome:
-        """A run that arrives later is still on its way."""
-        return Outcome.MOVING if run.outcome is Outcome.ARRIVED and self.finish(run) > step else run.outcome
 
     @cached_property
     def race_finish(self) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from optim.objective import Array
 
 RADIUS = 0.3
 """In riders' heights."""
-_AROUND = np.vstack([np.zeros(3), np.eye(3), -np.eye(3)])
+_AROUND = np.vstack([np.zeros(3), np.eye(3), -np.eye(3), 0.58 * np.array(list(product((-1, 1), repeat=3)))])
 
 
 class Ball(Runner):

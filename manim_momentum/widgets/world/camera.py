@@ -63,6 +63,8 @@ class Camera:
         self._rider_size = rider_size
         self.corners: list[Box] = []
         """Where readings stand. Shots keep their subjects out of these."""
+        self.lenses: Sequence[float] = (LENS, 1.15 * LENS, 1.3 * LENS, 1.5 * LENS)
+        """A shot takes the first of these that keeps the eye between the rims, or else the last."""
         self.planned = self.wide()
         """The shot that was last asked for, which the camera may not have reached yet."""
         self._move = _Move(self.planned, self.planned)
@@ -97,7 +99,7 @@ class Camera:
         closest = 0.5 * FRAME.height / self._rider_size * (1 + 2 * (rise == 90))
         on_ground = points[self.landscape.holds(points)]
         for elevation in np.radians([*np.arange(rise, 90, 4), 90]):  # rise until no ground is in the way
-            for lens in LENS * np.array([1, 1.15, 1.3, 1.5]):  # a wider lens keeps the eye between the rims
+            for lens in self.lenses:
                 view = fitted(points, self.azimuth(turn), elevation, room, lens, closest, stretch)
                 if rise > 45 or abs(eye_of(view)[1]) < 0.88:
                     break
@@ -124,9 +126,11 @@ class Camera:
     def from_side(self, *subjects: Subject, room: Box | None = None) -> Shot:
         return self.shot(*subjects, turn=90, rise=24, room=room, fill=0.9)
 
-    def from_above(self, *subjects: Subject, room: Box | None = None, stretch: float = 1.0) -> Shot:
-        """The map, with x to the right. Angles and lengths are true, unless x is magnified by a `stretch`."""
-        turn = -math.degrees(self.facing) * self.hand
+    def from_above(
+        self, *subjects: Subject, room: Box | None = None, stretch: float = 1.0, turn: float | None = None
+    ) -> Shot:
+        """The map, with x to the right unless it is turned. Lengths are true, but for a sideways `stretch`."""
+        turn = -math.degrees(self.facing) * self.hand if turn is None else turn
         view = self._framing(points_of(self.landscape, subjects or self.landscape.sides), turn, 90, room, 0.95, stretch)
         return lambda: view
 

@@ -7,8 +7,8 @@ from manim_momentum.drawing.draped import Draped
 from manim_momentum.drawing.marks import Mark, Panel
 from manim_momentum.drawing.shapes import BOLD
 from manim_momentum.widgets.widget import GROUND, MARKERS, PATHS, Widget
-from manim_momentum.widgets.world.world import Overlay, Thing, World
 from manim_momentum.widgets.world.tag import plate
+from manim_momentum.widgets.world.world import Overlay, Thing, World
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.theme import Color
 from optim.objective import Array

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from manim_momentum.drawing.marks import Dots, Fill, Mark, Stroke
 from manim_momentum.drawing.polyline import left_of, split, unit
 from manim_momentum.drawing.shapes import BOLD, DASHED, LINE, THIN
-from manim_momentum.widgets.dial import Dial
+from manim_momentum.widgets.dial import Dial, Tween
 from manim_momentum.widgets.direction import together
 from manim_momentum.widgets.widget import ARROWS, MARKERS
 from manim_momentum.widgets.world.world import Thing, World
@@ -35,8 +35,10 @@ class Line(Thing):
 
     def grow(self, seconds: float = 0.9) -> Animation:
         """Appear, from its start to its end."""
-        self.grown.set_value(0)
-        return together(self.appear(0.05), self.grown.to(1, seconds))
+        return together(self.appear(0.05), Tween(self.grown, self._grow_to, seconds))
+
+    def _grow_to(self, share: float) -> None:
+        self.grown.set_value(share)
 
     def ends(self) -> Array:
         return np.array([end() if callable(end) else end for end in self._ends], dtype=float)

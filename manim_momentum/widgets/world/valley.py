@@ -30,7 +30,7 @@ def valley_world(runs: Sequence[Trajectory], *places: Array) -> World:
     length = float(np.clip(abs(start[0]) / half, *TRUE_LENGTHS))
     out = max(abs(start[1]) / half, 0.3)
     highest = objective(np.array([window[:2], window[2:]])).max()
-    tall = min(0.5 * out * highest / objective(start), 1.1)
+    tall = min(0.5 * out * highest / objective(start), 1.7)
     aspect = length * window.width / abs(start[0]) / 2
     return World(objective, window, start, (0, 0), float(tall), float(aspect), rider_size=0.36 * out)
 

@@ -102,7 +102,7 @@ class World(Widget):
         if not share and bend == 1:
             return board
         normal = normalized(board[2] * (bend, bend, 1) + (0, 0, 2 * share))
-        nose = board[0] - share * min(0.3 + self.view.stretch, 4) * self.view.axes[0]
+        nose = board[0] - share * min(0.3 + self.view.stretch, 4) * abs(self.view.axes[0, 0]) * self.view.axes[0]
         nose = normalized(nose - (nose @ normal) * normal)
         return np.array([nose, cross(normal, nose), normal])
 

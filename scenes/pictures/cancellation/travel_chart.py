@@ -1,6 +1,7 @@
 """How far each method travels across the valley, against the step size."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 from manim import Animation
@@ -13,6 +14,7 @@ from manim_momentum.widgets.widget import Sketch
 from manim_momentum.widgets.world.instrument import Instrument, LiveTrail
 from manim_momentum.words.numbers import rounded
 from optim.experiments.cancellation import Sweep
+from optim.objective import Array
 
 _COLORS = "gd", "momentum"
 
@@ -31,13 +33,13 @@ class TravelChart(Instrument):
             say("travel_across"),
         )
         super().__init__(world, region, self._plot, Sketch(self._curves), Sketch(self._cursor))
-        self.trails = [
-            LiveTrail(world, lambda paths=paths: paths[self._chosen()], color)
-            for paths, color in zip(sweep.paths, _COLORS, strict=True)
-        ]
+        self.trails = [LiveTrail(world, partial(self._path, index), color) for index, color in enumerate(_COLORS)]
 
     def _chosen(self) -> int:
         return round(self._index.value)
+
+    def _path(self, method: int) -> Array:
+        return self._sweep.paths[method, self._chosen()]
 
     def slide_to(self, lr: float, seconds: float) -> Animation:
         return self._index.to(self._sweep.nearest(lr), seconds)

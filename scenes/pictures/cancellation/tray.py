@@ -7,7 +7,7 @@ from manim import Animation, linear
 
 from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.lettering import CAPTION, SMALL
-from manim_momentum.drawing.marks import Mark, Panel
+from manim_momentum.drawing.marks import Mark
 from manim_momentum.drawing.shapes import BOLD, THIN, arrow, dashed, line
 from manim_momentum.widgets import Dial, Overlay, World, together
 from manim_momentum.widgets.dial import Tween, phase
@@ -35,12 +35,12 @@ def parts_on_ground(run: Trajectory, step: int) -> Array:
 
 
 class Chain:
-    """The parts of the pushes on one axis. `way` is their positive direction in the frame, and `lanes` the room aside."""
+    """The parts of the pushes on one axis. `way` is their direction in the frame, and `lanes` the room aside."""
 
     def __init__(self, tray: "Tray", axis: int, origin: Array, way: Array, lanes: Array) -> None:
         self.tray, self.axis, self.color = tray, axis, WAYS[axis]
         self._origin, self._way, self._lanes = origin, way, lanes
-        self.arrived, self.erased, self.summed, self.rival = Dial(0), Dial(0), Dial(0), Dial(0)
+        self.arrived, self.erased, self.summed = Dial(0), Dial(0), Dial(0)
         self._note: Phrase | None = None
         self._noted = Dial(0)
 
@@ -72,7 +72,7 @@ class Chain:
             if flown < 1:
                 lying = tray.world.project(parts_on_ground(tray.run, step)[self.axis])
                 ends = lying + flown * (ends - lying)
-            yield arrow(*ends.tolist(), self.color, 1.7 * BOLD)
+            yield arrow(ends[0], ends[1], self.color, 1.7 * BOLD)
 
     def _sum(self, total: float, shown: float) -> Iterator[Mark]:
         tray = self.tray
@@ -91,10 +91,6 @@ class Chain:
             yield from self._sum(
                 joints[whole] + phase(self.arrived.value - whole, 0.7, 1) * (joints[-1] - joints[whole]), shown
             )
-        if shown := self.rival.value:
-            length = np.copysign(tray.rival_move[self.axis], joints[-1])
-            lane = 1 + 0.3 / np.hypot(*self._lanes)
-            yield arrow(self._at(0, lane), self._at(length * shown, lane), "gd", 2.1 * BOLD)
         if (shown := self._noted.value) and (note := tracked(self._current_note)):
             room, side = tray.rooms[self.axis].inset(0.2, 0.05, 0.2), 0.5 + 0.5 * self.axis
             yield tray.letter(note, room.at(side, 0), (side, 0), 1.15 * CAPTION, self.color, shown, room.width)
@@ -103,7 +99,7 @@ class Chain:
 class Tray(Overlay):
     """With a `gamma` below 1, the pushes fade as `aged` turns.
 
-    On the bare ground both chains have one scale. On a plate, which is lower, the one along is magnified, and says so.
+    Both chains have one scale, unless the one along `is_magnified`, which it then says.
     """
 
     def __init__(
@@ -114,11 +110,11 @@ class Tray(Overlay):
         steps: int,
         gamma: float,
         sum_color: Color,
-        has_plate: bool = True,
+        is_magnified: bool = False,
     ) -> None:
         super().__init__(world)
         self.run, self.steps, self.gamma, self.sum_color, self.region = run, steps, gamma, sum_color, region
-        self.aged, self.weighed, self.rival_move = Dial(0), Dial(0), np.zeros(2)
+        self.aged, self.weighed = Dial(0), Dial(0)
         across, along = region.columns(2.9, 1, gap=0.3)
         self.rooms = along, across
         rows, column = across.inset(0.9 * (gamma != 1) + 0.1, 0.5, 0.1, 0.62), along.inset(0.95, 0.6, 1.3, 0.55)
@@ -128,7 +124,7 @@ class Tray(Overlay):
         low, high = joints.min(axis=0), joints.max(axis=0)
         unit = world.landscape.unit
         fits = np.array([column.height, rows.width]) * unit / np.maximum(high - low, 1e-300)
-        self._has_plate, self._factor = has_plate, max(int(fits[0] / fits[1]), 1) if has_plate else 1
+        self._factor = max(int(fits[0] / fits[1]), 1) if is_magnified else 1
         scales = fits.min() / unit * (self._factor, 1)
         # The arrows keep the directions that they have on the ground, seen along the valley.
         ways = scales[:, None] * np.array([(0, np.sign(run.start[0])), (-np.sign(run.start[0]), 0)])
@@ -166,8 +162,6 @@ class Tray(Overlay):
             yield self.letter(power, place, (0, 0.5), SMALL, "text", shown, 0.7)
 
     def draw(self) -> Iterable[Mark]:
-        if self._has_plate:
-            yield Panel(self.region.grown(0.15, 0.1), "background", 0.8, 0.15)
         divide = (self.rooms[1].right + self.rooms[0].left) / 2
         yield line((divide, self.region.bottom), (divide, self.region.top), "grid")
         for way, room in zip(WAYS, self.rooms, strict=True):

@@ -6,17 +6,19 @@ import numpy as np
 from manim import Animation
 
 from manim_momentum.drawing.lettering import CAPTION
-from manim_momentum.drawing.marks import Fill, Mark
-from manim_momentum.widgets import Arena, Box, Dial, Flag, Runner, Skater, StepClock, Thing, World
+from manim_momentum.drawing.marks import Fill, Mark, Stroke
+from manim_momentum.drawing.shapes import THIN
+from manim_momentum.widgets import Arena, Box, Dial, Flag, Runner, Skater, Thing, World
 from manim_momentum.widgets.dial import phase
-from manim_momentum.widgets.widget import ARROWS
+from manim_momentum.widgets.widget import ARROWS, GROUND, Sketch
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.words.phrase import Phrase
 from optim import Objective, Trajectory
 from optim.objective import Array
 
 _LEVEL = Objective(lambda at: np.zeros(at.shape[:-1]), np.zeros_like)
-_HALF_WIDTH, _RIDER = 4.0, 0.82
+_LENS = 0.22
+_HALF_WIDTH, _BEHIND, _RIDER = 4.0, 3.0, 0.82
 """In pushes."""
 MOST_PIECES, BARS = 300, 9
 LANE, THICK = 0.5, 0.2
@@ -24,20 +26,39 @@ LANE, THICK = 0.5, 0.2
 
 class Road(Arena):
     def __init__(self, length: float) -> None:
-        half = max(_HALF_WIDTH, length / 28)
-        window = Box(-0.1 * length - 3, -half, 1.15 * length + 3, half)
+        half = max(_HALF_WIDTH, length / 5)
+        window = Box(-0.25 * length - 3, _BEHIND - 2 * half, 1.3 * length + 3, _BEHIND)
         aspect = window.width / window.height
         super().__init__(World(_LEVEL, window, (1, 1), (0, 0), 0.01, aspect, _RIDER / half), (0, 0))
+        self.camera.lenses = (_LENS,)
+        self.world.add(Sketch(self._lines).set_z_index(GROUND + 0.2))
 
-    def skater(self, run: Trajectory, y: float = 0.0, clock: StepClock | None = None) -> Runner:
+    def _lines(self) -> Iterator[Mark]:
+        """Across the road at every push, and at every tenth as the camera draws away."""
+        world, window = self.world, self.world.window
+        apart = world.view.scale / world.landscape.unit[0]
+        for every in (1, 10, 100, 1000):
+            if alpha := phase(every * apart, 0.2, 0.9):
+                xs = every * np.arange(min(int(window.right / every), int(16 / apart / every) + 1) + 1)
+                near = max(window.bottom, -8 / apart)
+                yield Stroke(
+                    world.project(np.array([[(x, near), (x, window.top)] for x in xs])).tolist(),
+                    "contour",
+                    THIN,
+                    0.3 * alpha,
+                )
+
+    def skater(self, run: Trajectory, y: float = 0.0) -> Runner:
         places = np.column_stack([run.positions[:, 0], np.full(run.steps + 1, y)])
-        skater = Skater(self.world, Trajectory(places, run.losses, run.method, rule=run.rule), clock or self.clock)
+        skater = Skater(self.world, Trajectory(places, run.losses, run.method, rule=run.rule), self.clock)
         skater.remove(skater.trail)
         return skater
 
     def shot(self, far: float, *, rise: float = 16, lanes: float = 1, top: float = 0.9, tall: float = 1.25) -> Shot:
         """From the start to `far`."""
-        ground = self.world.landscape.lift([(x, y) for x in (-0.12 * far - 0.1, 1.1 * far + 0.1) for y in (0.2, -(lanes + 0.8) * LANE)])
+        ground = self.world.landscape.lift(
+            [(x, y) for x in (-0.12 * far - 0.1, 1.1 * far + 0.1) for y in (0.2, -(lanes + 0.8) * LANE)]
+        )
         above = ground[[0, 2]] + np.array([0, 0, tall * self.world.rider_size])
         return self.camera.shot(ground, above, turn=90, rise=rise, room=self.camera.room.inset(top=top))
 
@@ -59,7 +80,9 @@ class Track(Thing):
 
     depth_in_picture = ARROWS
 
-    def __init__(self, world: World, gamma: Callable[[], float], reached: Callable[[], float], first_power: int = 0) -> None:
+    def __init__(
+        self, world: World, gamma: Callable[[], float], reached: Callable[[], float], first_power: int = 0
+    ) -> None:
         """`first_power` is the power of γ that the first piece stands for, once it is `shrunk`."""
         super().__init__(world)
         self._gamma, self._reached, self._first_power = gamma, reached, first_power
@@ -79,12 +102,16 @@ class Track(Thing):
 
     def extent(self) -> Array:
         ends = self._ends()
-        return self.world.landscape.lift(np.linspace((ends[0], -LANE * self.lane.value), (ends[-1], -LANE * self.lane.value), 60))
+        return self.world.landscape.lift(
+            np.linspace((ends[0], -LANE * self.lane.value), (ends[-1], -LANE * self.lane.value), 60)
+        )
 
     def _piece(self, index: int, left: float, right: float, thick: float) -> Array:
         lift, y = self.world.landscape.lift, -LANE * self.lane.value
         gap = min(0.025 * thick / THICK, (right - left) / 6)
-        lying = lift([(left, y - thick / 2), (left, y + thick / 2), (right - gap, y + thick / 2), (right - gap, y - thick / 2)])
+        lying = lift(
+            [(left, y - thick / 2), (left, y + thick / 2), (right - gap, y + thick / 2), (right - gap, y - thick / 2)]
+        )
         if not (stood := phase(self.stood.value * (BARS + 3), min(index, BARS), min(index, BARS) + 3)):
             return lying
         x, top = 0.2 + 0.42 * index, np.array([0, 0, 1.25 * (right - left) / self.world.landscape.unit[0]])
@@ -92,8 +119,12 @@ class Track(Thing):
         upright = np.array([far, near, near + top, far + top]) if index < BARS else np.array([near] * 4)
         return lying + stood * (upright - lying)
 
+    def _shift(self) -> int:
+        """A copy takes its new names once it has shrunk."""
+        return self._first_power * (self.scale_by.value <= self._gamma() + 1e-6)
+
     def _name(self, index: int) -> Phrase:
-        power = index + self._first_power * (self.scale_by.value < 1)
+        power = index + self._shift()
         return self.style.formula("1" if power == 0 else "γ" if power == 1 else f"γ^{power}")
 
     def _names(self, pieces: list[Array], colors: list[str]) -> Iterator[Mark]:
@@ -101,17 +132,25 @@ class Track(Thing):
         for index, (piece, color) in enumerate(zip(pieces[:BARS], colors, strict=False)):
             left, right, bottom = piece[:, 0].min(), piece[:, 0].max(), piece[:, 1].min()
             alpha = self.named.value * self.light.value * phase(self._reached() - index, 0.5, 1)
-            name = self.letter(self._name(index), ((left + right) / 2, bottom - 0.1), (0.5, 1), 1.2 * CAPTION, color, alpha)
+            name = self.letter(
+                self._name(index), ((left + right) / 2, bottom - 0.1), (0.5, 1), 1.2 * CAPTION, color, alpha
+            )
             if name.box.left < taken + 0.05 or right - left < 0.3:
                 return
             taken = name.box.right
             yield name
 
     def draw(self) -> Iterable[Mark]:
-        view, ends, shift = self.world.view, self._ends(), self._first_power * (self.scale_by.value < 1)
+        view, ends, shift = self.world.view, self._ends(), self._shift()
         thick = max(THICK, 0.4 * self.world.landscape.unit[1] / view.scale)  # from far away, a stripe still
-        pieces = [view.project(self._piece(index, *ends[index : index + 2], thick)) for index in range(len(ends) - 1)]
+        pieces = [
+            view.project(self._piece(index, ends[index], ends[index + 1], thick)) for index in range(len(ends) - 1)
+        ]
         colors = ["carried" if index + shift else "push" for index in range(len(pieces))]
         for color, alpha in (("push", 1), ("carried", 1 - 0.72 * self.matched.value)):
-            yield Fill([piece.tolist() for piece, own in zip(pieces, colors, strict=True) if own == color], color, alpha * self.light.value)
+            yield Fill(
+                [piece.tolist() for piece, own in zip(pieces, colors, strict=True) if own == color],
+                color,
+                alpha * self.light.value,
+            )
         yield from self._names(pieces, colors)

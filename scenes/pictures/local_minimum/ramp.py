@@ -1,45 +1,67 @@
-"""The cubic along x = y, as a ramp with a lane for each ball."""
+"""A surface along x = y, as a ramp with a lane for each ball."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 from manim import Animation
 
+from manim_momentum.drawing.box import SAFE
+from manim_momentum.drawing.lettering import CAPTION
+from manim_momentum.drawing.marks import Dots, Mark
+from manim_momentum.drawing.shapes import BOLD, arrow
 from manim_momentum.drawing.terrain import terrain_of
-from manim_momentum.widgets import Arena, Ball, Box, Runner, Spot, StepClock, StraightArrow, Tag, World, together
-from manim_momentum.widgets.world.camera import Shot, Subject
+from manim_momentum.widgets import Arena, Ball, Box, Formula, Runner, Spot, StepClock, Tag, Thing, World, together
+from manim_momentum.widgets.widget import WORDS
 from manim_momentum.widgets.world.ball import RADIUS
-from manim_momentum.words.numbers import rounded
+from manim_momentum.widgets.world.camera import Shot, Subject
+from manim_momentum.widgets.world.tag import plate
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.theme import Color
 from optim import Objective, Trajectory
-from optim.experiments.local_minimum import CREST, DIP, EDGE
-from optim.functions import CUBIC
-from optim.objective import Array
 from optim.history import between
+from optim.objective import Array
 
-KNEE, DIP_DEPTH, LANE = 3.0, 0.72, 0.4
-"""Heights are true for losses below the knee. The depth and the lanes' distance from the middle are in units of x."""
-_CUT = Objective(lambda at: CUBIC(at[..., [0, 0]]), lambda at: 2 * CUBIC.gradient(at[..., [0, 0]]) * (1, 0))
+LANE = 0.58
+"""From the ramp's middle, in units of x."""
+_LONG_LENS = 0.14
 
 
 class Ramp(Arena):
-    def __init__(self, start: float) -> None:
-        window = Box(-EDGE - 0.6, -1, max(start, 2) + 1.2, 1)
-        floor, top = terrain_of(_CUT, window, KNEE).height(_CUT(np.array([(DIP, 0), (CREST, 0)])))
-        world = World(_CUT, window, (start, 1), (DIP, 0), DIP_DEPTH / float(top - floor), window.width / 2, 0.85, KNEE)
-        super().__init__(world, (DIP, 0), Ball)
+    """Heights are true for losses below the `knee`. The `crest` stands `depth` above the `dip`, in units of x."""
+
+    def __init__(
+        self,
+        surface: Objective,
+        ends: tuple[float, float],
+        dip: float,
+        crest: float,
+        depth: float,
+        knee: float,
+        ball_size: float,
+    ) -> None:
+        cut = Objective(lambda at: surface(at[..., [0, 0]]), lambda at: 2 * surface.gradient(at[..., [0, 0]]) * (1, 0))
+        window = Box(ends[0], -1, ends[1], 1)
+        floor, top = terrain_of(cut, window, knee).height(cut(np.array([(dip, 0), (crest, 0)])))
+        world = World(
+            cut, window, (ends[1], 1), (dip, 0), depth / float(top - floor), window.width / 2, ball_size, knee
+        )
+        world.camera.lenses = (_LONG_LENS,)
+        super().__init__(world, (dip, 0), Ball)
+        say = world.style.say
+        note = say("compressed").colored("muted")
+        self.note = Formula(world, note, world.camera.room.at(1, 0), (1, 0), size=0.25)
 
     def ball(self, run: Trajectory, side: int, clock: StepClock | None = None, color: Color | None = None) -> Runner:
         """In the near lane for `side` −1, and the far one for 1."""
         places = np.column_stack([run.positions[:, 0], np.full(run.steps + 1, side * LANE)])
-        return Ball(self.world, replace(run, positions=places), clock or self.clock, color)
+        return Ball(self.world, replace(run, positions=places), self.clock if clock is None else clock, color)
 
-    def from_side(self, low: float, high: float, *others: Subject, turn: float = 88, top: float = 0.9) -> Shot:
+    def from_side(self, low: float, high: float, *others: Subject, turn: float = 86, top: float = 0.9) -> Shot:
         """From low down, so that a dip looks like one."""
         ground = self.world.landscape.lift([(x, y) for x in np.linspace(low, high, 12) for y in (-1, LANE)])
         above = ground + np.array([0, 0, 2.2 * RADIUS * self.world.rider_size])
-        return self.camera.shot(ground, above, *others, turn=turn, rise=12, room=self.camera.room.inset(top=top))
+        return self.camera.shot(ground, above, *others, turn=turn, rise=17, room=self.camera.room.inset(top=top))
 
     def sign(self, x: float, text: Phrase, toward: float) -> Animation:
         """A name at the ramp's near edge."""
@@ -47,42 +69,33 @@ class Ramp(Arena):
         return together(spot.appear(), Tag(spot, text, toward=toward).appear())
 
 
-class Arrows:
+class Arrows(Thing):
     """Over a ball: its velocity, and the push that the slope gives at the very place where it is."""
 
-    def __init__(self, ball: Runner, run: Trajectory) -> None:
-        self._ball, self._run, say = ball, run, ball.style.say
-        steepest_uphill = abs(self._push_at(CREST / 2))
-        self.factor = float(rounded(0.6 / max(steepest_uphill, 1e-9), 1).replace(",", "")) if 1e-3 < steepest_uphill < 0.3 else 1.0
-        world = ball.world
-        self.velocity = StraightArrow(world, lambda: self._over(1), lambda: self._over(1, 1.5 * self._speed()), "momentum")
-        self.push = StraightArrow(world, lambda: self._over(2), lambda: self._over(2, 1.5 * self._push()), "push")
-        self.names = [
-            Tag(self.velocity, say("velocity_word"), at=lambda: self._over(1), toward=0),
-            Tag(self.push, self._push_name, at=lambda: self._over(2, max(1.5 * self._push(), 0)), toward=0),
-        ]
+    depth_in_picture = WORDS
 
-    def _x(self) -> float:
-        return float(between(self._run.positions, self._ball.clock.value)[0])
+    def __init__(self, ball: Runner, run: Trajectory, dip: float, crest: float) -> None:
+        super().__init__(ball.world)
+        self._ball, self._run, self._dip = ball, run, dip
+        steepest_uphill = abs(self._push_at((dip + crest) / 2))
+        self._factor = float(f"{0.45 / steepest_uphill:.1g}") if 1e-6 < steepest_uphill < 0.2 else 1.0
 
     def _push_at(self, x: float) -> float:
-        return float(-self._run.rule.lr * (1 - self._run.rule.gamma) * CUBIC.gradient(np.array([x, x]))[0])
+        run = self._run
+        assert run.objective is not None
+        return float(-run.rule.lr * (1 - run.rule.gamma) * run.objective.gradient(np.array([x, x]))[0])
 
-    def _push(self) -> float:
-        return float(np.clip(self.factor * self._push_at(self._x()), -3, 3))
+    def extent(self) -> Array:
+        return self._ball.extent()[3:4]
 
-    def _push_name(self) -> Phrase:
-        say = self._ball.style.say
-        return say("push_is_zero") if abs(self._x() - DIP) < 1e-6 else say("push_word", factor=self.factor)
-
-    def _speed(self) -> float:
-        return float(between(self._run.velocities, self._ball.clock.value + 0.5)[0])
-
-    def _over(self, row: int, along: float = 0) -> Array:
-        return self._ball.extent()[0] + np.array([along, 0, 0.2 + 0.27 * row])
-
-    def appear(self) -> Animation:
-        return together(*(thing.appear() for thing in (self.velocity, self.push, *self.names)))
-
-    def vanish(self) -> Animation:
-        return together(*(thing.vanish() for thing in (self.velocity, self.push, *self.names)))
+    def draw(self) -> Iterable[Mark]:
+        step, view, say = self._ball.clock.value, self.world.view, self.style.say
+        x, speed = float(between(self._run.positions, step)[0]), float(between(self._run.velocities, step + 0.5)[0])
+        push = say("push_is_zero") if abs(x - self._dip) < 1e-6 else say("push_word", factor=self._factor)
+        left, top = view.project(self.extent()[0]).tolist()
+        rows = (say("velocity_word"), speed, "momentum"), (push, self._factor * self._push_at(x), "push")
+        for row, (name, length, color) in enumerate(rows):
+            y, reach = top + 0.35 + 0.95 * row, float(np.clip(view.scale * length, -5, 5))
+            words = self.letter(name, (left, y + 0.24), (0.5, 0), CAPTION, color).kept_in(SAFE)
+            yield from (plate(words.box.grown(-0.03)), words, Dots([(left, y)], 0.07, color))
+            yield arrow((left, y), (left + reach, y), color, 2 * BOLD)

@@ -18,10 +18,10 @@ class Envelope(Thing):
     def __init__(self, rider: Runner, bounds: Array) -> None:
         """`bounds` has rows of (step, bound on the size of y)."""
         super().__init__(rider.world)
-        run, rim, self.tint, self.grown = rider.run, self.world.window.top, rider.tint, Dial(0)
+        run, most, self.tint, self.grown = rider.run, 1.15 * abs(rider.run.start[1]), rider.tint, Dial(0)
         xs = np.interp(bounds[:, 0], np.arange(run.steps + 1), run.positions[:, 0])
         self._sides = [
-            self.world.landscape.lift(np.column_stack([xs, side * bounds[:, 1].clip(max=rim)])) for side in (1, -1)
+            self.world.landscape.lift(np.column_stack([xs, side * bounds[:, 1].clip(max=most)])) for side in (1, -1)
         ]
 
     def grow(self, seconds: float) -> Animation:

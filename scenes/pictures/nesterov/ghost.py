@@ -39,15 +39,14 @@ class Sum:
     """
 
     def __init__(
-        self, world: World, here: Array, kept: float, push: Callable[[], float], felt_at: float, color: str) -> None:
+        self, world: World, here: Array, kept: float, push: Callable[[], float], felt_at: float, color: str
+    ) -> None:
         self._world, self._here, self._kept, self._push, self._felt_at = world, here, kept, push, felt_at
         self._depth, self._dropped = -world.rider_size * 0.2, Dial(1)
         self.kept = StraightArrow(world, self._at(0, 0), self._at(kept, 0), "carried")
         self.push = StraightArrow(world, self._push_tail, self._push_tip, "push")
         self.move = StraightArrow(world, self._at(0, 1.15), lambda: self._at(kept + push(), 1.15), color)
-        self.plumbs = [
-            Span(world, lambda y=y: self._ground(y), self._at(y, 0), "muted", 0.03, is_dashed=True) for y in (0, kept)
-        ]
+        self.plumbs = [Span(world, self._ground(y), self._at(y, 0), "muted", 0.03, is_dashed=True) for y in (0, kept)]
 
     @classmethod
     def of_step(cls, rider: Runner, step: int) -> "Sum":

@@ -1,0 +1,63 @@
+"""Momentum's past pushes, faded and tip to tail, as a stack that travels with the skater."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
+from manim import Animation
+
+from manim_momentum.drawing.shapes import BOLD
+from manim_momentum.widgets import Arrow, Dial, Runner, after, then, together
+from manim_momentum.widgets.dial import Tween
+from optim.history import between
+from optim.objective import Array
+
+
+class Stack:
+    """Its last tip is where the skater goes next."""
+
+    def __init__(self, rider: Runner, steps: int) -> None:
+        self._rider, self._run, world = rider, rider.run, rider.world
+        self._aged, self._joined = Dial(0), [Dial(0) for _ in range(steps)]
+        self.arrows = [
+            Arrow(world, self._end(step, 0), self._end(step, 1), "push", 1.4 * BOLD) for step in range(steps)
+        ]
+        self.moves = [
+            Arrow(world, here, there, rider.tint) for here, there in pairwise(self._run.positions[: steps + 1])
+        ]
+
+    def _joints(self, count: int, aged: float) -> Array:
+        faded = self._run.rule.gamma ** np.maximum(aged - np.arange(count), 0)[:, None] * self._run.pushes[:count]
+        return np.vstack([np.zeros(2), faded.cumsum(axis=0)])
+
+    def _end(self, step: int, end: int) -> Callable[[], Array]:
+        def place() -> Array:
+            joints = self._joints(step + 1, self._aged.value)
+            carried_to = between(self._run.positions, self._aged.value)
+            return carried_to + joints[step + end] - (1 - self._joined[step].value) * joints[step]
+
+        return place
+
+    def places(self, step: int) -> Array:
+        """Where it lies at a step, with the new push before and after that has joined it."""
+        here = self._run.positions[step]
+        return np.vstack([here + self._joints(step + 1, step), here + self._run.pushes[step]])
+
+    def bring_along(self, step: int, seconds: float) -> Animation:
+        """The old pushes follow the skater to where it stands now, and fade."""
+        newest = self.arrows[step - 1]
+        ageing = Tween(newest, lambda _: setattr(newest, "tint", "carried"), 0.01)
+        return together(self.moves[step - 1].vanish(0.2), ageing, self._aged.to(step, seconds))
+
+    def add(self, step: int, seconds: float) -> Animation:
+        """The new push grows at the skater, and slides to the end of the stack."""
+        return then(self.arrows[step].grow(0.5 * seconds), self._joined[step].to(1, 0.5 * seconds if step else 0.01))
+
+    def move(self, step: int, seconds: float) -> Animation:
+        return together(
+            self.moves[step].grow(0.4 * seconds), after(0.45 * seconds, self._rider.clock.run(step + 1, 0.55 * seconds))
+        )
+
+    def whole_step(self, step: int, seconds: float) -> Animation:
+        ageing = [self.bring_along(step, 0.25 * seconds)] if step else []
+        return then(*ageing, self.add(step, 0.42 * seconds), self.move(step, 0.33 * seconds))

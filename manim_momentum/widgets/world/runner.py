@@ -92,6 +92,10 @@ class Runner(Thing):
         moment = self.act.at(self.clock.value, self._calm(), self._aside())
         contact, board, up, size = moment.stance
         jump = 0.16 * size * abs(math.sin(math.pi * (self._jumps.value % 1)))
+        if turning := self._made_way.value:  # to face the camera
+            nose = normalized(board[0] - 3 * turning * self.world.view.axes[0])
+            nose = normalized(nose - (nose @ board[2]) * board[2])
+            board = np.array([nose, cross(board[2], nose), board[2]])
         up, size = self.world.standing(up), size * self.world.figure_scale
         return moment._replace(stance=Stance(contact + jump * UP, self.world.facing(board), up, size))
 

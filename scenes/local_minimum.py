@@ -61,9 +61,7 @@ class LocalMinimum(Lesson):
         self.stuck = ball = ramp.ball(run, FAR, StepClock())
         self.add(ball.enter())
         eye.cut_to(ramp.from_side(-2.5, self.start, turn=74, top=0.9))
-        self.say(
-            "descent", eye.to(self.whole, 5), after(0.9, ball.clock.race(run.steps, 5, first=4)), lr=run.rule.lr
-        )
+        self.say("descent", eye.to(self.whole, 5), after(0.9, ball.clock.race(run.steps, 5, first=4)), lr=run.rule.lr)
         self.say(f"plain_{runs.fate(run)}", eye.to(self.low, 2))
 
     @beat
@@ -104,7 +102,11 @@ class LocalMinimum(Lesson):
             after(1, self.named(ball, 0, toward=170)),
         )
         self.rule = rule = Formula(self.world, self.style.formula("averaged"), eye.room.at(0, 1), (0, 1), 6.4, 0.44)
-        notes = {"v": self.style.say("velocity_word"), "γv": self.style.say("what_it_keeps"), self.style.formula("averaged").spans[-1].text: self.style.say("small_push")}
+        notes = {
+            "v": self.style.say("velocity_word"),
+            "γv": self.style.say("what_it_keeps"),
+            self.style.formula("averaged").spans[-1].text: self.style.say("small_push"),
+        }
         self.say("its_rule", then(rule.appear(), rule.explain(notes), pause(2)), gamma=run.rule.gamma)
         if at_dip is not None and runs.settings.gamma:
             near, close = max(at_dip - 1.3, at_dip / 2), ramp.from_side(-1.3, 1.3, top=2.1)
@@ -207,7 +209,9 @@ class LocalMinimum(Lesson):
                 above=strong.rule.gamma,
             )
             self.say("only_one", self.clock.run(min(2 * highest, PATIENCE), 5))
-            self.say("threshold_found", self.clock.run(PATIENCE, 4),
+            self.say(
+                "threshold_found",
+                self.clock.run(PATIENCE, 4),
                 threshold=rounded(runs.threshold or 0, 3),
                 steps=PATIENCE,
             )
@@ -230,7 +234,9 @@ class LocalMinimum(Lesson):
     @beat
     def bottom(self) -> None:
         runs, say = self.experiment, self.style.say
-        self.wells = wells = Ramp(STYBLINSKI_TANG, (-EDGE - 0.25, EDGE + 0.25), runs.global_minimum, runs.ridge, 1.6, 45, 0.9)
+        self.wells = wells = Ramp(
+            STYBLINSKI_TANG, (-EDGE - 0.25, EDGE + 0.25), runs.global_minimum, runs.ridge, 1.6, 45, 0.9
+        )
         wells.camera.cut_to(wells.from_side(-EDGE, EDGE, turn=62))
         changing = self.tidy(self.change_world(self.world, wells.world))
         turning = wells.camera.to(wells.from_side(-EDGE, EDGE, top=0.1), 3)
@@ -245,7 +251,9 @@ class LocalMinimum(Lesson):
         )
         self.signs = list(wells.world.things)
         balls = self.line_up(runs.lucky)
-        self.say("lucky", self.start_again(*balls), start=EDGE, lr=runs.lucky[1].rule.lr, gamma=runs.lucky[1].rule.gamma)
+        self.say(
+            "lucky", self.start_again(*balls), start=EDGE, lr=runs.lucky[1].rule.lr, gamma=runs.lucky[1].rule.gamma
+        )
         self.say("gentler", wells.clock.run(3, 4.5))
         self.say("rolls_on", wells.clock.run(22, 4.5))
         self.settle(runs.lucky)
@@ -255,12 +263,16 @@ class LocalMinimum(Lesson):
 
     def start_again(self, *balls: Runner) -> Animation:
         wells = self.wells
-        return self.tidy(wells.clear(*self.signs, wells.counter), wells.restart(*balls, seconds=1.2), wells.counter.stay())
+        return self.tidy(
+            wells.clear(*self.signs, wells.counter), wells.restart(*balls, seconds=1.2), wells.counter.stay()
+        )
 
     def settle(self, pair: list[Trajectory]) -> None:
         wells, runs = self.wells, self.experiment
         plain, momentum = (self.style.say(runs.resting_place(run) + "_minimum") for run in pair)
-        self.say("rests", then(wells.clock.run(70, 2.8), wells.clock.run(pair[0].steps, 1.6)), plain=plain, momentum=momentum)
+        self.say(
+            "rests", then(wells.clock.run(70, 2.8), wells.clock.run(pair[0].steps, 1.6)), plain=plain, momentum=momentum
+        )
 
     @beat
     def no_promise(self) -> None:
@@ -270,7 +282,13 @@ class LocalMinimum(Lesson):
         arrows = Arrows(balls[1], pair[1], deepest, runs.ridge)
         there = passing(replace(pair[1], positions=-pair[1].positions), -deepest) or 0
         closer = eye.to(wells.from_side(deepest - 1.6, deepest + 2.4, top=2), 2)
-        self.say("at_best", closer, wells.flag.light.to(0.3), after(0.6, wells.clock.run(there, 3.2)), after(1.8, arrows.appear()))
+        self.say(
+            "at_best",
+            closer,
+            wells.flag.light.to(0.3),
+            after(0.6, wells.clock.run(there, 3.2)),
+            after(1.8, arrows.appear()),
+        )
         self.hold(1)
         self.say("rolls_out", arrows.vanish(0.8), wells.flag.light.to(1), eye.to(whole, 2), wells.clock.run(22, 4))
         self.settle(pair)

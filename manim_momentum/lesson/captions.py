@@ -1,6 +1,7 @@
 """Showing and speaking captions, each for as long as it needs."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from manim import Animation, Mobject
 
@@ -8,7 +9,7 @@ from manim_momentum.drawing.box import CAPTION_STRIP
 from manim_momentum.drawing.lettering import CAPTION, CENTER
 from manim_momentum.lesson.stage import CHANGE, Stage
 from manim_momentum.playback.timeline import Cue
-from manim_momentum.widgets.direction import Event, paced, pause, then
+from manim_momentum.widgets.direction import Event, Telling, paced, pause, then
 from manim_momentum.widgets.text import Label
 from manim_momentum.words.phrase import Phrase, Value
 
@@ -90,25 +91,30 @@ class CaptionedStage(Stage):
             self.wait(FADE)
         self._cue = Cue(key, text, self.time, self.time, self.style.reading_time(text))
         self.timeline.cues.append(self._cue)
-        self._read_at = self.renderer.beat_time + (QUICK_GLANCE if events else GLANCE) + self._cue.reading_time
-        telling = SKIMMING * self._cue.reading_time
+        shown = (QUICK_GLANCE if events else GLANCE) + self._cue.reading_time
+        telling = Telling(SKIMMING * self._cue.reading_time, self.style.reading_time)
         if self.style.presentation.narrate:
-            from manim_momentum.export.speech.narration import speak  # an optional extra
+            telling = self._speak(text)
+            shown = max(shown, FADE + telling.seconds + BREATH)
+        self._read_at = self.renderer.beat_time + shown
+        entrance = self._bring_in(text, bold)
+        if events:
+            self.play(then(pause(FADE), entrance), *paced(events, text, telling, shown))
+        else:
+            self.play(entrance)
+            self.wait(LANDING)
 
-            speech = speak(text, self.style)
-            self.add_sound(str(speech.path), FADE)
-            telling = speech.seconds
-            self._read_at = max(self._read_at, self.renderer.beat_time + FADE + speech.seconds + BREATH)
+    def _speak(self, text: Phrase) -> Telling:
+        from manim_momentum.export.speech.narration import speak, spoken_length  # an optional extra
+
+        speech = speak(text, self.style)
+        self.add_sound(str(speech.path), FADE)
+        return Telling(speech.seconds, partial(spoken_length, style=self.style))
+
+    def _bring_in(self, text: Phrase, bold: bool) -> Animation:
         # With the strip off an empty caption stands in, so that the timing is the same.
         shown = text if self.style.presentation.captions == "on" else ""
         self._caption = Label(shown, CAPTION_STRIP, CENTER, CAPTION, bold=bold)
         self._caption.opacity = float(not self.time)
         self.add(self._caption)
-        entrance = self._caption.fade_to_opacity(1, FADE)
-        if events:
-            self.play(
-                then(pause(FADE), entrance), *paced(events, text, telling, self._read_at - self.renderer.beat_time)
-            )
-        else:
-            self.play(entrance)
-            self.wait(LANDING)
+        return self._caption.fade_to_opacity(1, FADE)

@@ -1,6 +1,6 @@
 """Putting events in order, and tying them to the words of a sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from manim import Animation, AnimationGroup, Mobject, Succession
@@ -48,16 +48,23 @@ def on(color: Color, *events: Animation) -> OnWords:
 Event = Animation | OnWords
 
 
-def paced(events: Sequence[Event], text: Phrase, telling: float, shown: float) -> list[Animation]:
-    """The events of a sentence that takes `telling` seconds to read or hear, and is shown for `shown`."""
+class Telling(NamedTuple):
+    """How long a sentence takes to read or hear. Its parts share that time by their `length`."""
+
+    seconds: float
+    length: Callable[[Phrase], float]
+
+    def time_before(self, text: Phrase, color: Color) -> float:
+        first = next((index for index, span in enumerate(text.spans) if span.role == color), 0)
+        whole, rest = self.length(text), self.length(Phrase(text.spans[first:]))
+        return self.seconds * (whole - rest) / (whole or 1)
+
+
+def paced(events: Sequence[Event], text: Phrase, telling: Telling, shown: float) -> list[Animation]:
+    """The events of a sentence that is `shown` for so many seconds."""
     free = [prepare_animation(event) for event in events if not isinstance(event, OnWords)]
     longest = max((event.run_time for event in free), default=1.0)
     for event in free:
         event.run_time *= min(max((shown - _SETTLING) / longest, 1), MOST_STRETCH)
     tied = [event for event in events if isinstance(event, OnWords)]
-    return [*free, *(after(_FIRST_WORD + telling * _share_before(text, color), event) for color, event in tied)]
-
-
-def _share_before(text: Phrase, color: Color) -> float:
-    first = next((index for index, span in enumerate(text.spans) if span.role == color), 0)
-    return len(str(Phrase(text.spans[:first]))) / max(len(str(text)), 1)
+    return [*free, *(after(_FIRST_WORD + telling.time_before(text, color), event) for color, event in tied)]

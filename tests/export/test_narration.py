@@ -2,14 +2,19 @@ import logging
 import sys
 import wave
 from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
 
 import av
 import numpy as np
 import pytest
 
+from manim_momentum import Lesson
 from manim_momentum.export.speech.narration import speak
 from manim_momentum.export.video.soundtrack import Soundtrack
+from manim_momentum.playback.film import Film
+from manim_momentum.playback.renderer import FrameRequest
 from manim_momentum.playback.timeline import Sound
+from manim_momentum.widgets import Dial, on
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.presentation import Presentation
 from manim_momentum.words.style import Style
@@ -138,3 +143,28 @@ def test_pipers_own_phonemizer_keeps_the_pauses_of_a_chinese_caption(piper, monk
     sentences = phonemizer.phonemize("cmn", piper.said[0])
     marks = ["".join(mark for mark in sentence[:-1] if mark in ",;:") + sentence[-1] for sentence in sentences]
     assert marks == [",.", ",;?", ":,."]
+
+
+def test_events_begin_with_the_speech_and_a_tied_one_with_its_words(piper):
+    """The formula is few signs to read and many words to hear."""
+
+    class Spoken(Lesson):
+        settings = {"narrate": True, "voice": str(piper.model)}
+
+        def construct(self):
+            self.dials = Dial(0), Dial(0)
+            text = "It steps by {θ ← θ − η∇f(θ)}. [gd|Then it rests for a while.]"
+            self.caption(text, self.dials[0].to(1), on("gd", self.dials[1].to(1)))
+
+    film, turned = Film(Spoken), []
+    scene = film.new_scene()
+
+    def see(layers, frames):
+        turned.extend([[dial.value > 0 for dial in scene.dials]] * len(frames))
+
+    scene.perform(FrameRequest(Fraction(50), film.cut(Fraction(50)).frames, see))
+    (sound,) = film.timeline.sounds
+    with wave.open(str(sound.path)) as speech:
+        loud = np.flatnonzero(np.frombuffer(speech.readframes(speech.getnframes()), np.int16)) / speech.getframerate()
+    heard = sound.start + loud[[0, np.diff(loud).argmax() + 1]]
+    assert np.argmax(turned, axis=0) / 50 == pytest.approx(heard, abs=0.25)

@@ -14,11 +14,14 @@ from manim_momentum.export.speech.spoken import spoken, with_pauses
 from manim_momentum.export.speech.voice import Samples, Voice, find_voice
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.style import Style
+from manim_momentum.words.widths import is_wide
 
 LOUDNESS, CEILING = 10 ** (-20 / 20), 10 ** (-1 / 20)
 """The root mean square of speech without its pauses, and its highest peak, as shares of full scale."""
 PAUSE = 0.25
 """Seconds between two sentences of a caption."""
+_PAUSE_LETTERS, _DIGIT_LETTERS, _WIDE_LETTERS = 6, 5, 4
+"""A stop or comma, a digit and a Chinese character each take as long as this many Latin letters."""
 _RECIPE = 1
 """Raise it when the same words should sound different, so that kept speech is made again."""
 
@@ -31,7 +34,7 @@ class Speech(NamedTuple):
 def speak(text: Phrase, style: Style) -> Speech:
     catalogue = style.catalogue
     voice = find_voice(style.presentation.voice or catalogue["language.voice"], catalogue.tag)
-    words = with_pauses(spoken(text, catalogue.section("speech")))
+    words = _words(text, style)
     key = hashlib.sha256(f"{_RECIPE} {voice.fingerprint} {words}".encode(errors="replace")).hexdigest()
     path = cache_folder() / f"{key[:32]}.wav"
     if (seconds := _length(path)) is None:
@@ -41,6 +44,24 @@ def speak(text: Phrase, style: Style) -> Speech:
                 _write(path, _record(voice, words), voice.rate)
         seconds = _length(path) or 0.0
     return Speech(path, seconds)
+
+
+def spoken_length(text: Phrase, style: Style) -> float:
+    """About how long it takes to say, in letters. A formula takes far longer than its few signs suggest."""
+    return sum(
+        _PAUSE_LETTERS
+        if char in ",.;:?!"
+        else _DIGIT_LETTERS
+        if char.isdecimal()
+        else _WIDE_LETTERS
+        if is_wide(char)
+        else 1
+        for char in _words(text, style)
+    )
+
+
+def _words(text: Phrase, style: Style) -> str:
+    return with_pauses(spoken(text, style.catalogue.section("speech")))
 
 
 def cache_folder() -> Path:

@@ -85,12 +85,13 @@ class Cancellation(Lesson):
         ]
         moving = eye.to(eye.shot(*pushes, turn=0, rise=90, room=eye.room.inset(0.6, 1, 0.6, 1.5)), 1.6)
         hops = (together(push.grow(0.55), self.clock.run(step + 1, 0.8)) for step, push in enumerate(pushes))
+        meaning = Tag(pushes[0], self.style.formula("one_push"), at=0.5, toward=90)
         way = Formula(self.world, self.style.say("flag_below"), eye.room.at(0.5, 0), (0.5, 0), size=0.32)
         self.say(
             "stays",
             moving,
             after(1.2, self.gauge.appear(), arena.counter.appear(), way.appear()),
-            then(rewinding, pause(0.3), *hops),
+            then(rewinding, pause(0.3), *hops, meaning.appear(), pause(1.5)),
         )
         self.pieces = [self.parts(run, step) for step in range(stop)]
         splits = (
@@ -100,6 +101,7 @@ class Cancellation(Lesson):
         self.say(
             "split",
             skater.vanish(0.6),
+            meaning.vanish(),
             *(after(0.5 + 1.2 * min(step, 1) + 0.35 * step, each) for step, each in enumerate(splits)),
             lr=runs.settings.lr,
         )
@@ -202,16 +204,12 @@ class Cancellation(Lesson):
     @beat
     def unroll(self) -> None:
         stack, stop, say = self.stack_of_pushes, self.experiment.first_stop, self.style.say
-        self.rule = rule = Formula(
-            self.world, self.style.formula("faded_sum"), (0.3, self.eye.room.top + 0.1), room=7, size=0.46
-        )
+        rule = Formula(self.world, self.style.formula("faded_sum"), (0.3, self.eye.room.top + 0.1), room=7, size=0.46)
         notes = {"v": say("the_move"), "g_0": say("newest"), "γ^2 g_2": say("two_old")}
         if stop > 2:
-            self.say(
-                "link",
-                self.look_at(2, seconds=1.5),
-                then(stack.bring_along(2, 1.5), stack.add(2, 2), stack.moves[2].grow(0.9)),
-            )
+            # The camera is still while the pushes shrink, or its zoom would hide that they do.
+            moving = self.look_at(1, 2, seconds=1.2)
+            self.say("link", then(moving, stack.bring_along(2, 1.8), stack.add(2, 2), stack.moves[2].grow(0.9)))
         names = [
             Tag(arrow, self.style.formula(text), toward=way)
             for arrow, text, way in zip(
@@ -221,13 +219,13 @@ class Cancellation(Lesson):
                 strict=False,
             )
         ]
-        self.say("fade", then(*(name.appear(0.5) for name in names), rule.appear(), rule.explain(notes), pause(1.5)))
-        self.between_sentences(*(name.vanish() for name in names), self.clock.run(min(3, stop), 0.9))
+        self.say("fade", then(*(name.appear(0.5) for name in names), rule.appear(), rule.explain(notes), pause(3.5)))
+        self.between_sentences(*(name.vanish() for name in names), rule.vanish(), self.clock.run(min(3, stop), 0.9))
 
     @beat
     def stack(self) -> None:
         stack, stop = self.stack_of_pushes, self.experiment.first_stop
-        steps = [together(self.look_at(step), stack.whole_step(step, 3.2)) for step in range(3, stop - 1)]
+        steps = [together(self.look_at(step), stack.whole_step(step, 2.8)) for step in range(3, stop - 1)]
         last = (
             [
                 together(self.look_at(stop - 1), stack.bring_along(stop - 1, 0.8)),
@@ -238,6 +236,40 @@ class Cancellation(Lesson):
             else []
         )
         self.say("stack" if self.experiment.cancels else "stack_no_fold", then(pause(0.1), *steps, *last))
+        self.hold(1.5)
+
+    @beat(part_of="kept")
+    def shares(self) -> None:
+        runs, stack, step, say = self.experiment, self.stack_of_pushes, self.experiment.first_stop, self.style.say
+        room = self.eye.room.inset(top=0.75)
+        self.faded = tray = Tray(
+            self.world, room, runs.momentum, step, runs.settings.gamma, "momentum", is_magnified=True
+        )
+        leaving = (*stack.arrows, stack.moves[-1], *self.notes, *self.arena.riders, self.arena.counter)
+        cleared = self.tidy(*(thing.vanish(0.5) for thing in leaving), self.world.shade.to(0.62, 0.5))
+        shown = together(
+            tray.appear(), *(dial.to(1, 0.3) for dial in (tray.weighed, tray.along.summed, tray.across.summed))
+        )
+        steps = (then(tray.aged.to(each, 0.4), tray.take_in(each, 0.7)) for each in range(step))
+        self.say(
+            "all_pushes" if runs.settings.gamma else "no_past_pushes",
+            then(cleared, shown, *steps),
+            signs=runs.signs_across,
+        )
+        along, across = map(percent, runs.kept(step))
+        erasing = then(tray.across.erased.to(1, 1.8), tray.across.note(say("kept", share=across)))
+        noting = on("along", tray.along.note(say("kept", share=along))), on("across", erasing)
+        self.say("kept_cancels" if runs.cancels else "kept_most", *noting, along=along, across=across)
+        self.hold(1.5)
+
+    @deeper(part_of="kept")
+    def changing_share(self) -> None:
+        tray, (least, most) = self.faded, map(percent, self.experiment.kept_across_range)
+        back = together(tray.across.unnote(), tray.across.erased.to(0, 0.4), tray.aged.to(0, 0.5), tray.take_in(0, 0.5))
+        steps = (
+            then(tray.aged.to(each, 0.4), tray.take_in(each, 0.6)) for each in range(1, self.experiment.first_stop)
+        )
+        self.say("varies" if least != most else "constant", then(back, *steps), least=least, most=most)
 
     @beat
     def kept(self) -> None:
@@ -247,17 +279,16 @@ class Cancellation(Lesson):
             self.experiment.first_stop,
             self.stack_of_pushes.moves[-1],
         )
+        returning = (move, *self.arena.riders, *self.notes)
+        cleared = together(
+            self.faded.vanish(0.5), self.world.shade.to(0.35, 0.5), after(0.5, *(thing.appear() for thing in returning))
+        )
         if (gains := runs.gains) is None:
-            self.say("move", move.grow(1.5))
+            self.say("move", cleared)
             return
         here = runs.momentum.positions[step - 1]
         plain = runs.plain.velocities[step]
         rival = Arrow(world, here, here + np.copysign(plain, runs.momentum.velocities[step]), "gd")
-        cleared = together(
-            *(arrow.vanish(0.5) for arrow in self.stack_of_pushes.arrows),
-            self.rule.vanish(),
-            self.arena.counter.vanish(),
-        )
         moving = self.eye.to(
             self.eye.from_above(move, rival, room=self.eye.room.inset(1.5, 0.9, 3, 2), stretch=1 / LENGTHENED, turn=0),
             1.4,
@@ -282,47 +313,7 @@ class Cancellation(Lesson):
             along=along,
             across=across,
         )
-        self.hold(1.8)
-
-    @deeper(part_of="kept")
-    def shares(self) -> None:
-        runs, arena, step, say = self.experiment, self.arena, self.experiment.first_stop, self.style.say
-        tray = Tray(
-            self.world,
-            self.eye.room.inset(top=0.75),
-            runs.momentum,
-            step,
-            runs.settings.gamma,
-            "momentum",
-            is_magnified=True,
-        )
-        cleared = self.tidy(
-            arena.clear(self.gauge), arena.restart(seconds=0.01), after(0.6, self.world.shade.to(0.62, 0.4))
-        )
-        shown = together(
-            tray.appear(), *(dial.to(1, 0.3) for dial in (tray.weighed, tray.along.summed, tray.across.summed))
-        )
-        steps = (then(tray.aged.to(each, 0.4), tray.take_in(each, 0.7)) for each in range(step))
-        least, most = map(percent, runs.kept_across_range)
-        self.say(
-            "all_pushes" if runs.settings.gamma else "no_past_pushes",
-            then(cleared, shown, *steps),
-            signs=runs.signs_across,
-        )
-        along, across = map(percent, runs.kept(step))
-        erasing = then(tray.across.erased.to(1, 1.8), tray.across.note(say("kept", share=across)))
-        noting = on("along", tray.along.note(say("kept", share=along))), on("across", erasing)
-        self.say("kept_cancels" if runs.cancels else "kept_most", *noting, along=along, across=across)
-        if least != most:
-            back = together(
-                tray.across.unnote(), tray.across.erased.to(0, 0.4), tray.aged.to(0, 0.5), tray.take_in(0, 0.5)
-            )
-            self.say(
-                "varies",
-                then(back, *(then(tray.aged.to(each, 0.4), tray.take_in(each, 0.6)) for each in range(1, step))),
-                least=least,
-                most=most,
-            )
+        self.hold(1)
 
     @beat
     def whole_run(self) -> None:
@@ -339,7 +330,6 @@ class Cancellation(Lesson):
         self.say(f"travel_{runs.calming}", moving, *lit, momentum=runs.momentum.travel[1], plain=runs.plain.travel[1])
         if runs.calming == "less_but_wider":
             self.say("further_out", self.world.spotlight(rolling), further=runs.steps_further_out, steps=steps)
-        self.hold(1.2)
 
     def travelled(self, rider: Runner) -> Animation:
         """How far it went across, written at one of its turns."""
@@ -411,13 +401,16 @@ class Cancellation(Lesson):
     def takeaway(self) -> None:
         runs, eye, arena, stop = self.experiment, self.eye, self.arena, self.experiment.first_stop
         plain, rolling = arena.line_up(runs.plain, runs.momentum)
-        back, finish = (
-            self.tidy(arena.clear(), arena.restart(plain, rolling, seconds=0.5)),
-            runs.finish(runs.plain, runs.momentum),
-        )
+        back = self.tidy(arena.clear(), arena.restart(plain, rolling, seconds=0.5))
         swings = eye.wide(plain.during(0, stop), rolling.during(0, stop), turn=8, rise=20)
         self.say("contrast", eye.to(swings, 1.6), then(back, pause(0.8), arena.race(stop, 4.6, first=stop)))
-        ending = together(*(arena.react(rider, runs.outcome_at(rider.run, finish)) for rider in arena.riders))
-        key = "takeaway" if runs.calming in ("less", "rescued") else "takeaway_limits"
-        self.conclude(key, eye.to(arena.finish_shot(finish), 3.4), then(self.clock.run(max(finish, stop), 3.2), ending))
+        tray = Tray(self.world, eye.room.inset(top=0.75), runs.plain, stop, 1, "text")
+        gathering = together(tray.along.gather(stop, 1.8), tray.across.gather(stop, 1.8))
+        sums = together(tray.along.summed.to(1), tray.across.summed.to(1))
+        self.conclude(
+            "takeaway" if runs.calming in ("less", "rescued") else "takeaway_limits",
+            *(thing.vanish(0.5) for thing in (plain, rolling, self.flag)),
+            self.world.shade.to(0.62, 0.5),
+            then(pause(0.4), tray.appear(0.4), gathering, tray.across.erased.to(1, 1.8), sums),
+        )
         self.hold(1)

@@ -114,7 +114,7 @@ class Nesterov(Lesson):
             "overshoots" if runs.overshoots else "no_overshoot",
             skater.feel(None),
             name.appear(),
-            then(together(*marks[:2]), self.clock.run(2, 2.2), marks[2], pause(0.6)),
+            then(together(*marks[:2]), self.clock.run(2, 2.2), marks[2], pause(1.6)),
             **heights,
         )
 
@@ -146,7 +146,7 @@ class Nesterov(Lesson):
             then(
                 pause(0.3),
                 old.appear(),
-                pause(2),
+                pause(1.4),
                 new.gather(old, place, seconds=2.2),
                 new.explain({"ghost": say("ghosts_place")}),
                 pause(2.5),
@@ -159,7 +159,7 @@ class Nesterov(Lesson):
         back, [skater] = self.try_again(runs.openings[1], seconds=0.8), arena.riders
         shot = self.half_pipe(skater.during(0, 4), self.phantom.at(1), Sum.of_step(skater, 1).extent(), top=0.2)
         self.between_sentences(back, self.tidy(self.eye.to(shot, 1), self.gauge.stay()))
-        steps = (looking_ahead(skater, step, seconds) for step, seconds in ((1, 3.2), (2, 2.6), (3, 2)))
+        steps = (looking_ahead(skater, step, seconds) for step, seconds in ((1, 3.2), (2, 2.8)))
         self.say("ghost" if runs.settings.gamma else "no_coast", then(self.clock.run(1, 1), *steps))
 
     @beat
@@ -170,18 +170,14 @@ class Nesterov(Lesson):
             rider: Envelope(rider, bounds) for rider in riders if len(bounds := runs.envelope(rider.run, steps))
         }
         moving = eye.to(eye.wide(*(rider.during(0, steps) for rider in riders), self.flag, turn=24, rise=24), 2)
-        self.say("both", self.flag.stay(), moving, then(back, pause(0.7), arena.race(steps, 6, first=5)))
+        self.say("both", self.flag.stay(), moving, then(back, pause(0.7), arena.race(steps, 5, first=4)))
         moving = eye.to(eye.from_above(*(rider.trail for rider in riders), *self.envelopes.values(), self.flag), 2.4)
         outlines = (
             on(rider.tint, outline.grow(1.5), after(1, self.outline_name(rider, outline).appear()))
             for rider, outline in self.envelopes.items()
         )
         self.say("outlines", moving, self.world.shade.to(0.3), *outlines)
-        self.say(
-            f"closes_{runs.damping}",
-            after(0.3, then(self.clock.rewind(0.7), arena.race(steps, 3))),
-        )
-        self.hold(0.8)
+        self.say(f"closes_{runs.damping}", *(rider.light.to(0.4) for rider in riders))
 
     def outline_name(self, rider: Runner, outline: Envelope) -> Tag:
         text = self.style.say("swing_of", method=look_of(rider.run).title)
@@ -266,22 +262,24 @@ class Nesterov(Lesson):
                 curvature.appear(),
             ),
         )
-        self.say("bend", bend.to(1, 5))
-        self.explain_brake(parts, ghost, reading)
+        self.say("bend", bend.to(1, 4.2))
+        coasted = Tag(parts.kept, self.style.formula("γv"), at=1, toward=20)
+        self.explain_brake(parts, ghost, coasted, reading)
         along, across = (rounded(runs.effective_gamma(curvature), 2, trim=True) for curvature in (gentle, steep))
+        unbraked = Tag(parts.kept, say("momentum_keeps", gamma=runs.settings.gamma), "momentum", at=1, toward=20)
+        self.say("no_brake", coasted.vanish(), after(0.4, unbraked.appear()), gamma=runs.settings.gamma)
         self.say("brake_along", on("along", bend.to(gentle / steep, 1.1)), kept=along)
-        self.hold(1.5)
+        self.hold(0.6)
         self.say(
             "brake_reverses" if runs.effective_gamma(steep) < 0 else "brake_across",
             on("across", bend.to(1, 1.1)),
             kept=across,
         )
-        self.hold(1.8)
+        self.hold(1.2)
 
-    def explain_brake(self, parts: Sum, ghost: Ghost, reading: Tag) -> None:
+    def explain_brake(self, parts: Sum, ghost: Ghost, coasted: Tag, reading: Tag) -> None:
         """Each arrow gets its length in symbols, and those make the formula."""
         formula = self.style.formula
-        coasted = Tag(parts.kept, formula("γv"), at=1, toward=20)
         slope = Tag(ghost, self.style.say("slope_there"), "text", toward=0, avoid=[ghost.at(1)])
         pushed = Tag(parts.push, formula("ηλγv"), at=0, toward=-20)
         self.say("distance", coasted.appear(), on("text", slope.appear()))
@@ -293,7 +291,7 @@ class Nesterov(Lesson):
             slope.vanish(),
             after(2.4, parts.move.grow(1.2)),
         )
-        self.hold(1.5)
+        self.hold(0.6)
 
     @beat
     def payoff(self) -> None:
@@ -310,13 +308,12 @@ class Nesterov(Lesson):
             "heavy",
             shown,
             moving,
-            then(back, pause(1.6), together(chart.appear(), setting.appear()), arena.race(steps // 2 + 1, 6.5)),
+            then(back, pause(1.6), together(chart.appear(), setting.appear()), arena.race(steps // 2 + 1, 5)),
             gamma=pair[0].rule.gamma,
         )
         if runs.only_nesterov_calms:
-            self.say("heavy_calm", self.clock.run(0.8 * steps, 5))
+            self.say("heavy_calm", self.clock.run(0.85 * steps, 5))
         self.say(f"heavy_{runs.heavy_verdict}", self.clock.run(steps, 3))
-        self.hold(1)
 
     @beat
     def price(self) -> None:
@@ -364,7 +361,7 @@ class Nesterov(Lesson):
                 limit=rounded(runs.nesterov_limit),
                 other=rounded(runs.momentum_limit, trim=True),
             )
-            self.hold(1.5)
+            self.hold(0.8)
 
     @beat
     def takeaway(self) -> None:

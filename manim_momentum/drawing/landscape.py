@@ -37,26 +37,35 @@ class Landscape:
         self.sun = np.array([0.7 * math.cos(sun), 0.7 * math.sin(sun), 0.71])
         self.unit = np.array([terrain.window.width / 2 / aspect, terrain.window.height / 2])
         """How much of the function's x and y one unit stands for."""
+        self._middle = np.array(terrain.window.center)
         self.sightlines = lru_cache(maxsize=1)(lambda view: Sightlines(self.heights, aspect, view))
+
+    def scaled(self, places: Array) -> Array:
+        """From (x, y) in the function's terms to the landscape's own units."""
+        return (places - self._middle) / self.unit
 
     def lift(self, places: ArrayLike) -> Array:
         """From (x, y) in the function's terms to the point on the ground."""
         places = np.asarray(places, dtype=float)
         heights = self.tall * self.terrain.height(self.terrain.objective(places))
-        return np.concatenate([(places - self.terrain.window.center) / self.unit, heights[..., None]], axis=-1)
+        return np.concatenate([self.scaled(places), heights[..., None]], axis=-1)
 
     def under(self, points: Array) -> Array:
         """The ground below points that are given in the landscape's own units."""
-        return self.lift(points[..., :2] * self.unit + self.terrain.window.center)
+        return self.lift(points[..., :2] * self.unit + self._middle)
 
     def holds(self, points: Array) -> Mask:
         return (np.abs(points[..., 0]) <= self.aspect + 1e-9) & (np.abs(points[..., 1]) <= 1 + 1e-9)
 
-    def normal(self, point: Array, reach: float = 0.004) -> Array:
-        """Of the ground under a point, as felt by something that spans `reach` to either side."""
-        _, east, west, north, south = self.under(point[:2] + reach * _NUDGES)[:, 2]
-        normal = np.array([west - east, south - north, 2 * reach])
-        return normal / math.hypot(*normal)
+    def footing(self, point: Array, reach: float = 0.004) -> tuple[Array, Array]:
+        """The ground under a point, and its normal as felt by something that spans `reach` to either side."""
+        around = self.under(point[:2] + reach * _NUDGES)
+        _, east, west, north, south = around[:, 2].tolist()
+        normal = west - east, south - north, 2 * reach
+        return around[0], np.array(normal) / math.hypot(*normal)
+
+    def normal(self, point: Array) -> Array:
+        return self.footing(point)[1]
 
     @cached_property
     def _values(self) -> Array:

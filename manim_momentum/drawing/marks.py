@@ -155,7 +155,7 @@ class Baked:
     box: Box
     radius: float | None = None
     """With a radius, the marks are cut to the box, with corners so rounded."""
-    _pixels: tuple[Pen, cairo.ImageSurface] | None = field(default=None, repr=False)
+    _pixels: tuple[object, cairo.ImageSurface] | None = field(default=None, repr=False)
 
     def bounds(self) -> Box:
         return self.box
@@ -174,8 +174,9 @@ class Baked:
         return surface
 
     def paint(self, pen: Pen, opacity: float) -> None:
-        if self._pixels is None or self._pixels[0] is not pen:
-            self._pixels = pen, self._bake(pen)
+        setting = pen.theme, pen.scale, pen.origin  # not the pen itself, which inside another Baked is new each time
+        if self._pixels is None or self._pixels[0] != setting:
+            self._pixels = setting, self._bake(pen)
         pen.context.save()
         pen.context.identity_matrix()
         pen.context.set_source_surface(self._pixels[1], *pen.pixels(self.box)[:2])

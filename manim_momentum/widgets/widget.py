@@ -140,7 +140,7 @@ class _Exit(Tween):
 class Sketch(Widget):
     """A widget made from a function that gives marks."""
 
-    depth_in_picture = ARROWS
+    depth_in_picture: float = ARROWS
 
     def __init__(self, draw: Callable[[], Iterable[Mark]], box: Box = SAFE) -> None:
         super().__init__(box)

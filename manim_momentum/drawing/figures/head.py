@@ -24,9 +24,8 @@ def head(
 
     def on_head(sideways: Array | float, upward: Array | float) -> Array:
         """By longitude and latitude, from the middle of the face."""
-        sideways, upward = np.broadcast_arrays(sideways, upward)
         level = np.cos(upward)
-        return np.stack([np.sin(sideways) * level, np.cos(sideways) * level, np.sin(upward)], axis=-1) @ face
+        return np.array([np.sin(sideways) * level, np.cos(sideways) * level, np.sin(upward)]).T @ face
 
     def patch(sideways: float, upward: float, angle: float, size: float = 1.0) -> list[list[float]]:
         return (center + size * radius * cap(on_head(sideways, upward).tolist(), angle)).tolist()
@@ -48,7 +47,7 @@ def head(
         yield Stroke(line(0.37 * side + 0.15 * _ACROSS, brow), tint(_HAIR), edge)
     lip = -0.47 + 0.1 * pose.smile * (_ACROSS**2 - 0.5)
     wide = (0.22 + 0.09 * max(pose.smile, 0)) * _ACROSS
-    mouth = line(np.r_[wide, wide[::-1]], np.r_[lip, lip - 0.27 * pose.gape * np.sqrt(1 - _ACROSS**2)])
+    mouth = line(np.append(wide, wide[::-1]), np.append(lip, lip - 0.27 * pose.gape * np.sqrt(1 - _ACROSS**2)))
     yield Fill(mouth, tint(_MOUTH))
     yield Stroke(mouth, tint(_MOUTH), edge)
     helmet = patch(math.pi, 1.2, 1.5, 1.11)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -43,7 +44,9 @@ class Part(NamedTuple):
 
 
 def _spheres(points: Sequence[Array] | Array, radii: Sequence[float] | Array) -> Array:
-    return np.column_stack([points, radii])
+    spheres = np.empty((len(radii), 4))
+    spheres[:, :3], spheres[:, 3] = points, radii
+    return spheres
 
 
 class Skater:
@@ -101,15 +104,20 @@ class Skater:
             )
         return sorted(layers, key=lambda layer: layer[0])
 
-    def _circles(self, spheres: Array) -> Chain:
+    def _circles(self, chains: list[Array]) -> Iterator[Chain]:
+        """All are projected at once, which takes no longer than one."""
+        spheres = np.concatenate(chains)
         places, scales, _ = self.view.locate(self.stance.contact + self.stance.size * spheres[:, :3])
-        return np.column_stack([places, spheres[:, 3] * self.stance.size * scales]).tolist()
+        circles = iter(np.column_stack([places, spheres[:, 3] * self.stance.size * scales]).tolist())
+        return (list(islice(circles, len(chain))) for chain in chains)
 
     def body(self, tint: Callable[[Color], Color]) -> Iterator[Mark]:
-        [(x, y, radius)] = self._circles(_spheres([self.bones.head], [HEAD]))
-        for _, parts in self._layers():
-            for part in parts:
-                yield Solid([self._circles(chain) for chain in part.chains], tint(part.color), _EDGE * radius / HEAD)
+        parts = [part for _, layer in self._layers() for part in layer]
+        chains = [chain for part in parts for chain in part.chains]
+        circles = self._circles([_spheres([self.bones.head], [HEAD]), *chains])
+        [(x, y, radius)] = next(circles)
+        for part in parts:
+            yield Solid([next(circles) for _ in part.chains], tint(part.color), _EDGE * radius / HEAD)
         right = normalized(self.view.axes[0] - (self.view.axes[0] @ self.viewer) * self.viewer)
         camera = np.array([right, cross(self.viewer, right), self.viewer])
         yield from head((x, y), radius, self.bones.face @ camera.T, self.pose, self.color, tint)

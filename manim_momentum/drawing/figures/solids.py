@@ -103,9 +103,9 @@ def cap(axis: Sequence[float], angle: float) -> Array:
     points = radius * np.cos(turns) + 1j * (height * aside - radius * facing * np.sin(turns))
     if hidden_below > -1:  # the rest of the way round is the sphere's own edge
         reach = math.atan2(points[0].real, points[0].imag)
-        points = np.r_[points, 1j * np.exp(1j * reach * (1 - 2 * _ARC))]
+        points = np.append(points, 1j * np.exp(1j * reach * (1 - 2 * _ARC)))
     points *= complex(up, -right) / aside if aside > 1e-9 else 1
-    return np.column_stack([points.real, points.imag])
+    return np.array([points.real, points.imag]).T
 
 
 def normalized(vector: Array) -> Array:

@@ -79,7 +79,7 @@ class Act:
 
     def _board(self, row: int, turning: float, normal: Array) -> Array:
         """Part of the way from the heading of the step before `row` to that of its own."""
-        before, after = self._bearings[np.clip([row - 1, row], 0, len(self._bearings) - 1)]
+        before, after = self._bearings.take([row - 1, row], mode="clip")
         chest = self._audience * np.exp(1j * (before + (after - before) * turning))
         nose = normalized(
             np.array([chest.imag, -chest.real, (chest.real * normal[1] - chest.imag * normal[0]) / normal[2]])
@@ -87,8 +87,8 @@ class Act:
         return np.array([nose, cross(normal, nose), normal])
 
     def _ground(self, row: float, aside: Array) -> tuple[Array, Array]:
-        point = self.landscape.lift(between(self.places, row) + aside * self.landscape.unit)
-        return point, self.landscape.normal(point, WHEELBASE * self.size / 2)
+        point = self.landscape.scaled(between(self.places, row)) + aside
+        return self.landscape.footing(point, WHEELBASE * self.size / 2)
 
     def at(self, step: float, calm: float, aside: Array) -> Moment:
         """`aside` moves it off its true path, to make room for another rider."""
@@ -156,6 +156,6 @@ class Rolling(Act):
             pose = pose.toward(poses.kicking(pose, 2 * part), calm)
         pose = poses.READY.heading(0).toward(pose.heading(way), speed)
         inward = change - (change @ heading) * heading
-        up = normalized(UP + (0.3 + 0.4 * speed) * normal + 0.3 * speed * np.r_[np.tanh(inward), 0])
-        wind = -speed * normalized(np.r_[heading, 0.15])
+        up = normalized(UP + (0.3 + 0.4 * speed) * normal + 0.3 * speed * np.array([*np.tanh(inward), 0]))
+        wind = -speed * normalized(np.array([*heading, 0.15]))
         return Moment(Stance(contact, board, up, self.size), pose, wind, dust=0.5 * braking * (braking > 0.2))

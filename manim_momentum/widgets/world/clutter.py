@@ -12,7 +12,7 @@ from manim_momentum.drawing.lettering import Lettering
 from manim_momentum.drawing.marks import Dots, Figure, Fill, Mark, Panel, Points, Stroke
 from manim_momentum.drawing.polyline import clip_segments
 from manim_momentum.widgets.widget import Widget
-from manim_momentum.widgets.world.runner import Runner
+from manim_momentum.widgets.world.runner import Runner, Shading
 from optim.objective import Array
 
 _PLAIN = 0.45
@@ -30,12 +30,13 @@ class Clutter(NamedTuple):
 
     @classmethod
     def joining(cls, parts: Iterable["Clutter"]) -> "Clutter":
-        return cls(*map(np.vstack, zip(cls(), *parts, strict=True)))
+        return cls(*map(np.concatenate, zip(cls(), *parts, strict=True)))
 
     def gaps(self, boxes: Array, with_strays: bool = True) -> Array:
         """From each of some boxes, a row, to each point or box that is near any of them. Negative where they meet."""
-        points = np.vstack([self.points, self.strays]) if with_strays else self.points
-        others = np.vstack([np.tile(points[Box.holding(boxes).grown(0.3).contains(points)], 2), self.boxes]).T
+        points = np.concatenate([self.points, self.strays]) if with_strays else self.points
+        near = points[Box.holding(boxes).grown(0.3).contains(points)]
+        others = np.concatenate([near[:, [0, 1, 0, 1]], self.boxes]).T
         left, bottom, right, top = boxes.T[..., None]
         return np.maximum(
             np.maximum(others[0] - right, left - others[2]), np.maximum(others[1] - top, bottom - others[3])
@@ -61,6 +62,8 @@ def box_of(rider: Runner) -> Box | None:
 
 def clutter_of(widget: Widget) -> Clutter:
     """Without its parts."""
+    if isinstance(widget, Shading):
+        return Clutter()
     if isinstance(widget, Runner):
         return Clutter(boxes=np.array([box])) if (box := box_of(widget)) else Clutter()
     marks = widget.marks()
@@ -92,7 +95,7 @@ def _along(lines: list[Points]) -> Clutter:
     if not kept.any():
         return Clutter()
     first, moves = first[kept], (last - first)[kept]
-    run = np.r_[0, np.hypot(*moves.T).cumsum()]
-    along = np.interp(np.r_[np.arange(0, run[-1], _SPACING), run[-1]], run, np.arange(len(run)) * (1 - 1e-12))
+    run = np.concatenate([[0], np.hypot(*moves.T).cumsum()])
+    along = np.interp(np.arange(0, run[-1] + _SPACING, _SPACING), run, np.arange(len(run)) * (1 - 1e-12))
     points = first[along.astype(int)] + moves[along.astype(int)] * (along % 1)[:, None]
     return Clutter(points) if SAFE.contains(corners).all() else Clutter(strays=points)

@@ -29,6 +29,12 @@ APART = 0.72
 """In riders' heights: the distance between two riders who are at the same place."""
 
 
+class Shading(Sketch):
+    """What only darkens the ground, so that words need not keep off it."""
+
+    depth_in_picture = PATHS - 0.25
+
+
 class Runner(Thing):
     """With momentum it rolls. Without, it hops. Its `trail` is the true path."""
 
@@ -46,7 +52,7 @@ class Runner(Thing):
         self._moment: Memo[Moment] = Memo()
         self.trail = Trail(world, run.positions, self.tint, self._progress)
         self.trail.light = self.light
-        self.add(self.trail, Sketch(self._shadow).set_z_index(PATHS - 0.25))
+        self.add(self.trail, Shading(self._shadow))
 
     def feel(self, mood: str | None, seconds: float = 0.5) -> Animation:
         """Only a rider with a face shows a mood. With None, any rider is back on its path."""
@@ -154,10 +160,9 @@ class Runner(Thing):
 
     def _shadow(self) -> Iterator[Mark]:
         world, stance = self.world, self.moment.stance
-        below = world.landscape.under(stance.contact)
+        below, normal = world.landscape.footing(stance.contact)
         if self.moment.fallen or not world.sees(below):
             return
-        normal = world.landscape.normal(below)
         east = normalized(np.array([normal[2], 0, -normal[0]]))
         plane, sun = np.array([east, cross(normal, east)]), normalized(world.landscape.sun + 0.8 * normal)
         cast = (np.eye(3) - np.outer(normal, sun) / (sun @ normal)) @ plane.T

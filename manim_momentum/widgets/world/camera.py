@@ -14,6 +14,7 @@ from manim_momentum.drawing.landscape import Landscape
 from manim_momentum.drawing.view import LENS, View
 from manim_momentum.widgets.dial import Dial, Tween
 from manim_momentum.widgets.tracking import Memo, tracked
+from manim_momentum.widgets.world.following import Moving, gliding
 from manim_momentum.widgets.world.framing import above_ground, as_drawn, eye_of, fitted, hidden_share, lift_needed
 from optim.objective import Array
 
@@ -26,12 +27,6 @@ _OVERHANG = 0.3
 class Solid(Protocol):
     def extent(self) -> Array:
         """Points, in the landscape's units, that a shot of it must hold."""
-
-
-class Moving(Protocol):
-    clock: Dial
-
-    def during(self, first: float, last: float) -> Array: ...
 
 
 Subject = Solid | ArrayLike
@@ -135,25 +130,21 @@ class Camera:
         return lambda: view
 
     def follow(self, rider: Moving, last: int, *others: Subject, turn: float = 24, rise: float = 20) -> Shot:
-        """Travel with a rider up to step `last`, holding the steps just behind and ahead of it."""
-        marks = np.expm1(np.linspace(0, math.log1p(last), 12))
-        views = [
-            self._framing(
-                points_of(self.landscape, [rider.during(0.6 * at - 1, 1.3 * at + 2), *others]), turn, rise, None, 0.9
-            )
-            for at in marks
-        ]
+        """Travel with a rider up to step `last`, holding the steps just behind and ahead of it.
 
-        def view() -> View:
-            # Each view is weighed by how near its step is, so the camera glides through the rider's corners.
-            distances = (np.log1p(marks) - math.log1p(min(rider.clock.value, last))) / math.log1p(marks[1])
-            weights = np.exp(-(distances**2) / 2)
-            blend = views[0]
-            for each, share in zip(views[1:], weights[1:] / weights.cumsum()[1:], strict=True):
-                blend = blend.toward(each, float(share))
-            return blend
+        Other riders are followed too, and anything else is held where it is.
+        """
+        riders = [rider, *(each for each in others if isinstance(each, Moving))]
+        still = [each for each in others if not isinstance(each, Moving)]
 
-        return view
+        def view_of(hulls: list[Array]) -> View:
+            points = points_of(self.landscape, [*hulls, *still])
+            ground = self.landscape.under(points[self.landscape.holds(points)])
+            # The headroom keeps the camera from closing in on a rider who slows down.
+            headroom = ground[np.argsort(ground[:, 2])[:1]] + (0, 0, 2 * self._rider_size)
+            return self._framing(np.vstack([points, ground, headroom]), turn, rise, None, 0.9)
+
+        return gliding(riders, last, view_of)
 
     def clears(self, shot: Shot, boxes: Sequence[Box], *subjects: Subject) -> bool:
         """Whether a shot shows its subjects outside some parts of the frame."""

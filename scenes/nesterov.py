@@ -5,11 +5,12 @@ from manim import Animation
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.scenes.pictures.nesterov.envelope import Envelope
-from manim_momentum.scenes.pictures.nesterov.ghost import Ghost, Sum, looking_ahead
+from manim_momentum.scenes.pictures.nesterov.ghost import Ghost, looking_ahead
 from manim_momentum.widgets import (
     Arena,
     Formula,
     Gauge,
+    LevelSum,
     LossPlot,
     Reading,
     Runner,
@@ -65,7 +66,7 @@ class Nesterov(Lesson):
         self.say("sails" if runs.climbs else "sets_out", moving, after(0.3, self.clock.run(2, 3)))
         closer = eye.to(eye.shot(skater.at(2), run.positions[1], turn=-8, rise=8, fill=0.75), 2)
         self.say("could_know" if runs.climbs else "could_look", closer, skater.feel("shrug"))
-        self.sums = [Sum.of_step(rider, 1) for rider in (skater, *arena.line_up(runs.openings[1]))]
+        self.sums = [LevelSum.of_step(rider, 1) for rider in (skater, *arena.line_up(runs.openings[1]))]
         self.phantom = Ghost(self.world, run.positions[1], runs.openings[1].lookaheads[1])
         self.close = self.half_pipe(
             skater.during(1, 2), self.phantom.at(1), *(each.extent() for each in self.sums), top=0.45
@@ -157,7 +158,7 @@ class Nesterov(Lesson):
     def ghost(self) -> None:
         runs, arena = self.experiment, self.arena
         back, [skater] = self.try_again(runs.openings[1], seconds=0.8), arena.riders
-        shot = self.half_pipe(skater.during(0, 4), self.phantom.at(1), Sum.of_step(skater, 1).extent(), top=0.2)
+        shot = self.half_pipe(skater.during(0, 4), self.phantom.at(1), LevelSum.of_step(skater, 1).extent(), top=0.2)
         self.between_sentences(back, self.tidy(self.eye.to(shot, 1), self.gauge.stay()))
         steps = (looking_ahead(skater, step, seconds) for step, seconds in ((1, 3.2), (2, 2.8)))
         self.say("ghost" if runs.settings.gamma else "no_coast", then(self.clock.run(1, 1), *steps))
@@ -232,7 +233,7 @@ class Nesterov(Lesson):
         skater.remove(skater.trail)
         ghost, parts = (
             Ghost(world, floor, floor + np.array([0, kept])),
-            Sum(world, floor, kept, lambda: -lr * steep * bend.value * kept, kept, "nesterov"),
+            LevelSum(world, floor, kept, lambda: -lr * steep * bend.value * kept, kept, "nesterov"),
         )
         shot = self.half_pipe(skater, ghost.at(1), parts.extent(), floor - (0, 0.45 * velocity), top=1.3)
         left = Tag(
@@ -277,7 +278,7 @@ class Nesterov(Lesson):
         )
         self.hold(1.2)
 
-    def explain_brake(self, parts: Sum, ghost: Ghost, coasted: Tag, reading: Tag) -> None:
+    def explain_brake(self, parts: LevelSum, ghost: Ghost, coasted: Tag, reading: Tag) -> None:
         """Each arrow gets its length in symbols, and those make the formula."""
         formula = self.style.formula
         slope = Tag(ghost, self.style.say("slope_there"), "text", toward=0, avoid=[ghost.at(1)])
@@ -322,7 +323,7 @@ class Nesterov(Lesson):
         steps = range(1, min(4, int(min(skater.act.exit_step, looking.steps)) + 1, looking.steps))
         shot = self.half_pipe(
             skater.during(0, steps.stop),
-            *(Sum.of_step(skater, step).extent() for step in steps),
+            *(LevelSum.of_step(skater, step).extent() for step in steps),
             runs.ghost_places,
             top=0.9,
         )
@@ -367,9 +368,9 @@ class Nesterov(Lesson):
     def takeaway(self) -> None:
         runs, arena = self.experiment, self.arena
         back, [skater] = self.try_again(runs.openings[1], seconds=0.6), arena.riders
-        shot = self.half_pipe(skater.during(1, 2), self.phantom.at(1), Sum.of_step(skater, 1).extent(), top=1.1)
+        shot = self.half_pipe(skater.during(1, 2), self.phantom.at(1), LevelSum.of_step(skater, 1).extent(), top=1.1)
         rule = Formula(self.world, self.style.formula("nesterov"), (0, self.eye.room.top + 0.1), room=8, size=0.46)
-        ghost, parts = Ghost(self.world, *self.phantom.run.positions), Sum.of_step(skater, 1)
+        ghost, parts = Ghost(self.world, *self.phantom.run.positions), LevelSum.of_step(skater, 1)
         leaving = self.tidy(self.flag.vanish(), self.gauge.vanish(), arena.counter.vanish())
         coasting = together(ghost.coast(1.3), parts.coast(1.3), rule.appear())
         self.conclude(

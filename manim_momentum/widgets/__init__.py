@@ -28,6 +28,7 @@ from manim_momentum.widgets.world.camera import Camera
 from manim_momentum.widgets.world.flag import Flag
 from manim_momentum.widgets.world.formula import Formula
 from manim_momentum.widgets.world.instrument import Instrument, LiveTrail, Reading
+from manim_momentum.widgets.world.level_sum import LevelSum
 from manim_momentum.widgets.world.lines import Arrow, Bracket, LevelArrow, Line, Span, Spot, StraightArrow
 from manim_momentum.widgets.world.runner import Runner, side_by_side
 from manim_momentum.widgets.world.skater import Skater
@@ -55,6 +56,7 @@ __all__ = [
     "Instrument",
     "Label",
     "LevelArrow",
+    "LevelSum",
     "Line",
     "LiveTrail",
     "LossPlot",

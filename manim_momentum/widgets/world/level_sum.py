@@ -1,0 +1,70 @@
+"""One step's arrows, as they are seen from the end of the valley."""
+
+from collections.abc import Callable
+
+import numpy as np
+from manim import Animation
+
+from manim_momentum.widgets.dial import Dial
+from manim_momentum.widgets.direction import then, together
+from manim_momentum.widgets.world.lines import Span, StraightArrow
+from manim_momentum.widgets.world.runner import Runner
+from manim_momentum.widgets.world.world import World
+from optim.objective import Array
+
+_ROW = 0.3
+"""The distance between rows of arrows, in riders' heights."""
+
+
+class LevelSum:
+    """What is kept and the push, tip to tail in a row under the valley's floor, and the move that they leave.
+
+    All are lengths across the valley, from `here`. `push` may read dials.
+    """
+
+    def __init__(
+        self, world: World, here: Array, kept: float, push: Callable[[], float], felt_at: float, color: str
+    ) -> None:
+        self._world, self._here, self._kept, self._push, self._felt_at = world, here, kept, push, felt_at
+        self._depth, self._dropped = -world.rider_size * 0.2, Dial(1)
+        self.kept = StraightArrow(world, self._at(0, 0), self._at(kept, 0), "carried")
+        self.push = StraightArrow(world, self._push_tail, self._push_tip, "push")
+        self.move = StraightArrow(world, self._at(0, 1.15), lambda: self._at(kept + push(), 1.15), color)
+        self.plumbs = [Span(world, self._ground(y), self._at(y, 0), "muted", 0.03, is_dashed=True) for y in (0, kept)]
+
+    @classmethod
+    def of_step(cls, rider: Runner, step: int) -> "LevelSum":
+        run = rider.run
+        here, felt_at = run.positions[step], run.lookaheads[step, 1] - run.positions[step, 1]
+        return cls(rider.world, here, run.carried[step, 1], lambda: run.pushes[step, 1], felt_at, str(rider.tint))
+
+    def _ground(self, across: float) -> Array:
+        return self._world.landscape.lift(self._here + np.array([0, across]))
+
+    def _at(self, across: float, lane: float) -> Array:
+        return self._ground(across) * (1, 1, 0) + (0, 0, self._depth - lane * _ROW * self._world.rider_size)
+
+    def _push_tail(self) -> Array:
+        felt = self._ground(self._felt_at)
+        return felt + self._dropped.value * (self._at(self._kept, 0.55) - felt)
+
+    def _push_tip(self) -> Array:
+        return self._push_tail() + np.array([0, self._push() / self._world.landscape.unit[1], 0])
+
+    def extent(self) -> Array:
+        return np.vstack([self.kept.extent(), self.push.extent(), self.move.extent()])
+
+    def coast(self, seconds: float) -> Animation:
+        return together(self.plumbs[0].grow(0.3), self.kept.grow(seconds))
+
+    def feel(self, seconds: float) -> Animation:
+        """The push grows from where the slope is felt."""
+        self._dropped.set_value(0)
+        return self.push.grow(seconds)
+
+    def join(self, seconds: float) -> Animation:
+        """It comes down to the tip of what is kept, and what is left of the two is the move."""
+        return then(self._dropped.to(1, 0.6 * seconds), self.move.grow(0.4 * seconds))
+
+    def vanish(self) -> Animation:
+        return together(*(part.vanish() for part in (self.kept, self.push, self.move, *self.plumbs)))

@@ -84,7 +84,7 @@ def check_captions(film, claims, simulation):
             _check_is_due(key, shown, claim.is_due(simulation, claims) if claim.is_due else True)
             if shown:
                 assert all(truth(simulation) for truth in claim.truths), f"{key} is not true: {shown}"
-                _check_values(key, [_read(film.style, key, text) for text in shown], claim.values, simulation)
+                _check_values(film, key, shown, claim.values, simulation)
             checked[key] = bool(shown)
     return checked
 
@@ -104,7 +104,8 @@ def _read(style, key, text):
     return re.fullmatch(pattern, text).groupdict()
 
 
-def _check_values(key, readings, values, simulation):
+def _check_values(film, key, shown, values, simulation):
+    readings = [_read(film.style, key, text) for text in shown] if values else []
     for name, value in values.items():
         true = getattr(simulation.settings, name) if value is AS_SET else value(simulation)
         for reading, each in zip(readings, true if isinstance(true, list) else [true] * len(readings), strict=True):

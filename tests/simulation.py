@@ -1,6 +1,7 @@
 """Runs that share no code with ours, against which a caption's claim is checked."""
 
 import numpy as np
+from pytest import approx
 from scipy.optimize import brentq
 
 
@@ -103,3 +104,9 @@ def nearer(first, second):
 def runs_lower(first, second):
     """Whether one run's loss is below another's at most steps, and toward the end."""
     return mostly_below(first.losses, second.losses) and first.late_loss <= second.late_loss
+
+
+def assert_same(runs, simulated):
+    """An experiment's runs take the paths of some simulated ones."""
+    for run, other in zip(runs, simulated, strict=True):
+        assert run.positions == approx(other.path)

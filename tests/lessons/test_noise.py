@@ -3,9 +3,11 @@
 from functools import cached_property
 
 import numpy as np
+import pytest
 from claims import AS_SET, NO_FACT, alongside, always, label, unless, when
 from lesson_checks import checks_of
 from pytest import approx
+from scipy.signal import lfilter
 from scipy.stats import chi2
 from simulation import InValley, alike, below
 from sweeps import in_valley
@@ -39,13 +41,17 @@ class Simulation(InValley):
     def averaged_widening(self):
         return self.spread(self.lr * (1 - self.gamma), self.gamma) / self.spread(self.lr, 0)
 
-    def inside(self, gamma):
-        """Of a cloud that meets the same random numbers as the film's."""
-        random = np.random.default_rng([self.settings.seed, 0])
-        places, velocities = np.tile(self.settings.start, (self.settings.cloud, 1)), 0
+    def cloud(self, lr, gamma, start, stream=0):
+        """Where it ends, if it meets the same random numbers as the film's."""
+        random = np.random.default_rng([self.settings.seed, stream])
+        places, velocities = np.broadcast_to(start, (self.settings.cloud, 2)), 0
         for noise in self.noise * random.standard_normal((self.steps, *places.shape)):
-            velocities = gamma * velocities - self.lr * (places * self.settings.curvatures + noise)
+            velocities = gamma * velocities - lr * (places * self.settings.curvatures + noise)
             places = places + velocities
+        return places
+
+    def inside(self, gamma):
+        places = self.cloud(self.lr, gamma, self.settings.start)
         return np.mean(np.hypot(*(places / self.spread(self.lr, gamma)).T) <= 2)
 
     def have_forgotten_the_start(self):
@@ -162,3 +168,20 @@ def test_the_seed_decides_the_clouds():
 
 def test_the_theory_is_said_to_be_for_quadratics():
     assert "quadratic" in captions("noise")["only_quadratics"]
+
+
+@pytest.mark.parametrize(("place", "gamma"), [(0, 0), (1, 0.7)])
+def test_the_clouds_and_their_ellipses(place, gamma):
+    s = Simulation((runs := experiment("noise")).settings)
+    ends = s.cloud(s.lr, gamma, s.settings.start)
+    cooled = s.cloud(s.lr / 4, gamma, ends, stream=1)
+    for cloud, lr, places in (runs.clouds[place], s.lr, ends), (runs.calmer[place], s.lr / 4, cooled):
+        assert cloud.positions[-1] == approx(places)
+        assert cloud.spread == approx(s.spread(lr, gamma))
+    assert [*runs.runs.values()][place].end == approx(ends[0])
+    assert (runs.widest >= 0.999 * s.spread(s.lr, gamma)).all()
+
+
+def test_the_plotted_average_is_that_of_the_plotted_noise():
+    noise, average = experiment("noise").averaging
+    assert average == approx(lfilter([0.3], [1, -0.7], noise))

@@ -10,14 +10,16 @@ import pytest
 from claims import CannotTell, label, unless, when
 from hindsight import curvatures
 from lesson_checks import checks_of
+from pytest import approx
 from scipy.optimize import fsolve
 from sweeps import for_any_lesson
-from viewing import captions, decoded, film_of, layout_problems
+from viewing import captions, decoded, experiment, film_of, layout_problems
 
 import manim_momentum
 from manim_momentum.drawing.lettering import Lettering
 from manim_momentum.settings.output import FORMATS
 from optim import BadInput, quadratic
+from optim.outcome import Verdict
 
 TINY = {"quality": "480p", "fps": 1}
 LONG = " + ".join(f"{count}(x - {count})^2 (y + {count})^2" for count in range(1, 14))
@@ -286,3 +288,27 @@ def test_a_long_name_from_a_log_is_cut_short_in_the_picture_alone(tmp_path):
 def test_a_typed_label_that_is_too_wide_is_refused():
     with pytest.raises(BadInput, match=r"run 1: label = .* from 1 to 40 characters"):
         manim_momentum.trace("race", runs=[{"method": "gd", "label": "汉" * 21}])
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if "function" in case], ids=lambda case: case["function"])
+def test_the_runs_and_the_table_of_results(case):
+    s = Simulation((runs := experiment("race", **case)).settings)
+    for shown in (runs.field, runs.runs.values()):
+        assert np.array([run.positions for run in shown]) == approx(np.array(s.paths))
+    verdicts = {
+        "lowest": Verdict.ARRIVED,
+        "caught": Verdict.CAUGHT,
+        "saddle": Verdict.SADDLE,
+        "plateau": Verdict.PLATEAU,
+    }
+    for fate, verdict in verdicts.items():
+        assert runs.finish.who(verdict) == [place for place, each in enumerate(s.fates) if each == fate]
+
+
+def test_what_the_map_marks():
+    window = [[-1, 7], [-3, 6]]
+    runs = experiment(
+        "race", **race("(x-3)^2 + (y-2)^4 - 2(y-2)^2", [6, 2.00001], 0.05, 150, window=window, runs=["gd"])
+    )
+    assert runs.window.tolist() == window
+    assert np.array([runs.finish.saddle, *runs.minima]) == approx(np.array([[3, 2], [3, 3]]), abs=1e-4)

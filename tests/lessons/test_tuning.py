@@ -1,15 +1,17 @@
 """The captions and figures of `tuning`."""
 
 import numpy as np
+import pytest
 from claims import AS_SET, NO_FACT, always, label, unless, when
 from lesson_checks import checks_of
 from pytest import approx
 from scipy.optimize import brentq
-from simulation import InValley
+from simulation import InValley, assert_same
 from sweeps import in_valley
 from viewing import captions, experiment
 
-from optim import theory
+from optim import Momentum, Nesterov, theory
+from optim.experiments.tuning import BURSTING, CHOSEN, CRAWLING, FASTEST, RINGING
 
 
 def behaviour(run, axis):
@@ -129,3 +131,40 @@ def test_the_figures():
 
 def test_the_theory_is_said_to_be_for_quadratics():
     assert "quadratic" in captions("tuning")["only_quadratics"]
+
+
+def test_the_runs():
+    s = Simulation((runs := experiment("tuning")).settings)
+    chosen, best_plain, best, *springs = runs.runs.values()
+    bests = [s.run(lr=run.lr, gamma=run.gamma, steps=best.steps) for run in (s.best_plain, s.best)]
+    assert_same([chosen, best_plain, best], [s.momentum, *bests])
+    for spring, expected in zip(springs, ["creeps", "critical", "swings"], strict=True):
+        run = s.run(gamma=spring.rule.gamma, steps=spring.steps)
+        assert (spring.positions[:, 0], behaviour(run, 0)) == (approx(run.x), expected)
+
+
+@pytest.mark.parametrize("curvatures", [(2, 100), (1, 2), (1, 1000)])
+def test_the_tour_crawls_is_fastest_rings_and_bursts(curvatures):
+    s = Simulation((runs := experiment("tuning", curvatures=curvatures)).settings)
+    stops = [CHOSEN, CRAWLING, FASTEST, RINGING, BURSTING]
+    chosen, crawling, fastest, ringing, bursting = toured = [
+        s.run(lr=lr, gamma=gamma) for lr, gamma in runs.tour[stops]
+    ]
+    assert runs.tour_paths[stops] == approx(np.array([run.path for run in toured]))
+    assert (chosen.lr, chosen.gamma, fastest.lr, fastest.gamma) == approx((s.lr, s.gamma, s.best.lr, s.best.gamma))
+    assert [behaviour(crawling, 0), behaviour(ringing, 0), behaviour(bursting, 1)] == ["creeps", "swings", "grows"]
+    assert (ringing.rate(0), ringing.rate(1)) == approx((ringing.gamma**0.5,) * 2)
+
+
+@pytest.mark.parametrize("kind", [Momentum, Nesterov])
+def test_the_plane_has_the_true_rate_and_edge(kind):
+    s, rule = Simulation((runs := experiment("tuning")).settings), {"gamma": 0.4, "ahead": kind is Nesterov}
+    assert runs.rate(kind, 0.01, 0.4) == approx(s.rate(lr=0.01, **rule))
+    assert runs.edge(kind, 0.4) == approx(s.largest_stable_lr(**rule))
+
+
+def test_the_chart_counts_the_steps_in_narrower_valleys():
+    s = Simulation((runs := experiment("tuning")).settings)
+    stretches, counts = runs.stretched
+    pairs = [best_against_best(s.settings.start, 1, stretch, s.run) for stretch in stretches]
+    assert counts.T.tolist() == [[run.stays_within(0.001) for run in pair] for pair in pairs]

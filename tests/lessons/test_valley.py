@@ -4,7 +4,7 @@ import numpy as np
 from claims import AS_SET, NO_FACT, alongside, always, clearly, label, unless, when
 from lesson_checks import checks_of
 from pytest import approx
-from simulation import InValley, alike, below
+from simulation import InValley, alike, assert_same, below
 from sweeps import in_valley
 from viewing import experiment
 
@@ -176,3 +176,17 @@ def test_the_figures():
 
 def test_the_default_step_size_suits_any_valley():
     assert experiment("valley", curvatures=[1, 4000]).plain.rule.lr == 0.0004
+
+
+def test_the_runs():
+    s = Simulation((runs := experiment("valley", lr=0.01)).settings)
+    assert_same(runs.runs.values(), [s.careful, s.bold, s.edge, s.reckless, s.plain, s.momentum, s.rematch])
+    assert_same([runs.daring_momentum], [s.run(lr=0.0305)])
+    assert runs.coasting == approx(np.vstack([s.worked.path[1:4] - s.worked.pushes[:3], s.worked.path[:4]]))
+
+
+def test_the_chart_of_factors_agrees_with_the_paths():
+    s = Simulation((runs := experiment("valley")).settings)
+    for lr, path in zip(*(each[::100] for each in runs.sweep), strict=True):
+        assert path == approx(s.run(lr=lr, gamma=0).path)
+        assert runs.factors(lr) == approx(tuple(path[1] / path[0]))

@@ -103,7 +103,7 @@ def test_a_lesson_is_added_by_adding_files_and_no_other_film_is_remade(installed
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_a_lesson_has_a_table_of_its_captions(lesson):
-    assert runpy.run_path(ROOT / "tests" / "lessons" / f"test_{lesson}.py")["TestFilms"].lesson == lesson
+    assert runpy.run_path(f"{ROOT}/tests/lessons/test_{lesson}.py")["TestFilms"].lesson == lesson
 
 
 @pytest.fixture(scope="module")

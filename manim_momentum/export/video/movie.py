@@ -21,9 +21,11 @@ from manim_momentum.playback.timeline import Cut
 from optim.errors import BadInput
 from optim.notices import tell
 
-# Most of a frame is the same as the one before, so x264's search for cuts, fades and the best B-frames finds nothing.
-_X264 = "b-adapt=0:bframes=5:scenecut=0:weightp=0:rc-lookahead=6:sync-lookahead=0:keyint=600"
-H264 = "libx264", "aac", {"preset": "veryfast", "crf": "23", "forced-idr": "1", "x264-params": _X264}
+# A film has few cuts, so x264's search for them, for fades and for the best B-frames would only cost time.
+_QUICK = "b-adapt=0:bframes=5:scenecut=0:weightp=0:rc-lookahead=6:sync-lookahead=0:keyint=600"
+# x264 expects motion to hide its errors, but under a moving camera the ground's faint lines would break up.
+_STEADY = "qcomp=0.75:aq-strength=0.6:ipratio=2"
+H264 = "libx264", "aac", {"preset": "veryfast", "crf": "22", "forced-idr": "1", "x264-params": f"{_QUICK}:{_STEADY}"}
 VP9 = (
     "libvpx-vp9",
     "libopus",

@@ -45,7 +45,8 @@ class Gif:
         plain = max(min(len(frames), len(self.frames) - self._dissolving - self._written), 0)
         if plain:
             for left, top, right, bottom in damage:
-                self._indices[top:bottom, left:right] = self._palette.index(pixels[top:bottom, left:right])
+                part = np.s_[top:bottom, left:right]
+                self._indices[part] = self._palette.index(pixels[part], left, top)
             self._emit(plain)
         for _ in frames[plain:]:
             kept = (len(self.frames) - 1 - self._written) / self._dissolving

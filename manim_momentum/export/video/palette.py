@@ -11,6 +11,8 @@ CLEAR = 255
 """The last entry is transparent, which lets the encoder leave out what has not changed."""
 _EXACT = 48
 """This many of the commonest colours are kept exactly, so that flat areas match the video."""
+_MOST_OWED = 6
+"""In levels of 255. Making up for more would speckle."""
 
 
 def _codes(pixels: Pixels) -> NDArray[np.uint32]:
@@ -24,7 +26,7 @@ def _colors(codes: NDArray[np.uint32]) -> Pixels:
 class Palette:
     def __init__(self) -> None:
         self._seen: list[tuple[NDArray[np.uint32], NDArray[np.intp]]] = []
-        self._table = np.zeros(1 << 24, np.uint8)  # one more than each colour's entry; zero until it is first met
+        self._table = np.zeros((1 << 24, 4), np.uint8)  # one more than each colour's entries; zero until it is met
         self.colors: Pixels = np.zeros((0, 3), np.uint8)
 
     def sample(self, frame: int, image: Image.Image) -> None:
@@ -51,12 +53,25 @@ class Palette:
         entries[: len(self.colors), 1:] = self.colors
         return entries
 
-    def index(self, pixels: Pixels) -> Pixels:
-        """The nearest entry for each pixel, without dithering, which would flicker and swell the file."""
-        codes = _codes(pixels)
-        found = self._table.take(codes)
+    def index(self, pixels: Pixels, left: int = 0, top: int = 0) -> Pixels:
+        """An entry for each pixel of a part of the frame.
+
+        A colour between entries is woven from them, so that a slope shows no bands. The weave is fixed to the frame,
+        so what stands still neither flickers nor swells the file.
+        """
+        codes, (rows, columns) = _codes(pixels), np.indices(pixels.shape[:2], np.uint32, sparse=True)
+        cells = 4 * codes + (2 * ((top + rows) % 2) + (left + columns) % 2)
+        found = self._table.take(cells)
         if not found.all():
             new = np.unique(codes[found == 0])
-            self._table[new] = self._nearest.query(_colors(new))[1] + 1
-            found = self._table.take(codes)
+            self._table[new] = self._woven(_colors(new)) + 1
+            found = self._table.take(cells)
         return found - np.uint8(1)
+
+    def _woven(self, colors: Pixels) -> NDArray[np.intp]:
+        """For each colour, the entries of a square of four pixels. Each makes up for the error of those before."""
+        entries, owed = np.zeros((len(colors), 4), np.intp), np.zeros(colors.shape)
+        for cell in (0, 1, 3, 2):  # every other one is alike, and these two then lie corner to corner
+            entries[:, cell] = self._nearest.query(colors + owed)[1]
+            owed = (owed + colors - self.colors[entries[:, cell]]).clip(-_MOST_OWED, _MOST_OWED)
+        return entries

@@ -1,7 +1,9 @@
 """How much push does one gradient give? The series 1 + γ + γ² + … and its sum 1/(1−γ)."""
 
 from itertools import pairwise
+from math import isclose
 
+import numpy as np
 from manim import Animation, linear
 
 from manim_momentum import Lesson, beat, deeper, loop
@@ -17,6 +19,7 @@ from manim_momentum.widgets import (
     Instrument,
     LossPlot,
     Reading,
+    Runner,
     Skater,
     Spot,
     StepClock,
@@ -30,6 +33,7 @@ from manim_momentum.widgets.looks import by_momentum, look_of
 from manim_momentum.widgets.route import Look
 from manim_momentum.widgets.world.valley import valley_world
 from manim_momentum.words.numbers import number, rounded
+from manim_momentum.words.phrase import Phrase
 from optim.experiments.geometric_series import (
     LANDMARKS,
     GeometricSeriesExperiment,
@@ -38,7 +42,7 @@ from optim.experiments.geometric_series import (
     total,
 )
 
-SOME_TERMS = 5
+SOME_TERMS, FIRST_STEPS = 5, 12
 
 
 class GeometricSeries(Lesson):
@@ -48,20 +52,23 @@ class GeometricSeries(Lesson):
     def setup(self) -> None:
         super().setup()
         self.gamma = gamma = self.experiment.gamma
-        self.road = road = Road(total(max(gamma, *LANDMARKS)))
+        self.road = road = Road(total(max(gamma, *LANDMARKS)), total(gamma))
         self.world, self.eye, self.clock = road.world, road.camera, road.clock
         self.total, self.laid = Dial(total(gamma)), Dial(0)
         road.flag = Goal(self.world, self.total)
         self.track = Track(self.world, self.turned_gamma, lambda: max(self.clock.value, self.laid.value))
-        self.reading = Reading(
-            self.world,
-            lambda: self.style.formula("[carried|γ = gamma]", gamma=rounded(self.turned_gamma(), 2, trim=True)),
-        )
+        self.reading = Reading(self.world, self.gamma_in_words)
         self.signs: list[tuple[Spot, Tag]] = []
         self.fill_the_frame(self.world)
 
     def turned_gamma(self) -> float:
         return 1 - 1 / self.total.value
+
+    def gamma_in_words(self) -> Phrase:
+        """The user's own γ is given in full, and those that it is turned through in hundredths."""
+        turned = self.turned_gamma()
+        shown = self.gamma if isclose(turned, self.gamma) else rounded(turned, 2, trim=True)
+        return self.style.formula("[carried|γ = gamma]", gamma=shown)
 
     def formula(self, name: str) -> Formula:
         return Formula(self.world, self.style.formula(name), (0.4, self.eye.room.top + 0.1), room=7.6)
@@ -69,7 +76,8 @@ class GeometricSeries(Lesson):
     def measured(
         self, start: float, end: float, lane: float, text: str, color: str = "text", toward: float = 90
     ) -> Animation:
-        bracket = Bracket(self.world, (start, -lane * LANE), (end, -lane * LANE), color)
+        y = -self.road.lane(lane) * LANE
+        bracket = Bracket(self.world, (start, y), (end, y), color)
         return Tag(bracket, self.style.formula(text), at=0.5, toward=toward).with_subject(0.8)
 
     @beat
@@ -83,7 +91,7 @@ class GeometricSeries(Lesson):
         moving = eye.to(road.shot(3.6, lanes=0, top=1.6, rise=22), 4)
         pushes = [Arrow(self.world, (0, y - 0.3), (1, y - 0.3), "push") for y in (1.7, 0)]
         self.say("one_push", moving, *(push.grow(0.8) for push in pushes), after(1.2, self.clock.run(1, 2.4)))
-        names = [Tag(rider, look_of(rider.run).title, at=rider.at(0)[12], toward=180) for rider in road.riders]
+        names = [self.name_behind(rider) for rider in road.riders]
         going = together(
             plain.feel("shrug"), self.reading.appear(), *(name.appear() for name in names), self.clock.run(2, 4)
         )
@@ -91,14 +99,19 @@ class GeometricSeries(Lesson):
         if self.gamma:
             self.say("how_far", self.clock.run(3, 7))
 
+    def name_behind(self, rider: Runner) -> Tag:
+        behind = self.world.rider_size * np.array([-0.3, 0, 0.45])
+        return Tag(rider, look_of(rider.run).title, at=lambda: rider.anchor() + behind, toward=180)
+
     @beat
     def unroll(self) -> None:
         road, track, rolling = self.road, self.track, self.road.riders[-1]
         road.riders = [rolling]
-        back = self.tidy(road.clear(self.reading), self.clock.rewind(1), self.eye.to(road.shot(total(self.gamma)), 1.2))
+        near = road.shot(min(total(self.gamma), FIRST_STEPS))
+        back = self.tidy(road.clear(self.reading), self.clock.rewind(1), self.eye.to(near, 1.2))
         self.say("first_piece", then(back, road.counter.appear(), track.appear(0.01), self.clock.run(1, 2)))
-        self.say("each_piece", then(self.clock.run(4, 4.2), self.clock.run(12, 1.6)))
-        self.laid.set_value(12)
+        self.say("each_piece", then(self.clock.run(4, 4.2), self.clock.run(FIRST_STEPS, 1.6)))
+        self.laid.set_value(FIRST_STEPS)
         rising = together(rolling.vanish(), self.eye.to(road.shot(3.6, rise=9, tall=1.6), 1.2), track.stand_up(2.6))
         self.say("stand_up", rising)
 
@@ -106,21 +119,15 @@ class GeometricSeries(Lesson):
     def derivation(self) -> None:
         lines = [self.formula(f"unroll_{line}") for line in range(4)]
         cleared = self.tidy(self.road.clear(self.track, self.reading))
-        self.say(
-            "name_push",
-            cleared,
-            after(0.4, lines[0].appear()),
-            self.track.stood.to(0, 0.6),
-            after(1, self.track.stood.to(0.28, 1)),
-        )
+        self.say("name_push", cleared, after(0.4, lines[0].appear()))
         steps = (then(new.gather(old, seconds=1.2), pause(1)) for old, new in pairwise(lines))
-        self.say("unroll", then(*steps), self.track.stood.to(1, 5))
+        self.say("unroll", then(*steps))
         self.say("weights", self.formula("weighted").gather(lines[-1], seconds=2))
 
     @loop
     def bars(self) -> None:
         road, track = self.road, self.track
-        self.above = road.shot(total(self.gamma), rise=90, lanes=3.1, top=0.85, tall=0)
+        self.above = road.shot(total(self.gamma), rise=90, lanes=road.lane(3.1), top=0.85, tall=0)
         self.between_sentences(
             self.tidy(
                 road.clear(track, self.reading), self.eye.to(road.shot(total(self.gamma), rise=24, tall=1.5), 0.9)
@@ -139,7 +146,8 @@ class GeometricSeries(Lesson):
     def proof(self) -> None:
         road, track, gamma, whole = self.road, self.track, self.gamma, total(self.gamma)
         copy = Track(self.world, self.turned_gamma, lambda: MOST_PIECES, first_power=1)
-        shrinking = then(copy.appear(0.1), copy.lane.to(2.1, 1.1), pause(0.3), copy.scale_by.to(gamma, 2))
+        copy.named.set_value(0)
+        shrinking = then(copy.appear(0.1), copy.lane.to(road.lane(2.1), 1.1), copy.named.to(1, 0.3), copy.scale_by.to(gamma, 2))
         self.say("shrink", self.eye.to(self.above, 1.4), after(1.1, shrinking))
         shorter = self.measured(1, whole, 3.05, "[carried|γS]", "carried", -90)
         self.say("same_bars", then(copy.slid.to(1, 1.8), shorter))
@@ -182,16 +190,10 @@ class GeometricSeries(Lesson):
     @deeper(part_of="proof")
     def partial(self) -> None:
         gamma, part = self.gamma, partial_total(self.gamma, SOME_TERMS)
-        sums = self.formula("partial_sum")
-        showing = then(
-            self.result.vanish(),
-            sums.appear(),
-            self.measured(0, part, 2.3, rounded(part)),
-            pause(3),
-            sums.vanish(),
-            self.result.appear(),
-        )
+        sums, before = self.formula("partial_sum"), list(self.world.things)
+        showing = then(self.result.vanish(), sums.appear(), self.measured(0, part, 0.3, rounded(part)), pause(3))
         self.say("partial", showing, terms=SOME_TERMS, part=rounded(part), whole=total(gamma))
+        self.between_sentences(then(self.road.clear(*before), self.result.appear()))
 
     @beat
     def turn(self) -> None:
@@ -215,10 +217,13 @@ class GeometricSeries(Lesson):
     def averaging(self) -> None:
         road, rule = self.road, self.formula("ema")
         cleared = self.tidy(road.clear(self.track, self.reading), road.flag.vanish(), road.restart(seconds=0.01))
-        shrinking = together(self.track.scale_by.to(1 / self.total.value, 3), self.eye.to(road.shot(1.6), 3))
-        self.say("averaging_form", cleared, rule.appear(), after(1, then(shrinking, self.measured(0, 1, -0.1, "1"))))
+        scaling = self.track.named.to(0), self.track.scale_by.to(1 / self.total.value, 3)
+        shrinking = together(*scaling, self.eye.to(road.shot(1.6), 3))
+        one = Tag(Bracket(self.world, (0, 0), (1, 0)), self.style.formula("1"), at=0.5).with_subject(0.8)
+        self.say("averaging_form", cleared, rule.appear(), after(1, then(shrinking, one)))
         self.between_sentences(road.clear(self.reading))
         self.track.scale_by.set_value(1)
+        self.track.named.set_value(1)
 
     @beat
     def steady(self) -> None:

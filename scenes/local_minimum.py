@@ -6,7 +6,7 @@ import numpy as np
 from manim import Animation
 
 from manim_momentum import Lesson, beat, deeper, loop
-from manim_momentum.scenes.pictures.local_minimum.ramp import LANE, Arrows, Ramp
+from manim_momentum.scenes.pictures.local_minimum.ramp import LANE, Arrows, Ramp, at_rest
 from manim_momentum.scenes.pictures.local_minimum.worked_step import worked_step
 from manim_momentum.widgets import (
     Formula,
@@ -23,6 +23,7 @@ from manim_momentum.widgets import (
     together,
 )
 from manim_momentum.widgets.derivation import derivation
+from manim_momentum.widgets.world.camera import Shot, Subject
 from manim_momentum.words.numbers import rounded
 from optim.experiments.local_minimum import CREST, DIP, EDGE, PATIENCE, LocalMinimumExperiment, passing
 from optim.functions import CUBIC, STYBLINSKI_TANG
@@ -40,12 +41,15 @@ class LocalMinimum(Lesson):
         self.start = self.experiment.settings.start[0]
         self.ramp = ramp = Ramp(CUBIC, (-EDGE - 0.3, max(self.start, 2) + 0.7), DIP, CREST, 0.62, 5, 0.85)
         self.world, self.eye, self.clock = ramp.world, ramp.camera, ramp.clock
-        self.whole, self.low = (
-            ramp.from_side(-3.3, self.start, top=0.3),
-            ramp.from_side(CREST - 1.3, min(self.start, 1.3)),
-        )
         self.note = ramp.note
         self.fill_the_frame(self.world, self.note.enter())
+
+    def whole(self, *others: Subject) -> Shot:
+        return self.ramp.from_side(-3.3, self.start, *others, top=0.3)
+
+    def low(self, *others: Subject) -> Shot:
+        """The dip and the crest."""
+        return self.ramp.from_side(CREST - 1.3, min(self.start, 1.3), *others)
 
     def again_with(self, *balls: Runner) -> Animation:
         return self.tidy(self.ramp.clear(self.note, self.ramp.counter), self.ramp.restart(*balls, seconds=0.7))
@@ -61,31 +65,38 @@ class LocalMinimum(Lesson):
         self.stuck = ball = ramp.ball(run, FAR, StepClock())
         self.add(ball.enter())
         eye.cut_to(ramp.from_side(-2.5, self.start, turn=74, top=0.9))
-        self.say("descent", eye.to(self.whole, 5), after(0.9, ball.clock.race(run.steps, 5, first=4)), lr=run.rule.lr)
-        self.say(f"plain_{runs.fate(run)}", eye.to(self.low, 2))
+        self.say(
+            "descent",
+            eye.to(self.whole(*at_rest(ball)), 5),
+            after(0.9, ball.clock.race(run.steps, 5, first=4)),
+            lr=run.rule.lr,
+        )
+        self.say(f"plain_{runs.fate(run)}", eye.to(self.low(*at_rest(ball)), 2))
 
     @beat
     def surface(self) -> None:
-        ramp, say = self.ramp, self.style.say
+        ramp, say, stuck = self.ramp, self.style.say, at_rest(self.stuck)
         lower = ramp.sign(CREST - 1.25, say("lower_ground"), -30)
         bottom, reach = self.world.landscape.lift((DIP, LANE)), np.array([0.9, 0, 0])
         level = Span(self.world, bottom - reach, bottom + reach, "push")
-        self.say("in_sight", lower, self.eye.to(ramp.from_side(CREST - 1.5, min(self.start, 1.3), turn=90), 3))
+        self.say("in_sight", lower, self.eye.to(ramp.from_side(CREST - 1.5, min(self.start, 1.3), *stuck, turn=90), 3))
         self.say("surface", level.grow(1), after(1.6, ramp.sign(DIP, say("local_minimum"), -90)))
-        self.say("cut", level.vanish(), ramp.sign(CREST, say("crest"), -70), self.eye.to(self.low, 2.5))
+        self.say("cut", level.vanish(), ramp.sign(CREST, say("crest"), -70), self.eye.to(self.low(*stuck), 2.5))
 
     @deeper(part_of="descent")
     def bolder(self) -> None:
         runs, run = self.experiment, self.experiment.plain
         ball = self.ramp.ball(run, NEAR, StepClock())
+        both = at_rest(ball, self.stuck)
         self.say(
             "descent_again",
-            self.eye.to(self.whole, 1.5),
+            self.tidy(self.ramp.clear(self.note, self.stuck)),
+            self.eye.to(self.whole(*both), 1.5),
             ball.appear(),
             after(1.2, ball.clock.race(run.steps, 2.5, first=3)),
             lr=run.rule.lr,
         )
-        self.say(f"plain_{runs.fate(run)}", self.eye.to(self.low, 1.5), after(2, ball.vanish()))
+        self.say(f"plain_{runs.fate(run)}", self.eye.to(self.low(*both), 1.5))
 
     @beat
     def through(self) -> None:
@@ -96,52 +107,73 @@ class LocalMinimum(Lesson):
         self.say(
             "let_go",
             cleared,
-            eye.to(self.whole, 1.5),
+            eye.to(self.whole(*at_rest(self.stuck)), 1.5),
             ball.appear(),
             ramp.counter.appear(),
             after(1, self.named(ball, 0, toward=170)),
         )
-        self.rule = rule = Formula(self.world, self.style.formula("averaged"), eye.room.at(0, 1), (0, 1), 6.4, 0.44)
-        notes = {
-            "v": self.style.say("velocity_word"),
-            "γv": self.style.say("what_it_keeps"),
-            self.style.formula("averaged").spans[-1].text: self.style.say("small_push"),
-        }
-        self.say("its_rule", then(rule.appear(), rule.explain(notes), pause(2)), gamma=run.rule.gamma)
+        rule = self.tell_rule()
+        cleared = together(ramp.clear(self.note, self.stuck, ramp.counter, rule), after(1.6, rule.vanish()))
         if at_dip is not None and runs.settings.gamma:
-            near, close = max(at_dip - 1.3, at_dip / 2), ramp.from_side(-1.3, 1.3, top=2.1)
-            cleared = together(ramp.clear(self.note, self.stuck, ramp.counter, rule), after(1.6, rule.vanish()))
-            self.say("speeds_up", cleared, after(1.2, eye.to(close, 2.2)), after(0.3, clock.run(near, 3)))
-            self.say("shrinks", self.stuck.vanish(0.8), arrows.appear(), after(0.8, clock.run(at_dip, 4.6)))
-            self.say(
-                "in_the_dip",
-                on("momentum", self.world.spotlight(ball, arrows)),
-                eye.to(ramp.from_side(-1.2, 0.9, turn=92, top=2.1), 4),
-                before=int(at_dip),
-                after=int(at_dip) + 1,
-            )
-            self.mark_poster()
+            self.into_the_dip(cleared, arrows, at_dip)
             if runs.climb is not None:
-                top = run.steps if at_crest is None else at_crest
-                moving = eye.to(ramp.from_side(CREST - 0.7, 0.4, top=2.1), 2)
-                self.say(
-                    "uphill",
-                    self.world.spotlight(),
-                    self.stuck.appear(1),
-                    moving,
-                    clock.run(min(at_dip + 0.85 * (top - at_dip), at_dip + 6), 5.5),
-                )
+                self.climb(at_dip, run.steps if at_crest is None else at_crest)
+            cleared = self.world.spotlight()
+        escapes = runs.fate(run) == "escapes"
+        way = ball.during(clock.value, max(at_crest or 0, clock.value) if escapes else run.steps)
+        staying = at_rest(*(each for each in (ball, self.stuck) if each in self.world.things))
         leaving = then(
             clock.run(min(clock.value + 2, run.steps), 1.8),
             together(arrows.vanish(), clock.run(min(run.steps, ball.last_seen), 3)),
         )
         self.say(
             f"ball_{runs.fate(run)}",
-            self.world.spotlight(),
-            after(1.2, eye.to(ramp.from_side(-4.2, 1), 2.5)),
+            cleared,
+            after(1.2, eye.to(ramp.from_side(-4.2, 1, way, *staying), 2.5)),
             leaving,
             step=int(at_crest or 0) + 1,
         )
+
+    def tell_rule(self) -> Formula:
+        say, text, is_small = self.style.say, self.style.formula("averaged"), self.experiment.starts_small
+        rule = Formula(self.world, text, self.eye.room.inset(left=0.45).at(0, 1), (0, 1), 6.4, 0.44)
+        notes = {
+            "v": say("velocity_word"),
+            "γv": say("what_it_keeps"),
+            text.spans[-1].text: say("small_push" if is_small else "a_push"),
+        }
+        self.say(
+            "its_rule" if is_small else "its_rule_neutral",
+            then(rule.appear(), rule.explain(notes), pause(2)),
+            gamma=self.experiment.settings.gamma,
+        )
+        return rule
+
+    def into_the_dip(self, cleared: Animation, arrows: Arrows, at_dip: float) -> None:
+        ramp, eye, clock, [ball] = self.ramp, self.eye, self.clock, self.ramp.riders
+        near = max(at_dip - 1.3, at_dip / 2)
+        close = ramp.from_side(-1.3, 1.3, ball.at(near), *at_rest(self.stuck), top=2.1)
+        self.say(
+            "speeds_up" if self.experiment.gathers_speed(near) else "heads_down",
+            cleared,
+            after(1.2, eye.to(close, 2.2)),
+            after(0.3, clock.run(near, 3)),
+        )
+        self.say("shrinks", self.stuck.vanish(0.8), arrows.appear(), after(0.8, clock.run(at_dip, 4.6)))
+        self.say(
+            "in_the_dip",
+            on("momentum", self.world.spotlight(ball, arrows)),
+            eye.to(ramp.from_side(-1.2, 0.9, turn=92, top=2.1), 4),
+            before=int(at_dip),
+            after=int(at_dip) + 1,
+        )
+        self.mark_poster()
+
+    def climb(self, at_dip: float, top: float) -> None:
+        last = min(at_dip + 0.85 * (top - at_dip), at_dip + 6)
+        way = self.ramp.riders[0].during(at_dip, last)
+        moving = self.eye.to(self.ramp.from_side(CREST - 0.7, 0.4, way, *at_rest(self.stuck), top=2.1), 2)
+        self.say("uphill", self.world.spotlight(), self.stuck.appear(1), moving, self.clock.run(last, 5.5))
 
     @deeper
     def worked(self) -> None:
@@ -175,61 +207,52 @@ class LocalMinimum(Lesson):
         runs, ramp = self.experiment, self.ramp
         balls = ramp.ball(runs.careful, FAR), ramp.ball(runs.ball, NEAR)
         self.between_sentences(
-            self.again_with(*balls), self.tidy(self.eye.to(ramp.from_side(-3.6, self.start, top=0.2), 1.2))
+            self.again_with(*balls),
+            self.tidy(self.eye.to(ramp.from_side(-3.6, self.start, *at_rest(*balls), top=0.2), 1.2)),
         )
         fates = runs.fate(runs.careful), runs.fate(runs.ball)
-        rolling = after(0.4, self.clock.run(max(ball.last_seen for ball in balls), 6.6))
+        rolling = after(0.4, self.clock.race(max(ball.last_seen for ball in balls), 6.6, first=20))
         self.say("replay" if fates == ("settles", "escapes") else "replay_neutral", rolling)
 
     @beat
     def threshold(self) -> None:
-        runs, ramp, eye, formula = self.experiment, self.ramp, self.eye, self.style.formula
-        if not runs.near_threshold:
+        runs = self.experiment
+        if runs.near_threshold:
+            self.compare(*runs.near_threshold)
+        else:
             self.say(
                 "threshold_none" if runs.threshold is None else "threshold_zero",
-                then(self.clock.rewind(), self.clock.run(runs.ball.steps, 3)),
+                then(self.clock.rewind(), self.clock.race(runs.ball.steps, 3, first=20)),
                 steps=PATIENCE,
             )
-        else:
-            weak, strong = runs.near_threshold
-            balls = ramp.ball(weak, FAR, color="carried"), ramp.ball(strong, NEAR)
-            back, highest = self.again_with(*balls), int(weak.positions[:, 0].argmin())
-            legend = Reading(
-                self.world,
-                lambda: formula(
-                    "[momentum|γ = above]  [carried|γ = below]", below=weak.rule.gamma, above=strong.rule.gamma
-                ),
-            )
-            moving = after(1.8, eye.to(self.low, 3))
-            self.say(
-                "threshold",
-                moving,
-                then(back, legend.appear(), self.clock.run(0.7 * highest, 4.2)),
-                below=weak.rule.gamma,
-                above=strong.rule.gamma,
-            )
-            self.say("only_one", self.clock.run(min(2 * highest, PATIENCE), 5))
-            self.say(
-                "threshold_found",
-                self.clock.run(PATIENCE, 4),
-                threshold=rounded(runs.threshold or 0, 3),
-                steps=PATIENCE,
-            )
-        jumper = ramp.ball(runs.jumper, NEAR)
-        jumper.remove(jumper.trail)  # a trail through the dip would say that it rolled
-        back, reading = (
-            self.again_with(jumper),
-            Reading(self.world, lambda: formula("[gd|η = lr]", lr=runs.jumper.rule.lr)),
-        )
+        self.jump()
+
+    def compare(self, weak: Trajectory, strong: Trajectory) -> None:
+        runs, ramp, clock = self.experiment, self.ramp, self.clock
+        balls = ramp.ball(weak, FAR, color="carried"), ramp.ball(strong, NEAR)
+        gammas = {"below": weak.rule.gamma, "above": strong.rule.gamma}
+        legend = Reading(self.world, lambda: self.style.formula("[momentum|γ = above]  [carried|γ = below]", **gammas))
+        crossing = passing(strong, CREST) or 0
+        highest = min(int(weak.positions[:, 0].argmin()), 1.4 * crossing)
+        before, beyond = 0.7 * highest, min(max(2 * highest, crossing + 1), PATIENCE)
+        seen = balls[0].during(before, PATIENCE), balls[1].at(before), *at_rest(*balls)
+        back, moving = self.again_with(*balls), after(1.8, self.eye.to(self.low(*seen), 3))
+        self.say("threshold", moving, then(back, legend.appear(), clock.run(before, 4.2)), **gammas)
+        self.say("only_one" if runs.is_close_call else "one_in_time", clock.run(beyond, 5))
+        ending = clock.run(PATIENCE, 4) if beyond < PATIENCE else self.eye.to(self.whole(*at_rest(*balls)), 4)
+        self.say("threshold_found", ending, threshold=rounded(runs.threshold or 0, 3), steps=PATIENCE)
+
+    def jump(self) -> None:
+        run, clock = self.experiment.jumper, self.clock
+        ball, leap = self.ramp.ball(run, NEAR), int(passing(run, CREST) or 0) + 1
+        ball.remove(ball.trail)  # a trail through the dip would say that it rolled
+        back = self.again_with(ball)
+        reading = Reading(self.world, lambda: self.style.formula("[gd|η = lr]", lr=run.rule.lr))
         flight = then(
-            back, reading.appear(), pause(0.4), self.clock.run(1, 3), self.clock.run(min(jumper.last_seen, 12), 2.6)
+            back, reading.appear(), pause(0.4), clock.run(leap, 3), clock.run(min(ball.last_seen, leap + 11), 2.6)
         )
-        self.say(
-            "jump",
-            eye.to(ramp.from_side(-3.5, self.start, jumper.during(0, 1), top=0.1), 1.2),
-            flight,
-            lr=runs.jumper.rule.lr,
-        )
+        moving = self.eye.to(self.ramp.from_side(-3.5, self.start, ball.during(0, leap), top=0.1), 1.2)
+        self.say("jump", moving, flight, lr=run.rule.lr)
 
     @beat
     def bottom(self) -> None:

@@ -96,6 +96,24 @@ class LocalMinimumExperiment(Experiment[LocalMinimumSettings]):
         lands_uphill = at_dip is not None and self.ball.positions[int(at_dip) + 1, 0] > CREST
         return passing(self.ball, CREST / 2) if lands_uphill else None
 
+    @property
+    def starts_small(self) -> bool:
+        """Whether the ball's first push takes it less than a quarter of the way to the dip."""
+        return bool(abs(self.ball.velocities[1, 0]) < self.settings.start[0] / 4)
+
+    def gathers_speed(self, step: float) -> bool:
+        """Whether the ball is faster at a fractional step than in its first."""
+        speeds = np.abs(self.ball.velocities[:, 0])
+        return bool(speeds[int(np.ceil(step))] > speeds[1])
+
+    @property
+    def is_close_call(self) -> bool:
+        """Whether both runs near the threshold all but stop at the crest, and the weaker one then turns back."""
+        weak, strong = self.near_threshold
+        xs, speeds = weak.positions[:, 0], np.abs(strong.velocities[:, 0])
+        crossing = int(passing(strong, CREST) or 0) + 1
+        return bool(xs.min() < min(0.8 * CREST, xs[-1]) and speeds[crossing] < 0.15 * speeds[:crossing].max())
+
     def _escapes(self, rule: Rule, count: int) -> Array:
         """For a rule whose numbers are arrays of `count` values. Nothing that passes the crest comes back."""
         return descend_batch(CUBIC.gradient, rule, np.full(count, self.settings.start[0]), PATIENCE).min(axis=0) < CREST

@@ -4,9 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from claims import AS_SET, NO_FACT, always, unless, when
+from claims import AS_SET, NO_FACT, alongside, always, unless, when
 from lesson_checks import checks_of
 from pytest import approx
+from scipy.signal import lfilter
 from simulation import InValley, runs_lower
 from sweeps import in_valley
 from viewing import experiment
@@ -21,16 +22,27 @@ def added_up(ratio, terms=None):
     return (float(ratio) ** np.arange(terms or 30 / (1 - abs(ratio)))).sum()
 
 
+def moves_after_one_push(gamma):
+    return lfilter([1], [1, -gamma], np.r_[1.0, np.zeros(20)])
+
+
 class Simulation(InValley):
     def __init__(self, settings):
         super().__init__(settings)
         self.total = added_up(self.gamma)
+        self.coasting = moves_after_one_push(self.gamma)
         self.higher = [gamma for gamma in (0.9, 0.99) if gamma > self.gamma]
         self.tried = [self.run(gamma=gamma) for gamma in sorted({0, self.gamma, 0.9, 0.99})]
         self.converging = [run for run in self.tried if run.outcome in ("arrived", "moving")]
         self.lowest = [
             run for run in self.converging if all(runs_lower(run, other) for other in self.tried if other is not run)
         ]
+
+    def most_overshoots(self):
+        """It goes early to 30% of its starting distance on the other side, and less momentum does better."""
+        return (
+            any(run in self.lowest for run in self.tried[:-1]) and min(self.tried[-1].x[:31] / self.plain.x[0]) < -0.3
+        )
 
     def more_is_always_better(self):
         return self.tried[-1] in self.lowest and all(runs_lower(more, less) for less, more in pairwise(self.tried))
@@ -40,20 +52,33 @@ CLAIMS = {
     "one_push": NO_FACT,
     "coasts": when(lambda s: s.total > 1, gamma=AS_SET),
     "no_coasting": unless("coasts", lambda s: s.gamma == 0),
+    "how_far": alongside("coasts"),
+    "first_piece": always(lambda s: s.coasting[0] == 1),
+    "each_piece": always(lambda s: s.coasting[1:] == approx(s.gamma * s.coasting[:-1])),
+    "stand_up": NO_FACT,
     "name_push": NO_FACT,
     "unroll": NO_FACT,
     "weights": NO_FACT,
     "bars": NO_FACT,
     "shrink": NO_FACT,
     "same_bars": NO_FACT,
+    "differ": always(lambda s: s.total - s.gamma * s.total == approx(1)),
+    "solve": NO_FACT,
+    "mark": always(lambda s: s.coasting.sum() <= s.total + 1e-9, gamma=AS_SET, total=lambda s: s.total),
     "partial": always(terms=lambda s: 5, part=lambda s: added_up(s.gamma, 5), whole=lambda s: s.total),
     "multiple": always(total=lambda s: s.total),
     "turn": when(lambda s: len(s.higher) > 0, gamma=lambda s: s.higher[0], total=lambda s: added_up(s.higher[0])),
     "turn_again": when(lambda s: len(s.higher) > 1, gamma=lambda s: s.higher[1], total=lambda s: added_up(s.higher[1])),
     "averaging_form": NO_FACT,
+    "many": NO_FACT,
+    "all_ages": NO_FACT,
+    "speed_up": always(total=lambda s: s.total),
     "slope": always(gamma=AS_SET, total=lambda s: s.total),
     "flipping": always(total=lambda s: added_up(-s.gamma)),
+    "more_better": NO_FACT,
     "try_them": always(lr=AS_SET),
+    "too_far": when(Simulation.most_overshoots, lambda s: not s.tried[-1].diverges),
+    "more_still": unless("too_far"),
     "best_not_most": when(lambda s: any(run in s.lowest for run in s.tried[:-1]), gamma=lambda s: s.lowest[0].gamma),
     "best_most": when(Simulation.more_is_always_better, gamma=lambda s: s.tried[-1].gamma),
     "best_none": when(lambda s: not s.converging),
@@ -69,7 +94,7 @@ TestFilms = checks_of("geometric_series", Simulation, CLAIMS, CASES, in_valley)
 def test_the_figures(gamma, total):
     runs = experiment("geometric_series", gamma=gamma)
     assert series.total(gamma) == approx(total, rel=2e-3)
-    assert runs.kicked[1][5] == approx(series.partial_total(gamma, 5))
+    assert runs.kicked(gamma).positions[5, 0] == approx(series.partial_total(gamma, 5))
     assert np.diff(runs.on_slope[1])[-1] / np.diff(runs.on_slope[0])[-1] == approx(total, rel=0.01)
     assert abs(np.diff(runs.flipped)[-1]) == approx(series.flipping_total(gamma), rel=0.01)
 

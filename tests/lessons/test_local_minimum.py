@@ -1,6 +1,7 @@
 """The captions and figures of `local_minimum`."""
 
 from itertools import count, pairwise
+from math import ceil
 
 import numpy as np
 from claims import AS_SET, NO_FACT, alongside, always, label, unless, when
@@ -13,6 +14,7 @@ from optim.experiments.local_minimum import passing
 
 CREST = -20 / 9
 PATIENCE = 60
+DEEPEST, HILL = -2.9035, 0.1567
 
 
 def roll(start, steps, lr, gamma, slope=lambda x: 0.9 * x * x + 2 * x):
@@ -28,9 +30,18 @@ def first_below(path, x):
     return next((step for step, at in enumerate(path) if at < x), None)
 
 
+def in_wells(start, gamma):
+    return np.array(roll(start, 300, 0.025, gamma, slope=lambda x: 2 * x**3 - 16 * x + 2.5))
+
+
 def well_reached(start, gamma):
-    end = roll(start, 300, 0.025, gamma, slope=lambda x: 2 * x**3 - 16 * x + 2.5)[-1]
-    return label({-2.9: "global_minimum", 2.7: "local_minimum"}[round(end, 1)])
+    return label({-2.9: "global_minimum", 2.7: "local_minimum"}[round(in_wells(start, gamma)[-1], 1)])
+
+
+def passes_the_best_near_full_speed():
+    path = in_wells(-5, 0.9)
+    speeds = np.diff(path)
+    return speeds[first_below(-path, -DEEPEST) - 1] > 0.9 * speeds.max()
 
 
 class Simulation:
@@ -69,6 +80,22 @@ class Simulation:
         path = roll(self.start, PATIENCE + self.steps, lr, 0)
         return path[first_below(path, CREST) - 1] > 0
 
+    def is_faster_near_the_dip(self):
+        """Than in its first step. Near is 1.3 steps before the bottom, or halfway there if that is later."""
+        above, below = self.ball[self.crossing - 1 :][:2]
+        bottom = self.crossing - 1 + above / (above - below)
+        speeds = -np.diff(self.ball)
+        return speeds[ceil(max(bottom - 1.3, bottom / 2)) - 1] > speeds[0]
+
+    def both_nearly_stop(self):
+        weak, strong = (roll(self.start, PATIENCE, self.lr, self.enough - less) for less in (0.01, 0))
+        speeds = abs(np.diff(strong[: first_below(strong, CREST) + 1]))
+        turns_back_near_the_top = min(weak) < 0.8 * CREST and weak[-1] > min(weak)
+        return turns_back_near_the_top and speeds[-1] < 0.15 * speeds.max()
+
+    def only_the_stronger_gets_out(self):
+        return self.gets_out(self.lr, self.enough) and not self.gets_out(self.lr, self.enough - 0.01)
+
     def slows_uphill(self):
         speeds = -np.diff(self.ball[self.crossing - 1 :][:3])
         return len(speeds) < 2 or speeds[1] < speeds[0]
@@ -76,6 +103,7 @@ class Simulation:
 
 BOWL = {"lr": lambda s: 0.025, "gamma": lambda s: 0.9}
 CLAIMS = {
+    "in_sight": always(lambda s: np.polyval([0.3, 1, 0, 0], CREST - 1.25) < 0),
     "surface": NO_FACT,
     "cut": NO_FACT,
     "descent": always(lr=lambda s: s.lr / 2),
@@ -87,6 +115,11 @@ CLAIMS = {
     "averaging_form": always(gamma=AS_SET),
     "second_step": always(same=lambda s: s.lr * (1 - s.gamma)),
     "let_go": NO_FACT,
+    "its_rule": when(lambda s: s.start - s.ball[1] < s.start / 4, gamma=AS_SET),
+    "its_rule_neutral": unless("its_rule", gamma=AS_SET),
+    "speeds_up": when(lambda s: s.crossing is not None and s.is_faster_near_the_dip()),
+    "heads_down": when(lambda s: s.crossing is not None and not s.is_faster_near_the_dip()),
+    "shrinks": alongside("in_the_dip", lambda s: (np.diff(s.ball[: s.crossing + 1]) < 0).all()),
     "in_the_dip": when(lambda s: s.crossing is not None, before=lambda s: s.crossing - 1, after=lambda s: s.crossing),
     "uphill": when(
         lambda s: s.gamma > 0 and min(s.ball) < CREST / 2 and s.ball[s.crossing] > CREST, Simulation.slows_uphill
@@ -95,16 +128,22 @@ CLAIMS = {
     "ball_held": when(lambda s: s.ball_fate == "held"),
     "ball_settles": when(lambda s: s.ball_fate == "settles"),
     "ball_underway": when(lambda s: s.ball_fate == "underway"),
-    "replay": when(lambda s: (s.plain_fates[1], s.ball_fate) == ("settles", "escapes")),
+    "replay": when(lambda s: (s.plain_fates[0], s.ball_fate) == ("settles", "escapes")),
     "replay_neutral": unless("replay"),
     "threshold": when(lambda s: bool(s.enough), below=lambda s: s.enough - 0.01, above=lambda s: s.enough),
+    "only_one": when(lambda s: bool(s.enough) and s.both_nearly_stop(), Simulation.only_the_stronger_gets_out),
+    "one_in_time": when(lambda s: bool(s.enough) and not s.both_nearly_stop(), Simulation.only_the_stronger_gets_out),
     "threshold_found": alongside("threshold", threshold=Simulation.threshold, steps=lambda s: PATIENCE),
     "threshold_zero": when(lambda s: s.enough == 0, steps=lambda s: PATIENCE),
     "threshold_none": when(lambda s: s.enough is None, steps=lambda s: PATIENCE),
     "jump": always(lambda s: s.jumps_the_dip(s.jump), lr=lambda s: s.jump),
     "bottom": NO_FACT,
     "lucky": always(start=lambda s: 5, **BOWL),
+    "gentler": always(lambda s: 5 - in_wells(5, 0.9)[1] == approx(0.1 * (5 - in_wells(5, 0)[1]))),
+    "rolls_on": always(lambda s: in_wells(5, 0.9)[3] > HILL > in_wells(5, 0.9)[22]),
     "unlucky": always(start=lambda s: -5),
+    "at_best": always(lambda s: passes_the_best_near_full_speed()),
+    "rolls_out": always(lambda s: in_wells(-5, 0.9)[22] > HILL),
     "rests": always(
         momentum=lambda s: [well_reached(5, 0.9), well_reached(-5, 0.9)],
         plain=lambda s: [well_reached(5, 0), well_reached(-5, 0)],

@@ -20,7 +20,7 @@ class BestMomentumChart(Widget):
         super().__init__(region)
         say = self.style.say
         x = Axis(1, 30 * NARROWER * stretch, self.style.formula("κ"), log=True)
-        plot = Plot(region, x, Axis(0, 1.1), say("best_gamma"))
+        plot = Plot(region, x, Axis(-0.19, 1.1), say("best_gamma"))  # a note fits under the curve's lowest point
         self.add(plot, Curve(plot, [(each, best_gamma(each)) for each in np.geomspace(1, x.high, 120)], "momentum"))
         self.add(plot_subtitle(plot, say("stretch")))
         wanted = []

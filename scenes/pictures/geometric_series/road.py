@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 from manim import Animation
 
+from manim_momentum.drawing.box import SAFE
 from manim_momentum.drawing.lettering import CAPTION
-from manim_momentum.drawing.marks import Fill, Mark, Stroke
+from manim_momentum.drawing.marks import Fill, Mark, Panel, Stroke
 from manim_momentum.drawing.shapes import THIN
 from manim_momentum.widgets import Arena, Box, Dial, Flag, Runner, Skater, Thing, World
 from manim_momentum.widgets.dial import phase
@@ -18,16 +19,18 @@ from optim.objective import Array
 
 _LEVEL = Objective(lambda at: np.zeros(at.shape[:-1]), np.zeros_like)
 _LENS = 0.22
-_HALF_WIDTH, _BEHIND, _RIDER = 4.0, 3.0, 0.82
+_HALF_WIDTH, _BEHIND, _RIDER, _USUAL_SHOT = 4.0, 3.0, 0.82, 3.4
 """In pushes."""
 MOST_PIECES, BARS = 300, 9
 LANE, THICK = 0.5, 0.2
 
 
 class Road(Arena):
-    def __init__(self, length: float) -> None:
-        half = max(_HALF_WIDTH, length / 5)
-        window = Box(-0.25 * length - 3, _BEHIND - 2 * half, 1.3 * length + 3, _BEHIND)
+    def __init__(self, length: float, measured: float) -> None:
+        """Lanes are spaced to be told apart in a shot of the length that is `measured`."""
+        self._spread = max(measured / _USUAL_SHOT, 1)
+        half, behind = max(_HALF_WIDTH, length / 5), max(_BEHIND, self._spread)
+        window = Box(-0.25 * length - 3, behind - 2 * half, 1.3 * length + 3, behind)
         aspect = window.width / window.height
         super().__init__(World(_LEVEL, window, (1, 1), (0, 0), 0.01, aspect, _RIDER / half), (0, 0))
         self.camera.lenses = (_LENS,)
@@ -47,6 +50,10 @@ class Road(Arena):
                     THIN,
                     0.3 * alpha,
                 )
+
+    def lane(self, usual: float) -> float:
+        """The track lies in lane 1. Others lie further from it when the camera is further away."""
+        return 1 + (usual - 1) * self._spread
 
     def skater(self, run: Trajectory, y: float = 0.0) -> Runner:
         places = np.column_stack([run.positions[:, 0], np.full(run.steps + 1, y)])
@@ -135,10 +142,11 @@ class Track(Thing):
             name = self.letter(
                 self._name(index), ((left + right) / 2, bottom - 0.1), (0.5, 1), 1.2 * CAPTION, color, alpha
             )
-            if name.box.left < taken + 0.05 or right - left < 0.3:
+            if name.box.left < taken + 0.07 or right - left < 0.3 or not SAFE.covers(name.box):
                 return
             taken = name.box.right
-            yield name
+            back = name.box.union(name.bounds()).grown(0.08, 0.05)
+            yield from (Panel(back, "background", 0.95 * alpha, 0.08), name)
 
     def draw(self) -> Iterable[Mark]:
         view, ends, shift = self.world.view, self._ends(), self._shift()

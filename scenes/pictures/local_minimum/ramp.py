@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 from manim import Animation
 
-from manim_momentum.drawing.box import SAFE
+from manim_momentum.drawing.box import CAPTION_STRIP, SAFE
 from manim_momentum.drawing.lettering import CAPTION
-from manim_momentum.drawing.marks import Dots, Mark
+from manim_momentum.drawing.marks import Dots, Figure, Mark
 from manim_momentum.drawing.shapes import BOLD, arrow
 from manim_momentum.drawing.terrain import terrain_of
 from manim_momentum.widgets import Arena, Ball, Box, Formula, Runner, Spot, StepClock, Tag, Thing, World, together
+from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.widget import WORDS
 from manim_momentum.widgets.world.ball import RADIUS
 from manim_momentum.widgets.world.camera import Shot, Subject
@@ -25,6 +26,17 @@ from optim.objective import Array
 LANE = 0.58
 """From the ramp's middle, in units of x."""
 _LONG_LENS = 0.14
+
+
+class _Ball(Ball):
+    """It fades where the ramp drops behind the caption."""
+
+    def draw(self) -> Iterable[Mark]:
+        for mark in super().draw():
+            if isinstance(mark, Figure) and mark.solid and self.style.presentation.captions == "on":
+                yield replace(mark, alpha=mark.alpha * phase(mark.solid.bottom - CAPTION_STRIP.top, -0.35, 0))
+            else:
+                yield mark
 
 
 class Ramp(Arena):
@@ -55,7 +67,7 @@ class Ramp(Arena):
     def ball(self, run: Trajectory, side: int, clock: StepClock | None = None, color: Color | None = None) -> Runner:
         """In the near lane for `side` −1, and the far one for 1."""
         places = np.column_stack([run.positions[:, 0], np.full(run.steps + 1, side * LANE)])
-        return Ball(self.world, replace(run, positions=places), self.clock if clock is None else clock, color)
+        return _Ball(self.world, replace(run, positions=places), self.clock if clock is None else clock, color)
 
     def from_side(self, low: float, high: float, *others: Subject, turn: float = 86, top: float = 0.9) -> Shot:
         """From low down, so that a dip looks like one."""
@@ -67,6 +79,11 @@ class Ramp(Arena):
         """A name at the ramp's near edge."""
         spot = Spot(self.world, (x, -1))
         return together(spot.appear(), Tag(spot, text, toward=toward).appear())
+
+
+def at_rest(*balls: Runner) -> list[Array]:
+    """For a shot: where their runs end, of those balls that are still on the ramp by then."""
+    return [ball.at(ball.run.steps) for ball in balls if ball.act.exit_step >= ball.run.steps]
 
 
 class Arrows(Thing):

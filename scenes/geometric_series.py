@@ -147,7 +147,9 @@ class GeometricSeries(Lesson):
         road, track, gamma, whole = self.road, self.track, self.gamma, total(self.gamma)
         copy = Track(self.world, self.turned_gamma, lambda: MOST_PIECES, first_power=1)
         copy.named.set_value(0)
-        shrinking = then(copy.appear(0.1), copy.lane.to(road.lane(2.1), 1.1), copy.named.to(1, 0.3), copy.scale_by.to(gamma, 2))
+        shrinking = then(
+            copy.appear(0.1), copy.lane.to(road.lane(2.1), 1.1), copy.named.to(1, 0.3), copy.scale_by.to(gamma, 2)
+        )
         self.say("shrink", self.eye.to(self.above, 1.4), after(1.1, shrinking))
         shorter = self.measured(1, whole, 3.05, "[carried|γS]", "carried", -90)
         self.say("same_bars", then(copy.slid.to(1, 1.8), shorter))

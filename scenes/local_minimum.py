@@ -310,10 +310,12 @@ class LocalMinimum(Lesson):
             closer,
             wells.flag.light.to(0.3),
             after(0.6, wells.clock.run(there, 3.2)),
+            after(1.4, balls[0].vanish(0.4)),  # it would pass behind the arrows
             after(1.8, arrows.appear()),
         )
         self.hold(1)
-        self.say("rolls_out", arrows.vanish(0.8), wells.flag.light.to(1), eye.to(whole, 2), wells.clock.run(22, 4))
+        swapping = then(arrows.vanish(0.8), balls[0].appear())
+        self.say("rolls_out", swapping, wells.flag.light.to(1), eye.to(whole, 2), wells.clock.run(22, 4))
         self.settle(pair)
 
     @beat

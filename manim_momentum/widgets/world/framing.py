@@ -13,7 +13,7 @@ from manim_momentum.widgets.dial import phase
 from optim.objective import Array
 
 CLEARANCE = 0.05
-"""The eye stays this far above the ground."""
+"""The eye stays this far above the ground, unless it is so near its subject that it would then look down on it."""
 SMALLEST_FIGURE = 1.2
 _UP = np.array([0.0, 0.0, 1.0])
 _ALONG_THE_WAY = np.linspace(0.04, 1, 24)[:, None, None]
@@ -90,7 +90,8 @@ def above_ground(landscape: Landscape, view: View) -> View:
         eye = eye_of(tried)
         nearest = eye.clip((-landscape.aspect, -1, -np.inf), (landscape.aspect, 1, np.inf))
         # Beyond the rim the limit falls away gradually, so that a passing camera is not jolted.
-        return float(landscape.under(nearest)[2] + CLEARANCE - 2 * math.dist(eye, nearest) - eye[2])
+        clearance = CLEARANCE * min(1, 2 / tried.closeness)
+        return float(landscape.under(nearest)[2] + clearance - 2 * math.dist(eye, nearest) - eye[2])
 
     if depth_in_ground(view) <= 0:
         return view

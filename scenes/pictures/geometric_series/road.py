@@ -29,7 +29,7 @@ class Road(Arena):
     def __init__(self, length: float, measured: float) -> None:
         """Lanes are spaced to be told apart in a shot of the length that is `measured`."""
         self._spread = max(measured / _USUAL_SHOT, 1)
-        half, behind = max(_HALF_WIDTH, length / 5), max(_BEHIND, self._spread)
+        half, behind = max(_HALF_WIDTH, length / 5, 1.6 * self._spread), max(_BEHIND, self._spread)
         window = Box(-0.25 * length - 3, behind - 2 * half, 1.3 * length + 3, behind)
         aspect = window.width / window.height
         super().__init__(World(_LEVEL, window, (1, 1), (0, 0), 0.01, aspect, _RIDER / half), (0, 0))

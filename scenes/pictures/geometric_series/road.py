@@ -113,18 +113,22 @@ class Track(Thing):
             np.linspace((ends[0], -LANE * self.lane.value), (ends[-1], -LANE * self.lane.value), 60)
         )
 
-    def _piece(self, index: int, left: float, right: float, thick: float) -> Array:
-        lift, y = self.world.landscape.lift, -LANE * self.lane.value
-        gap = min(0.025 * thick / THICK, (right - left) / 6)
-        lying = lift(
-            [(left, y - thick / 2), (left, y + thick / 2), (right - gap, y + thick / 2), (right - gap, y - thick / 2)]
-        )
-        if not (stood := phase(self.stood.value * (BARS + 3), min(index, BARS), min(index, BARS) + 3)):
+    def _pieces(self, thick: float) -> Array:
+        """The four corners of each, as it lies or on its way up."""
+        ends, y = self._ends()[:, None], -LANE * self.lane.value
+        lengths = np.diff(ends, axis=0)
+        xs = ends[:-1] + (lengths - np.minimum(0.025 * thick / THICK, lengths / 6)) * (0, 0, 1, 1)
+        ys = np.broadcast_to(y + thick / 2 * np.array([-1, 1, 1, -1]), xs.shape)
+        lying = self.world.landscape.lift(np.stack([xs, ys], axis=-1))
+        if not (risen := self.stood.value * (BARS + 3)):
             return lying
-        x, top = 0.2 + 0.42 * index, np.array([0, 0, 1.25 * (right - left) / self.world.landscape.unit[0]])
-        near, far = lift([(x - 0.16, y), (x + 0.16, y)])
-        upright = np.array([far, near, near + top, far + top]) if index < BARS else np.array([near] * 4)
-        return lying + stood * (upright - lying)
+        index = np.arange(len(lying))[:, None]
+        is_bar = index < BARS  # the rest shrink to points
+        xs = 0.04 + 0.42 * index + 0.32 * is_bar * (1, 0, 0, 1)
+        upright = self.world.landscape.lift(np.stack([xs, np.full_like(xs, y)], axis=-1))
+        upright[..., 2] += 1.25 * is_bar * lengths / self.world.landscape.unit[0] * (0, 0, 1, 1)
+        stood = np.array([phase(risen, turn, turn + 3) for turn in range(BARS + 1)])
+        return lying + stood[index.clip(max=BARS), None] * (upright - lying)
 
     def _shift(self) -> int:
         """A copy takes its new names once it has shrunk."""
@@ -134,7 +138,7 @@ class Track(Thing):
         power = index + self._shift()
         return self.style.formula("1" if power == 0 else "γ" if power == 1 else f"γ^{power}")
 
-    def _names(self, pieces: list[Array], colors: list[str]) -> Iterator[Mark]:
+    def _names(self, pieces: Array, colors: list[str]) -> Iterator[Mark]:
         taken = -np.inf
         for index, (piece, color) in enumerate(zip(pieces[:BARS], colors, strict=False)):
             left, right, bottom = piece[:, 0].min(), piece[:, 0].max(), piece[:, 1].min()
@@ -149,16 +153,10 @@ class Track(Thing):
             yield from (Panel(back, "background", 0.95 * alpha, 0.08), name)
 
     def draw(self) -> Iterable[Mark]:
-        view, ends, shift = self.world.view, self._ends(), self._shift()
+        view, shift = self.world.view, self._shift()
         thick = max(THICK, 0.4 * self.world.landscape.unit[1] / view.scale)  # from far away, a stripe still
-        pieces = [
-            view.project(self._piece(index, ends[index], ends[index + 1], thick)) for index in range(len(ends) - 1)
-        ]
+        pieces = view.project(self._pieces(thick))
         colors = ["carried" if index + shift else "push" for index in range(len(pieces))]
         for color, alpha in (("push", 1), ("carried", 1 - 0.72 * self.matched.value)):
-            yield Fill(
-                [piece.tolist() for piece, own in zip(pieces, colors, strict=True) if own == color],
-                color,
-                alpha * self.light.value,
-            )
+            yield Fill(pieces[np.equal(colors, color)].tolist(), color, alpha * self.light.value)
         yield from self._names(pieces, colors)

@@ -59,8 +59,9 @@ class Palette:
         A colour between entries is woven from them, so that a slope shows no bands. The weave is fixed to the frame,
         so what stands still neither flickers nor swells the file.
         """
-        codes, (rows, columns) = _codes(pixels), np.indices(pixels.shape[:2], np.uint32, sparse=True)
-        cells = 4 * codes + (2 * ((top + rows) % 2) + (left + columns) % 2)
+        codes = _codes(pixels)
+        rows, columns = (np.arange(length, dtype=np.uint32) for length in codes.shape)
+        cells = 4 * codes + (2 * ((top + rows[:, None]) % 2) + (left + columns) % 2)
         found = self._table.take(cells)
         if not found.all():
             new = np.unique(codes[found == 0])

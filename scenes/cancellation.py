@@ -32,6 +32,8 @@ from optim.outcome import Outcome
 from optim.trajectory import Trajectory, clean_loss
 
 LENGTHENED = 2
+_GROUND_BEYOND = 1, 1.3
+"""The ground reaches this much further than the arrows, so that it fills a view of them from above."""
 
 
 class Cancellation(Lesson):
@@ -41,7 +43,7 @@ class Cancellation(Lesson):
     def setup(self) -> None:
         super().setup()
         runs = self.experiment
-        self.world = valley_world([runs.plain, runs.momentum], runs.first_places)
+        self.world = valley_world([runs.plain, runs.momentum], runs.first_places * _GROUND_BEYOND)
         self.arena = Arena(self.world, goal=(0, 0))
         self.eye, self.clock, self.flag = self.world.camera, self.arena.clock, self.arena.flag
         self.gauge = Gauge(self.world, "η", runs.settings.lr, runs.settings.lr)
@@ -57,7 +59,8 @@ class Cancellation(Lesson):
         runs, eye, arena, stop = self.experiment, self.eye, self.arena, self.experiment.plain_stop
         [skater] = arena.riders = arena.line_up(runs.plain)
         self.add(skater.enter())
-        eye.cut_to(eye.shot(skater.during(0, stop), runs.plain.positions[stop] * (1, 0), turn=6, rise=9, fill=0.92))
+        hops, under_title = (skater.during(0, stop), runs.plain.positions[stop] * (1, 0)), eye.room.inset(top=0.5)
+        eye.cut_to(eye.shot(*hops, turn=6, rise=9, room=under_title, fill=0.92))
         self.say("works" if runs.plain_signs == "across" else "sets_out", after(0.2, arena.race(stop, 4, first=stop)))
         gained = Bracket(self.world, runs.plain.start * (1, 0), runs.plain.positions[stop] * (1, 0), "along")
         moving = eye.to(eye.wide(skater.during(0, stop), self.flag, turn=48, rise=24), 2.2)
@@ -83,7 +86,8 @@ class Cancellation(Lesson):
         self.pushes = pushes = [
             Arrow(self.world, here, there, "push") for here, there in pairwise(run.positions[: stop + 1])
         ]
-        moving = eye.to(eye.shot(*pushes, turn=0, rise=90, room=eye.room.inset(0.6, 1, 0.6, 1.5)), 1.6)
+        self.overhead = eye.shot(*pushes, turn=0, rise=90, room=eye.room.inset(0.6, 1, 0.6, 1.5))
+        moving = eye.to(self.overhead, 1.6)
         hops = (together(push.grow(0.55), self.clock.run(step + 1, 0.8)) for step, push in enumerate(pushes))
         meaning = Tag(pushes[0], self.style.formula("one_push"), at=0.5, toward=90)
         way = Formula(self.world, self.style.say("flag_below"), eye.room.at(0.5, 0), (0.5, 0), size=0.32)
@@ -139,7 +143,7 @@ class Cancellation(Lesson):
         along, across = ({"pushed": rounded(pushed, 2), "left": rounded(left, 2)} for pushed, left in runs.plain_sums)
         shares = [percent(left / pushed) for pushed, left in runs.plain_sums]
         self.say(
-            "left_across",
+            "left_across" if runs.mostly_erased else "most_across",
             then(tray.across.summed.to(1), tray.across.note(say("of_pushed", share=shares[1], **across))),
             **across,
         )
@@ -163,7 +167,7 @@ class Cancellation(Lesson):
         )
         direct = Arrow(self.world, run.start, run.positions[stop], "text")
         self.say(
-            "sum_first",
+            "sum_first" if runs.mostly_wasted else "sum_instead",
             *(thing.light.to(0.4) for thing in (skater, *self.pushes)),
             after(0.8, Tag(direct, say("sum"), at=0.5, toward=180).with_subject(1.6)),
         )
@@ -199,7 +203,7 @@ class Cancellation(Lesson):
             faded = Tag(stack.arrows[0], self.style.formula("× γ"), "carried", toward=90)
             self.say("shrink", after(0.6, then(stack.bring_along(1, 2.4), faded.appear())), gamma=runs.settings.gamma)
             self.say("add", stack.add(1, 3.2))
-            self.say("move", faded.vanish(), stack.move(1, 2.6))
+            self.say("move" if runs.second_push_opposes else "move_sum", faded.vanish(), stack.move(1, 2.6))
 
     @beat
     def unroll(self) -> None:
@@ -213,7 +217,7 @@ class Cancellation(Lesson):
         names = [
             Tag(arrow, self.style.formula(text), toward=way)
             for arrow, text, way in zip(
-                stack.arrows[::-1][stop - 3 :],
+                stack.arrows[:3][::-1],
                 ("[push|g_0]", "[carried|γg_1]", "[carried|γ^2 g_2]"),
                 (-90, -40, 70),
                 strict=False,
@@ -233,7 +237,7 @@ class Cancellation(Lesson):
                 stack.moves[-1].grow(0.7),
             ]
             if stop > 3
-            else []
+            else [self.clock.run(stop - 1, 1), stack.move(stop - 1, 2.4)]
         )
         self.say("stack" if self.experiment.cancels else "stack_no_fold", then(pause(0.1), *steps, *last))
         self.hold(1.5)
@@ -264,10 +268,17 @@ class Cancellation(Lesson):
 
     @deeper(part_of="kept")
     def changing_share(self) -> None:
-        tray, (least, most) = self.faded, map(percent, self.experiment.kept_across_range)
+        runs, tray = self.experiment, self.faded
+        least, most = map(percent, runs.kept_across_range)
         back = together(tray.across.unnote(), tray.across.erased.to(0, 0.4), tray.aged.to(0, 0.5), tray.take_in(0, 0.5))
         steps = (
-            then(tray.aged.to(each, 0.4), tray.take_in(each, 0.6)) for each in range(1, self.experiment.first_stop)
+            then(
+                together(tray.across.unnote(), tray.aged.to(each, 0.4)),
+                tray.take_in(each, 0.6),
+                tray.across.note(self.style.say("kept", share=percent(runs.kept(each + 1)[1]))),
+                pause(0.7),
+            )
+            for each in range(min(1, runs.first_stop - 1), runs.first_stop)
         )
         self.say("varies" if least != most else "constant", then(back, *steps), least=least, most=most)
 
@@ -284,27 +295,28 @@ class Cancellation(Lesson):
             self.faded.vanish(0.5), self.world.shade.to(0.35, 0.5), after(0.5, *(thing.appear() for thing in returning))
         )
         if (gains := runs.gains) is None:
-            self.say("move", cleared)
+            self.say("move_sum", cleared)
             return
         here = runs.momentum.positions[step - 1]
         plain = runs.plain.velocities[step]
         rival = Arrow(world, here, here + np.copysign(plain, runs.momentum.velocities[step]), "gd")
+        ends = np.array([here, move.ends()[1], rival.ends()[1]])
+        aside, below = here[1] - 0.12 * (ends[2, 1] - here[1]), ends[1, 0] + 0.3 * (ends[1, 0] - here[0])
+        brackets = (
+            Bracket(world, (here[0], aside), (ends[1, 0], aside), "along"),
+            Bracket(world, (below, here[1]), (below, ends[1, 1]), "across"),
+        )
+        room = self.eye.room.inset(1.5, 0.6, 2, 1.9)
         moving = self.eye.to(
-            self.eye.from_above(move, rival, room=self.eye.room.inset(1.5, 0.9, 3, 2), stretch=1 / LENGTHENED, turn=0),
-            1.4,
+            self.eye.from_above(move, rival, *brackets, room=room, stretch=1 / LENGTHENED, turn=0), 1.4
         )
         names = [
             Tag(arrow, self.style.say(str(arrow.tint)), at=1, toward=way) for arrow, way in ((rival, 100), (move, -120))
         ]
         self.say("side_by_side", cleared, moving, after(1.3, names[1].appear(), names[0].with_subject(1.2)))
         along, across = (rounded(gain, 2) for gain in gains)
-        ends = np.array([here, move.ends()[1], rival.ends()[1]])
-        aside = here[1] - 0.12 * (ends[2, 1] - here[1])
-        forward = Tag(Bracket(world, (here[0], aside), (ends[1, 0], aside), "along"), f"× {along}", at=0.5, toward=0)
-        below = ends[1, 0] + 0.3 * (ends[1, 0] - here[0])
-        sideways = Tag(
-            Bracket(world, (below, here[1]), (below, ends[1, 1]), "across"), f"× {across}", at=0.5, toward=-90
-        )
+        forward = Tag(brackets[0], f"× {along}", at=0.5, toward=0)
+        sideways = Tag(brackets[1], f"× {across}", at=0.5, toward=-90)
         self.say(
             "against_plain",
             on("along", forward.with_subject(0.8)),
@@ -323,7 +335,8 @@ class Cancellation(Lesson):
         back = together(back, self.flag.appear(), arena.counter.stay())
         moving = eye.to(eye.wide(plain.during(0, steps), rolling.during(0, steps), self.flag, turn=26, rise=27), 1.4)
         self.say("both", moving, then(back, pause(0.3), arena.race(steps, 6.5, first=4)), lr=runs.settings.lr)
-        moving = eye.to(eye.wide(plain.trail, rolling.trail, self.flag, turn=50, rise=38), 2.2)
+        ends = plain.at(steps), rolling.at(steps)
+        moving = eye.to(eye.wide(plain.trail, rolling.trail, *ends, self.flag, turn=50, rise=38), 2.2)
         lit = (
             on(rider.tint, arena.react(rider, rider.run.outcome), self.travelled(rider)) for rider in (rolling, plain)
         )
@@ -346,7 +359,7 @@ class Cancellation(Lesson):
         chart = Instrument(self.world, region, plot, plot.curves(pair, self.clock))
         moving = eye.to(
             eye.wide(
-                *(rider.trail for rider in self.arena.riders),
+                *(rider.during(0, runs.settings.steps) for rider in self.arena.riders),
                 self.flag,
                 turn=14,
                 rise=30,
@@ -354,10 +367,13 @@ class Cancellation(Lesson):
             ),
             1.4,
         )
+        cleared = self.tidy(
+            self.arena.clear(self.gauge, self.arena.counter), *(rider.feel(None) for rider in self.arena.riders)
+        )
         again = then(self.clock.rewind(0.8), self.arena.race(runs.settings.steps, 3.5))
         self.say(
-            "losses",
-            self.world.spotlight(),
+            "loss_curves" if runs.calming in ("diverged", "rescued") else "losses",
+            cleared,
             chart.appear(),
             moving,
             again,
@@ -379,7 +395,11 @@ class Cancellation(Lesson):
             1.4,
         )
         shown = together(chart.appear(), *(trail.appear(0.6) for trail in chart.trails))
-        self.say("always", cleared, moving, shown, after(1.6, chart.slide_to(sweep.lrs[0], 3)))
+        if sweep.nearest(runs.settings.lr):
+            self.say("always", cleared, moving, shown, after(1.6, chart.slide_to(sweep.lrs[0], 3)))
+        else:
+            there_and_back = then(chart.slide_to(sweep.lrs[-1], 2), chart.slide_to(sweep.lrs[0], 2))
+            self.say("larger_steps", cleared, moving, shown, after(1.6, there_and_back))
         if (crossing := sweep.crossing) is None:
             self.say("no_crossing", chart.slide_to(sweep.lrs[-1], 5))
             return
@@ -393,7 +413,7 @@ class Cancellation(Lesson):
         )
         self.say(
             "calm_above",
-            then(chart.slide_to(crossing, 2), pause(0.6), chart.slide_to(sweep.lrs[-16], 3)),
+            then(chart.slide_to(crossing, 2), pause(0.6), chart.slide_to(sweep.lrs[-16 if crossing < sweep.lrs[-16] else -1], 3)),
             crossing=rounded(crossing, trim=True),
         )
 
@@ -406,11 +426,13 @@ class Cancellation(Lesson):
         self.say("contrast", eye.to(swings, 1.6), then(back, pause(0.8), arena.race(stop, 4.6, first=stop)))
         tray = Tray(self.world, eye.room.inset(top=0.75), runs.plain, stop, 1, "text")
         gathering = together(tray.along.gather(stop, 1.8), tray.across.gather(stop, 1.8))
+        erasing = together(tray.across.erased.to(1, 1.8), tray.along.erased.to(float(runs.plain_signs == "both"), 1.8))
         sums = together(tray.along.summed.to(1), tray.across.summed.to(1))
         self.conclude(
             "takeaway" if runs.calming in ("less", "rescued") else "takeaway_limits",
             *(thing.vanish(0.5) for thing in (plain, rolling, self.flag)),
             self.world.shade.to(0.62, 0.5),
-            then(pause(0.4), tray.appear(0.4), gathering, tray.across.erased.to(1, 1.8), sums),
+            eye.to(self.overhead, 1.2),
+            then(pause(0.4), tray.appear(0.4), gathering, erasing, sums),
         )
         self.hold(1)

@@ -43,19 +43,21 @@ class Sweep(NamedTuple):
 
     @property
     def gets_further(self) -> bool:
-        """Whether momentum ends nearer the minimum at every step size."""
-        plain, momentum = np.linalg.norm(self.paths[:, :, -1], axis=-1)
-        return bool((momentum < plain).all())
+        """Whether, at the smallest step size, momentum ends visibly nearer the minimum, both along and in all."""
+        start, ends = self.paths[0, 0, 0], self.paths[:, 0, -1]
+        plain, momentum = np.column_stack([np.abs(ends[:, 0]), np.linalg.norm(ends, axis=-1)])
+        return bool((momentum < plain - UNSEEN * abs(start[0])).all())
 
     def nearest(self, lr: float) -> int:
         return int(np.abs(self.lrs - lr).argmin())
 
     @property
     def crossing(self) -> float | None:
-        """The step size from which momentum travels less across, if below it plain descent does."""
+        """The step size from which momentum travels less across, if below it plain descent does, at first clearly."""
         plain, momentum = self.travel
         first = first_for_good(momentum < plain)
-        return float(self.lrs[first]) if first and (plain[:first] <= momentum[:first]).all() else None
+        is_calmer_below = compare(plain[0], momentum[0]) == "less" and (plain[:first] <= momentum[:first]).all()
+        return float(self.lrs[first]) if first and is_calmer_below else None
 
 
 class CancellationSettings(ValleySettings):
@@ -109,6 +111,23 @@ class CancellationExperiment(InValley[CancellationSettings]):
         """Whether those pushes bring it less than a third of the way, and under a fifth of their length along."""
         (_, gained), (across, _) = self.plain_sums
         return self.plain_signs == "across" and bool(gained < min(abs(self.plain.start[0]) / 3, across / 5))
+
+    @property
+    def mostly_erased(self) -> bool:
+        """Whether less than half of their length across is left in their sum."""
+        pushed, left = self.plain_sums[1]
+        return bool(left < pushed / 2)
+
+    @property
+    def mostly_wasted(self) -> bool:
+        """Whether their sum is less than half as long as the way that they make."""
+        pushes = self.plain.pushes[: self.plain_stop]
+        return bool(np.hypot(*pushes.sum(axis=0)) < np.hypot(*pushes.T).sum() / 2)
+
+    @property
+    def second_push_opposes(self) -> bool:
+        """Whether, across, momentum's second push points against what it keeps of the first."""
+        return bool(self.settings.gamma and self.momentum.clean_positions[:2, 1].prod() < 0)
 
     @cached_property
     def sweep(self) -> Sweep:

@@ -10,7 +10,9 @@ from optim.outcome import Outcome
 from optim.rules import GradientDescent, Momentum, Nesterov
 from optim.trajectory import Trajectory, clean_loss
 
-SLOW_STEPS, SWING_STEPS = 4, 20
+SLOW_STEPS, SWING_STEPS, REMATCH_STEPS = 4, 20, 30
+CALM_SHARE = 0.85
+"""How much of the runs with more momentum is shown before their verdict."""
 
 
 class NesterovSettings(ValleySettings):
@@ -33,6 +35,7 @@ class NesterovExperiment(InValley[NesterovSettings]):
             theory.largest_stable_lr(kind, self.steep, gamma) for kind in (Momentum, Nesterov)
         )
         self.bold_pair = self._both(float(f"{max(1.6 / self.steep, 1.1 * self.nesterov_limit):.3g}"), gamma)
+        self.bold_opening = self.run(self.bold_pair[1].rule, SLOW_STEPS)
 
     def _both(self, lr: float, gamma: float, steps: int | None = None) -> tuple[Trajectory, Trajectory]:
         return self.run(Momentum(lr, gamma), steps), self.run(Nesterov(lr, gamma), steps)
@@ -52,7 +55,7 @@ class NesterovExperiment(InValley[NesterovSettings]):
     @property
     def ghost_places(self) -> Array:
         """Where the ghost goes in the steps that are shown slowly, as far as that is within reason."""
-        places = np.vstack([self.openings[1].lookaheads, self.openings[0].positions, self.bold_pair[1].lookaheads[:4]])
+        places = np.vstack([self.openings[1].lookaheads, self.openings[0].positions, self.bold_opening.lookaheads])
         return places[(np.abs(places) <= 3.1 * np.abs(self.plain.start)).all(axis=1)]
 
     @property
@@ -63,9 +66,9 @@ class NesterovExperiment(InValley[NesterovSettings]):
 
     @property
     def feels_little(self) -> bool:
-        """Whether its second push across is small beside what it keeps."""
+        """Whether its second push across points back, and is small beside what it keeps."""
         run = self.openings[0]
-        return bool(abs(run.pushes[1, 1]) < 0.4 * abs(run.carried[1, 1]))
+        return bool(run.clean_positions[:2, 1].prod() < 0 and abs(run.pushes[1, 1]) < 0.4 * abs(run.carried[1, 1]))
 
     @property
     def overshoots(self) -> bool:
@@ -122,12 +125,31 @@ class NesterovExperiment(InValley[NesterovSettings]):
         return tidy(self.settings.gamma * tidy(1 - tidy(self.settings.lr * curvature)))
 
     @property
+    def hardly_brakes_along(self) -> bool:
+        """Whether the gentle curvature takes at most a tenth of what momentum would keep."""
+        return self.effective_gamma(self.gentle) >= tidy(0.9 * self.settings.gamma)
+
+    @property
     def only_nesterov_calms(self) -> bool:
         """With more momentum: whether by half-way its swing is out of sight, and momentum's is not."""
         momentum, nesterov = (
             np.abs(run.positions[run.steps // 2 :, 1] / run.start[1]).max() for run in self.heavy_pair
         )
         return bool(nesterov < 0.02 and 0.1 < momentum < 1)
+
+    @property
+    def dips_at_flag(self) -> bool:
+        """With more momentum: whether Nesterov passes the flag, and its loss then rises to over twice what it was."""
+        run = self.heavy_pair[1]
+        passed = np.flatnonzero(run.positions[: int(CALM_SHARE * run.steps) + 1, 0] * run.start[0] < 0)
+        return bool(len(passed) and run.losses[passed[0] :].max() > 2 * run.losses[passed[0] - 1 :][:2].min())
+
+    @property
+    def rematch_steps(self) -> int:
+        """Enough to see the bold runs end as they are said to."""
+        momentum = self.bold_pair[0]
+        arrival = self.finish(momentum) if momentum.outcome is Outcome.ARRIVED else 0
+        return min(self.settings.steps, max(REMATCH_STEPS, arrival))
 
     @property
     def heavy_verdict(self) -> str:

@@ -413,7 +413,11 @@ class Cancellation(Lesson):
         )
         self.say(
             "calm_above",
-            then(chart.slide_to(crossing, 2), pause(0.6), chart.slide_to(sweep.lrs[-16 if crossing < sweep.lrs[-16] else -1], 3)),
+            then(
+                chart.slide_to(crossing, 2),
+                pause(0.6),
+                chart.slide_to(sweep.lrs[-16 if crossing < sweep.lrs[-16] else -1], 3),
+            ),
             crossing=rounded(crossing, trim=True),
         )
 

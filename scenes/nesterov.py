@@ -4,8 +4,9 @@ import numpy as np
 from manim import Animation
 
 from manim_momentum import Lesson, beat, deeper, loop
+from manim_momentum.drawing.box import FRAME, Box
 from manim_momentum.scenes.pictures.nesterov.envelope import Envelope
-from manim_momentum.scenes.pictures.nesterov.ghost import Ghost, looking_ahead
+from manim_momentum.scenes.pictures.nesterov.ghost import Ghost, ghosts_at, looking_ahead
 from manim_momentum.widgets import (
     Arena,
     Formula,
@@ -31,8 +32,13 @@ from manim_momentum.widgets.world.camera import Shot, Subject
 from manim_momentum.widgets.world.instrument import Instrument
 from manim_momentum.widgets.world.valley import valley_world
 from manim_momentum.words.numbers import rounded
-from optim.experiments.nesterov import NesterovExperiment
+from manim_momentum.words.phrase import Phrase
+from optim.experiments.nesterov import CALM_SHARE, NesterovExperiment
+from optim.outcome import Outcome
 from optim.trajectory import Trajectory
+
+_ROOMY_FIGURE = 2.6
+"""In a shot whose figures are this tall, the rows of arrows under them are well apart."""
 
 
 class Nesterov(Lesson):
@@ -42,7 +48,8 @@ class Nesterov(Lesson):
     def setup(self) -> None:
         super().setup()
         runs = self.experiment
-        self.world = valley_world([*runs.pair, *runs.heavy_pair, *runs.bold_pair], runs.ghost_places)
+        behind_chart = runs.plain.start * (3, 0)
+        self.world = valley_world([*runs.pair, *runs.heavy_pair, *runs.bold_pair], runs.ghost_places, behind_chart)
         self.arena = Arena(self.world, goal=(0, 0))
         self.eye, self.clock, self.flag = self.world.camera, self.arena.clock, self.arena.flag
         self.gauge = Gauge(self.world, "η", runs.settings.lr, 1.08 * max(runs.momentum_limit, runs.settings.lr))
@@ -66,11 +73,13 @@ class Nesterov(Lesson):
         self.say("sails" if runs.climbs else "sets_out", moving, after(0.3, self.clock.run(2, 3)))
         closer = eye.to(eye.shot(skater.at(2), run.positions[1], turn=-8, rise=8, fill=0.75), 2)
         self.say("could_know" if runs.climbs else "could_look", closer, skater.feel("shrug"))
-        self.sums = [LevelSum.of_step(rider, 1) for rider in (skater, *arena.line_up(runs.openings[1]))]
+        [looker] = arena.line_up(runs.openings[1])
+        self.sums = [LevelSum.of_step(rider, 1) for rider in (skater, looker)]
         self.phantom = Ghost(self.world, run.positions[1], runs.openings[1].lookaheads[1])
-        self.close = self.half_pipe(
-            skater.during(1, 2), self.phantom.at(1), *(each.extent() for each in self.sums), top=0.45
-        )
+        self.second_step = skater.during(1, 2), looker.at(2), self.phantom.at(1), *(each.extent() for each in self.sums)
+        self.close = self.half_pipe(*self.second_step, top=0.45)
+        if not FRAME.grown(-0.2).contains(self.close().project(self.world.landscape.lift(run.start))):
+            self.close = self.half_pipe(*self.second_step, run.start, top=0.45)
         shown = together(skater.feel(None), self.gauge.appear(), arena.counter.appear())
         self.say(
             "drop_in",
@@ -141,9 +150,12 @@ class Nesterov(Lesson):
             Formula(self.world, self.style.formula(method), self.eye.room.at(0, 1), (0, 1), room=7.2, size=0.46)
             for method in ("before_looking", "nesterov")
         )
+        corner = Box(FRAME.left, new.words.box.bottom - 0.8, new.words.box.right + 0.2, FRAME.top)
+        has_room = self.eye.clears(self.close, [corner], skater.at(2), ghost.at(1))
         self.say(
             "rule",
             self.gauge.vanish(),
+            together() if has_room else self.eye.to(self.half_pipe(*self.second_step, top=1.6), 0.8),
             then(
                 pause(0.3),
                 old.appear(),
@@ -173,17 +185,20 @@ class Nesterov(Lesson):
         moving = eye.to(eye.wide(*(rider.during(0, steps) for rider in riders), self.flag, turn=24, rise=24), 2)
         self.say("both", self.flag.stay(), moving, then(back, pause(0.7), arena.race(steps, 5, first=4)))
         moving = eye.to(eye.from_above(*(rider.trail for rider in riders), *self.envelopes.values(), self.flag), 2.4)
+        self.names = {
+            rider: self.on_outline(rider, self.style.say("swing_of", method=look_of(rider.run).title))
+            for rider in self.envelopes
+        }
         outlines = (
-            on(rider.tint, outline.grow(1.5), after(1, self.outline_name(rider, outline).appear()))
+            on(rider.tint, outline.grow(1.5), after(1, self.names[rider].appear()))
             for rider, outline in self.envelopes.items()
         )
         self.say("outlines", moving, self.world.shade.to(0.3), *outlines)
         self.say(f"closes_{runs.damping}", *(rider.light.to(0.4) for rider in riders))
 
-    def outline_name(self, rider: Runner, outline: Envelope) -> Tag:
-        text = self.style.say("swing_of", method=look_of(rider.run).title)
+    def on_outline(self, rider: Runner, text: Phrase) -> Tag:
         return Tag(
-            outline,
+            self.envelopes[rider],
             text,
             at=0.09 if rider.tint == "momentum" else 0.53,
             toward=135 if rider.tint == "momentum" else -20,
@@ -193,13 +208,13 @@ class Nesterov(Lesson):
     def rates(self) -> None:
         runs, arena = self.experiment, self.arena
         rates = {run.method: rounded(runs.rate_across(run)) for run in runs.pair}
-        tags = [
-            Tag(outline, self.style.say("per_step", rate=rates[rider.run.method]), at=0.65, toward=-120)
-            for rider, outline in self.envelopes.items()
-        ]
-        self.say(
-            f"damping_{runs.damping}", self.world.spotlight(), *(on(tag.tint, tag.appear()) for tag in tags), **rates
-        )
+        lit = self.world.spotlight()
+        tags = {
+            rider: self.on_outline(rider, self.style.say("per_step", rate=rates[rider.run.method]))
+            for rider in self.names
+        }
+        renamed = (on(rider.tint, then(self.names[rider].vanish(), tag.appear())) for rider, tag in tags.items())
+        self.say(f"damping_{runs.damping}", lit, *renamed, **rates)
         if runs.plain_damps_faster_but_crawls:
             [plain] = arena.line_up(runs.plain)
             again = then(self.clock.rewind(0.7), plain.appear(), arena.race(runs.swing_steps, 3))
@@ -207,11 +222,12 @@ class Nesterov(Lesson):
 
     @deeper
     def not_faster(self) -> None:
-        runs, clock, room = self.experiment, StepClock(), self.eye.room.inset(top=0.6)
+        runs, clock, room = self.experiment, StepClock(), self.eye.room.inset(bottom=0.2, top=0.6)
         three, (left, right) = [runs.plain, *runs.pair], room.columns(1, 1)
         along = TimePlot(left, three, 0, self.style.say("along").colored("along"))
         charts = Instrument(self.world, room, along, along.curves(three, clock), Scores(right, three, clock))
-        cleared = self.tidy(self.arena.clear(self.gauge))
+        leaving = (thing.vanish() for thing in (*self.arena.riders, self.flag))
+        cleared = self.tidy(self.arena.clear(self.gauge), *leaving)
         self.say(
             "not_faster" if runs.is_calmer_but_behind else "whole_run",
             cleared,
@@ -255,7 +271,7 @@ class Nesterov(Lesson):
         self.say("why", flat)
         reading = Tag(parts.push, say("brake_word"), at=parts.push.extent()[0], toward=0)
         self.say(
-            "flat",
+            "flat" if runs.hardly_brakes_along else "flat_brakes",
             then(
                 together(parts.plumbs[1].grow(0.4), parts.push.grow(0.4), reading.appear()),
                 parts.move.grow(1),
@@ -263,12 +279,21 @@ class Nesterov(Lesson):
                 curvature.appear(),
             ),
         )
-        self.say("bend", bend.to(1, 4.2))
+        self.say("bend" if runs.settings.gamma else "bend_in_vain", bend.to(1, 4.2))
         coasted = Tag(parts.kept, self.style.formula("γv"), at=1, toward=20)
         self.explain_brake(parts, ghost, coasted, reading)
         along, across = (rounded(runs.effective_gamma(curvature), 2, trim=True) for curvature in (gentle, steep))
-        unbraked = Tag(parts.kept, say("momentum_keeps", gamma=runs.settings.gamma), "momentum", at=1, toward=20)
-        self.say("no_brake", coasted.vanish(), after(0.4, unbraked.appear()), gamma=runs.settings.gamma)
+        unbraked = Tag(
+            parts.kept,
+            say("momentum_keeps", gamma=runs.settings.gamma),
+            "momentum",
+            at=1,
+            toward=20,
+            avoid=[ghost.at(1), ghost.at(1) - (0, 0, ghost.at(1)[:, 2].min())],
+        )
+        self.say(
+            "no_brake", coasted.vanish(), after(0.4, parts.kept.grow(1.2), unbraked.appear()), gamma=runs.settings.gamma
+        )
         self.say("brake_along", on("along", bend.to(gentle / steep, 1.1)), kept=along)
         self.hold(0.6)
         self.say(
@@ -303,30 +328,28 @@ class Nesterov(Lesson):
         moving = eye.to(
             eye.from_above(*(rider.during(0, steps) for rider in arena.riders), room=left.inset(top=0.4)), 2.2
         )
-        shown = together(self.flag.stay(), arena.counter.stay())
+        half, shown = steps // 2 + 1, together(self.flag.stay(), arena.counter.stay())
         setting = Reading(self.world, lambda: self.style.formula("[carried|γ = gamma]", gamma=pair[0].rule.gamma))
         self.say(
             "heavy",
             shown,
             moving,
-            then(back, pause(1.6), together(chart.appear(), setting.appear()), arena.race(steps // 2 + 1, 5)),
+            then(back, pause(1.6), together(chart.appear(), setting.appear()), arena.race(half, 5)),
             gamma=pair[0].rule.gamma,
         )
         if runs.only_nesterov_calms:
-            self.say("heavy_calm", self.clock.run(0.85 * steps, 5))
-        self.say(f"heavy_{runs.heavy_verdict}", self.clock.run(steps, 3))
+            self.say("heavy_calm" if runs.dips_at_flag else "heavy_still", self.clock.run(CALM_SHARE * steps, 5))
+        again = [self.clock.rewind(0.6)] if half >= steps else []
+        self.say(f"heavy_{runs.heavy_verdict}", then(*again, self.clock.run(steps, 3)))
 
     @beat
     def price(self) -> None:
         runs, eye, arena, (rolling, looking) = self.experiment, self.eye, self.arena, self.experiment.bold_pair
-        back, [skater] = self.try_again(looking), arena.riders
-        steps = range(1, min(4, int(min(skater.act.exit_step, looking.steps)) + 1, looking.steps))
-        shot = self.half_pipe(
-            skater.during(0, steps.stop),
-            *(LevelSum.of_step(skater, step).extent() for step in steps),
-            runs.ghost_places,
-            top=0.9,
-        )
+        back, [skater] = self.try_again(runs.bold_opening), arena.riders
+        steps = range(1, int(min(skater.act.exit_step + 1, skater.run.steps)))
+        figures = skater.during(0, steps.stop), *(ghost.at(1) for step in steps for ghost in ghosts_at(skater, step))
+        spread = max(_ROOMY_FIGURE / (self.world.rider_size * self.half_pipe(*figures)().scale), 1)
+        shot = self.half_pipe(*figures, *(LevelSum.of_step(skater, step, spread).extent() for step in steps), top=0.5)
         self.say(
             "bold",
             self.flag.vanish(),
@@ -336,23 +359,18 @@ class Nesterov(Lesson):
             lr=looking.rule.lr,
             gamma=looking.rule.gamma,
         )
-        overshooting = then(pause(0.1), *(looking_ahead(skater, step, 3.6) for step in steps))
+        overshooting = then(pause(0.1), *(looking_ahead(skater, step, 3.6, spread) for step in steps))
         self.say("price" if runs.settings.gamma else "no_price", overshooting)
         back, riders = self.try_again(rolling, looking, seconds=0.7), arena.riders
-        moving = eye.to(
-            eye.wide(
-                *(rider.during(0, 3) for rider in riders), self.flag, turn=22, rise=19, room=eye.room.inset(left=1.5)
-            ),
-            1.3,
-        )
+        last = runs.rematch_steps
+        ways = riders[0].during(0, last), riders[1].during(0, last if rolling.outcome is Outcome.DIVERGED else 3)
+        moving = eye.to(eye.wide(*ways, self.flag, turn=22, rise=19, room=eye.room.inset(left=1.5)), 1.3)
         limits = (
             self.gauge.safe_up_to(limit, run.method, 0.6)
             for limit, run in ((runs.nesterov_limit, looking), (runs.momentum_limit, rolling))
         )
         ending = together(*(arena.react(rider, rider.run.outcome) for rider in riders))
-        self.say(
-            "rematch", self.flag.appear(), moving, then(back, arena.race(min(runs.settings.steps, 30), 4, first=4))
-        )
+        self.say("rematch", self.flag.appear(), moving, then(back, arena.race(last, 4, first=4)))
         self.say("bold_result", ending, momentum=outcome_of(rolling), nesterov=outcome_of(looking))
         if runs.settings.gamma:
             self.say(

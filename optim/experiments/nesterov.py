@@ -62,7 +62,7 @@ class NesterovExperiment(InValley[NesterovSettings]):
     def climbs(self) -> bool:
         """Whether momentum's second step ends well up the far wall, and further up than its first."""
         start, first, second = self.openings[0].positions[:3, 1]
-        return bool(second / start < min(-0.4, first / start))
+        return bool(second / start < min(-0.42, first / start))
 
     @property
     def feels_little(self) -> bool:

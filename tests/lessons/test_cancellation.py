@@ -1,11 +1,13 @@
 """The captions and figures of `cancellation`."""
 
+from functools import cached_property
+
 import numpy as np
 import pytest
 from claims import AS_SET, NO_FACT, alongside, always, unless, when
 from lesson_checks import checks_of
 from pytest import approx
-from simulation import InValley, alike, below, nearer
+from simulation import InValley, alike, assert_same, below, nearer
 from sweeps import in_valley
 from viewing import experiment, rounding_dust
 
@@ -20,8 +22,11 @@ class Simulation(InValley):
         passed = [step for step, x in enumerate(momentum.x) if np.sign(x) != np.sign(momentum.x[0])]
         last = min(plain.steps, momentum.steps, *passed)
         self.stop = min(last, 6)
-        self.shares_across = [self.kept(step, 1) for step in range(min(last, 2), min(last, 12) + 1)]
+        self.shares_across = [self.kept(step, 1) for step in range(min(last, 2), self.stop + 1)]
+        self.hops = plain.moves[:6]
+        self.pushed, self.left = abs(self.hops).sum(axis=0), abs(plain.path[len(self.hops)] - plain.path[0])
         self.plain_move, self.move = (abs(run.moves[self.stop - 1]) for run in (plain, momentum))
+        self.both_move = (self.plain_move > 1e-6 * self.move).all()
         self.travels = momentum.travel_across, plain.travel_across
         self.are_stable = not plain.diverges and not momentum.diverges
         self.travels_less = self.are_stable and below(*self.travels)
@@ -38,32 +43,82 @@ class Simulation(InValley):
     def share_varies(self):
         return len({percent(share) for share in self.shares_across}) > 1
 
+    def gets_nowhere(self):
+        return self.zigzags() and self.left[0] < min(abs(self.plain.x[0]) / 3, self.pushed[1] / 5)
+
+    def zigzags(self):
+        return self.flips[:, 1].any() and not self.flips[:, 0].any()
+
+    @cached_property
+    def sweep(self):
+        """Plain descent and momentum at each step size of the chart."""
+        lrs, steps = np.linspace(1.2, 1.97, 155) / self.steep, min(self.steps, 120)
+        return [(self.run(lr=lr, steps=steps, gamma=0), self.run(lr=lr, steps=steps)) for lr in lrs]
+
+    def crossing(self):
+        """The step size at which the chart's curves change places, if they do so once."""
+        pays = [momentum.travel_across < plain.travel_across for plain, momentum in self.sweep]
+        swings_more = below(*(run.travel_across for run in self.sweep[0]))
+        return self.sweep[pays.index(True)][0].lr if swings_more and pays[-1] and pays == sorted(pays) else None
+
+    def ends_nearer(self):
+        plain, momentum = self.sweep[0]
+        gaps = abs(plain.x[-1]) - abs(momentum.x[-1]), np.hypot(*plain.path[-1]) - np.hypot(*momentum.path[-1])
+        return min(gaps) > 0.002 * abs(plain.x[0])
+
+    def zigzag_grows(self):
+        travels = [plain.travel_across for plain, _ in self.sweep]
+        return travels == sorted(travels)
+
+
+def sums(axis):
+    return {"pushed": lambda s: s.pushed[axis], "left": lambda s: s.left[axis]}
+
 
 KEPT = {"along": lambda s: s.kept(s.stop, 0), "across": lambda s: s.kept(s.stop, 1)}
 TRAVELS = {"momentum": lambda s: s.travels[0], "plain": lambda s: s.travels[1]}
 CLAIMS = {
+    "works": when(Simulation.zigzags),
+    "sets_out": unless("works"),
+    "nowhere": when(Simulation.gets_nowhere),
+    "where_to": unless("nowhere"),
+    "stays": always(lambda s: s.hops == approx(s.plain.pushes[:6])),
     "split": always(lr=AS_SET),
-    "signs_across": when(lambda s: s.flips[:, 1].any() and not s.flips[:, 0].any(), lambda s: s.flips[:, 1].all()),
+    "signs_across": when(Simulation.zigzags, lambda s: s.flips[:, 1].all()),
     "signs_neither": when(lambda s: not s.flips.any()),
     "signs_both": when(lambda s: s.flips.any(axis=0).all()),
-    "shrink": always(gamma=AS_SET),
-    "add": NO_FACT,
-    "move": NO_FACT,
+    "gather": NO_FACT,
+    "erase": when(lambda s: s.flips.any(), lambda s: s.left[1] < s.pushed[1]),
+    "no_erase": unless("erase", lambda s: s.left == approx(s.pushed)),
+    "left_across": when(lambda s: s.left[1] < s.pushed[1] / 2, **sums(1)),
+    "most_across": unless("left_across", **sums(1)),
+    "left_along": when(lambda s: s.flips[:, 0].any(), **sums(0)),
+    "all_along": unless("left_along", lambda s: s.left[0] == approx(s.pushed[0]), **sums(0)),
+    "travels_all": NO_FACT,
+    "sum_first": when(lambda s: np.hypot(*s.left) < np.hypot(*s.hops.T).sum() / 2),
+    "sum_instead": unless("sum_first"),
+    "moves_by_sum": NO_FACT,
+    "shrink": when(lambda s: s.stop > 1, gamma=AS_SET),
+    "add": alongside("shrink"),
+    "move": when(lambda s: s.stop > 1 and s.gamma * s.momentum.pushes[:2, 1].prod() < 0),
+    "move_sum": when(lambda s: (s.stop > 1 and s.gamma * s.momentum.pushes[:2, 1].prod() >= 0) or not s.both_move),
     "all_pushes": when(lambda s: s.gamma > 0, signs=Simulation.signs_across),
     "no_past_pushes": unless("all_pushes"),
     "fade": NO_FACT,
-    "link": NO_FACT,
+    "link": when(lambda s: s.stop > 2),
     "stack": when(lambda s: s.kept(s.stop, 1) < 0.75, lambda s: s.kept(s.stop, 0) == approx(1)),
     "stack_no_fold": unless("stack"),
     "kept_cancels": alongside("stack", **KEPT),
     "kept_most": unless("stack", **KEPT),
-    "against_plain": when(
-        lambda s: (s.plain_move > 1e-6 * s.move).all(),
+    "side_by_side": when(lambda s: s.both_move),
+    "against_plain": alongside(
+        "side_by_side",
         step=lambda s: s.stop,
         along=lambda s: s.move[0] / s.plain_move[0],
         across=lambda s: s.move[1] / s.plain_move[1],
     ),
     "varies": when(Simulation.share_varies, least=lambda s: min(s.shares_across), most=lambda s: max(s.shares_across)),
+    "constant": unless("varies", least=lambda s: s.shares_across[0]),
     "both": always(lr=AS_SET),
     "travel_less": when(lambda s: s.is_calmer, **TRAVELS),
     "travel_less_but_wider": when(lambda s: s.travels_less and not s.is_calmer, **TRAVELS),
@@ -77,6 +132,15 @@ CLAIMS = {
     "losses": when(
         lambda s: s.are_stable, momentum=lambda s: s.momentum.losses[-1], plain=lambda s: s.plain.losses[-1]
     ),
+    "loss_curves": unless("losses"),
+    "always": when(lambda s: s.lr > (s.sweep[0][0].lr + s.sweep[1][0].lr) / 2),
+    "larger_steps": unless("always"),
+    "calm_below": when(lambda s: bool(s.crossing()), lambda s: s.sweep[0][0].rate(1) < 0.25),
+    "still_further": when(lambda s: bool(s.crossing()) and s.ends_nearer()),
+    "turn_up": when(lambda s: bool(s.crossing()) and not s.ends_nearer()),
+    "calm_above": alongside("calm_below", Simulation.zigzag_grows, crossing=Simulation.crossing),
+    "no_crossing": unless("calm_below"),
+    "contrast": NO_FACT,
     "takeaway": when(lambda s: s.is_calmer or s.is_rescued),
     "takeaway_limits": unless("takeaway"),
 }
@@ -89,6 +153,7 @@ CASES = [
     {"lr": 0.016},
     {"lr": 0.025},
     {"lr": 1},
+    {"steps": 1},
     {"lr": 0.018, "steps": 200, "curvatures": [10, 100]},
 ]
 TestFilms = checks_of("cancellation", Simulation, CLAIMS, CASES, in_valley)
@@ -108,3 +173,9 @@ def test_the_figures():
 @pytest.mark.parametrize("settings", [{"gamma": 0.9}, {"lr": 0.01}])
 def test_no_rounding_dust_is_printed(settings):
     assert rounding_dust("cancellation", **settings) == []
+
+
+def test_the_runs():
+    s = Simulation((runs := experiment("cancellation")).settings)
+    assert_same(runs.runs.values(), [s.plain, s.momentum])
+    assert runs.plain_stop == len(s.hops)

@@ -5,7 +5,7 @@ import pytest
 from claims import AS_SET, NO_FACT, alongside, always, label, unless, when
 from lesson_checks import checks_of
 from pytest import approx
-from simulation import InValley, alike, below, nearer, runs_lower
+from simulation import InValley, alike, assert_same, below, nearer, runs_lower
 from sweeps import in_valley
 from viewing import experiment, rounding_dust
 
@@ -39,6 +39,27 @@ class Simulation(InValley):
         damps_harder_still = self.damps_better and below(self.plain.rate(1), self.nesterov.rate(1), 0.01)
         return damps_harder_still and nearer(self.nesterov.x, self.plain.x)
 
+    def climbs(self):
+        return self.y[2] / self.y[0] < -0.42 and self.y[2] / self.y[0] < self.y[1] / self.y[0]
+
+    def push_back_is_small(self):
+        kept, push = self.gamma * (self.y[1] - self.y[0]), -self.lr * self.steep * self.y[1]
+        return kept * push < 0 and abs(push) < 0.4 * abs(kept)
+
+    def only_nesterov_calms(self):
+        ours, theirs = (abs(run.y[run.steps // 2 :] / run.y[0]).max() for run in self.heavy)
+        return ours < 0.02 and 0.1 < theirs < 1
+
+    def dips_at_flag(self):
+        run = self.heavy[0]
+        passing = next((step for step in range(int(0.85 * run.steps)) if run.x[step + 1] * run.x[0] < 0), None)
+        return passing is not None and min(run.losses[passing : passing + 2]) < max(run.losses[passing + 1 :]) / 2
+
+    def is_thrown_ever_further(self):
+        """The brake opposes the last move, and the wall's own push opposes the place."""
+        y = self.run(lr=self.bold[0].lr, steps=4, ahead=True).y
+        return (np.diff(y) * y[1:] > 0).all() and (np.diff(abs(y[1:])) > 0).all()
+
     def wins(self, first, second):
         return (
             not self.heavy[0].diverges and below(first.late_loss, second.late_loss, 0.5) and runs_lower(first, second)
@@ -48,7 +69,14 @@ class Simulation(InValley):
 FIRST_STEPS = {"first": lambda s: s.y[0], "second": lambda s: s.y[1], "third": lambda s: s.y[2]}
 RATES = {"nesterov": lambda s: s.rates[0], "momentum": lambda s: s.rates[1]}
 CLAIMS = {
+    "sails": when(Simulation.climbs),
+    "sets_out": unless("sails"),
+    "could_know": alongside("sails"),
+    "could_look": unless("sails"),
     "drop_in": always(lr=AS_SET, gamma=AS_SET),
+    "carried": when(lambda s: s.gamma > 0),
+    "feels_little": when(Simulation.push_back_is_small, lambda s: abs(s.y[1]) < 0.4 * abs(s.y[0])),
+    "feels_here": unless("feels_little"),
     "overshoots": when(lambda s: s.y[2] * s.y[0] < 0, **FIRST_STEPS),
     "no_overshoot": unless("overshoots", **FIRST_STEPS),
     "coast": when(lambda s: s.gamma > 0),
@@ -58,8 +86,14 @@ CLAIMS = {
     "push_brakes": when(lambda s: s.gamma > 0 and s.ghost_is_past and not s.turns_back),
     "push_eases": when(lambda s: s.gamma > 0 and not s.ghost_is_past),
     "push_none": unless("coast"),
+    "rule": NO_FACT,
     "ghost": alongside("coast"),
     "both": NO_FACT,
+    "outlines": NO_FACT,
+    "closes_less": alongside("damping_less"),
+    "closes_more": alongside("damping_more"),
+    "closes_same": alongside("damping_same"),
+    "closes_diverged": alongside("damping_diverged", lambda s: s.rates[0] > 1),
     "damping_less": when(lambda s: s.damps_better and not s.nesterov.diverges, lambda s: max(s.rates) < 1, **RATES),
     "damping_more": when(lambda s: below(*s.rates[::-1], 0.01) and not s.nesterov.diverges, **RATES),
     "damping_same": when(lambda s: alike(*s.rates, 0.01) and not s.nesterov.diverges, **RATES),
@@ -68,19 +102,31 @@ CLAIMS = {
     "whole_run": unless("not_faster"),
     "plain_damps": when(Simulation.plain_damps_but_crawls, rate=lambda s: s.plain.rate(1)),
     "plain_crawls": alongside("plain_damps"),
-    "brake": NO_FACT,
+    "why": NO_FACT,
+    "flat": when(lambda s: s.kept(0) >= round(0.9 * s.gamma, 14)),
+    "flat_brakes": unless("flat", lambda s: s.kept(0) < s.gamma),
+    "bend": when(lambda s: s.gamma > 0, lambda s: s.kept(1) < s.kept(0)),
+    "bend_in_vain": unless("bend", lambda s: s.kept(1) == s.kept(0) == 0),
+    "distance": NO_FACT,
+    "push_is": NO_FACT,
+    "brake": always(lambda s: s.kept(1) == approx(s.gamma * (1 - s.lr * s.steep))),
+    "no_brake": always(gamma=lambda s: s.momentum.matrix(1)[1, 1]),
     "brake_along": always(kept=lambda s: s.kept(0)),
     "brake_across": when(lambda s: s.kept(1) >= 0, kept=lambda s: s.kept(1)),
     "brake_reverses": unless("brake_across", kept=lambda s: s.kept(1)),
     "heavy": always(lambda s: s.heavy[0].gamma > s.gamma, gamma=lambda s: s.heavy[0].gamma),
+    "heavy_calm": when(lambda s: s.only_nesterov_calms() and s.dips_at_flag()),
+    "heavy_still": when(lambda s: s.only_nesterov_calms() and not s.dips_at_flag()),
     "heavy_less": when(lambda s: s.wins(*s.heavy)),
     "heavy_more": when(lambda s: s.wins(*s.heavy[::-1])),
     "heavy_same": when(lambda s: not s.heavy[0].diverges and alike(*(run.late_loss for run in s.heavy), 0.5)),
     "heavy_diverged": when(lambda s: s.heavy[0].diverges),
     "heavy_mixed": unless("heavy_less heavy_more heavy_same heavy_diverged"),
-    "price": when(lambda s: below(*s.limits, 1e-9)),
+    "price": when(lambda s: below(*s.limits, 1e-9), Simulation.is_thrown_ever_further),
     "no_price": unless("price", lambda s: s.gamma == 0),
     "bold": always(lr=lambda s: s.bold[0].lr, gamma=AS_SET),
+    "rematch": NO_FACT,
+    "smaller_step": alongside("price", limit=lambda s: s.limits[0], other=lambda s: s.limits[1]),
     "bold_result": always(
         nesterov=lambda s: label(f"is_{s.bold[0].outcome}"), momentum=lambda s: label(f"is_{s.bold[1].outcome}")
     ),
@@ -96,6 +142,8 @@ CASES = [
     {"lr": 0.01},
     {"lr": 0.014},
     {"lr": 0.015},
+    {"curvatures": [10, 100]},
+    {"curvatures": [0.1, 100]},
 ]
 TestFilms = checks_of("nesterov", Simulation, CLAIMS, CASES, in_valley)
 
@@ -122,3 +170,9 @@ def test_envelopes_hold_the_swings():
 @pytest.mark.parametrize("settings", [{"lr": 0.01, "gamma": 0.9}])
 def test_no_rounding_dust_is_printed(settings):
     assert rounding_dust("nesterov", **settings) == []
+
+
+def test_the_runs():
+    s = Simulation((runs := experiment("nesterov")).settings)
+    assert_same(runs.runs.values(), [s.momentum, s.nesterov, s.plain, *s.heavy[::-1], *s.bold[::-1]])
+    assert_same([runs.bold_opening], [s.run(lr=s.bold[0].lr, steps=4, ahead=True)])

@@ -19,30 +19,39 @@ _ROW = 0.3
 class LevelSum:
     """What is kept and the push, tip to tail in a row under the valley's floor, and the move that they leave.
 
-    All are lengths across the valley, from `here`. `push` may read dials.
+    All are lengths across the valley, from `here`. `push` may read dials. In a far shot, `spread` parts the rows.
     """
 
     def __init__(
-        self, world: World, here: Array, kept: float, push: Callable[[], float], felt_at: float, color: str
+        self,
+        world: World,
+        here: Array,
+        kept: float,
+        push: Callable[[], float],
+        felt_at: float,
+        color: str,
+        spread: float = 1,
     ) -> None:
         self._world, self._here, self._kept, self._push, self._felt_at = world, here, kept, push, felt_at
-        self._depth, self._dropped = -world.rider_size * 0.2, Dial(1)
+        self._depth, self._row, self._dropped = -world.rider_size * 0.2, spread * _ROW * world.rider_size, Dial(1)
         self.kept = StraightArrow(world, self._at(0, 0), self._at(kept, 0), "carried")
         self.push = StraightArrow(world, self._push_tail, self._push_tip, "push")
         self.move = StraightArrow(world, self._at(0, 1.15), lambda: self._at(kept + push(), 1.15), color)
         self.plumbs = [Span(world, self._ground(y), self._at(y, 0), "muted", 0.03, is_dashed=True) for y in (0, kept)]
 
     @classmethod
-    def of_step(cls, rider: Runner, step: int) -> "LevelSum":
+    def of_step(cls, rider: Runner, step: int, spread: float = 1) -> "LevelSum":
         run = rider.run
         here, felt_at = run.positions[step], run.lookaheads[step, 1] - run.positions[step, 1]
-        return cls(rider.world, here, run.carried[step, 1], lambda: run.pushes[step, 1], felt_at, str(rider.tint))
+        return cls(
+            rider.world, here, run.carried[step, 1], lambda: run.pushes[step, 1], felt_at, str(rider.tint), spread
+        )
 
     def _ground(self, across: float) -> Array:
         return self._world.landscape.lift(self._here + np.array([0, across]))
 
     def _at(self, across: float, lane: float) -> Array:
-        return self._ground(across) * (1, 1, 0) + (0, 0, self._depth - lane * _ROW * self._world.rider_size)
+        return self._ground(across) * (1, 1, 0) + (0, 0, self._depth - lane * self._row)
 
     def _push_tail(self) -> Array:
         felt = self._ground(self._felt_at)

@@ -28,12 +28,17 @@ class Ghost(Skater):
         return [Figure(list(super().draw()), 0.72)]
 
 
-def looking_ahead(rider: Runner, step: int, seconds: float) -> Animation:
-    """A whole step: the ghost coasts, its push comes back, and the rider moves."""
-    world, run, parts = rider.world, rider.run, LevelSum.of_step(rider, step)
-    ghosts = (
+def ghosts_at(rider: Runner, step: int) -> list[Ghost]:
+    """The ghost of a step, unless it would coast over the rim."""
+    world, run = rider.world, rider.run
+    return (
         [Ghost(world, run.positions[step], run.lookaheads[step])] if world.window.contains(run.lookaheads[step]) else []
     )
+
+
+def looking_ahead(rider: Runner, step: int, seconds: float, spread: float = 1) -> Animation:
+    """A whole step: the ghost coasts, its push comes back, and the rider moves."""
+    parts, ghosts = LevelSum.of_step(rider, step, spread), ghosts_at(rider, step)
     coasting = together(parts.coast(0.25 * seconds), *(ghost.coast(0.25 * seconds) for ghost in ghosts))
     pushing = then(parts.feel(0.18 * seconds), parts.join(0.27 * seconds))
     leaving = after(0.3 * seconds - 0.3, parts.vanish())

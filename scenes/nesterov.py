@@ -93,11 +93,14 @@ class Nesterov(Lesson):
 
     def own_step(self, skater: Runner) -> None:
         runs, own, say = self.experiment, self.sums[0], self.style.say
+        way = [skater.during(1, 2)]
         if runs.settings.gamma:
             self.say(
                 "carried",
                 own.coast(1.6),
-                after(1, own.plumbs[1].grow(0.6), Tag(own.kept, say("what_it_keeps"), at=1, toward=0).appear()),
+                after(
+                    1, own.plumbs[1].grow(0.6), Tag(own.kept, say("what_it_keeps"), at=1, toward=0, avoid=way).appear()
+                ),
             )
         self.say(
             "feels_little" if runs.feels_little else "feels_here",
@@ -112,13 +115,13 @@ class Nesterov(Lesson):
             )
         )
         name, spots = (
-            Tag(own.move, look_of(skater.run).title, at=1, toward=0),
+            Tag(own.move, look_of(skater.run).title, at=1, toward=0, avoid=way),
             [Spot(self.world, place, "momentum") for place in skater.run.positions[:3]],
         )
         self.left_behind = own.move, name, spots[2]
         marks = [
-            together(spot.appear(), Tag(spot, height, toward=way).appear())
-            for spot, height, way in zip(spots, heights.values(), (60, -150, -30), strict=True)
+            together(spot.appear(), Tag(spot, height, toward=side).appear())
+            for spot, height, side in zip(spots, heights.values(), (60, -150, -30), strict=True)
         ]
         self.say(
             "overshoots" if runs.overshoots else "no_overshoot",

@@ -99,7 +99,7 @@ class Cancellation(Lesson):
         )
         self.pieces = [self.parts(run, step) for step in range(stop)]
         splits = (
-            together(push.vanish(0.5), then(across.grow(0.5), along.grow(0.25)))
+            together(push.vanish(0.5), then(across.grow(3 / stop), along.grow(1.5 / stop)))
             for push, (along, across) in zip(pushes, self.pieces, strict=True)
         )
         self.say(

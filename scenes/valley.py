@@ -56,6 +56,10 @@ class Valley(Lesson):
         back = arena.restart(*arena.line_up(*runs), ghosts=ghosts and not self.follows_a_gap, seconds=seconds)
         return self.tidy(then(together(cleared, back), self.gauge.to(runs[0].rule.lr, 0.3)))
 
+    def turn_for(self, rider: Runner, usual: float) -> float:
+        """From further round, the camera would see one who flies out only over the wall."""
+        return 14 if rider.act.exit_step < rider.run.steps else usual
+
     @beat
     def opening(self) -> None:
         runs, eye, arena, finish = self.experiment, self.eye, self.arena, self.experiment.race_finish
@@ -217,10 +221,11 @@ class Valley(Lesson):
         back, [skater] = self.try_again(run), self.arena.riders
         gaps = Gap(self.world, run, "gd"), Gap(self.world, runs.careful, "text", row=2.6)
         moving = eye.to(eye.from_side(skater.during(0.25 * run.steps, run.steps), self.flag, *gaps), 3)
-        ending = together(skater.feel("weary"), *(gap.measure() for gap in gaps))
+        ending = together(skater.feel("weary"), *(gap.measure(1, 90 + 90 * eye.hand) for gap in gaps))
         left, before = (each.clean_positions[-1, 0] for each in (run, runs.careful))
         key = "bold_result" if runs.gains_little else "bold_result_unseen"
-        self.say(key, moving, then(back, self.clock.run(run.steps, 3), ending), left=left, before=before)
+        riding = then(back, self.clock.run(run.steps, 3), ending)
+        self.say(key, moving, self.gauge.opened.to(0, 0.4), riding, left=left, before=before)
         self.hold(1.8)
 
     @deeper
@@ -285,7 +290,13 @@ class Valley(Lesson):
     def race(self) -> None:
         runs, eye, arena, finish = self.experiment, self.eye, self.arena, self.experiment.race_finish
         back, (plain, rolling) = self.try_again(runs.plain, runs.momentum, seconds=1.3), arena.riders
-        shot = eye.shot(plain.during(0, finish), rolling.during(0, finish), self.flag, turn=31, rise=25)
+        shot = eye.shot(
+            plain.during(0, finish),
+            rolling.during(0, finish),
+            self.flag,
+            turn=min(self.turn_for(rider, 31) for rider in arena.riders),
+            rise=25,
+        )
         self.between_sentences(
             back, self.tidy(then(eye.to(self.diagram.map, 0.7), eye.to(shot, 1.2)), self.gauge.appear())
         )
@@ -321,14 +332,17 @@ class Valley(Lesson):
                 plain.during(0, min(out, max(5, plain.act.exit_step - 2))),
                 rolling.during(0, finish),
                 self.flag,
-                turn=24,
+                turn=self.turn_for(rolling, 24),
                 rise=19,
             ),
             1.2,
         )
         self.say("rematch", moving, then(back, self.clock.run(out, 3.5)), lr=runs.reckless.rule.lr)
         staying = [plain.during(out, finish)] if plain.act.exit_step > out else []
-        moving = eye.to(eye.wide(rolling.during(0.4 * out, finish), *staying, self.flag, turn=40, rise=18), 2)
+        moving = eye.to(
+            eye.wide(rolling.during(0.4 * out, finish), *staying, self.flag, turn=self.turn_for(rolling, 40), rise=18),
+            2,
+        )
         ending = then(arena.race(finish, 1.9, first=finish), self.react(rolling, finish))
         self.say("survives" if runs.survives else f"rematch_{runs.reckless_momentum.outcome}", moving, ending)
 

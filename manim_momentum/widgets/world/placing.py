@@ -21,7 +21,7 @@ _LOOKS_APART, _GLIDE, _CROSSING = 0.3, 0.6, 1.3
 """Seconds: between two looks at what is to come, for a move to a new place, and for a line to pass under words."""
 _STEADY = 0.9
 _ROOMY, _TOUCHING = 0.09, -0.03
-"""A new place has this much space around it. An old one is kept until something touches it."""
+"""A new place should have this much space around it. An old one is kept until something touches it."""
 _Moment = tuple[Clutter, Footprints]
 
 
@@ -61,7 +61,7 @@ def _survey(
             riders = {}
             continue
         before, riders = riders, {part: box for part in parts if isinstance(part, Runner) and (box := box_of(part))}
-        swept = [box.union(before.get(rider, box)) for rider, box in riders.items()]
+        swept = [box.toward(before.get(rider, box), share) for rider, box in riders.items() for share in (0, 0.3, 0.6)]
         fixed = (clutter_of(part) for part in parts if not isinstance(part, Movable | Axes | Runner))
         clutter[time] = Clutter.joining([*fixed, Clutter(boxes=np.reshape(swept, (-1, 4)))])
         for part in parts:
@@ -90,7 +90,7 @@ def _best_spot(words: Movable, moments: list[_Moment]) -> Array:
     order, costs = drawbacks.argsort(kind="stable"), np.zeros(0)
     for some in np.array_split(order, len(order) // 24 + 1):  # the best few are nearly always enough
         crowding = sum(_crowding(words, footprints(spots[some]), clutter) for clutter, footprints in moments)
-        costs = np.r_[costs, drawbacks[some] + 20 * crowding]
+        costs = np.r_[costs, drawbacks[some] + crowding / len(moments)]
         if not np.all(crowding):
             break
     return spots[order[costs.argmin()]]
@@ -98,7 +98,8 @@ def _best_spot(words: Movable, moments: list[_Moment]) -> Array:
 
 def _crowding(words: Movable, boxes: Array, clutter: Clutter) -> Array:
     gaps = clutter.gaps(boxes, with_strays=not words.is_at_the_edge)
-    return np.sqrt((gaps < _ROOMY).sum(axis=1)) + 3 * (gaps < -0.1).any(axis=1)
+    nearest = gaps.min(axis=1, initial=1)
+    return 0.5 * (nearest < _ROOMY) + 100 * np.sqrt((gaps < 0).sum(axis=1)) + 300 * (nearest < -0.1)
 
 
 def _may_stay(words: Movable, spot: Array, moments: list[_Moment]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from manim_momentum.drawing.box import FRAME
 from manim_momentum.drawing.marks import Mark, Stroke
 from manim_momentum.drawing.polyline import split
 from manim_momentum.drawing.shapes import LINE
@@ -32,10 +33,6 @@ class Contour(Thing):
 
     def draw(self) -> Iterable[Mark]:
         landscape, view, points = self.world.landscape, self.world.view, self.extent()
-        return [
-            Stroke(
-                split(view.project(points), landscape.holds(points) & landscape.sightlines(view).sees(points)),
-                "text",
-                LINE,
-            )
-        ]
+        places, is_clear = view.project(points), FRAME._replace(bottom=self.world.camera.room.bottom - 0.3).contains
+        seen = landscape.holds(points) & landscape.sightlines(view).sees(points) & is_clear(places)
+        return [Stroke(split(places, seen), "text", LINE)]

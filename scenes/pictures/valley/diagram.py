@@ -60,10 +60,13 @@ class StepDiagram:
             for row, note in enumerate(notes)
         ]
         self._way = partial(mirrored, run.start)
-        self.names = (
+        self.names: tuple[Tag, ...] = (
             Tag(self.second.kept, say("what_it_keeps"), at=0.5, toward=self._way(-20)),
             Tag(self.second.push, say("the_push"), at=0.5, toward=self._way(215)),
         )
+        if not run.rule.gamma:  # nothing is kept, so the move lies on the push
+            self.names = self.names[1:]
+            self.second.move.thickness *= 0.4
         self._move_name = Tag(self.second.move, say("next_move"), at=1, toward=self._way(150))
         self._across: list[Thing] = []
         self._along = [Parts(Step(rider, step), 0, self._lane) for step in range(3)]
@@ -89,8 +92,8 @@ class StepDiagram:
         second = self.second
         second.push.enter()
         second.move.enter()
-        kept, push, move = (name.appear() for name in (*self.names, self._move_name))
-        return then(together(kept, second.feel(1)), pause(0.4), second.join(1), push, second.move.grow(0.7), move)
+        *kept, push, move = (name.appear() for name in (*self.names, self._move_name))
+        return then(together(*kept, second.feel(1)), pause(0.4), second.join(1), push, second.move.grow(0.7), move)
 
     def cancel_across(self) -> Animation:
         parts = Parts(self.second, 1, self.second.here[0] - 1.1 * self.rider.run.velocities[1, 0])

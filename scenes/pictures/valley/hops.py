@@ -6,7 +6,7 @@ from manim import Animation
 from manim_momentum.drawing.figures.solids import normalized
 from manim_momentum.widgets import Arrow, Bracket, Formula, Runner, Span, Tag, World, after, then, together
 from manim_momentum.widgets.world.valley import coefficient, loss_formula
-from manim_momentum.words.numbers import rounded
+from manim_momentum.words.numbers import number
 from manim_momentum.words.theme import Color
 from optim.trajectory import Trajectory
 
@@ -90,7 +90,7 @@ class Gap(Bracket):
     def __init__(self, world: World, run: Trajectory, color: Color, row: float = 1) -> None:
         beside = 0.24 * row * world.rider_size * world.landscape.unit * world.camera.toward_viewer(90)
         super().__init__(world, np.array([run.end[0], 0]) + beside, beside, color)
-        self._length = rounded(abs(run.clean_positions[-1, 0]))
+        self._length = number(abs(run.clean_positions[-1, 0]))
 
-    def measure(self) -> Animation:
-        return Tag(self, self._length, at=0.5, toward=-90).with_subject(0.6)
+    def measure(self, at: float = 0.5, toward: float = -90) -> Animation:
+        return Tag(self, self._length, at=at, toward=toward).with_subject(0.6)

@@ -56,9 +56,9 @@ class Valley(Lesson):
         back = arena.restart(*arena.line_up(*runs), ghosts=ghosts and not self.follows_a_gap, seconds=seconds)
         return self.tidy(then(together(cleared, back), self.gauge.to(runs[0].rule.lr, 0.3)))
 
-    def turn_for(self, rider: Runner, usual: float) -> float:
-        """From further round, the camera would see one who flies out only over the wall."""
-        return 14 if rider.act.exit_step < rider.run.steps else usual
+    def turn_for(self, usual: float) -> float:
+        """From further round, the camera would see a race that all fly out of only over the wall."""
+        return 14 if all(rider.act.exit_step < rider.run.steps for rider in self.arena.riders) else usual
 
     @beat
     def opening(self) -> None:
@@ -290,13 +290,7 @@ class Valley(Lesson):
     def race(self) -> None:
         runs, eye, arena, finish = self.experiment, self.eye, self.arena, self.experiment.race_finish
         back, (plain, rolling) = self.try_again(runs.plain, runs.momentum, seconds=1.3), arena.riders
-        shot = eye.shot(
-            plain.during(0, finish),
-            rolling.during(0, finish),
-            self.flag,
-            turn=min(self.turn_for(rider, 31) for rider in arena.riders),
-            rise=25,
-        )
+        shot = eye.shot(plain.during(0, finish), rolling.during(0, finish), self.flag, turn=self.turn_for(31), rise=25)
         self.between_sentences(
             back, self.tidy(then(eye.to(self.diagram.map, 0.7), eye.to(shot, 1.2)), self.gauge.appear())
         )
@@ -316,33 +310,28 @@ class Valley(Lesson):
         reactions = (on(rider.tint, self.react(rider, finish)) for rider in arena.riders)
         self.say("race_result", eye.to(arena.finish_shot(finish), 2), *reactions, **said)
         late = [rider.during(0.1 * finish, finish) for rider in arena.riders if rider.act.exit_step > finish]
-        room = eye.room.inset(4, 0, 1.6) if self.start[0] > 0 else eye.room.inset(1.6, 0, 4)
-        self.trails = [rider.trail.extent() for rider in arena.riders]
-        self.paths = eye.from_above(*self.trails, *late, self.flag, room=room)
+        self.paths = [plain.trail.extent(), rolling.trail.extent(), *late, self.flag.extent()]
+        self.map_room = eye.room.inset(4, 0, 1.6) if self.start[0] > 0 else eye.room.inset(1.6, 0, 4)
         if runs.swing:
-            self.say(f"swing_{runs.swing}", eye.to(self.paths, 1.6), rolling.feel(None), after(1.3, self.axes.appear()))
+            rising = eye.to(eye.from_above(*self.paths, room=self.map_room), 1.6)
+            self.say(f"swing_{runs.swing}", rising, rolling.feel(None), after(1.3, self.axes.appear()))
             self.hold(0.9)
         if runs.top_speeds:
             self.compare_moves(plain, rolling)
+        self.rematch()
+
+    def rematch(self) -> None:
+        runs, eye, arena = self.experiment, self.eye, self.arena
         back, (plain, rolling) = self.try_again(runs.reckless, runs.reckless_momentum, seconds=0.6), arena.riders
         finish = runs.finish(runs.reckless_momentum)
         out = min(plain.last_seen, finish)
-        moving = eye.to(
-            eye.shot(
-                plain.during(0, min(out, max(5, plain.act.exit_step - 2))),
-                rolling.during(0, finish),
-                self.flag,
-                turn=self.turn_for(rolling, 24),
-                rise=19,
-            ),
-            1.2,
-        )
+        held = max(5, plain.act.exit_step - 2) if runs.crawls else plain.act.exit_step  # later hops come nearer
+        rides = plain.during(0, min(out, held)), rolling.during(0, finish)
+        moving = eye.to(eye.shot(*rides, self.flag, turn=self.turn_for(24), rise=19), 1.2)
         self.say("rematch", moving, then(back, self.clock.run(out, 3.5)), lr=runs.reckless.rule.lr)
         staying = [plain.during(out, finish)] if plain.act.exit_step > out else []
-        moving = eye.to(
-            eye.wide(rolling.during(0.4 * out, finish), *staying, self.flag, turn=self.turn_for(rolling, 40), rise=18),
-            2,
-        )
+        shot = eye.wide(rolling.during(0.4 * out, finish), *staying, self.flag, turn=self.turn_for(40), rise=18)
+        moving = eye.to(shot, 2)
         ending = then(arena.race(finish, 1.9, first=finish), self.react(rolling, finish))
         self.say("survives" if runs.survives else f"rematch_{runs.reckless_momentum.outcome}", moving, ending)
 
@@ -378,9 +367,10 @@ class Valley(Lesson):
         ]
         drawing = together(arena.race(finish, 2.4, first=3), *(rule.appear() for rule in rules))
         ending = together(*(self.react(rider, finish) for rider in arena.riders))
-        shot, rides = self.paths, [rider.during(0, min(finish, rider.act.exit_step)) for rider in arena.riders]
-        if not eye.clears(shot, [rule.words.box.grown(0.2) for rule in rules], *self.trails, *rides):
-            shot = eye.from_above(*self.trails, *rides, self.flag, room=eye.room.inset(bottom=1.2, top=1.6))
+        rooms = self.map_room, self.map_room.inset(top=1.5), eye.room.inset(bottom=1.2, top=1.5)
+        for shot in (eye.from_above(*self.paths, room=room) for room in rooms):
+            if eye.clears(shot, [rule.words.box.grown(0.15) for rule in rules], *self.paths):
+                break
         moving = together(self.tidy(self.gauge.opened.to(0, 0.3)), eye.to(shot, 1.2))
         self.conclude("takeaway" if runs.momentum_helps else "takeaway_limits", moving, then(back, drawing, ending))
         self.hold(1.3)

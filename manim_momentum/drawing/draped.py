@@ -17,14 +17,15 @@ MOST_SEGMENTS, MOST_DOTS = 400, 120
 
 
 class Draped:
-    """Straight in (x, y) between its rows."""
+    """Straight in (x, y) between its rows. The first are exact and dotted, and the rest of a long path thinned."""
 
     def __init__(self, landscape: Landscape, rows: Array, has_dots: bool = True) -> None:
-        self.landscape, self.rows, self._has_dots = landscape, rows, has_dots and len(rows) <= MOST_DOTS
+        self.landscape, self.rows, self._has_dots = landscape, rows, has_dots
 
     @cached_property
     def _close_points(self) -> tuple[Array, Array]:
-        kept, unit = thin(self.rows, MOST_SEGMENTS), self.landscape.unit
+        kept = np.union1d(np.arange(min(len(self.rows), MOST_DOTS)), thin(self.rows, MOST_SEGMENTS))
+        unit = self.landscape.unit
         length = np.linalg.norm(np.diff(self.rows[kept] / unit, axis=0), axis=-1).clip(max=4).sum()
         points, rows = subdivide(self.rows[kept] / unit, max(0.025, length / 1500))
         return self.landscape.lift(points * unit), np.interp(rows, np.arange(len(kept)), kept)
@@ -41,4 +42,5 @@ class Draped:
         places = view.project(points)
         yield Stroke(split(places, seen), color, width, alpha, fine=True)
         if self._has_dots:
-            yield Dots(places[:-1][seen[:-1] & (rows % 1 == 0)].tolist(), 0.025 + 0.75 * width, color, alpha)
+            dotted = seen[:-1] & (rows % 1 == 0) & (rows < MOST_DOTS)
+            yield Dots(places[:-1][dotted].tolist(), 0.025 + 0.75 * width, color, alpha)

@@ -38,7 +38,7 @@ def reports(direct):
     class Planted(InAWorld):
         def construct(self):
             direct(self)
-            self.wait(1.5)
+            self.wait(2)
 
     return [problem.message for problem in check_layout(Film(Planted))]
 

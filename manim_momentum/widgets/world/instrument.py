@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
-from manim_momentum.drawing.box import SAFE, Box
+from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.draped import Draped
 from manim_momentum.drawing.marks import Mark, Panel
 from manim_momentum.drawing.shapes import BOLD
 from manim_momentum.widgets.widget import GROUND, MARKERS, PATHS, Widget
+from manim_momentum.widgets.world.badge import Badge
 from manim_momentum.widgets.world.tag import plate
 from manim_momentum.widgets.world.world import Overlay, Thing, World
 from manim_momentum.words.phrase import Phrase
@@ -61,7 +62,7 @@ class LiveTrail(Thing):
         return path.marks(self.world.view, len(path.rows) - 1, self.tint, 0.8 * BOLD, self.light.value)
 
 
-class Reading(Overlay):
+class Reading(Badge):
     """A line at the top left, which follows the dials that its function reads."""
 
     def __init__(self, world: World, text: Callable[[], Phrase]) -> None:
@@ -70,5 +71,5 @@ class Reading(Overlay):
         self.marks()  # so that a missing glyph is known before any frame is drawn
 
     def draw(self) -> Iterable[Mark]:
-        words = self.letter(self._text(), SAFE.inset(top=0.07).at(0, 1), (0, 1), 0.38, room=3.6)
+        words = self.letter(self._text(), self.corner(0), (0, 1), 0.38, room=3.6)
         return [plate(words.box), words]

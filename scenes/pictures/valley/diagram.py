@@ -62,11 +62,12 @@ class StepDiagram:
         self._way = partial(mirrored, run.start)
         self.names: tuple[Tag, ...] = (
             Tag(self.second.kept, say("what_it_keeps"), at=0.5, toward=self._way(-20)),
-            Tag(self.second.push, say("the_push"), at=0.5, toward=self._way(215)),
+            Tag(self.second.push, say("the_push"), at=0.5, toward=self._way(215) if run.start[1] > 0 else -90),
         )
         if not run.rule.gamma:  # nothing is kept, so the move lies on the push
             self.names = self.names[1:]
-            self.second.move.thickness *= 0.4
+            self.second.push.thickness *= 1.8
+            self.second.move.thickness *= 0.6
         self._move_name = Tag(self.second.move, say("next_move"), at=1, toward=self._way(150))
         self._across: list[Thing] = []
         self._along = [Parts(Step(rider, step), 0, self._lane) for step in range(3)]

@@ -12,12 +12,15 @@ from manim_momentum.scenes.pictures.valley.lanes import lanes_of
 from manim_momentum.scenes.pictures.valley.probe import Probe
 from manim_momentum.widgets import (
     Arena,
+    Arrow,
     Axes,
     Formula,
     Gauge,
     LevelArrow,
+    LevelSum,
     Line,
     Runner,
+    Spot,
     Tag,
     after,
     on,
@@ -82,7 +85,7 @@ class Valley(Lesson):
         probe, [skater] = Probe(world, start), self.arena.line_up(runs.careful)
         back = self.tidy(self.arena.clear(), self.arena.restart(skater))
         moving = eye.to(eye.wide(skater.at(0), start * (1, -1.3), self.flag, turn=21, rise=15), 1.6)
-        self.say("place", moving, then(back, probe.measure(1.4), pause(0.9), probe.to((0.7, -0.7), 1.4)))
+        self.say("place", moving, then(back, probe.measure(1.2), pause(0.6), probe.to((0.7, -0.7), 1.2)))
         climbing = together(probe.unmeasure(), probe.to((1, -1.25), 0.9))
         self.say("height", then(climbing, probe.raise_loss(1.1), pause(0.4), probe.to((1, -0.9), 1)))
         loss = Formula(world, loss_formula(runs.settings.curvatures), eye.room.at(1, 0.02), (1, 0), room=4.4)
@@ -93,11 +96,10 @@ class Valley(Lesson):
         )
         steep = together(self.arena.clear(loss), Tag(across, say("steep"), at=0.3, toward=0).with_subject())
         moving = eye.to(
-            eye.shot(along, skater, self.flag, turn=84, rise=26, room=eye.room.inset(bottom=0.5, right=4.4), fill=0.95),
+            eye.shot(along, skater, self.flag, turn=84, rise=38, room=eye.room.inset(bottom=0.5, right=4.4), fill=0.95),
             1.8,
         )
         self.say("shape", steep, on("along", moving, after(0.5, Tag(along, say("gentle"), at=0.6).with_subject())))
-        self.hold(0.7)
 
     @beat
     def from_above(self) -> None:
@@ -132,7 +134,7 @@ class Valley(Lesson):
         self.say("kicks", cleared, moving, then(pause(0.4), name.with_subject(1.3), hop))
         notes = {"θ": say("position"), "η": say("step_size"), "∇f(θ)": say("slope_of_loss")}
         self.say("rule", then(rule.gather(name), rule.explain(notes), pause(0.6)))
-        self.hold(1.4)
+        self.hold(0.8)
         self.aim(skater, push, rule)
         calm, slow = min(8, run.steps), min(14, run.steps)
         shown = together(arena.clear(self.axes), skater.appear(0.3), arena.counter.appear(), self.gauge.appear())
@@ -152,7 +154,7 @@ class Valley(Lesson):
             steps=run.steps,
             left=run.clean_positions[-1, 0],
         )
-        self.hold(0.9)
+        self.hold(0.4)
 
     def aim(self, skater: Runner, push: LevelArrow, rule: Formula) -> None:
         """On the map: the two parts of the slope, and where they aim the first push."""
@@ -175,31 +177,30 @@ class Valley(Lesson):
     @beat
     def bolder(self) -> None:
         runs, eye, clock, arena = self.experiment, self.eye, self.clock, self.arena
-        back, [skater], run = self.try_again(runs.bold, ghosts=True), arena.riders, runs.bold
-        moving = eye.to(eye.wide(skater.during(0, 20), self.flag, turn=33, rise=24), 1.2)
-        hops = then(back, clock.run(min(3, run.steps), 1.5), clock.run(min(20, run.steps), 2.2), skater.feel("weary"))
-        self.say("bold", self.gauge.opened.to(1, 0.4), moving, hops, lr=run.rule.lr)
-        back, [skater], run = self.try_again(runs.edge, ghosts=True), arena.riders, runs.edge
-        mirror = Mirror(self.world, run, runs.settings.curvatures)
-        hop, room = skater.during(0, 1), eye.room.inset(top=0.5)
+        back, [skater], run = self.try_again(runs.edge), arena.riders, runs.edge
+        mirror, bounces = Mirror(self.world, run, runs.settings.curvatures), min(3, run.steps)
+        hops, room = skater.during(0, bounces), eye.room.inset(top=0.5)
         if runs.crawls:
-            moving = eye.to(eye.from_end(hop, run.start * (0.8, 0), room=room), 1.4)
+            moving = eye.to(eye.from_end(hops, run.start * (0.8, 0), room=room), 1.8)
         else:  # from the end, a hop that also goes far along would not seem to land at the mirror image
-            shot = eye.from_above(hop, run.start * (1, -1), self.flag, room=room.inset(top=0.4))
-            moving = together(eye.to(shot, 1.4), after(1, self.axes.appear()))
-        self.say(
-            "edge", moving, then(back, mirror.measure(), pause(0.3), clock.run(1, 1.8), pause(1.1)), lr=run.rule.lr
-        )
+            above = eye.from_above(hops, run.start * (1, -1), self.flag, room=room.inset(top=0.4))
+            moving = together(eye.to(above, 1.8), after(1.4, self.axes.appear()))
+        self.say("why_not_bolder", self.gauge.opened.to(1, 0.4), moving, back)
+        bouncing = then(mirror.measure(), clock.run(1, 1.6), pause(0.4), clock.run(bounces, 1.9))
+        self.say("edge", bouncing, lr=run.rule.lr)
         if runs.crawls:
             cleared = arena.clear(arena.counter, self.gauge, mirror.across_hop)
-            tilting = eye.to(eye.shot(*mirror.arrows, turn=0, rise=52, room=eye.room.inset(0.7, 0.6, 0.7)), 1.4)
-            self.say("edge_crawls", cleared, tilting, after(0.6, self.world.spotlight(*mirror.arrows), mirror.split()))
-            self.hold(1.5)
+            turning = eye.to(
+                eye.shot(*mirror.arrows, skater.at(bounces), turn=38, rise=34, room=room.inset(top=1)), 1.6
+            )
+            splitting = after(1, self.world.spotlight(*mirror.arrows), mirror.split())
+            self.say("edge_crawls", cleared, turning, splitting)
+            self.hold(1.1)
         self.fly_out(mirror)
 
     def fly_out(self, mirror: Mirror) -> None:
         runs, eye, clock = self.experiment, self.eye, self.clock
-        back, [skater], run = self.try_again(runs.reckless, ghosts=True), self.arena.riders, runs.reckless
+        back, [skater], run = self.try_again(runs.reckless, ghosts=not runs.crawls), self.arena.riders, runs.reckless
         hops = int(min(skater.act.exit_step, run.steps, 9))
         floor = run.start * (min(0.8, run.at(skater.last_seen)[0] / run.start[0] + 0.15), 0)
         near, far = (
@@ -213,18 +214,21 @@ class Valley(Lesson):
             self.say("reckless_flies", clock.run(skater.last_seen, 2.6), capped)
         else:
             self.say("reckless_grows", skater.feel("shrug"), capped)
-        self.hold(0.8)
+        self.hold(0.4)
 
     @deeper(part_of="bolder")
     def gain(self) -> None:
         runs, eye, run = self.experiment, self.eye, self.experiment.bold
         back, [skater] = self.try_again(run), self.arena.riders
+        moving = eye.to(eye.wide(skater.during(0, 20), self.flag, turn=33, rise=24), 1.2)
+        hops = then(back, self.clock.run(min(3, run.steps), 1.5), self.clock.run(min(20, run.steps), 2.2))
+        self.say("bold", moving, hops, lr=run.rule.lr)
         gaps = Gap(self.world, run, "gd"), Gap(self.world, runs.careful, "text", row=2.6)
         moving = eye.to(eye.from_side(skater.during(0.25 * run.steps, run.steps), self.flag, *gaps), 3)
         ending = together(skater.feel("weary"), *(gap.measure(1, 90 + 90 * eye.hand) for gap in gaps))
         left, before = (each.clean_positions[-1, 0] for each in (run, runs.careful))
         key = "bold_result" if runs.gains_little else "bold_result_unseen"
-        riding = then(back, self.clock.run(run.steps, 3), ending)
+        riding = then(self.clock.run(run.steps, 3), ending)
         self.say(key, moving, self.gauge.opened.to(0, 0.4), riding, left=left, before=before)
         self.hold(1.8)
 
@@ -270,6 +274,7 @@ class Valley(Lesson):
         self.say("adds", skater.feel("peer"), diagram.add_push())
         if runs.second_step_fights:
             self.say("fight", skater.feel(None), diagram.cancel_across())
+            self.hold(0.8)
         self.say("agree" if runs.second_step_agrees else "along_parts", skater.feel(None), diagram.add_along())
         self.say("again" if runs.gathers_speed else "goes_on", diagram.third_step())
         rule = Formula(self.world, self.style.formula("momentum"))
@@ -277,7 +282,7 @@ class Valley(Lesson):
         if self.style.presentation.form == "outside":  # there v is no move, and the slope is no push
             notes = {"γv": say("what_it_keeps"), "∇f(θ)": say("the_slope")}
         cleared = diagram.make_room()
-        writing = then(rule.gather(*diagram.names, seconds=1.6), rule.explain(notes), pause(2.6))
+        writing = then(rule.gather(*diagram.names, seconds=1.6), rule.explain(notes), pause(2))
         self.say(
             "momentum_rule",
             cleared,
@@ -296,7 +301,7 @@ class Valley(Lesson):
         )
         ending = together(*(arena.greet(rider, runs.outcome_at(rider.run, finish)) for rider in arena.riders))
         key = "race" if runs.settings.gamma else "race_alike"
-        self.say(key, then(pause(0.3), arena.race(finish, 4.9, first=4), ending), lr=runs.plain.rule.lr)
+        self.say(key, then(pause(0.3), arena.race(finish, 4.4, first=4), ending), lr=runs.plain.rule.lr)
         self.mark_poster()
 
     @beat
@@ -308,32 +313,45 @@ class Valley(Lesson):
             for key, run in (("plain", plain.run), ("momentum", rolling.run))
         }
         reactions = (on(rider.tint, self.react(rider, finish)) for rider in arena.riders)
-        self.say("race_result", eye.to(arena.finish_shot(finish), 2), *reactions, **said)
         late = [rider.during(0.1 * finish, finish) for rider in arena.riders if rider.act.exit_step > finish]
-        self.paths = [plain.trail.extent(), rolling.trail.extent(), *late, self.flag.extent()]
-        self.map_room = eye.room.inset(4, 0, 1.6) if self.start[0] > 0 else eye.room.inset(1.6, 0, 4)
+        room = eye.room.inset(4, 0, 1.6) if self.start[0] > 0 else eye.room.inset(1.6, 0, 4)
+        paths = eye.from_above(*(rider.trail for rider in arena.riders), *late, self.flag, room=room)
+        self.say("race_result", after(1.8, eye.to(paths, 2.2)), *reactions, **said)
         if runs.swing:
-            rising = eye.to(eye.from_above(*self.paths, room=self.map_room), 1.6)
-            self.say(f"swing_{runs.swing}", rising, rolling.feel(None), after(1.3, self.axes.appear()))
-            self.hold(0.9)
+            self.say(f"swing_{runs.swing}", rolling.feel(None), self.axes.appear())
         if runs.top_speeds:
             self.compare_moves(plain, rolling)
         self.rematch()
 
     def rematch(self) -> None:
-        runs, eye, arena = self.experiment, self.eye, self.arena
-        back, (plain, rolling) = self.try_again(runs.reckless, runs.reckless_momentum, seconds=0.6), arena.riders
-        finish = runs.finish(runs.reckless_momentum)
-        out = min(plain.last_seen, finish)
-        held = max(5, plain.act.exit_step - 2) if runs.crawls else plain.act.exit_step  # later hops come nearer
-        rides = plain.during(0, min(out, held)), rolling.during(0, finish)
-        moving = eye.to(eye.shot(*rides, self.flag, turn=self.turn_for(24), rise=19), 1.2)
-        self.say("rematch", moving, then(back, self.clock.run(out, 3.5)), lr=runs.reckless.rule.lr)
-        staying = [plain.during(out, finish)] if plain.act.exit_step > out else []
-        shot = eye.wide(rolling.during(0.4 * out, finish), *staying, self.flag, turn=self.turn_for(40), rise=18)
-        moving = eye.to(shot, 2)
-        ending = then(arena.race(finish, 1.9, first=finish), self.react(rolling, finish))
-        self.say("survives" if runs.survives else f"rematch_{runs.reckless_momentum.outcome}", moving, ending)
+        runs, eye, arena, clock = self.experiment, self.eye, self.arena, self.clock
+        run = runs.reckless_momentum
+        back, [skater], finish = self.try_again(run, seconds=0.5), arena.riders, runs.finish(run)
+        if runs.cuts_push_short:
+            parts, rival = LevelSum.of_step(skater, 1), Spot(self.world, runs.reckless.positions[2], "gd")
+            room = eye.room.inset(0.8, 0.3, 0.8, 0.6)
+            shot = eye.shot(skater.during(0, 2), rival, parts.extent(), turn=0, rise=6, room=room)
+            warning = together(rival.appear(), Tag(rival, self.style.say("push_alone"), toward=60).appear())
+            self.say("rematch", eye.to(shot, 1.8), then(back, pause(0.9), clock.run(1, 1.3)), lr=run.rule.lr)
+            self.say("too_far", on("push", parts.feel(1.2)), after(1.8, warning))
+            kept = Tag(parts.kept, self.style.say("what_it_keeps"), at=1, toward=0)
+            self.say("cut_short", then(parts.coast(1), kept.appear(), parts.join(1.8), clock.run(2, 1.4), pause(0.4)))
+        else:
+            shot = eye.wide(skater.during(0, 2), turn=8, rise=16)
+            self.say("rematch", eye.to(shot, 1.8), then(back, pause(0.9), clock.run(min(2, finish), 2)), lr=run.rule.lr)
+        moving = eye.to(
+            eye.wide(
+                skater.during(0, finish),
+                self.flag,
+                turn=self.turn_for(31),
+                rise=22,
+                room=eye.room.inset(top=0.4),
+            ),
+            1.6,
+        )
+        ending = then(arena.race(finish, 2.6, first=finish), self.react(skater, finish))
+        cleared = arena.clear(arena.counter, self.gauge)
+        self.say("survives" if runs.survives else f"rematch_{run.outcome}", cleared, moving, ending)
 
     def compare_moves(self, plain: Runner, rolling: Runner) -> None:
         runs, eye = self.experiment, self.eye
@@ -341,11 +359,13 @@ class Valley(Lesson):
         moving = after(0.6, eye.to(shot, 2))
         leaving = together(plain.vanish(0.6), rolling.vanish(0.6), self.axes.vanish(), self.world.shade.to(0.5))
         self.say("along_only", leaving, moving, *(lane.flatten(2.2) for lane in lanes))
-        self.say("only_pushes", lanes[0].stand_up(2.4))
+        side = float(self.start[0] < 0)
+        key = Formula(self.world, self.style.say("bar_key"), eye.room.at(side, 0.05), (side, 0), 5, 0.32)
+        self.say("only_pushes", key.appear(), lanes[0].stand_up(2.4))
         self.say("builds", lanes[1].stand_up(3.4))
         slow, quick = (rounded(speed, trim=True) for speed in runs.top_speeds)
         self.say("top_speed", *(on(lane.tint, lane.measure()) for lane in lanes), plain=slow, momentum=quick)
-        self.hold(0.8)
+        self.hold(0.4)
 
     @deeper(part_of="verdict")
     def limit(self) -> None:
@@ -358,19 +378,20 @@ class Valley(Lesson):
 
     @beat
     def takeaway(self) -> None:
-        runs, eye, arena, finish = self.experiment, self.eye, self.arena, self.experiment.race_finish
-        back = self.try_again(runs.plain, runs.momentum, seconds=0.6)
-        side = float(self.start[0] < 0)
-        rules = [
-            Formula.of_rider(rider, eye.room.at(side, height), (side, 0.5))
-            for rider, height in zip(arena.riders, (0.83, 0.1), strict=True)
-        ]
-        drawing = together(arena.race(finish, 2.4, first=3), *(rule.appear() for rule in rules))
-        ending = together(*(self.react(rider, finish) for rider in arena.riders))
-        rooms = self.map_room, self.map_room.inset(top=1.5), eye.room.inset(bottom=1.2, top=1.5)
-        for shot in (eye.from_above(*self.paths, room=room) for room in rooms):
-            if eye.clears(shot, [rule.words.box.grown(0.15) for rule in rules], *self.paths):
-                break
-        moving = together(self.tidy(self.gauge.opened.to(0, 0.3)), eye.to(shot, 1.2))
-        self.conclude("takeaway" if runs.momentum_helps else "takeaway_limits", moving, then(back, drawing, ending))
-        self.hold(1.3)
+        runs, eye, arena, start = self.experiment, self.eye, self.arena, self.start
+        cleared = self.tidy(arena.clear(), *(rider.trail.light.to(0.3, 0.8) for rider in arena.riders))
+        across, along = (
+            Line(self.world, start * (1, 1.3), start * (1, -1.3), "across"),
+            Arrow(self.world, start * (1, 0), (0, 0), "along"),
+        )
+        rule = Formula(self.world, self.style.formula("momentum"), eye.room.at(0.5, 1), (0.5, 1), size=0.48)
+        shot = eye.wide(across, *arena.riders, self.flag, turn=31, rise=22, room=eye.room.inset(top=1))
+        steep, gentle = (
+            Tag(line, self.style.say(key), at=0.5, toward=0)
+            for line, key in ((across, "limits_step"), (along, "gathers"))
+        )
+        lit = on("across", steep.with_subject(1.2)), on("momentum", rule.appear())
+        is_helped = runs.momentum_helps
+        gaining = [on("along", gentle.with_subject(1.5), self.flag.wave(2))] if is_helped else []
+        self.conclude("takeaway" if is_helped else "takeaway_limits", cleared, eye.to(shot, 2.5), *lit, *gaining)
+        self.hold(0.8)

@@ -101,6 +101,12 @@ class ValleyExperiment(InValley[ValleySettings]):
         """Whether momentum arrives at the step size at which plain descent diverges."""
         return self.reckless_momentum.outcome is Outcome.ARRIVED
 
+    @property
+    def cuts_push_short(self) -> bool:
+        """Whether what it keeps there clearly shortens its second push, which is mostly across."""
+        run = self.reckless_momentum
+        return self.crawls and run.steps >= 2 and bool(run.carried[1, 1] / run.pushes[1, 1] < -0.2)
+
     @cached_property
     def daring_momentum(self) -> Trajectory:
         """Three quarters of the way from plain descent's limit to its own."""

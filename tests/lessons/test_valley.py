@@ -105,7 +105,10 @@ CLAIMS = {
         lambda s: s.careful.outcome == "moving", lambda s: s.careful.distances[-1] > 0.02, **CAREFUL_END
     ),
     "careful_arrived": when(lambda s: s.careful.outcome == "arrived", **CAREFUL_END),
-    "bold": always(lambda s: s.bold.travel_across > s.careful.travel_across, lr=lambda s: s.bold.lr),
+    "bold": always(
+        lambda s: s.bold.travel_across > s.careful.travel_across and not s.bold.diverges, lr=lambda s: s.bold.lr
+    ),
+    "why_not_bolder": NO_FACT,
     "edge": always(lambda s: s.edge.y[1:] == approx(-s.edge.y[:-1]), lr=lambda s: s.edge.lr),
     "edge_crawls": when(lambda s: s.crawl < 0.25),
     "reckless": always(lambda s: (np.diff(abs(s.reckless.y)) > 0).all(), lr=lambda s: s.reckless.lr),
@@ -144,7 +147,12 @@ CLAIMS = {
         plain=lambda s: s.top_speeds[1],
     ),
     "rematch": always(lambda s: s.reckless.diverges, lr=lambda s: s.reckless.lr),
-    "survives": when(lambda s: s.rematch.outcome == "arrived", lambda s: np.ptp(np.sign(s.rematch.pushes[:, 1])) == 2),
+    "too_far": alongside("cut_short"),
+    "cut_short": when(
+        lambda s: s.crawl < 0.25 and s.steps >= 2 and s.gamma * s.rematch.moves[0, 1] / s.rematch.pushes[1, 1] < -0.2,
+        lambda s: (s.rematch.y[1] + s.rematch.pushes[1, 1]) / s.rematch.y[1] < -1,
+    ),
+    "survives": when(lambda s: s.rematch.outcome == "arrived"),
     "rematch_moving": when(lambda s: s.rematch.outcome == "moving"),
     "rematch_oscillating": when(lambda s: s.rematch.outcome == "oscillating"),
     "rematch_diverged": when(lambda s: s.rematch.diverges),

@@ -69,7 +69,7 @@ class Parts:
         self._out, self._cancelled = Dial(0), Dial(0)
         # Opposed arrows get a lane each, or one would hide the other.
         self._lane = (
-            0.035
+            0.08
             * (step.here - step.there)
             * (1 - self._mask)
             * ((step.coasted - step.here)[axis] * (step.there - step.coasted)[axis] < 0)

@@ -106,7 +106,7 @@ class StepDiagram:
             toward=self._way(-90),
         )
         self._across = [parts.kept, parts.push, left_over]
-        return then(parts.copy_out(1.1), pause(0.4), parts.cancel(1.3), left_over.appear(), pause(0.3))
+        return then(parts.copy_out(1.1), pause(1), parts.cancel(1.3), left_over.appear())
 
     def _total(self, step: int) -> Animation:
         """A bracket over a move's part along the valley, with what it is made of."""
@@ -122,7 +122,7 @@ class StepDiagram:
     def add_along(self) -> Animation:
         first, second, _ = self._along
         return then(
-            together(first.copy_out(0.8), *(thing.vanish() for thing in self._across)),
+            first.copy_out(0.8),
             self._total(0),
             second.copy_out(1.3),
             self._total(1),
@@ -132,7 +132,7 @@ class StepDiagram:
     def third_step(self) -> Animation:
         clock, third = self.rider.clock, self.third
         last = together(self._along[2].copy_out(1), clock.run(3, 1))
-        rolling = together(self._move_name.vanish(), clock.run(2, 1))
+        rolling = together(*(thing.vanish() for thing in (self._move_name, *self._across)), clock.run(2, 1))
         return then(rolling, third.kept.grow(0.5), third.push.grow(0.6), last, self._total(2), pause(0.8))
 
     def make_room(self) -> Animation:

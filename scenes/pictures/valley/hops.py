@@ -38,7 +38,10 @@ class Slopes:
         self.arrows, side = _parts(world, run), float(run.start[0] < 0)
         lines = [
             loss_formula(curvatures),
-            *(say(f"slope_{_WAYS[axis]}", curvature=coefficient(curvatures[axis])) for axis in (1, 0)),
+            *(
+                say(f"slope_{_WAYS[axis]}", curvature=coefficient(curvatures[axis]), here=run.gradients[0, axis])
+                for axis in (1, 0)
+            ),
         ]
         self.loss, across, along = (
             Formula(world, text, room.inset(0.15, 0, 0.15, 0.85 * row).at(side, 1), (side, 1), 4.4, 0.42)
@@ -47,7 +50,7 @@ class Slopes:
         self._slopes = along, across
 
     def reveal(self, axis: int) -> Animation:
-        return together(self.arrows[axis].grow(1.1), self._slopes[axis].derive(self.loss, 1.2))
+        return together(self.arrows[axis].grow(1.1), self._slopes[axis].appear(0.6))
 
 
 class Mirror:
@@ -72,14 +75,15 @@ class Mirror:
 
     def measure(self) -> Animation:
         first, second = (
-            Tag(half, self._world.style.formula("y"), toward=-90).with_subject(0.8) for half in self._halves
+            Tag(half, self._world.style.formula(text), at=0.5, toward=-90).with_subject(0.6)
+            for half, text in zip(self._halves, ("y", "−y"), strict=True)
         )
         return then(together(self.across_hop.appear(), first, self._plumb.grow(0.8)), second)
 
     def split(self) -> Animation:
         along, across = (
-            Tag(arrow, self._world.style.say(way), at=share, toward=-90)
-            for arrow, way, share in zip(self.arrows, _WAYS, (1, 0.5), strict=True)
+            Tag(arrow, self._world.style.say(way), at=0.5, toward=toward)
+            for arrow, way, toward in zip(self.arrows, _WAYS, (-40, -110), strict=True)
         )
         return then(across.with_subject(0.8), together(along.with_subject(0.5), after(0.2, self._along_hop.appear())))
 

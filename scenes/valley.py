@@ -360,7 +360,7 @@ class Valley(Lesson):
         leaving = together(plain.vanish(0.6), rolling.vanish(0.6), self.axes.vanish(), self.world.shade.to(0.5))
         self.say("along_only", leaving, moving, *(lane.flatten(2.2) for lane in lanes))
         side = float(self.start[0] < 0)
-        key = Formula(self.world, self.style.say("bar_key"), eye.room.at(side, 0.05), (side, 0), 5, 0.32)
+        key = Formula(self.world, self.style.say("bar_key"), eye.room.at(side, 0.05), (side, 0), 5, 0.38)
         self.say("only_pushes", key.appear(), lanes[0].stand_up(2.4))
         self.say("builds", lanes[1].stand_up(3.4))
         slow, quick = (rounded(speed, trim=True) for speed in runs.top_speeds)
@@ -379,7 +379,7 @@ class Valley(Lesson):
     @beat
     def takeaway(self) -> None:
         runs, eye, arena, start = self.experiment, self.eye, self.arena, self.start
-        cleared = self.tidy(arena.clear(), *(rider.trail.light.to(0.3, 0.8) for rider in arena.riders))
+        cleared = self.tidy(arena.clear(), *(rider.trail.fade_to_opacity(0.3, 0.8) for rider in arena.riders))
         across, along = (
             Line(self.world, start * (1, 1.3), start * (1, -1.3), "across"),
             Arrow(self.world, start * (1, 0), (0, 0), "along"),

@@ -1,5 +1,7 @@
 """Look before you leap: Nesterov takes the gradient where momentum is about to carry it."""
 
+from functools import partial
+
 import numpy as np
 from manim import Animation
 
@@ -37,7 +39,7 @@ from optim.experiments.nesterov import CALM_SHARE, NesterovExperiment
 from optim.outcome import Outcome
 from optim.trajectory import Trajectory
 
-_ROOMY_FIGURE = 2.6
+_ROOMY_FIGURE = 3.0
 """In a shot whose figures are this tall, the rows of arrows under them are well apart."""
 
 
@@ -286,14 +288,10 @@ class Nesterov(Lesson):
         coasted = Tag(parts.kept, self.style.formula("γv"), at=1, toward=20)
         self.explain_brake(parts, ghost, coasted, reading)
         along, across = (rounded(runs.effective_gamma(curvature), 2, trim=True) for curvature in (gentle, steep))
-        unbraked = Tag(
-            parts.kept,
-            say("momentum_keeps", gamma=runs.settings.gamma),
-            "momentum",
-            at=1,
-            toward=20,
-            avoid=[ghost.at(1), ghost.at(1) - (0, 0, ghost.at(1)[:, 2].min())],
-        )
+        on_wall = ghost.at(1)
+        on_flat = on_wall - (0, 0, on_wall[:, 2].min())
+        keeps = say("momentum_keeps", gamma=runs.settings.gamma)
+        unbraked = Tag(parts.kept, keeps, "momentum", at=1, toward=20, avoid=[on_wall, on_flat])
         self.say(
             "no_brake", coasted.vanish(), after(0.4, parts.kept.grow(1.2), unbraked.appear()), gamma=runs.settings.gamma
         )
@@ -351,8 +349,10 @@ class Nesterov(Lesson):
         back, [skater] = self.try_again(runs.bold_opening), arena.riders
         steps = range(1, int(min(skater.act.exit_step + 1, skater.run.steps)))
         figures = skater.during(0, steps.stop), *(ghost.at(1) for step in steps for ghost in ghosts_at(skater, step))
-        spread = max(_ROOMY_FIGURE / (self.world.rider_size * self.half_pipe(*figures)().scale), 1)
-        shot = self.half_pipe(*figures, *(LevelSum.of_step(skater, step, spread).extent() for step in steps), top=0.5)
+        # The ghosts climb so high that a level view of them would make all else tiny.
+        framed = partial(eye.shot, *figures, turn=0, rise=42, room=eye.room.inset(0.6, 0.15, 0.6, 0.2))
+        spread = max(_ROOMY_FIGURE / (self.world.rider_size * framed()().scale), 1)
+        shot = framed(*(LevelSum.of_step(skater, step, spread).extent() for step in steps))
         self.say(
             "bold",
             self.flag.vanish(),

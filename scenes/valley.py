@@ -165,7 +165,7 @@ class Valley(Lesson):
         )
         shot = eye.from_above(push, home, self.start * [(-0.72, 0), (1.15, 0)], room=eye.room.inset(top=0.25))
         rising = together(
-            rule.vanish(), skater.vanish(0.8), eye.to(shot, 1.5), after(1.1, self.axes.appear(), slopes.loss.appear())
+            rule.vanish(), skater.vanish(0.8), eye.to(shot, 1.5), after(1.1, self.axes.appear(), slopes.show())
         )
         parts = then(together(push.light.to(0.35), slopes.reveal(1)), pause(0.3), slopes.reveal(0), pause(0.6))
         self.say("slopes" if runs.slope_is_lopsided else "slopes_mixed", rising, after(1.5, parts))
@@ -195,7 +195,7 @@ class Valley(Lesson):
             )
             splitting = after(1, self.world.spotlight(*mirror.arrows), mirror.split())
             self.say("edge_crawls", cleared, turning, splitting)
-            self.hold(1.1)
+            self.hold(0.8)
         self.fly_out(mirror)
 
     def fly_out(self, mirror: Mirror) -> None:
@@ -301,7 +301,7 @@ class Valley(Lesson):
         )
         ending = together(*(arena.greet(rider, runs.outcome_at(rider.run, finish)) for rider in arena.riders))
         key = "race" if runs.settings.gamma else "race_alike"
-        self.say(key, then(pause(0.3), arena.race(finish, 4.4, first=4), ending), lr=runs.plain.rule.lr)
+        self.say(key, then(pause(0.3), arena.race(finish, 4.1, first=4), ending), lr=runs.plain.rule.lr)
         self.mark_poster()
 
     @beat
@@ -318,7 +318,8 @@ class Valley(Lesson):
         paths = eye.from_above(*(rider.trail for rider in arena.riders), *late, self.flag, room=room)
         self.say("race_result", after(1.8, eye.to(paths, 2.2)), *reactions, **said)
         if runs.swing:
-            self.say(f"swing_{runs.swing}", rolling.feel(None), self.axes.appear())
+            calm = together(*(rider.feel(None, 0.3) for rider in arena.riders), self.clock.rewind(0.6))
+            self.say(f"swing_{runs.swing}", self.axes.appear(), then(calm, arena.race(finish, 3.2, first=5)))
         if runs.top_speeds:
             self.compare_moves(plain, rolling)
         self.rematch()
@@ -335,7 +336,9 @@ class Valley(Lesson):
             self.say("rematch", eye.to(shot, 1.8), then(back, pause(0.9), clock.run(1, 1.3)), lr=run.rule.lr)
             self.say("too_far", on("push", parts.feel(1.2)), after(1.8, warning))
             kept = Tag(parts.kept, self.style.say("what_it_keeps"), at=1, toward=0)
-            self.say("cut_short", then(parts.coast(1), kept.appear(), parts.join(1.8), clock.run(2, 1.4), pause(0.4)))
+            left = Tag(parts.move, self.style.say("next_move"), at=1, toward=180)
+            cutting = then(parts.coast(1), kept.appear(), parts.join(1.8), together(left.appear(), clock.run(2, 1.4)))
+            self.say("cut_short", cutting)
         else:
             shot = eye.wide(skater.during(0, 2), turn=8, rise=16)
             self.say("rematch", eye.to(shot, 1.8), then(back, pause(0.9), clock.run(min(2, finish), 2)), lr=run.rule.lr)
@@ -349,7 +352,7 @@ class Valley(Lesson):
             ),
             1.6,
         )
-        ending = then(arena.race(finish, 2.6, first=finish), self.react(skater, finish))
+        ending = then(arena.race(finish, 2.2, first=finish), self.react(skater, finish))
         cleared = arena.clear(arena.counter, self.gauge)
         self.say("survives" if runs.survives else f"rematch_{run.outcome}", cleared, moving, ending)
 
@@ -382,13 +385,13 @@ class Valley(Lesson):
         cleared = self.tidy(arena.clear(), *(rider.trail.fade_to_opacity(0.3, 0.8) for rider in arena.riders))
         across, along = (
             Line(self.world, start * (1, 1.3), start * (1, -1.3), "across"),
-            Arrow(self.world, start * (1, 0), (0, 0), "along"),
+            Arrow(self.world, start * (1, 0), start * (0.25, 0), "along"),
         )
         rule = Formula(self.world, self.style.formula("momentum"), eye.room.at(0.5, 1), (0.5, 1), size=0.48)
         shot = eye.wide(across, *arena.riders, self.flag, turn=31, rise=22, room=eye.room.inset(top=1))
         steep, gentle = (
-            Tag(line, self.style.say(key), at=0.5, toward=0)
-            for line, key in ((across, "limits_step"), (along, "gathers"))
+            Tag(line, self.style.say(key), at=share, toward=-20)
+            for line, key, share in ((across, "limits_step", 0.92), (along, "gathers", 0.7))
         )
         lit = on("across", steep.with_subject(1.2)), on("momentum", rule.appear())
         is_helped = runs.momentum_helps

@@ -217,5 +217,5 @@ def test_in_a_decoded_frame_the_wheels_are_at_the_projected_iterate(run, step, t
     hubs = np.column_stack([columns, rows])[rows > rows.max() - 60] + 0.5
     between_wheels = (hubs[hubs[:, 0].argmin()] + hubs[hubs[:, 0].argmax()]) / 2
     radius = 0.028 * SIZE * views[0].scale * 90
-    assert between_wheels + (0, radius) == pytest.approx(places[step], abs=radius)
+    assert np.add(between_wheels, (0, radius)) == pytest.approx(places[step], abs=radius)
     assert min(math.dist(places[step], places[step + by]) for by in (-1, 1)) > 2 * radius

@@ -134,7 +134,7 @@ class Camera:
 
         Other riders are followed too, and anything else is held where it is.
         """
-        riders = [rider, *(each for each in others if isinstance(each, Moving))]
+        riders = [each for each in (rider, *others) if isinstance(each, Moving)]
         still = [each for each in others if not isinstance(each, Moving)]
 
         def view_of(hulls: list[Array]) -> View:

@@ -14,11 +14,9 @@ from manim_momentum.drawing.marks import Mark
 from manim_momentum.drawing.shapes import THIN, line
 from manim_momentum.widgets.dial import Dial, phase
 from manim_momentum.widgets.direction import then, together
-from manim_momentum.widgets.looks import look_of
 from manim_momentum.widgets.tracking import tracked
 from manim_momentum.widgets.widget import WORDS
 from manim_momentum.widgets.world.movable import Floating
-from manim_momentum.widgets.world.runner import Runner
 from manim_momentum.widgets.world.tag import Tag, plate
 from manim_momentum.widgets.world.world import World
 from manim_momentum.words.phrase import Phrase, Span
@@ -87,12 +85,6 @@ class Formula(Floating):
 
     def _spans(self) -> list[int]:
         return list(self.words.text.page.outlines)
-
-    @classmethod
-    def of_rider(cls, rider: Runner, place: Point, anchor: Point) -> "Formula":
-        """Its method's name and rule."""
-        name = look_of(rider.run).title.colored(str(rider.tint))
-        return cls(rider.world, name + "   " + rider.style.formula(rider.run.method), place, anchor, size=0.37)
 
     def _arrive(self, offers: Callable[[], Iterable[Offer]], seconds: float) -> Animation:
         self._offers = offers

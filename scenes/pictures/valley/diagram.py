@@ -43,9 +43,8 @@ class StepDiagram:
         self.factor = max(round(_SHAPE * width / length), 1)
         room = camera.room.inset(1.2 * (run.start[0] < 0) + 0.3, 0, 1.2 * (run.start[0] > 0) + 0.3, 1.25)
         heads = self.world.landscape.lift(run.positions[1:4]) + np.array([0, 0, self.world.rider_size])
-        self.map, self._stretched = (
-            camera.from_above(*seen, heads, room=room, stretch=each) for each in (1, self.factor)
-        )
+        self._stretched = camera.from_above(*seen, heads, room=room, stretch=self.factor)
+        self.map = camera.from_above(*seen, heads, (0, 0), room=room) if self.factor > 1 else self._stretched
         top = points[:, 1].max() * self.world.landscape.unit[1]
         self._lane, self._row = (
             top + 0.075 * width * self.world.landscape.unit[1],

@@ -4,7 +4,7 @@ import numpy as np
 from manim import Animation
 
 from manim_momentum.drawing.figures.solids import normalized
-from manim_momentum.widgets import Arrow, Bracket, Formula, Runner, Span, Tag, World, after, then, together
+from manim_momentum.widgets import Arrow, Bracket, Formula, Runner, Span, Spot, Tag, World, after, then, together
 from manim_momentum.widgets.world.valley import coefficient, loss_formula
 from manim_momentum.words.numbers import number
 from manim_momentum.words.theme import Color
@@ -43,11 +43,21 @@ class Slopes:
                 for axis in (1, 0)
             ),
         ]
-        self.loss, across, along = (
+        self._loss, across, along = (
             Formula(world, text, room.inset(0.15, 0, 0.15, 0.85 * row).at(side, 1), (side, 1), 4.4, 0.42)
             for row, text in enumerate(lines)
         )
         self._slopes = along, across
+        self._spot = Spot(world, run.start, "gd")
+        self._place = Tag(
+            self._spot,
+            world.style.formula("(along, across)", along=run.start[0], across=run.start[1]),
+            toward=180 * (1 - side),
+        )
+
+    def show(self) -> Animation:
+        """The loss, and the place at which its slope is taken."""
+        return together(self._loss.appear(), self._spot.appear(), self._place.appear())
 
     def reveal(self, axis: int) -> Animation:
         return together(self.arrows[axis].grow(1.1), self._slopes[axis].appear(0.6))

@@ -309,7 +309,8 @@ class GeometricSeries(Lesson):
             rider.world, look.title.colored(str(look.color)), room.inset(top=0.62 * index).at(0, 1), (0, 1), size=0.34
         )
         changing = together(name.appear(), *(other.vanish() for other in riders[:index][-1:]), rider.stay())
-        return then(changing, rider.clock.race(rider.run.steps, 4.6, first=6), pause(0.4))
+        seconds = 2.2 if rider.act.exit_step < 6 else 4.6  # once it has flown out, there is little to watch
+        return then(changing, rider.clock.race(rider.run.steps, seconds, first=6), pause(0.4))
 
     @deeper(part_of="how_much")
     def narrowness(self) -> None:

@@ -239,8 +239,10 @@ class LocalMinimum(Lesson):
         back, moving = self.again_with(*balls), after(1.8, self.eye.to(self.low(*seen), 3))
         self.say("threshold", moving, then(back, legend.appear(), clock.run(before, 4.2)), **gammas)
         self.say("only_one" if runs.is_close_call else "one_in_time", clock.run(beyond, 5))
-        ending = clock.run(PATIENCE, 4) if beyond < PATIENCE else self.eye.to(self.whole(*at_rest(*balls)), 4)
-        self.say("threshold_found", ending, threshold=rounded(runs.threshold or 0, 3), steps=PATIENCE)
+        ending = [clock.run(PATIENCE, 4)]
+        if beyond == PATIENCE or (passing(strong, CREST - 1.3) or PATIENCE) > beyond:  # it has yet to leave the shot
+            ending.append(self.eye.to(self.whole(*seen, balls[1].during(beyond, PATIENCE)), 2))
+        self.say("threshold_found", *ending, threshold=rounded(runs.threshold or 0, 3), steps=PATIENCE)
 
     def jump(self) -> None:
         run, clock = self.experiment.jumper, self.clock

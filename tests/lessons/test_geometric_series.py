@@ -1,5 +1,6 @@
 """The captions and figures of `geometric_series`."""
 
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -8,7 +9,7 @@ from claims import AS_SET, NO_FACT, alongside, always, unless, when
 from lesson_checks import checks_of
 from pytest import approx
 from scipy.signal import lfilter
-from simulation import InValley, runs_lower
+from simulation import InValley, Run, assert_same, runs_lower
 from sweeps import in_valley
 from viewing import experiment
 
@@ -102,3 +103,19 @@ def test_the_figures(gamma, total):
 def test_more_momentum_is_not_better_and_a_last_loss_is_luck():
     assert experiment("geometric_series").best.rule.gamma == 0.7
     assert descend(VALLEY, Momentum(0.016, 0.9), (150, 75), 51).losses[49:] == approx([1458, 793, 1836], abs=1)
+
+
+def test_the_runs():
+    s = Simulation((runs := experiment("geometric_series")).settings)
+    assert_same(runs.runs.values(), s.tried)
+    assert runs.kicked(0).positions[:, 0].tolist() == [0] + [1] * 12
+
+
+def test_a_narrower_valley_wants_more_momentum():
+    def rate(stretch, gamma):
+        return Run((1, stretch), (1, 1), 1, lr=2 * (1 + gamma) / (1 + stretch), gamma=gamma).slowest_rate
+
+    gammas = np.arange(0, 1, 0.005)
+    fastest = [min(gammas, key=partial(rate, stretch)) for stretch in (5, 50, 500)]
+    assert fastest == sorted(fastest)
+    assert list(map(series.best_gamma, (5, experiment("geometric_series").stretch, 500))) == approx(fastest, abs=0.005)

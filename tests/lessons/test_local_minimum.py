@@ -181,3 +181,14 @@ def test_the_figures():
     assert [(run.rule.gamma, run.exit_step) for run in runs.near_threshold] == [(0.8, None), (0.81, 28)]
     assert runs.jumper.rule.lr == 0.38
     assert [run.end[0] for run in (*runs.lucky, *runs.unlucky)] == approx([2.7468, -2.9035, -2.9035, 2.7468], abs=1e-4)
+
+
+def test_the_runs():
+    runs = experiment("local_minimum")
+    on_cubic = [roll(3, 20, *rule) for rule in [(0.1, 0), (0.2, 0), (0.2, 0.9)]]
+    searched = [roll(3, PATIENCE, *rule) for rule in [(0.38, 0), (0.2, 0.8), (0.2, 0.81)]]
+    in_bowl = [in_wells(start, gamma) for start in (5, -5) for gamma in (0, 0.9)]
+    for run, path in zip(runs.runs.values(), [*on_cubic, *searched, *in_bowl], strict=True):
+        assert run.positions[: len(path), 0] == approx(path)
+    assert (runs.global_minimum, runs.local_minimum) == approx((-2.903534, 2.746803))
+    assert runs.ball.at(runs.climb)[0] == approx(CREST / 2)

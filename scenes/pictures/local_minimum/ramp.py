@@ -106,6 +106,8 @@ class Arrows(Thing):
         return self._ball.extent()[3:4]
 
     def draw(self) -> Iterable[Mark]:
+        if self._ball.moment.fallen:
+            return
         step, view, say = self._ball.clock.value, self.world.view, self.style.say
         x, speed = float(between(self._run.positions, step)[0]), float(between(self._run.velocities, step + 0.5)[0])
         push = say("push_is_zero") if abs(x - self._dip) < 1e-6 else say("push_word", factor=self._factor)

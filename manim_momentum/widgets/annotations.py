@@ -16,7 +16,7 @@ from manim_momentum.widgets.widget import PATHS, WORDS, Widget
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.theme import Color
 
-ABOVE, BELOW, ABOVE_LEFT, ABOVE_RIGHT, BELOW_LEFT = (0.5, 0), (0.5, 1), (1, 0), (0, 0), (1, 1)
+ABOVE, ABOVE_LEFT, ABOVE_RIGHT, BELOW_LEFT = (0.5, 0), (1, 0), (0, 0), (1, 1)
 
 
 class Curve(Widget):

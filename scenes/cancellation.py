@@ -342,7 +342,9 @@ class Cancellation(Lesson):
         )
         self.say(f"travel_{runs.calming}", moving, *lit, momentum=runs.momentum.travel[1], plain=runs.plain.travel[1])
         if runs.calming == "less_but_wider":
-            self.say("further_out", self.world.spotlight(rolling), further=runs.steps_further_out, steps=steps)
+            back = self.tidy(arena.clear(self.gauge, arena.counter), plain.feel(None), rolling.feel(None))
+            again = then(together(back, self.clock.rewind(0.8)), arena.race(steps, 3.5))
+            self.say("further_out", again, further=runs.steps_further_out, steps=steps)
 
     def travelled(self, rider: Runner) -> Animation:
         """How far it went across, written at one of its turns."""

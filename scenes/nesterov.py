@@ -8,7 +8,7 @@ from manim import Animation
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.drawing.box import FRAME, Box
 from manim_momentum.scenes.pictures.nesterov.envelope import Envelope
-from manim_momentum.scenes.pictures.nesterov.ghost import Ghost, ghosts_at, looking_ahead
+from manim_momentum.scenes.pictures.nesterov.ghost import Ghost, looking_ahead, reach_of
 from manim_momentum.widgets import (
     Arena,
     Formula,
@@ -175,7 +175,7 @@ class Nesterov(Lesson):
     def ghost(self) -> None:
         runs, arena = self.experiment, self.arena
         back, [skater] = self.try_again(runs.openings[1], seconds=0.8), arena.riders
-        shot = self.half_pipe(skater.during(0, 4), self.phantom.at(1), LevelSum.of_step(skater, 1).extent(), top=0.2)
+        shot = self.half_pipe(skater.during(0, 4), *reach_of(skater, (1, 2)), top=0.2)
         self.between_sentences(back, self.tidy(self.eye.to(shot, 1), self.gauge.stay()))
         steps = (looking_ahead(skater, step, seconds) for step, seconds in ((1, 3.2), (2, 2.8)))
         self.say("ghost" if runs.settings.gamma else "no_coast", then(self.clock.run(1, 1), *steps))
@@ -189,7 +189,8 @@ class Nesterov(Lesson):
         }
         moving = eye.to(eye.wide(*(rider.during(0, steps) for rider in riders), self.flag, turn=24, rise=24), 2)
         self.say("both", self.flag.stay(), moving, then(back, pause(0.7), arena.race(steps, 5, first=4)))
-        moving = eye.to(eye.from_above(*(rider.trail for rider in riders), *self.envelopes.values(), self.flag), 2.4)
+        ways = (part for rider in riders for part in (rider.trail, rider.at(steps)))
+        moving = eye.to(eye.from_above(*ways, *self.envelopes.values(), self.flag), 2.4)
         self.names = {
             rider: self.on_outline(rider, self.style.say("swing_of", method=look_of(rider.run).title))
             for rider in self.envelopes
@@ -348,11 +349,12 @@ class Nesterov(Lesson):
         runs, eye, arena, (rolling, looking) = self.experiment, self.eye, self.arena, self.experiment.bold_pair
         back, [skater] = self.try_again(runs.bold_opening), arena.riders
         steps = range(1, int(min(skater.act.exit_step + 1, skater.run.steps)))
-        figures = skater.during(0, steps.stop), *(ghost.at(1) for step in steps for ghost in ghosts_at(skater, step))
         # The ghosts climb so high that a level view of them would make all else tiny.
-        framed = partial(eye.shot, *figures, turn=0, rise=42, room=eye.room.inset(0.6, 0.15, 0.6, 0.2))
-        spread = max(_ROOMY_FIGURE / (self.world.rider_size * framed()().scale), 1)
-        shot = framed(*(LevelSum.of_step(skater, step, spread).extent() for step in steps))
+        framed = partial(
+            eye.shot, skater.during(0, steps.stop), turn=0, rise=42, room=eye.room.inset(0.6, 0.15, 0.6, 0.2)
+        )
+        spread = max(_ROOMY_FIGURE / (self.world.rider_size * framed(*reach_of(skater, steps))().scale), 1)
+        shot = framed(*reach_of(skater, steps, spread))
         self.say(
             "bold",
             self.flag.vanish(),

@@ -55,8 +55,9 @@ class Sweep(NamedTuple):
     def crossing(self) -> float | None:
         """The step size from which momentum travels less across, if below it plain descent does, at first clearly."""
         plain, momentum = self.travel
-        first = first_for_good(momentum < plain)
-        is_calmer_below = compare(plain[0], momentum[0]) == "less" and (plain[:first] <= momentum[:first]).all()
+        pays = (momentum < plain) & ~np.isclose(momentum, plain, rtol=1e-9, atol=0)
+        first = first_for_good(pays)
+        is_calmer_below = compare(plain[0], momentum[0]) == "less" and not pays[:first].any()
         return float(self.lrs[first]) if first and is_calmer_below else None
 
 

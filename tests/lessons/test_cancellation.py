@@ -57,7 +57,7 @@ class Simulation(InValley):
 
     def crossing(self):
         """The step size at which the chart's curves change places, if they do so once."""
-        pays = [momentum.travel_across < plain.travel_across for plain, momentum in self.sweep]
+        pays = [below(momentum.travel_across, plain.travel_across, 1e-9) for plain, momentum in self.sweep]
         swings_more = below(*(run.travel_across for run in self.sweep[0]))
         return self.sweep[pays.index(True)][0].lr if swings_more and pays[-1] and pays == sorted(pays) else None
 

@@ -1,6 +1,6 @@
 """The ghost that coasts ahead."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from manim import Animation
@@ -14,6 +14,8 @@ from optim.trajectory import Trajectory
 
 class Ghost(Skater):
     def __init__(self, world: World, start: Array, end: Array) -> None:
+        # If its rider has already flown out, it follows from the rim.
+        start = start.clip(*0.99 * np.reshape(world.window, (2, 2)))
         super().__init__(world, Trajectory(np.array([start, end]), np.zeros(2), "nesterov"), StepClock(), "ghost")
         self.trail.tint, self.trail.is_ghost = "carried", True
 
@@ -28,7 +30,7 @@ class Ghost(Skater):
         return [Figure(list(super().draw()), 0.72)]
 
 
-def ghosts_at(rider: Runner, step: int) -> list[Ghost]:
+def _ghosts_at(rider: Runner, step: int) -> list[Ghost]:
     """The ghost of a step, unless it would coast over the rim."""
     world, run = rider.world, rider.run
     return (
@@ -36,9 +38,16 @@ def ghosts_at(rider: Runner, step: int) -> list[Ghost]:
     )
 
 
+def reach_of(rider: Runner, steps: Iterable[int], spread: float = 1) -> Iterator[Array]:
+    """What a shot must hold of the ghosts and arrows of some steps."""
+    for step in steps:
+        yield LevelSum.of_step(rider, step, spread).extent()
+        yield from (ghost.at(1) for ghost in _ghosts_at(rider, step))
+
+
 def looking_ahead(rider: Runner, step: int, seconds: float, spread: float = 1) -> Animation:
     """A whole step: the ghost coasts, its push comes back, and the rider moves."""
-    parts, ghosts = LevelSum.of_step(rider, step, spread), ghosts_at(rider, step)
+    parts, ghosts = LevelSum.of_step(rider, step, spread), _ghosts_at(rider, step)
     coasting = together(parts.coast(0.25 * seconds), *(ghost.coast(0.25 * seconds) for ghost in ghosts))
     pushing = then(parts.feel(0.18 * seconds), parts.join(0.27 * seconds))
     leaving = after(0.3 * seconds - 0.3, parts.vanish())

@@ -310,7 +310,7 @@ class Nesterov(Lesson):
         formula = self.style.formula
         slope = Tag(ghost, self.style.say("slope_there"), "text", toward=0, avoid=[ghost.at(1)])
         pushed = Tag(parts.push, formula("ηλγv"), at=0, toward=-20)
-        self.say("distance", coasted.appear(), on("text", slope.appear()))
+        self.say("slope_is", coasted.appear(), on("text", slope.appear()))
         self.say("push_is", reading.vanish(), after(0.5, pushed.appear()), parts.push.grow(1.5))
         rule = Formula(self.world, formula("kept_share"), (0.6, self.eye.room.top + 0.1), room=6.4, size=0.48)
         self.say(

@@ -107,7 +107,7 @@ CLAIMS = {
     "flat_brakes": unless("flat", lambda s: s.kept(0) < s.gamma),
     "bend": when(lambda s: s.gamma > 0, lambda s: s.kept(1) < s.kept(0)),
     "bend_in_vain": unless("bend", lambda s: s.kept(1) == s.kept(0) == 0),
-    "distance": NO_FACT,
+    "slope_is": NO_FACT,
     "push_is": NO_FACT,
     "brake": always(lambda s: s.kept(1) == approx(s.gamma * (1 - s.lr * s.steep))),
     "no_brake": always(gamma=lambda s: s.momentum.matrix(1)[1, 1]),

@@ -20,6 +20,7 @@ from manim_momentum.widgets import (
     LevelSum,
     Line,
     Runner,
+    Span,
     Spot,
     Tag,
     after,
@@ -332,7 +333,10 @@ class Valley(Lesson):
             parts, rival = LevelSum.of_step(skater, 1), Spot(self.world, runs.reckless.positions[2], "gd")
             room = eye.room.inset(0.8, 0.3, 0.8, 0.6)
             shot = eye.shot(skater.during(0, 2), rival, parts.extent(), turn=0, rise=6, room=room)
-            warning = together(rival.appear(), Tag(rival, self.style.say("push_alone"), toward=60).appear())
+            level = Span(self.world, run.positions[1], run.positions[1] * (1, -1), "text", 0.03, is_dashed=True)
+            warning = together(
+                level.appear(), rival.appear(), Tag(rival, self.style.say("push_alone"), toward=60).appear()
+            )
             self.say("rematch", eye.to(shot, 1.8), then(back, pause(0.9), clock.run(1, 1.3)), lr=run.rule.lr)
             self.say("too_far", on("push", parts.feel(1.2)), after(1.8, warning))
             kept = Tag(parts.kept, self.style.say("what_it_keeps"), at=1, toward=0)
@@ -388,7 +392,8 @@ class Valley(Lesson):
             Arrow(self.world, start * (1, 0), start * (0.25, 0), "along"),
         )
         rule = Formula(self.world, self.style.formula("momentum"), eye.room.at(0.5, 1), (0.5, 1), size=0.48)
-        shot = eye.wide(across, *arena.riders, self.flag, turn=31, rise=22, room=eye.room.inset(top=1))
+        staying = [rider for rider in arena.riders if rider.act.exit_step > self.clock.value]
+        shot = eye.wide(across, *staying, self.flag, turn=31, rise=22, room=eye.room.inset(top=1))
         steep, gentle = (
             Tag(line, self.style.say(key), at=share, toward=-20)
             for line, key, share in ((across, "limits_step", 0.92), (along, "gathers", 0.7))

@@ -175,7 +175,7 @@ class Nesterov(Lesson):
     def ghost(self) -> None:
         runs, arena = self.experiment, self.arena
         back, [skater] = self.try_again(runs.openings[1], seconds=0.8), arena.riders
-        shot = self.half_pipe(skater.during(0, 4), *reach_of(skater, (1, 2)), top=0.2)
+        shot = self.half_pipe(skater.during(0, 4), *reach_of(skater, (1, 2)))
         self.between_sentences(back, self.tidy(self.eye.to(shot, 1), self.gauge.stay()))
         steps = (looking_ahead(skater, step, seconds) for step, seconds in ((1, 3.2), (2, 2.8)))
         self.say("ghost" if runs.settings.gamma else "no_coast", then(self.clock.run(1, 1), *steps))
@@ -223,7 +223,8 @@ class Nesterov(Lesson):
         self.say(f"damping_{runs.damping}", lit, *renamed, **rates)
         if runs.plain_damps_faster_but_crawls:
             [plain] = arena.line_up(runs.plain)
-            again = then(self.clock.rewind(0.7), plain.appear(), arena.race(runs.swing_steps, 3))
+            back = together(self.clock.rewind(0.7), *(tag.vanish() for tag in tags.values()))
+            again = then(back, plain.appear(), arena.race(runs.swing_steps, 3))
             self.say("plain_damps", again, rate=rounded(runs.rate_across(runs.plain), trim=True))
 
     @deeper

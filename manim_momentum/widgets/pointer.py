@@ -16,7 +16,6 @@ from manim_momentum.widgets.plot import Plot
 from manim_momentum.widgets.widget import ARROWS, Widget
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.theme import Color
-from optim.objective import Array
 
 
 class Pointer(Widget):
@@ -67,13 +66,3 @@ class Pointer(Widget):
         if self.lettering and grown > 0.5:
             name = self.lettering.moved(*((start - self.tail) + (tip - self.tip)) / 2)
             yield from replace(name, alpha=phase(grown, 0.5, 1)).on_plate()
-
-
-def components(plot: Plot, tail: Array, tip: Array) -> list[Pointer]:
-    """A push, then its part across the valley, then its part along it."""
-    corner = np.array([tail[0], tip[1]])
-    return [
-        Pointer(plot, tail, tip, "push"),
-        Pointer(plot, tail, corner, "across"),
-        Pointer(plot, corner, tip, "along"),
-    ]

@@ -58,25 +58,6 @@ class Readouts(StepCounter):
             yield from _reading(self, loss, look, box.left + index * width, room=max(width - 0.3, 1.05))
 
 
-class Travelled(Widget):
-    """How far each run has moved on one axis so far, at the right of its region."""
-
-    depth_in_picture = WORDS
-
-    def __init__(self, region: Box, runs: Sequence[Trajectory], clock: StepClock, axis: int) -> None:
-        super().__init__(region)
-        self.clock, self._looks = clock, looks_of(runs)
-        self._totals = [np.abs(run.velocities[:, axis]).cumsum() for run in runs]
-
-    def draw(self) -> Iterable[Mark]:
-        box = self.box
-        left = box.right - 1.45 * len(self._totals)
-        yield self.letter(self.style.say("travelled"), (left - 0.15, box.top), (1, 1), color="muted")
-        for index, (totals, look) in enumerate(zip(self._totals, self._looks, strict=True)):
-            total = rounded(float(totals[min(self.clock.step, len(totals) - 1)]))
-            yield from _reading(self, total, look, left + 1.45 * index, room=1.15)
-
-
 def _reading(widget: Widget, text: str, look: Look, left: float, room: float) -> Iterable[Mark]:
     middle = widget.box.top - LABEL / 2
     yield glyph((left + 0.07, middle), look.shape, 0.06, look.color)

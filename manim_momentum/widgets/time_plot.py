@@ -5,15 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.widgets.annotations import notes
 from manim_momentum.widgets.axis import Axis, step_axis
 from manim_momentum.widgets.dial import Dial
 from manim_momentum.widgets.looks import curves_of
 from manim_momentum.widgets.plot import Plot
 from manim_momentum.widgets.route import Look
 from manim_momentum.widgets.tracks import Tracks
-from manim_momentum.widgets.widget import Widget
-from manim_momentum.words.numbers import rounded
 from manim_momentum.words.phrase import Phrase
 from optim.outcome import Outcome
 from optim.trajectory import Trajectory
@@ -43,11 +40,4 @@ class TimePlot(Plot):
         routes = curves_of(runs, lambda run: run.positions[:, self.axis], looks)
         return Tracks.curves(
             self, [route._replace(rows=route.rows[: self.steps + 1]) for route in routes], clock, named
-        )
-
-    def values_of(self, run: Trajectory, steps: int, avoid: Sequence[Box]) -> Widget:
-        """The first values, written beside their points."""
-        values = enumerate(run.clean_positions[: steps + 1, self.axis].tolist())
-        return notes(
-            self, [((step, at), Phrase.words(rounded(at, trim=True)), "text", (0, 0.5)) for step, at in values], avoid
         )

@@ -371,14 +371,16 @@ class Valley(Lesson):
         self.say("only_pushes", key.appear(), lanes[0].stand_up(2.4))
         self.say("builds", lanes[1].stand_up(3.4))
         slow, quick = (rounded(speed, trim=True) for speed in runs.top_speeds)
-        self.say("top_speed", *(on(lane.tint, lane.measure()) for lane in lanes), plain=slow, momentum=quick)
+        self.say("top_speed", lanes[1].measure(), after(0.9, lanes[0].measure()), plain=slow, momentum=quick)
         self.hold(0.4)
 
     @deeper(part_of="verdict")
     def limit(self) -> None:
-        runs, eye, run = self.experiment, self.eye, self.experiment.daring_momentum
+        runs, eye, run = self.experiment, self.eye, self.experiment.stable_momentum
         back, [rider] = self.try_again(run), self.arena.riders
-        moving = eye.to(eye.wide(rider.during(0, run.steps), self.flag, turn=20, rise=22), 1.4)
+        moving = eye.to(
+            eye.wide(rider.during(0, run.steps), self.flag, turn=31, rise=22, room=eye.room.inset(left=3)), 1.4
+        )
         ranges = together(self.gauge.opened.to(1), after(0.6, self.gauge.safe_up_to(runs.momentum_limit, "momentum")))
         riding = then(back, self.arena.race(runs.finish(run), 4.5), self.react(rider, run.steps))
         self.say("rematch_arrived", moving, ranges, riding, limit=runs.momentum_limit)

@@ -108,10 +108,11 @@ class ValleyExperiment(InValley[ValleySettings]):
         return self.crawls and run.steps >= 2 and bool(run.carried[1, 1] / run.pushes[1, 1] < -0.2)
 
     @cached_property
-    def daring_momentum(self) -> Trajectory:
-        """Three quarters of the way from plain descent's limit to its own."""
-        lr = 0.25 * self.limit + 0.75 * self.momentum_limit if self.settings.gamma > 0.05 else 0.95 * self.limit
-        return self.run(Momentum(float(f"{lr:.3g}"), self.settings.gamma))
+    def stable_momentum(self) -> Trajectory:
+        """The boldest run that stays in the valley. One nearer its limit would first swing out of the picture."""
+        if self.reckless_momentum.outcome in (Outcome.ARRIVED, Outcome.MOVING):
+            return self.reckless_momentum
+        return self.run(Momentum(self.careful.rule.lr, self.settings.gamma))
 
     @property
     def push_misses(self) -> bool:

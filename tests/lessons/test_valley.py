@@ -189,7 +189,7 @@ def test_the_default_step_size_suits_any_valley():
 def test_the_runs():
     s = Simulation((runs := experiment("valley", lr=0.01)).settings)
     assert_same(runs.runs.values(), [s.careful, s.bold, s.edge, s.reckless, s.plain, s.momentum, s.rematch])
-    assert_same([runs.daring_momentum], [s.run(lr=0.0305)])
+    assert_same([runs.stable_momentum], [s.run(lr=0.021)])
     assert runs.coasting == approx(np.vstack([s.worked.path[1:4] - s.worked.pushes[:3], s.worked.path[:4]]))
 
 

@@ -138,9 +138,9 @@ def run_tests(lesson, change):
 def find_lies(lesson):
     """From the values that each fact takes in the tests. One that they never ask for is tried too, and is missed."""
     seen, owner = defaultdict(list), experiment_type(lesson)
+    facts = {f"{owner.__name__}.{name}": [()] for name in vars(owner) if name[0].islower()}
     verdict = run_tests(lesson, lambda name, value: seen[name].append(value) or value)
     assert verdict == "MISSED", f"the tests of {lesson} fail as they are"
-    facts = {f"{owner.__name__}.{name}": [()] for name in vars(owner) if name[0].islower()}
     facts |= {name: lies_about(values) for name, values in seen.items()}
     return [(name, how) for name, lies in facts.items() for how in lies if name.rpartition(".")[2] not in NO_FACTS]
 

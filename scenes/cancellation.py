@@ -89,7 +89,7 @@ class Cancellation(Lesson):
         self.overhead = eye.shot(*pushes, turn=0, rise=90, room=eye.room.inset(0.6, 1, 0.6, 1.5))
         moving = eye.to(self.overhead, 1.6)
         hops = (together(push.grow(0.55), self.clock.run(step + 1, 0.8)) for step, push in enumerate(pushes))
-        meaning = Tag(pushes[0], self.style.formula("one_push"), at=0.5, toward=90)
+        meaning = Tag(pushes[0], self.style.formula("hop_push"), at=0.5, toward=90)
         way = Formula(self.world, self.style.say("flag_below"), eye.room.at(0.5, 0), (0.5, 0), size=0.32)
         self.say(
             "stays",

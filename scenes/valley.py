@@ -143,12 +143,13 @@ class Valley(Lesson):
         if runs.creeps:
             moving = eye.to(eye.from_side(skater.during(calm, slow), self.flag), 2.2)
             self.say("creeps", self.axes.vanish(), moving, clock.run(slow, 3.4))
-        gaps = [] if run.outcome is Outcome.ARRIVED else [Gap(world, run, "text")]
+        outcome = runs.careful_outcome
+        gaps = [] if outcome is Outcome.ARRIVED else [Gap(world, run, "text")]
         beside = gaps or [skater.at(run.steps) + np.r_[skater.beside_flag, 0]]
         moving = eye.to(eye.from_side(skater.during(0.3 * run.steps, run.steps), self.flag, *beside), 2.4)
-        ending = then(clock.run(run.steps, 2), together(self.react(skater, run.steps), *map(Gap.measure, gaps)))
+        ending = then(clock.run(run.steps, 2), together(arena.react(skater, outcome), *map(Gap.measure, gaps)))
         self.say(
-            f"careful_{run.outcome}",
+            f"careful_{outcome}",
             self.axes.vanish(),
             moving,
             ending,

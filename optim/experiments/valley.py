@@ -9,7 +9,7 @@ from optim.experiments.base import compare
 from optim.experiments.in_valley import InValley, ValleySettings, tidy
 from optim.loop import descend_batch
 from optim.objective import Array
-from optim.outcome import Outcome
+from optim.outcome import NEAR, Outcome
 from optim.rules import GradientDescent, Momentum
 from optim.trajectory import Trajectory
 
@@ -89,6 +89,12 @@ class ValleyExperiment(InValley[ValleySettings]):
         """Whether the careful run is seen to go on in tiny hops, once its swing has died."""
         hops = np.linalg.norm(self.careful.velocities, axis=-1)
         return self.crawls and self.careful.steps >= 14 and bool(hops[14] < 0.1 * hops[1])
+
+    @property
+    def careful_outcome(self) -> Outcome:
+        """Each of its steps ends nearer the flag, so it has arrived as soon as it is near."""
+        is_near = np.linalg.norm(self.careful.end) <= NEAR * np.linalg.norm(self.careful.start)
+        return Outcome.ARRIVED if is_near else Outcome.MOVING
 
     @property
     def gains_little(self) -> bool:

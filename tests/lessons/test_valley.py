@@ -101,10 +101,8 @@ CLAIMS = {
     "settles": when(lambda s: s.swing_dies, lambda s: s.careful.y[1] * s.careful.y[0] < 0, lr=lambda s: s.careful.lr),
     "settles_unseen": unless("settles", lr=lambda s: s.careful.lr),
     "creeps": when(Simulation.creeps),
-    "careful_moving": when(
-        lambda s: s.careful.outcome == "moving", lambda s: s.careful.distances[-1] > 0.02, **CAREFUL_END
-    ),
-    "careful_arrived": when(lambda s: s.careful.outcome == "arrived", **CAREFUL_END),
+    "careful_moving": when(lambda s: s.careful.distances[-1] > 0.02, **CAREFUL_END),
+    "careful_arrived": unless("careful_moving", **CAREFUL_END),
     "bold": always(
         lambda s: s.bold.travel_across > s.careful.travel_across and not s.bold.diverges, lr=lambda s: s.bold.lr
     ),
@@ -166,6 +164,7 @@ CASES = [
     {"gamma": 0.05, "lr": 0.02},
     {"gamma": 0.99},
     {"steps": 1},
+    {"steps": 120},
     {"lr": 0.005},
     {"lr": 0.035},
     {"curvatures": [50, 100], "start": [200, 75]},

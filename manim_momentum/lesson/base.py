@@ -80,7 +80,7 @@ class Lesson(CaptionedStage):
         for name, kind in kinds.items():
             if not kind.is_deeper or name in kept or name in self.added_beats:
                 is_left_out = bool(kept) and name not in kept
-                self._cut_next = is_after_gap
+                self._note_gap(is_after_gap)
                 if self._title_is_due and not is_left_out:
                     self._show_title()
                 self._play_beat(name, kind)

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import partial
 
-from manim import Animation, Mobject
+from manim import Animation, Mobject, Wait
 
 from manim_momentum.drawing.box import CAPTION_STRIP
 from manim_momentum.drawing.lettering import CAPTION, CENTER
 from manim_momentum.lesson.stage import CHANGE, Stage
 from manim_momentum.playback.timeline import Cue
-from manim_momentum.widgets.direction import Event, Telling, paced, pause, then
+from manim_momentum.widgets.direction import Event, Telling, earliest_and_latest, paced, pause, then, together
 from manim_momentum.widgets.text import Label
 from manim_momentum.words.phrase import Phrase, Value
 
@@ -18,7 +18,7 @@ FADE, LANDING, GLANCE = 0.2, 0.5, 0.5
 QUICK_GLANCE = 0.35
 SKIMMING = 0.8
 """A reader reaches the last word after this share of the time that is allowed for reading."""
-RESULT = 2.0
+RESULT, INSTANT = 2.0, 1e-3
 BREATH = 0.45
 """The least pause after spoken words."""
 
@@ -58,12 +58,17 @@ class CaptionedStage(Stage):
     def between_sentences(self, *events: Animation) -> None:
         """Play events once the caption has been read, with no caption of their own."""
         self._end_caption()
-        self.play(*events)
+        if (whole := together(*events)).run_time > INSTANT:
+            self.play(*events)
+        else:  # `tidy` has played them, and a title that is due must not stand over a wait
+            self.renderer.complete(self, whole)
 
     def hold(self, seconds: float = RESULT) -> None:
         """Let a result stand, for longer if the caption needs it."""
+        if seconds > 0:
+            self._make_room([])
         if (rest := max(seconds, self._read_at - self.renderer.beat_time)) > 1e-9:
-            self.wait(rest)
+            self._play_as_placed(Wait(rest))
 
     def next_section(self, name: str = "", section_type: str = "", skip_animations: bool = False) -> None:
         """A caption ends where skipping begins or ends."""
@@ -99,7 +104,10 @@ class CaptionedStage(Stage):
         self._read_at = self.renderer.beat_time + shown
         entrance = self._bring_in(text, bold)
         if events:
-            self.play(then(pause(FADE), entrance), *paced(events, text, telling, shown))
+            # Labels outlast their beat, so their places must not depend on how long a sentence is.
+            entrance = then(pause(FADE), entrance)
+            self._make_room(*earliest_and_latest([entrance, *events]))
+            self._play_as_placed(entrance, *paced(events, text, telling, shown))
         else:
             self.play(entrance)
             self.wait(LANDING)

@@ -91,11 +91,30 @@ class Stage(TimedScene):
             self.remove(*going)
 
     def play(self, *animations: Any, **options: Any) -> None:
+        self._make_room([animation for animation in animations if isinstance(animation, Animation)])
+        self._play_as_placed(*animations, **options)
+
+    def _note_gap(self, is_after_gap: bool) -> None:
+        """After a beat that is left out, the picture is cut to, and not faded or flown to."""
+        self._cut_next = is_after_gap
+        for world in self.mobjects:
+            if isinstance(world, World):
+                world.camera.is_unseen = is_after_gap
+
+    def _make_room(self, *timings: Sequence[Animation]) -> None:
+        if self.renderer.request is None:  # where words stand changes no timing
+            return
+        moves = make_room([[*each, *self._alongside] for each in timings], self.mobjects)
+        if self._cut_next:
+            self.renderer.complete(self, together(*moves))
+        else:
+            self._alongside += moves
+
+    def _play_as_placed(self, *animations: Any, **options: Any) -> None:
         """Whatever is due to leave fades during the start of the next animation."""
-        leaving, self._leaving, self._cut_next = self._leaving, [], False
+        self._note_gap(False)
+        leaving, self._leaving = self._leaving, []
         alongside, self._alongside = self._alongside, []
-        if self.renderer.request is not None:  # where words stand changes no timing
-            alongside += make_room([*(a for a in animations if isinstance(a, Animation)), *alongside], self.mobjects)
         super().play(*animations, *alongside, *(widget.fade_to_opacity(0, 0.2) for widget in leaving), **options)
         self.remove(*leaving)
 

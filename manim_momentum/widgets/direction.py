@@ -60,6 +60,14 @@ class Telling(NamedTuple):
         return self.seconds * (whole - rest) / (whole or 1)
 
 
+def earliest_and_latest(events: Sequence[Event]) -> list[list[Animation]]:
+    """The events at their own pace, whatever the sentence: with the tied ones at once, and with them last."""
+    free = [event for event in events if isinstance(event, Animation)]
+    if not (tied := [event.event for event in events if isinstance(event, OnWords)]):
+        return [free]
+    return [[*free, *tied], [then(together(*free), *tied)]]
+
+
 def paced(events: Sequence[Event], text: Phrase, telling: Telling, shown: float) -> list[Animation]:
     """The events of a sentence that is `shown` for so many seconds."""
     free = [prepare_animation(event) for event in events if not isinstance(event, OnWords)]

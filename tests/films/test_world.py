@@ -9,7 +9,7 @@ import pytest
 from scipy import ndimage
 from viewing import decoded
 
-from manim_momentum import Lesson, render
+from manim_momentum import Lesson, beat, render
 from manim_momentum.drawing.box import CAPTION_STRIP, FRAME
 from manim_momentum.widgets import Arena, Ball, Box, Skater, World
 from manim_momentum.widgets.world.ball import RADIUS
@@ -158,6 +158,29 @@ def test_a_following_camera_glides_and_keeps_its_riders_in_the_picture(runs, kin
             assert is_in_the_picture(pinhole(view, last_stand if step > rider.act.exit_step else rider.extent())), step
         assert view.scale * SIZE < 0.4 * FRAME.height
     assert np.abs(np.diff(targets, 2, axis=0)).max() < 0.3 * np.abs(np.diff(targets, axis=0)).max()
+
+
+@pytest.mark.parametrize("beats", [["far", "near"], ["near"]], ids=str)
+def test_after_a_beat_that_is_left_out_the_camera_begins_at_its_shot(beats):
+    class Two(Lesson):
+        settings = {"beats": beats, "title": "Two"}
+
+        @beat
+        def far(self):
+            self.world = arena_of(HOPS).world
+            self.fill_the_frame(self.world)
+            self.wait()
+
+        @beat
+        def near(self):
+            shot = self.world.camera.close_on(START)
+            self.between_sentences(self.tidy(self.world.shade.to(0.5, 4)))
+            moving, self.waited = self.world.camera.to(shot), self.renderer.beat_time
+            self.is_there = self.world.view == shot()
+            self.play(moving)
+
+    (scene := Two()).perform()
+    assert (scene.is_there, scene.waited) == ((False, 4) if "far" in beats else (True, 0))
 
 
 def test_a_hopper_stands_still_at_its_iterates_and_a_roller_does_not():

@@ -60,6 +60,8 @@ class Camera:
         """Where readings stand. Shots keep their subjects out of these."""
         self.lenses: Sequence[float] = (LENS, 1.15 * LENS, 1.3 * LENS, 1.5 * LENS)
         """A shot takes the first of these that keeps the eye between the rims, or else the last."""
+        self.is_unseen = False
+        """While it stands where a beat that is left out put it. Its next move is then a cut."""
         self.planned = self.wide()
         """The shot that was last asked for, which the camera may not have reached yet."""
         self._move = _Move(self.planned, self.planned)
@@ -152,9 +154,11 @@ class Camera:
         return not any(box.contains(places).any() for box in boxes)
 
     def cut_to(self, shot: Shot) -> None:
-        self.planned, self._move = shot, _Move(shot, shot)
+        self.planned, self._move, self.is_unseen = shot, _Move(shot, shot), False
 
     def to(self, shot: Shot, seconds: float = 2.0) -> Animation:
+        if self.is_unseen:
+            self.cut_to(shot)
         first, last, shares = self.planned(), shot(), np.linspace(0.15, 0.85, 5).tolist()
         lift = max(lift_needed(self.landscape, first.toward(last, share)) / _arch(share) for share in shares)
         move, self.planned = _Move(self.planned, shot, lift), shot

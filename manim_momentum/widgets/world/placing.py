@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
 
 import numpy as np
 from manim import Animation, Mobject
@@ -25,21 +26,25 @@ _ROOMY, _TOUCHING = 0.09, -0.03
 _Moment = tuple[Clutter, Footprints]
 
 
-def make_room(animations: Sequence[Animation], shown: Sequence[Mobject]) -> list[Animation]:
-    """Put words that are yet to come in their places, and give the moves of those that will be in the way."""
-    foresight = Foresight(animations, shown)
+def make_room(timings: Sequence[Sequence[Animation]], shown: Sequence[Mobject]) -> list[Animation]:
+    """Put words that are yet to come in their places, and give the moves of those that will be in the way.
+
+    The places suit each of the `timings`, which are ways to play the same animations, the shortest first.
+    """
+    foresights = [Foresight(animations, shown) for animations in timings]
+    foresight = foresights[0]
     things = [widget for widget in foresight.widgets if isinstance(widget, Thing)]
     for axes in things:
         if isinstance(axes, Axes):
             axes.neighbours = tuple(thing for thing in things if not isinstance(thing, Axes))
     if not any(isinstance(thing, Movable) for thing in things):
         return []
-    clutter, stays = _survey(foresight, things)
+    clutter, stays = _survey(foresights, things)
     moves = []
     for words in sorted(stays, key=lambda words: (-words.precedence, not words.opacity)):
-        spot = _best_spot(words, [(clutter[time], footprints) for time, footprints in stays[words].items()])
-        for time, footprints in stays[words].items():
-            clutter[time] = Clutter.joining([clutter[time], Clutter(boxes=footprints(spot[None]))])
+        spot = _best_spot(words, [(clutter[look], footprints) for look, footprints in stays[words].items()])
+        for look, footprints in stays[words].items():
+            clutter[look] = Clutter.joining([clutter[look], Clutter(boxes=footprints(spot[None]))])
         if not words.opacity or not foresight.seconds:
             for dial, value in zip(words.spot, spot.tolist(), strict=True):
                 dial.set_value(value)
@@ -49,13 +54,16 @@ def make_room(animations: Sequence[Animation], shown: Sequence[Mobject]) -> list
 
 
 def _survey(
-    foresight: Foresight, things: list[Thing]
-) -> tuple[dict[float, Clutter], dict[Movable, dict[float, Footprints]]]:
+    foresights: list[Foresight], things: list[Thing]
+) -> tuple[dict[int, Clutter], dict[Movable, dict[int, Footprints]]]:
     """At each moment of rest: what cannot move, and the words that can."""
-    clutter: dict[float, Clutter] = {}
-    stays: dict[Movable, dict[float, Footprints]] = defaultdict(dict)
+    clutter: dict[int, Clutter] = {}
+    stays: dict[Movable, dict[int, Footprints]] = defaultdict(dict)
     riders: dict[Runner, Box] = {}
-    for time in foresight.moments(_LOOKS_APART):
+    times = (time for foresight in foresights for time in foresight.moments(_LOOKS_APART))
+    for look, (previous, time) in enumerate(pairwise(chain([0.0], times))):
+        if time < previous:
+            riders = {}
         parts = [part for part, _ in shown_parts(things, _STEADY)]
         if is_passing(parts):
             riders = {}
@@ -63,10 +71,10 @@ def _survey(
         before, riders = riders, {part: box for part in parts if isinstance(part, Runner) and (box := box_of(part))}
         swept = [box.toward(before.get(rider, box), share) for rider, box in riders.items() for share in (0, 0.3, 0.6)]
         fixed = (clutter_of(part) for part in parts if not isinstance(part, Movable | Axes | Runner))
-        clutter[time] = Clutter.joining([*fixed, Clutter(boxes=np.reshape(swept, (-1, 4)))])
+        clutter[look] = Clutter.joining([*fixed, Clutter(boxes=np.reshape(swept, (-1, 4)))])
         for part in parts:
             if isinstance(part, Movable) and not part.is_in_flight:
-                stays[part][time] = part.footprints()
+                stays[part][look] = part.footprints()
     return clutter, stays
 
 

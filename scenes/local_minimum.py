@@ -6,7 +6,7 @@ import numpy as np
 from manim import Animation
 
 from manim_momentum import Lesson, beat, deeper, loop
-from manim_momentum.scenes.pictures.local_minimum.ramp import LANE, Arrows, Ramp, at_rest
+from manim_momentum.scenes.pictures.local_minimum.ramp import Arrows, Cut, at_rest
 from manim_momentum.scenes.pictures.local_minimum.worked_step import worked_step
 from manim_momentum.widgets import (
     Formula,
@@ -24,6 +24,7 @@ from manim_momentum.widgets import (
 )
 from manim_momentum.widgets.derivation import derivation
 from manim_momentum.widgets.world.camera import Shot, Subject
+from manim_momentum.widgets.world.ramp import LANE
 from manim_momentum.words.numbers import rounded
 from optim.experiments.local_minimum import CREST, DIP, EDGE, PATIENCE, LocalMinimumExperiment, passing
 from optim.functions import CUBIC, STYBLINSKI_TANG
@@ -39,7 +40,7 @@ class LocalMinimum(Lesson):
     def setup(self) -> None:
         super().setup()
         self.start = self.experiment.settings.start[0]
-        self.ramp = ramp = Ramp(CUBIC, (-EDGE - 0.3, max(self.start, 2) + 0.7), DIP, CREST, 0.62, 5, 0.85)
+        self.ramp = ramp = Cut(CUBIC, (-EDGE - 0.3, max(self.start, 2) + 0.7), DIP, CREST, 0.62, 5, 0.85)
         self.world, self.eye, self.clock = ramp.world, ramp.camera, ramp.clock
         self.note = ramp.note
         self.fill_the_frame(self.world, self.note.enter())
@@ -259,7 +260,7 @@ class LocalMinimum(Lesson):
     @beat
     def bottom(self) -> None:
         runs, say = self.experiment, self.style.say
-        self.wells = wells = Ramp(
+        self.wells = wells = Cut(
             STYBLINSKI_TANG, (-EDGE - 0.25, EDGE + 0.25), runs.global_minimum, runs.ridge, 1.6, 45, 0.9
         )
         wells.camera.cut_to(wells.from_side(-EDGE, EDGE, turn=62))

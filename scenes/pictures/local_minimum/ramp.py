@@ -1,45 +1,23 @@
 """A surface along x = y, as a ramp with a lane for each ball."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
-from manim import Animation
 
-from manim_momentum.drawing.box import CAPTION_STRIP, SAFE
+from manim_momentum.drawing.box import SAFE
 from manim_momentum.drawing.lettering import CAPTION
-from manim_momentum.drawing.marks import Dots, Figure, Mark
+from manim_momentum.drawing.marks import Dots, Mark
 from manim_momentum.drawing.shapes import BOLD, arrow
-from manim_momentum.drawing.terrain import terrain_of
-from manim_momentum.widgets import Arena, Ball, Box, Formula, Runner, Spot, StepClock, Tag, Thing, World, together
-from manim_momentum.widgets.dial import phase
+from manim_momentum.widgets import Formula, Runner, Thing
 from manim_momentum.widgets.widget import WORDS
-from manim_momentum.widgets.world.ball import RADIUS
-from manim_momentum.widgets.world.camera import Shot, Subject
+from manim_momentum.widgets.world.ramp import Ramp
 from manim_momentum.widgets.world.tag import plate
-from manim_momentum.words.phrase import Phrase
-from manim_momentum.words.theme import Color
 from optim import Objective, Trajectory
 from optim.history import between
 from optim.objective import Array
 
-LANE = 0.58
-"""From the ramp's middle, in units of x."""
-_LONG_LENS = 0.14
 
-
-class _Ball(Ball):
-    """It fades where the ramp drops behind the caption."""
-
-    def draw(self) -> Iterable[Mark]:
-        for mark in super().draw():
-            if isinstance(mark, Figure) and mark.solid and self.style.presentation.captions == "on":
-                yield replace(mark, alpha=mark.alpha * phase(mark.solid.bottom - CAPTION_STRIP.top, -0.35, 0))
-            else:
-                yield mark
-
-
-class Ramp(Arena):
+class Cut(Ramp):
     """Heights are true for losses below the `knee`. The `crest` stands `depth` above the `dip`, in units of x."""
 
     def __init__(
@@ -52,33 +30,10 @@ class Ramp(Arena):
         knee: float,
         ball_size: float,
     ) -> None:
-        cut = Objective(lambda at: surface(at[..., [0, 0]]), lambda at: 2 * surface.gradient(at[..., [0, 0]]) * (1, 0))
-        window = Box(ends[0], -1, ends[1], 1)
-        floor, top = terrain_of(cut, window, knee).height(cut(np.array([(dip, 0), (crest, 0)])))
-        world = World(
-            cut, window, (ends[1], 1), (dip, 0), depth / float(top - floor), window.width / 2, ball_size, knee
-        )
-        world.camera.lenses = (_LONG_LENS,)
-        super().__init__(world, (dip, 0), Ball)
-        say = world.style.say
-        note = say("compressed").colored("muted")
-        self.note = Formula(world, note, world.camera.room.at(1, 0), (1, 0), size=0.25)
-
-    def ball(self, run: Trajectory, side: int, clock: StepClock | None = None, color: Color | None = None) -> Runner:
-        """In the near lane for `side` −1, and the far one for 1."""
-        places = np.column_stack([run.positions[:, 0], np.full(run.steps + 1, side * LANE)])
-        return _Ball(self.world, replace(run, positions=places), self.clock if clock is None else clock, color)
-
-    def from_side(self, low: float, high: float, *others: Subject, turn: float = 86, top: float = 0.9) -> Shot:
-        """From low down, so that a dip looks like one."""
-        ground = self.world.landscape.lift([(x, y) for x in np.linspace(low, high, 12) for y in (-1, LANE)])
-        above = ground + np.array([0, 0, 2.2 * RADIUS * self.world.rider_size])
-        return self.camera.shot(ground, above, *others, turn=turn, rise=17, room=self.camera.room.inset(top=top))
-
-    def sign(self, x: float, text: Phrase, toward: float) -> Animation:
-        """A name at the ramp's near edge."""
-        spot = Spot(self.world, (x, -1))
-        return together(spot.appear(), Tag(spot, text, toward=toward).appear())
+        cut = Objective(lambda at: surface(at[..., [0, 0]]), lambda at: 2 * surface.gradient(at), 1)
+        super().__init__(cut, ends, dip, ends[1] - ends[0], depth, ball_size, knee, rise=(dip, crest))
+        note = self.world.style.say("compressed").colored("muted")
+        self.note = Formula(self.world, note, self.camera.room.at(1, 0), (1, 0), size=0.25)
 
 
 def at_rest(*balls: Runner) -> list[Array]:

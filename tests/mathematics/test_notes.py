@@ -23,7 +23,7 @@ def test_a_window_grows_only_on_the_sides_where_a_note_lies_beyond_it():
 @pytest.mark.parametrize(
     ("notes", "message"),
     [
-        ([{"at": [20, 0], "text": "far"}], r'note 1 \("far"\).*outside window'),
+        ([{"at": [20, 0], "text": "far"}], r"note 1 \('far'\).*outside window"),
         ([{"at": 2, "text": "short"}], "must give 2 number"),
         ([{"at": [2, 0]}], "note 1: text is missing"),
         ([{"at": [2, 0], "text": " "}], "some words"),

@@ -24,7 +24,7 @@ from optim.trajectory import Trajectory, by_name
 DEFAULT_FUNCTION = "beale"
 
 
-def _objective(function: str | Objective | None) -> Objective | None:
+def objective_of(function: str | Objective | None) -> Objective | None:
     if not isinstance(function, str):
         return function
     if function in PRESETS:
@@ -50,7 +50,7 @@ class RaceExperiment(Experiment[RaceSettings]):
         super().__init__(values)
         function = DEFAULT_FUNCTION if values.function is None and not values.has_logs else values.function
         self._preset = PRESETS.get(function) if isinstance(function, str) else None
-        self.objective = _objective(function)
+        self.objective = objective_of(function)
         entries = entries_of(values, self._preset)
         files = read_logs(entries, self.objective.variables if self.objective else ())
         if (count := sum(len(runs) or 1 for runs in files)) > MOST_RUNS:

@@ -39,10 +39,12 @@ def _entries(value: Any) -> Any:
 Range = Annotated[
     tuple[Number, Number], must(lambda ends: ends[1] - ends[0] > 1e-9 * abs(ends[1]), "must be [low, high].")
 ]
+Window = Annotated[tuple[Range, ...], BeforeValidator(_ranges), listed]
+Function = Annotated[Any, BeforeValidator(_function)]
 
 
 class RaceSettings(Settings):
-    function: Annotated[Any, BeforeValidator(_function)] = Field(None, examples=["x^2 + 50y^2"])
+    function: Function = Field(None, examples=["x^2 + 50y^2"])
     """A formula in one or two variables; or valley, cubic, rosenbrock, beale, himmelblau, styblinski_tang,
     rastrigin or saddle. By default beale, or none if there are logged runs."""
     start: Annotated[tuple[Number, ...], listed] | None = Field(None, examples=[(150, 75)])
@@ -55,9 +57,7 @@ class RaceSettings(Settings):
     """The momentum of runs that give none. By default the built-in function's, or 0.9."""
     view: Annotated[str, one_of("map", "surface")] = "map"
     """map or surface. A function of x alone is always a curve."""
-    window: Annotated[tuple[Range, ...], BeforeValidator(_ranges), listed] | None = Field(
-        None, examples=[((-50, 190), (-95, 95))]
-    )
+    window: Window | None = Field(None, examples=[((-50, 190), (-95, 95))])
     """What to show, as [[x low, x high], [y low, y high]]. By default it is fitted to the runs."""
     runs: Annotated[tuple[RaceEntry, ...], BeforeValidator(_entries), listed] = ()
     """One [[runs]] table for each. By default plain descent, momentum and one or two more."""

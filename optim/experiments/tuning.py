@@ -1,10 +1,9 @@
 """Which step size and momentum are best on a quadratic, and by how much."""
 
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from optim import theory
 from optim.experiments.in_valley import CurvaturePair, InValley, ValleySettings
@@ -18,9 +17,8 @@ from optim.trajectory import Trajectory
 CLOSE = 0.001
 """The race is to stay within this share of the starting distance."""
 MOST_STRETCH = 10_000
-STOPS_PER_LEG = 160
-MOST_TOUR_STEPS = 120
-CHOSEN, CRAWLING, FASTEST, RINGING, BURSTING = (leg * STOPS_PER_LEG for leg in range(5))
+NARROWING = 16
+"""How many times κ grows as the valley is narrowed."""
 
 
 class TuningSettings(ValleySettings):
@@ -57,6 +55,38 @@ def _steps_needed(rule: LinearRule, curvatures: tuple[float, float]) -> int:
     return int(np.log(CLOSE) / np.log(theory.worst_rate(rule, curvatures)) * (3 if rule.gamma else 1.15)) + 10
 
 
+class Stops(NamedTuple):
+    """The settings that the tour visits."""
+
+    crawling: Momentum
+    fastest: Momentum
+    ringing: Momentum
+    bursting: Momentum
+
+
+class Narrowed(NamedTuple):
+    """Best against best in a narrower valley. The start has moved in with its wall, and keeps its height."""
+
+    kappa: float
+    gamma: float
+    plain_steps: int
+    momentum_steps: int
+    plain_rate: float
+
+
+def narrowed(kappa: float, start: Array) -> Narrowed:
+    """In closed form, since plain descent may need half a million steps.
+
+    Its error shrinks by one factor on both axes. The best momentum has a double root on each, r along and −r across.
+    """
+    rule = theory.best_momentum(1, kappa)
+    root, plain_rate = rule.gamma**0.5, (kappa - 1) / (kappa + 1)
+    steps = np.arange(_steps_needed(rule, (1, kappa)))[:, None]
+    errors = start * (1 + steps * (1 - root, 1 + root)) * root**steps
+    arrival = steps_to_settle(np.linalg.norm(errors, axis=-1), CLOSE) or len(steps)
+    return Narrowed(kappa, rule.gamma, int(np.ceil(np.log(CLOSE) / np.log(plain_rate))), arrival, plain_rate)
+
+
 class TuningExperiment(InValley[TuningSettings]):
     Settings = TuningSettings
     figure_methods = ("momentum", "nesterov")
@@ -72,12 +102,12 @@ class TuningExperiment(InValley[TuningSettings]):
         self.best_runs = [self.run(rule, steps) for rule in rules]
         self.arrivals = [run.settles_at(CLOSE) or steps for run in self.best_runs]
         # A step that is far too short or too long for the gentle axis would show no spring.
-        self.spring_lr = float(np.clip(values.lr, 1e-4 / self.gentle, 0.16 / self.gentle))
+        self.spring_lr = float(np.clip(values.lr, 1e-4 / self.gentle, 0.05 / self.gentle))
         self.critical = theory.critical_gamma(self.spring_lr, self.gentle)
         spring_steps = int(12 / np.sqrt(self.spring_lr * self.gentle))
         self.springs = [
             descend(quadratic(self.gentle), Momentum(self.spring_lr, gamma), values.start[:1], spring_steps)
-            for gamma in (max(1 - 2.8 * (1 - self.critical), 0), self.critical, 1 - (1 - self.critical) / 4)
+            for gamma in (max(1 - 2.8 * (1 - self.critical), 0), self.critical, 1 - (1 - self.critical) / 6)
         ]
 
     @property
@@ -101,43 +131,38 @@ class TuningExperiment(InValley[TuningSettings]):
         return theory.largest_stable_lr(kind, self.steep, gamma)
 
     @cached_property
-    def tour(self) -> Array:
-        """Rows of (η, γ) that pass through the five stops, from CHOSEN to BURSTING."""
+    def stops(self) -> Stops:
         best = self.best_momentum
-        ringing = 1 - (1 - best.gamma) / 8
-        corners = np.array(
-            [
-                (self.settings.lr, self.settings.gamma),
-                (0.12 * best.lr, 0.15 * best.gamma),
-                (best.lr, best.gamma),
-                (0.55 * best.lr, ringing),
-                (1.1 * self.edge(Momentum, 0.6), 0.6),
-            ]
-        )
-        legs = np.linspace(0, len(corners) - 1, (len(corners) - 1) * STOPS_PER_LEG + 1)
-        return np.column_stack([np.interp(legs, np.arange(len(corners)), axis) for axis in corners.T])
-
-    @cached_property
-    def tour_paths(self) -> Array:
-        rule = Momentum(self.tour[:, :1], self.tour[:, 1:])  # type: ignore[arg-type]
-        starts = np.tile(self.settings.start, (len(self.tour), 1))
-        return descend_batch(self.valley.gradient, rule, starts, min(self.settings.steps, MOST_TOUR_STEPS)).swapaxes(
-            0, 1
+        return Stops(
+            Momentum(0.12 * best.lr, 0.15 * best.gamma),
+            best,
+            Momentum(0.55 * best.lr, 1 - (1 - best.gamma) / 6),
+            Momentum(1.1 * self.edge(Momentum, 0.2), 0.2),
         )
 
-    def arrivals_when_stretched(self, stretches: ArrayLike) -> Array:
-        """The steps that the best plain descent and the best momentum need, for each ratio of the curvatures."""
-        steep = np.asarray(stretches, dtype=float)[:, None]
-        curvatures, starts = np.hstack([np.ones_like(steep), steep]), np.tile(self.settings.start, (len(steep), 1))
-        narrowest = 1.0, float(steep.max())
-        counts = []
-        for best in (theory.best_descent, theory.best_momentum):
-            rule = best(1.0, steep)  # type: ignore[arg-type]
-            paths = descend_batch(lambda at: curvatures * at, rule, starts, _steps_needed(best(*narrowest), narrowest))
-            counts.append([steps_to_settle(path, CLOSE) for path in np.linalg.norm(paths, axis=-1).T])
-        return np.array(counts, dtype=float)
+    @cached_property
+    def tries(self) -> list[Trajectory]:
+        """The settings that are ridden before the plane is filled in. The first is the user's."""
+        best = self.best_momentum
+        others = Momentum(0.3 * best.lr, 0.45 * best.gamma), Momentum(0.8 * best.lr, 1 - (1 - best.gamma) / 2.5)
+        return [self.chosen, *(self.run(rule, self.tour_steps) for rule in others)]
+
+    @property
+    def tour_steps(self) -> int:
+        """As many as the fastest setting needs."""
+        return max(self.arrivals[1], 12)
 
     @cached_property
-    def stretched(self) -> tuple[Array, Array]:
-        stretches = np.geomspace(10, 1000, 7)
-        return stretches, self.arrivals_when_stretched(stretches)
+    def burst(self) -> Trajectory:
+        return self.run(self.stops.bursting, 60)
+
+    def path(self, lr: float, gamma: float) -> Array:
+        return descend_batch(self.valley.gradient, Momentum(lr, gamma), self.chosen.start, self.tour_steps)
+
+    @property
+    def kappa(self) -> float:
+        return self.steep / self.gentle
+
+    def narrowed(self, times: float) -> Narrowed:
+        """With κ so many times as large."""
+        return narrowed(times * self.kappa, self.chosen.start * (1, times**-0.5))

@@ -1,8 +1,10 @@
 """The captions and figures of `tuning`."""
 
+from functools import cached_property
+
 import numpy as np
 import pytest
-from claims import AS_SET, NO_FACT, always, label, unless, when
+from claims import AS_SET, NO_FACT, alongside, always, label, unless, when
 from lesson_checks import checks_of
 from pytest import approx
 from scipy.optimize import brentq
@@ -11,7 +13,7 @@ from sweeps import in_valley
 from viewing import captions, experiment
 
 from optim import Momentum, Nesterov, theory
-from optim.experiments.tuning import BURSTING, CHOSEN, CRAWLING, FASTEST, RINGING
+from optim.experiments.tuning import TuningExperiment
 
 
 def behaviour(run, axis):
@@ -42,7 +44,7 @@ class Simulation(InValley):
         super().__init__(settings)
         self.best_plain, self.best = best_against_best(settings.start, self.gentle, self.steep, self.run)
         self.widest = abs(self.best.y).max()
-        self.spring_lr = min(max(self.lr, 1e-4 / self.gentle), 0.16 / self.gentle)
+        self.spring_lr = min(max(self.lr, 1e-4 / self.gentle), 0.05 / self.gentle)
 
     def rate(self, **rule):
         return self.run(steps=1, **rule).slowest_rate
@@ -65,6 +67,27 @@ class Simulation(InValley):
         is_narrower = self.largest_stable_lr(gamma=0.5, ahead=True) < self.largest_stable_lr(gamma=0.5)
         return is_narrower and 1 - 2 / np.sqrt(3 * self.steep / self.gentle + 1) > self.best.slowest_rate
 
+    @cached_property
+    def runs(self):
+        """The experiment, only to learn which settings it shows. What they do is worked out here."""
+        return TuningExperiment(self.settings)
+
+    def spring(self, lane):
+        return behaviour(self.run(lr=self.spring_lr, gamma=self.runs.springs[lane].rule.gamma, steps=1), 0)
+
+    def stop(self, name):
+        """How it behaves along and across, at a stop of the tour."""
+        rule = getattr(self.runs.stops, name)
+        return [behaviour(self.run(lr=rule.lr, gamma=rule.gamma, steps=1), axis) for axis in (0, 1)]
+
+    def the_tour_visits_the_best(self):
+        rule = self.runs.stops.fastest
+        return (rule.lr, rule.gamma) == approx((self.best.lr, self.best.gamma)) and self.none_is_faster()
+
+    def no_plain_step_is_faster(self):
+        lr = self.runs.best_plain.lr
+        return self.rate(lr=lr, gamma=0) < min(self.rate(lr=lr * near, gamma=0) for near in (0.99, 1.01))
+
     def growth(self):
         """How many times as many steps each needs, in a valley that is 16 times as narrow."""
         wide, narrow = (best_against_best(self.settings.start, 1, steep, self.run) for steep in (10, 160))
@@ -75,6 +98,13 @@ class Simulation(InValley):
 
 BEST = {"lr": lambda s: s.best.lr, "gamma": lambda s: s.best.gamma}
 CLAIMS = {
+    "three": always(lambda s: (np.diff([run.rule.gamma for run in s.runs.springs]) > 0).all()),
+    "how_much": NO_FACT,
+    "like_a_spring": NO_FACT,
+    "creeps": always(lambda s: s.spring(0) == "creeps"),
+    "rings": always(lambda s: s.spring(2) == "swings"),
+    "in_between": always(lambda s: s.spring(1) == "critical"),
+    "two_knobs": NO_FACT,
     "spring": always(curvature=lambda s: s.gentle),
     "damping": NO_FACT,
     "critical": always(lr=lambda s: s.spring_lr, gamma=Simulation.critical_gamma),
@@ -86,7 +116,13 @@ CLAIMS = {
         across=lambda s: label(f"it_{behaviour(s.momentum, 1)}"),
     ),
     "rate": NO_FACT,
-    "crawl": NO_FACT,
+    "try_more": NO_FACT,
+    "try_all": NO_FACT,
+    "crawl": always(lambda s: s.stop("crawling")[0] == "creeps"),
+    "just_right_wide": alongside("sweet_spot_wide", Simulation.the_tour_visits_the_best),
+    "just_right": unless("sweet_spot_wide", Simulation.the_tour_visits_the_best),
+    "ringing": always(lambda s: s.stop("ringing") == ["swings", "swings"]),
+    "flies_out": always(lambda s: s.stop("bursting")[1] == "grows"),
     "glide": NO_FACT,
     "edge": always(lambda s: s.largest_stable_lr() == approx(2 * (1 + s.gamma) / s.steep), curvature=lambda s: s.steep),
     "sweet_spot_wide": when(
@@ -95,11 +131,15 @@ CLAIMS = {
     "sweet_spot": unless("sweet_spot_wide", Simulation.none_is_faster, **BEST),
     "ringing_rate": always(lambda s: s.rate(lr=s.best.lr, gamma=s.best.gamma**0.2) == approx(s.best.gamma**0.1)),
     "nesterov_plane": always(Simulation.nesterov_is_narrower_and_slower),
+    "best_plain": always(Simulation.no_plain_step_is_faster),
+    "best_momentum": always(Simulation.none_is_faster),
     "best": always(close=lambda s: 0.001),
     "best_result": always(
         plain=lambda s: s.best_plain.stays_within(0.001), momentum=lambda s: s.best.stays_within(0.001)
     ),
+    "stop_the_clock": NO_FACT,
     "stretch_it": NO_FACT,
+    "kappa": NO_FACT,
     "scaling": always(lambda s: s.growth() == approx([16, 4], rel=0.35)),
     "only_quadratics": NO_FACT,
     "takeaway": always(lambda s: s.growth()[0] > s.growth()[1]),
@@ -123,8 +163,6 @@ def test_the_figures():
     expected = [(0.019608, 0, 0.960784), (0.030702, 0.565807, 0.752201), (0.013245, 0.720049, 0.837242)]
     assert np.array(table) == approx(np.array(expected), abs=2e-6)
     assert (runs.arrivals, runs.widest_swing) == ([173, 37], approx(199.7, abs=0.05))
-    stretches, counts = runs.stretched
-    assert np.polyfit(np.log(stretches), np.log(counts).T, 1)[0] == approx([1, 0.5], abs=0.06)
     overshoots = [bool((run.positions < 0).any()) for run in runs.springs]
     assert overshoots == [False, False, True]
 
@@ -144,16 +182,10 @@ def test_the_runs():
 
 
 @pytest.mark.parametrize("curvatures", [(2, 100), (1, 2), (1, 1000)])
-def test_the_tour_crawls_is_fastest_rings_and_bursts(curvatures):
+def test_the_valley_answers_the_cursor_with_the_true_path(curvatures):
     s = Simulation((runs := experiment("tuning", curvatures=curvatures)).settings)
-    stops = [CHOSEN, CRAWLING, FASTEST, RINGING, BURSTING]
-    chosen, crawling, fastest, ringing, bursting = toured = [
-        s.run(lr=lr, gamma=gamma) for lr, gamma in runs.tour[stops]
-    ]
-    assert runs.tour_paths[stops] == approx(np.array([run.path for run in toured]))
-    assert (chosen.lr, chosen.gamma, fastest.lr, fastest.gamma) == approx((s.lr, s.gamma, s.best.lr, s.best.gamma))
-    assert [behaviour(crawling, 0), behaviour(ringing, 0), behaviour(bursting, 1)] == ["creeps", "swings", "grows"]
-    assert (ringing.rate(0), ringing.rate(1)) == approx((ringing.gamma**0.5,) * 2)
+    for rule in runs.stops:
+        assert runs.path(rule.lr, rule.gamma) == approx(s.run(lr=rule.lr, gamma=rule.gamma, steps=runs.tour_steps).path)
 
 
 @pytest.mark.parametrize("kind", [Momentum, Nesterov])
@@ -163,8 +195,10 @@ def test_the_plane_has_the_true_rate_and_edge(kind):
     assert runs.edge(kind, 0.4) == approx(s.largest_stable_lr(**rule))
 
 
-def test_the_chart_counts_the_steps_in_narrower_valleys():
-    s = Simulation((runs := experiment("tuning")).settings)
-    stretches, counts = runs.stretched
-    pairs = [best_against_best(s.settings.start, 1, stretch, s.run) for stretch in stretches]
-    assert counts.T.tolist() == [[run.stays_within(0.001) for run in pair] for pair in pairs]
+@pytest.mark.parametrize("times", [1, 2.5, 16])
+@pytest.mark.parametrize("curvatures", [(2, 100), (1, 2)])
+def test_the_chart_counts_the_steps_in_narrower_valleys(curvatures, times):
+    s = Simulation((runs := experiment("tuning", curvatures=curvatures)).settings)
+    plain, best = best_against_best((150, 75 / times**0.5), s.gentle, times * s.steep, s.run)
+    counts = plain.stays_within(0.001), best.stays_within(0.001)
+    assert runs.narrowed(times) == approx((times * s.steep / s.gentle, best.gamma, *counts, plain.slowest_rate))

@@ -15,7 +15,7 @@ from manim_momentum.widgets.direction import pause, together
 from manim_momentum.widgets.looks import look_of
 from manim_momentum.widgets.tracking import Memo
 from manim_momentum.widgets.widget import MARKERS, PATHS, Sketch
-from manim_momentum.widgets.world.acting import FLIGHT, UP, Hopping, Moment, Rolling
+from manim_momentum.widgets.world.acting import FLIGHT, UP, Act, Hopping, Moment, Rolling
 from manim_momentum.widgets.world.trail import Trail
 from manim_momentum.widgets.world.world import Thing, World
 from manim_momentum.words.theme import Color
@@ -44,7 +44,7 @@ class Runner(Thing):
         super().__init__(world)
         self.run, self.clock, self.tint = run, clock, color or look_of(run).color
         act = Rolling if getattr(run.rule, "gamma", 1) else Hopping
-        self.act = act(world.landscape, run.positions, world.rider_size, world.camera.toward_viewer(32))
+        self.act: Act = act(world.landscape, run.positions, world.rider_size, world.camera.toward_viewer(32))
         self.others: Sequence[Runner] = ()
         """Riders to keep clear of; `side_by_side` sets them."""
         self._jumps, self._made_way = Dial(0), Dial(0)

@@ -1,53 +1,84 @@
-"""Runs along one axis, as weights on springs."""
+"""A strip of the valley's floor, with a lane and a spring for each of three skaters."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
+from manim import Animation
 
-from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.figures.ball import ball, rolled_right
-from manim_momentum.drawing.marks import Mark, Panel, Stroke
-from manim_momentum.drawing.shapes import THIN, dashed
-from manim_momentum.widgets.dial import Dial
-from manim_momentum.widgets.looks import by_momentum
-from manim_momentum.widgets.route import Look
-from manim_momentum.widgets.widget import Widget
-from manim_momentum.words.style import current_style
+from manim_momentum.drawing.marks import Mark
+from manim_momentum.drawing.shapes import LINE, THIN
+from manim_momentum.widgets import Arena, Box, Formula, Line, Runner, Skater, Tag, World, after, then, together
+from manim_momentum.words.numbers import rounded
+from optim.experiments.tuning import TuningExperiment
+from optim.objective import Array
 from optim.trajectory import Trajectory
 
-_RADIUS = 0.24
-_COIL = np.linspace(0, 1, 140)
+TINTS = "spare2", "momentum", "carried"
+NAMES = "overdamped", "critically_damped", "underdamped"
+_LANES = 0.7, 0.0, -0.7
+_TURNS = 15
+_COIL = np.linspace(0, 1, 20 * _TURNS)
 
 
-class Springs(Widget):
-    """The dashed line is the minimum, where a spring is slack."""
+class Coil(Line):
+    """From the flag's line to a rider. It has no length there, so its pull is in proportion to the distance."""
 
-    def __init__(self, region: Box, runs: Sequence[Trajectory], looks: Sequence[Look], clock: Dial) -> None:
-        super().__init__(region)
-        self.runs, self.looks, self.clock = runs, looks, clock
+    def __init__(self, rider: Runner) -> None:
+        rows = rider.run.positions
+        super().__init__(rider.world, rows[0] * (0, 1), lambda: rider.run.at(rider.clock.value), rider.tint, 0.8 * LINE)
+        self.light = rider.light
+
+    def _points(self, share: float) -> Array:
+        (start, end), size, done = self.ends(), self.world.rider_size, share * _COIL
+        turns, swell = 2 * np.pi * _TURNS * done, np.minimum(1, 16 * np.minimum(done, 1 - done))
+        rings = np.column_stack([0.8 * np.cos(turns), np.cos(turns), np.sin(turns)]) * swell[:, None]
+        axis = self.world.landscape.lift(start + done[:, None] * (end - start))
+        return axis + 0.11 * size * (rings + np.array([0, 0, 1.2]))
 
     def draw(self) -> Iterable[Mark]:
-        for row, run, look in zip(self.box.rows(*[1] * len(self.runs), gap=0.18), self.runs, self.looks, strict=True):
-            card = row.inset(top=0.38)
-            (rest, y), wall = card.at(0.47, 0.5), card.left + 0.16
-            x = rest + float(run.at(self.clock.value)[0] / run.start[0]) * (card.right - 0.5 - rest)
-            assert look.name is not None
-            yield self.letter(look.name, row.at(0, 1), (0, 1), color=look.color, room=row.width)
-            yield from (Panel(card, "panel"), Panel(card._replace(right=wall), "axis", radius=0.04))
-            yield dashed((rest, card.bottom + 0.06), (rest, card.top - 0.06), "muted")
-            turns, swell = 2 * np.pi * 10 * _COIL, np.minimum(1, 14 * np.minimum(_COIL, 1 - _COIL))
-            coil = np.column_stack(
-                [wall + (x - _RADIUS - wall) * _COIL - 0.05 * swell * np.cos(turns), y + 0.17 * swell * np.sin(turns)]
-            )
-            yield Stroke([coil.tolist()], "ramp", 1.2 * THIN, fine=True)
-            yield ball((x, y), _RADIUS, look.color, rolled_right(0, _RADIUS))
+        return self._stroked([self.world.view.project(self._points(self.grown.value)).tolist()])
 
 
-def damping_looks(runs: Sequence[Trajectory]) -> list[Look]:
-    """For an overdamped, a critically damped and an underdamped run."""
-    names = (current_style().say(key) for key in ("overdamped", "critically_damped", "underdamped"))
-    critical, under, over = by_momentum([runs[1], runs[2], runs[0]])
-    return [
-        look._replace(name=name + ", " + (look.name or ""))
-        for look, name in zip((over, critical, under), names, strict=True)
-    ]
+class Floor:
+    """Only the motion along the valley is run. The lanes keep the skaters apart."""
+
+    def __init__(self, runs: TuningExperiment) -> None:
+        far = runs.settings.start[0]
+        half = 0.16 * abs(far) / runs.kappa**0.5
+        low, high = sorted((-0.85 * far, 1.15 * far))
+        window = Box(low, -half, high, half)
+        self.world = world = World(runs.valley, window, (far, far), (0, 0), 0.75, 2.6, rider_size=0.72)
+        self.arena = arena = Arena(world, (0, 0))
+        self.steps, self._gammas = runs.springs[0].steps, [run.rule.gamma for run in runs.springs]
+        for run, lane, tint in zip(runs.springs, _LANES, TINTS, strict=True):
+            rows = np.column_stack([run.positions[:, 0], np.full(run.steps + 1, lane * half * np.sign(far))])
+            rider = Skater(world, Trajectory(rows, run.losses, run.method, runs.valley, run.rule), arena.clock, tint)
+            rider.remove(rider.trail)
+            arena.riders.append(rider)
+        self.coils = [Coil(rider) for rider in arena.riders]
+        self.lanes = [
+            Line(world, rider.run.start * (-0.85, 1), rider.run.start * (1.15, 1), rider.tint, THIN)
+            for rider in arena.riders
+        ]
+        self.finish = Line(world, (0, -half), (0, half), "flag", THIN, is_dashed=True)
+        eye, rides = world.camera, [rider.during(0, self.steps) for rider in arena.riders]
+        eye.lenses = (0.2,)
+        eye.cut_to(eye.shot(*rides, arena.flag, turn=90, rise=21, room=eye.room.inset(top=0.8, right=2.1)))
+        self._names: list[Formula] = []
+        self.tags = [self._tag(lane) for lane in range(3)]
+
+    def _tag(self, lane: int) -> Tag:
+        rider = self.arena.riders[lane]
+        text = self.world.style.formula("γ = gamma", gamma=rounded(self._gammas[lane], 2, trim=True))
+        return Tag(rider, text, toward=0, at=self.world.landscape.lift(rider.run.start * (1.15, 1)))
+
+    def ride(self, share: float, seconds: float) -> Animation:
+        return self.arena.clock.run(share * self.steps, seconds)
+
+    def replay(self, lane: int, share: float, seconds: float) -> Animation:
+        """With one rider lit, and its kind of motion named."""
+        lit = self.arena.riders[lane], self.coils[lane], self.lanes[lane], self.tags[lane], self.finish, self.arena.flag
+        name = Formula(self.world, self.world.style.say(NAMES[lane]).colored(TINTS[lane]), size=0.5)
+        leaving, self._names = [each.vanish() for each in self._names], [name]
+        back = together(*leaving, self.world.spotlight(*lit), self.arena.clock.rewind(0.7))
+        return then(back, together(self.ride(share, seconds), after(0.45 * seconds, name.appear())))

@@ -1,51 +1,81 @@
-"""The steps that each method needs, as the valley narrows."""
+"""A valley that narrows, beside a chart of the steps that each method then needs."""
 
-from functools import partial
+from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
+from manim import Animation
 
-from manim_momentum.drawing.box import Box
-from manim_momentum.widgets.annotations import notes, plot_subtitle
-from manim_momentum.widgets.axis import Axis
-from manim_momentum.widgets.dial import Dial
-from manim_momentum.widgets.looks import method_label, method_look
-from manim_momentum.widgets.plot import Plot
-from manim_momentum.widgets.route import Route
-from manim_momentum.widgets.tracks import Tracks
-from manim_momentum.widgets.widget import Widget
-from optim import theory
-from optim.experiments.tuning import TuningExperiment
+from manim_momentum.drawing.marks import Dots, Mark, Stroke
+from manim_momentum.drawing.shapes import BOLD
+from manim_momentum.scenes.pictures.tuning.standing import standing
+from manim_momentum.widgets import Axis, Box, Dial, Instrument, LiveTrail, Plot, World
+from manim_momentum.widgets.looks import method_label
+from manim_momentum.widgets.widget import Sketch
+from manim_momentum.widgets.world.camera import Shot
+from manim_momentum.words.numbers import rounded
+from optim.experiments.tuning import NARROWING, TuningExperiment
+from optim.history import between
+from optim.objective import Array
+
+_TIMES = np.linspace(1, NARROWING**0.5, 61) ** 2
+_METHODS = "gd", "momentum"
 
 
-class StretchChart(Widget):
-    """Steps needed against the ratio of the curvatures, on logarithmic axes."""
+class StretchChart(Instrument):
+    """Squeezing the ground across by some factor multiplies κ by its square, so the camera's stretch does it exactly.
 
-    def __init__(self, region: Box, runs: TuningExperiment) -> None:
-        super().__init__(region)
-        stretches, counts = runs.stretched
-        self.progress, self.last = Dial(0), len(stretches) - 1
-        x = Axis(stretches[0] / 1.2, 1.25 * stretches[-1], self.style.formula("κ"), log=True)
-        plot = Plot(
-            region, x, Axis(max(counts.min(), 1) / 3, 3 * counts.max(), log=True), self.style.say("steps_needed")
-        )
-        looks = [
-            method_look(method)._replace(name=method_label(method) + ": " + self.style.formula(growth))
-            for method, growth in (("gd", "κ"), ("momentum", "√(κ)"))
-        ]
-        routes = [Route(np.column_stack([stretches, row]), look) for row, look in zip(counts, looks, strict=True)]
-        self.add(plot, Tracks(plot, routes, self.progress), plot_subtitle(plot, self.style.say("stretch")))
-        ends = zip(stretches[::3].tolist(), counts[1, ::3].tolist(), strict=True)
-        best = [
-            (
-                (k, count),
-                self.style.formula("γ = gamma", gamma=theory.best_momentum(1, k).gamma),
-                "momentum",
-                (0.5, 1.2),
-            )
-            for k, count in ends
-        ]
-        self._best = partial(notes, plot, best)
+    The skaters stand where they are when momentum has arrived.
+    """
 
-    def best_gammas(self) -> Widget:
-        """Call it once the lines are drawn."""
-        return self._best(self.occupied())
+    def __init__(self, world: World, region: Box, runs: TuningExperiment) -> None:
+        self._start, say = runs.chosen.start, world.style.say
+        self._valleys = np.array([runs.narrowed(times) for times in _TIMES.tolist()])
+        self._row, self.named = Dial(0), Dial(0)
+        self.laws = {method: Dial(0) for method in _METHODS}
+        kappa, _, most, *_ = self._valleys[-1].tolist()
+        self._plot = Plot(region.inset(bottom=0.42), Axis(0, 1.05 * kappa), Axis(0, 1.1 * most), say("steps_needed"))
+        super().__init__(world, region, self._plot, Sketch(self._curves))
+        self.trail = LiveTrail(world, self._plain_path, "gd")
+        self.plain = standing(world, runs.best_runs[0], lambda: self._start * self._left())
+        self.rolling = standing(world, runs.best_runs[1], lambda: np.zeros(2))
+
+    def _now(self) -> list[float]:
+        return between(self._valleys, self._row.value).tolist()
+
+    @property
+    def gamma(self) -> float:
+        return self._now()[1]
+
+    def _left(self) -> float:
+        return float(between(self._valleys[:, 4] ** self._valleys[:, 3], self._row.value))
+
+    def _plain_path(self) -> Array:
+        """To an even step, so that its end does not flicker from wall to wall."""
+        steps = np.arange(2 * round(self._now()[3] / 2) + 1)
+        return self._start * np.c_[np.ones(len(steps)), (-1) ** steps] * self._left() ** (steps / steps[-1])[:, None]
+
+    def squeezing(self, shot: Shot) -> Shot:
+        """For a shot that looks along the valley."""
+        view = shot()
+        return lambda: replace(view, stretch=(self._valleys[0, 0] / self._now()[0]) ** 0.5)
+
+    def narrow(self, share: float, seconds: float) -> Animation:
+        return self._row.to(share * (len(_TIMES) - 1), seconds)
+
+    def _curves(self) -> Iterable[Mark]:
+        area, now, say = self._plot.area, self._now(), self.style.say
+        rows = np.vstack([self._valleys[: int(self._row.value) + 1], now])
+        name = say("narrowness") + " " + self.style.formula("κ") if self.named.value else say("narrowness")
+        yield self.letter(name, (area.right, self.region.bottom), (1, 0))
+        for place, method in enumerate(_METHODS):
+            points = self._plot.project(rows[:, [0, 2 + place]]).tolist()
+            yield from (Stroke([points], method, BOLD), Dots(points[-1:], 0.09, method))
+            count = method_label(method) + ": " + rounded(round(now[2 + place]), 9, trim=True)
+            corner = area.left + 0.2, area.top - 0.15 - 0.42 * place
+            yield self.letter(count, corner, (0, 1), 0.29, method, room=0.72 * area.width)
+            if alpha := self.laws[method].value:
+                law = say("grows_like") + " " + self.style.formula(("κ", "√(κ)")[place])
+                x, y = self._plot.project(self._valleys[-1, [0, 2 + place]]).tolist()
+                spot = (x + 0.1, area.at(0, 0.46)[1]) if method == "gd" else (x + 0.1, y + 0.15)
+                yield self.letter(law, spot, (1, 0), 0.3, method, alpha, 0.42 * area.width)

@@ -1,78 +1,99 @@
-"""A tour of the plane of step size and momentum, with the path that each point gives."""
+"""The plane of settings as an instrument, and the valley that answers its cursor."""
 
-from functools import partial
+from collections.abc import Iterable
 
 import numpy as np
+from manim import Animation
 
-from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.lettering import LEFT
-from manim_momentum.scenes.pictures.tuning.rate_plane import PlaneCursor, RatePlane
-from manim_momentum.widgets.annotations import ABOVE, Note
-from manim_momentum.widgets.contour_map import ContourMap
-from manim_momentum.widgets.dial import Dial
-from manim_momentum.widgets.live_path import LivePath
-from manim_momentum.widgets.looks import method_label, method_look
-from manim_momentum.widgets.text import Label
-from manim_momentum.widgets.widget import Widget
+from manim_momentum.drawing.marks import Dots, Figure, Mark, Stroke
+from manim_momentum.drawing.shapes import BOLD, LINE
+from manim_momentum.scenes.pictures.tuning.rate_plane import RatePlane
+from manim_momentum.scenes.pictures.tuning.standing import standing
+from manim_momentum.widgets import Box, Dial, Instrument, LiveTrail, World, together
+from manim_momentum.widgets.looks import method_label
+from manim_momentum.widgets.tracking import Memo
+from manim_momentum.widgets.widget import MARKERS, PATHS, Sketch
 from manim_momentum.words.numbers import rounded
-from manim_momentum.words.phrase import Phrase
-from manim_momentum.words.style import current_style
-from optim import theory
-from optim.experiments.tuning import CRAWLING, RINGING, TuningExperiment, behaviour
-from optim.rules import Momentum, Nesterov, method_name
+from optim.experiments.tuning import TuningExperiment
+from optim.objective import Array
+from optim.outcome import Outcome
+from optim.rules import LinearRule, Momentum
+
+_LENGTH = 1.5
+"""The way from the start to the flag, in half-widths of the valley."""
 
 
-def rate_plane(region: Box, runs: TuningExperiment, kind: type[Momentum | Nesterov]) -> RatePlane:
-    """Both methods' planes have the same axes and the same scale of shades."""
-    method = method_name(kind(1))
-    best = float(theory.worst_rate(runs.best_momentum, runs.settings.curvatures))
-    title = method_label(method).colored(method)
-    return RatePlane(
-        region, partial(runs.rate, kind), partial(runs.edge, kind), 1.1 * runs.edge(Momentum, 1), best, method, title
-    )
+def tour_world(runs: TuningExperiment) -> World:
+    """The best momentum swings far wider than it starts, so the valley is drawn longer than it is."""
+    start, stable = runs.chosen.start, [run for run in runs.tries if run.outcome is not Outcome.DIVERGED]
+    paths = [*(run.positions for run in stable), *(runs.path(rule.lr, rule.gamma) for rule in runs.stops[:3])]
+    half = float(max(1.8 * abs(start[1]), 1.08 * np.abs(np.vstack(paths)[:, 1]).max()))
+    low, high = sorted((-1.3 * float(start[0]), 1.5 * float(start[0])))
+    return World(runs.valley, Box(low, -half, high, half), start, (0, 0), 0.7, 1.4 * _LENGTH, rider_size=0.3)
 
 
-def best_note(plane: RatePlane, runs: TuningExperiment, rule: Momentum | Nesterov) -> Note:
-    rate = float(theory.worst_rate(rule, runs.settings.curvatures))
-    side = ABOVE if isinstance(rule, Momentum) else (0, 0.5)
-    return Note(plane, (rule.lr, rule.gamma), current_style().say("best_rate", rate=rate), side=side)
+class Tour(Instrument):
+    """`trail` is the whole path at the cursor, and `skater` stands at its end."""
 
+    def __init__(self, world: World, region: Box, runs: TuningExperiment) -> None:
+        self._runs, self.plane = runs, RatePlane(region.inset(top=0.55), runs)
+        self._lr, self._gamma = Dial(runs.settings.lr), Dial(runs.settings.gamma)
+        self.dropped, self.with_rate, self.bottom_edge, self.dotted = Dial(0), Dial(0), Dial(0), Dial(1)
+        self._shaded = [Dial(0) for _ in runs.tries]
+        self.marked = {run.method: Dial(0) for run in runs.best_runs}
+        self._rows: Memo[Array] = Memo()
+        sketches = Sketch(self._dots).set_z_index(PATHS), Sketch(self._bests), Sketch(self._cursor).set_z_index(MARKERS)
+        super().__init__(world, region, self.plane, *sketches)
+        self.trail = LiveTrail(world, self._path, "momentum")
+        self.skater = standing(world, runs.best_runs[1], lambda: self._path()[-1])
 
-class Tour(Widget):
-    """A cursor on momentum's plane, and the path and verdicts at the cursor. `stop` is a row of the tour."""
+    def _path(self) -> Array:
+        return self._rows.get(lambda: self._runs.path(self._lr.value, self._gamma.value))
 
-    def __init__(self, region: Box, runs: TuningExperiment) -> None:
-        super().__init__(region)
-        self.runs, self.stop = runs, Dial(0)
-        left, right = region.columns(1, 1.05)
-        plane = rate_plane(left, runs, Momentum)
-        upper, lower = right.rows(right.height - 0.36, 0.36, gap=0.02)
-        stable = runs.tour_paths[CRAWLING : RINGING + 1].reshape(-1, 2)
-        seen = Box.holding(np.vstack([stable, stable * (1, -1), (0, 0)]))
-        window, blank = seen.grown(0.08 * seen.width, 0.06 * seen.height), Phrase.words("")
-        valley = ContourMap(upper, runs.valley, window, [(0, 0)], fit="stretch", title=blank)
-        path = LivePath(valley, lambda: runs.tour_paths[self._row], method_look("momentum"))
-        cursor = PlaneCursor(plane, lambda: runs.tour[min(CRAWLING, self._row) : self._row + 1])
-        self.add(plane, cursor, plane.warning(cursor), valley, path)
-        self.add(
-            Label(self._setting, valley.readout_row._replace(left=valley.area.left, bottom=upper.top - 0.34), LEFT)
-        )
-        for axis, place in enumerate(lower.inset(left=0.3).columns(1, 1, gap=0.1)):
-            self.add(Label(partial(self._verdict, axis), place, LEFT))
+    def to(self, rule: LinearRule, seconds: float) -> Animation:
+        return together(self._lr.to(rule.lr, seconds), self._gamma.to(rule.gamma, seconds))
 
-    @property
-    def _row(self) -> int:
-        return round(self.stop.value)
+    def shade(self, attempt: int) -> Animation:
+        return self._shaded[attempt].to(1, 0.7)
 
-    def _setting(self) -> Phrase:
-        lr, gamma = self.runs.tour[self._row].tolist()
-        rate = float(self.runs.rate(Momentum, lr, gamma))
-        return self.style.say(
-            "setting", lr=rounded(lr), gamma=f"{gamma:.3f}", rate=f"{rate:.3f}" if rate < 10 else rounded(rate)
-        )
+    def go_live(self) -> Animation:
+        return together(self.trail.appear(), self.skater.appear())
 
-    def _verdict(self, axis: int) -> Phrase:
-        name, rule = ("along", "across")[axis], Momentum(*self.runs.tour[self._row].tolist())
-        verdict = behaviour(rule, self.runs.settings.curvatures[axis])
-        words = self.style.say(f"it_{verdict}").colored("unstable" if verdict == "grows" else "text")
-        return self.style.say(name).colored(name) + " " + words
+    def leave_the_ground(self) -> Animation:
+        return together(self.trail.vanish(), self.skater.vanish())
+
+    def _at(self, lr: float, gamma: float) -> list[float]:
+        """A setting that is off the plane stands at its border."""
+        area = self.plane.area
+        return np.clip(self.plane.project((lr, gamma)), area[:2], area[2:]).tolist()
+
+    def _dots(self) -> Iterable[Mark]:
+        for run, shaded in zip(self._runs.tries, self._shaded, strict=True):
+            if (share := shaded.value) and (alpha := self.dotted.value):
+                place = [self._at(run.rule.lr, run.rule.gamma)]
+                yield Dots(place, 0.27 * share, "text", alpha)
+                yield Dots(place, 0.245 * share, self.plane.shade_at(run.rule.lr, run.rule.gamma), alpha)
+        if lit := self.bottom_edge.value:
+            yield Stroke([[self.plane.area.at(0, 0), self.plane.at(lit * self._runs.edge(Momentum, 0), 0)]], "gd", BOLD)
+
+    def _bests(self) -> Iterable[Mark]:
+        """Their names stand above the plane, where no settings can put them on its edge."""
+        area = self.plane.area
+        for side, run in enumerate(self._runs.best_runs):
+            if alpha := self.marked[run.method].value:
+                yield from self.plane.spot(run.rule, run.method, alpha)
+                name, place = method_label(run.method), (area.at(side, 0)[0], self.region.top)
+                yield self.letter(name, place, (side, 1), 0.33, run.method, alpha, (0.58, 0.38)[side] * area.width)
+
+    def _cursor(self) -> Iterable[Mark]:
+        if not (dropped := self.dropped.value):
+            return
+        lr, gamma, turns = self._lr.value, self._gamma.value, np.linspace(0, 2 * np.pi, 30)
+        ring = (self._at(lr, gamma) + (0.6 - 0.48 * dropped) * np.c_[np.cos(turns), np.sin(turns)]).tolist()
+        yield Figure([Stroke([ring], "background", 2.4 * LINE), Stroke([ring], "text", 1.2 * LINE)], dropped)
+        values = {"lr": rounded(lr, trim=True), "gamma": rounded(gamma, 2, trim=True)}
+        text = self.style.formula("η = lr,   γ = gamma", **values)
+        if self.with_rate.value:
+            text = self.style.say("setting", rate=rounded(float(self._runs.rate(Momentum, lr, gamma))), **values)
+        place = self.plane.area.left, self.region.top
+        yield self.letter(text, place, (0, 1), 0.33, alpha=dropped, room=self.plane.area.width)

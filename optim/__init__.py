@@ -4,22 +4,27 @@ from optim.errors import BadInput
 from optim.loop import descend, descend_batch
 from optim.objective import Objective, quadratic
 from optim.outcome import Outcome, Verdict
-from optim.rules import Adagrad, Adam, Ema, GradientDescent, Momentum, Nesterov, RmsProp, Rule, State
+from optim.rules import Adadelta, Adagrad, Adam, AdamW, Ema, GradientDescent, Momentum, Nesterov, Newton, RmsProp, Rule, State
+from optim.training import Training
 from optim.trajectory import Trajectory
 
 __all__ = [
+    "Adadelta",
     "Adagrad",
     "Adam",
+    "AdamW",
     "BadInput",
     "Ema",
     "GradientDescent",
     "Momentum",
     "Nesterov",
+    "Newton",
     "Objective",
     "Outcome",
     "RmsProp",
     "Rule",
     "State",
+    "Training",
     "Trajectory",
     "Verdict",
     "descend",

@@ -32,15 +32,44 @@ def nearest_minimum(objective: Objective, point: Array, scale: float) -> Array |
 def downhill(objective: Objective, point: Array, scale: float, origin: Array | None = None) -> Low:
     """`origin` is higher ground from which `point` was reached."""
     scale, origin = scale or size_of(point), point if origin is None else origin
+    if objective.sample:
+        return refined(objective, downhill(objective.sample, point, scale, origin), scale)
     level = level_point(objective, point, scale)
     if level is not None and _only_falls(objective, point, level) and _is_minimum(objective, level, scale, origin):
         return Low(level, float(objective(level)), is_minimum=True)
+    if len(point) > 2:
+        return _down_many_axes(objective, point, scale, origin)
     found, value, has_stopped = _search(objective, point, scale)
     if value == -np.inf or (has_stopped and _is_pole(objective, found, scale)):
         return Low(found, -np.inf)
     if has_stopped and _is_minimum(objective, found, scale, origin):
         return Low(_first_as_low(objective, point, found), value, is_minimum=True)
     return Low(found, value)
+
+
+def refined(objective: Objective, low: Low, scale: float) -> Low:
+    """What was found on a sample of the rows, put right by all of them."""
+    if low.value == -np.inf:
+        return low
+    level = level_point(objective, low.point, scale) if low.is_minimum else None
+    point = min([low.point] if level is None else [level, low.point], key=lambda at: float(objective(at)))
+    return Low(point, float(objective(point)), low.is_minimum)
+
+
+def _down_many_axes(objective: Objective, point: Array, scale: float, origin: Array) -> Low:
+    """A simplex is too slow there. Only a loss from data has so many, and it has a bottom."""
+    from scipy.optimize import minimize  # slow to import
+
+    def height(at: Array) -> float:
+        return float(np.nan_to_num(objective(at), nan=np.inf, posinf=np.inf))
+
+    with np.errstate(all="ignore"):
+        options = {"maxfun": 500, "ftol": 1e-14, "gtol": 1e-10}
+        found = minimize(height, point, jac=objective.gradient, method="L-BFGS-B", options=options).x
+    level = level_point(objective, found, scale)
+    if level is not None and _only_falls(objective, found, level) and _is_minimum(objective, level, scale, origin):
+        return Low(level, float(objective(level)), is_minimum=True)
+    return Low(found, float(objective(found)))
 
 
 def _only_falls(objective: Objective, point: Array, end: Array) -> bool:

@@ -12,11 +12,13 @@ from numpy.typing import NDArray
 from optim import prospects
 from optim.downhill import Low, downhill, size_of
 from optim.dust import without_dust
-from optim.ground import length
-from optim.objective import Array, Objective
+from optim.ground import length, slope
+from optim.objective import Array, Indices, Objective
 from optim.outcome import Verdict, steps_to_settle
 from optim.quadratics import QuadraticForm
-from optim.rules import LinearRule
+from optim.rules import AdamW, LinearRule
+from optim.training import Record, Training
+from optim.training.chance import batch_at
 
 
 class Stop(StrEnum):
@@ -26,6 +28,9 @@ class Stop(StrEnum):
     TOLERANCE = "tolerance"
     OVERFLOW = "overflow"
     DOMAIN = "domain"
+
+
+_PLAIN = Training()
 
 
 def _read_only(values: Array) -> Array:
@@ -50,8 +55,11 @@ class History:
     """Rows of (low, high) per axis. It decides `exit_step`, and no verdict."""
     logged_steps: NDArray[np.int64] | None = None
     """The step of each row, where a log did not record every step from 0."""
-    go_on: Callable[[int], "History"] | None = None
-    """Gives the run's next so many steps, from its end, if one of our rules made it."""
+    go_on: Callable[..., "History"] | None = None
+    """Gives the run's next so many steps, from its end, if one of our rules made it. It may be given an `objective`."""
+    training: Training = _PLAIN
+    record: Record | None = None
+    """Set if the training changed anything. `step_sizes`, `gammas`, `felt` and `batch` read it."""
 
     def __post_init__(self) -> None:
         for values in (self.positions, self.losses, self.probes):
@@ -102,8 +110,47 @@ class History:
             return _read_only(self.objective.gradient(self.positions))
 
     @cached_property
+    def step_sizes(self) -> Array:
+        """Row t is the η of the step from t; nan for a run that has none, such as a log."""
+        factors = self.record.factors if self.record else np.ones(self.steps)
+        return _read_only(getattr(self.rule, "lr", np.nan) * factors)
+
+    @property
+    def is_scheduled(self) -> bool:
+        """Whether its step size changes."""
+        return bool(self.record and (self.record.factors != self.record.factors[:1]).any())
+
+    @cached_property
+    def gammas(self) -> Array:
+        """Row t is the γ of the step from t; nan for a rule that has none."""
+        changing = self.record.gammas if self.record else None
+        return _read_only(np.full(self.steps, getattr(self.rule, "gamma", np.nan)) if changing is None else changing)
+
+    @cached_property
+    def felt(self) -> Array:
+        """Row t is the gradient that the step from t was given: of its batch, with noise, clipping and decay."""
+        if self.record:
+            return _read_only(self.record.felt)
+        if self.objective is None:
+            raise ValueError("A run without a function has no gradients.")
+        return _read_only(slope(self.objective, self.lookaheads))
+
+    def batch(self, step: int) -> Indices | None:
+        """The rows of data that the step from `step` used, or None if it used them all."""
+        if not (self.training.batch and self.objective and self.objective.rows):
+            return None
+        return batch_at(step, self.training.seed, self.training.batch, self.objective.rows.count)
+
+    @property
+    def decay(self) -> float:
+        """Its weight decay, of either kind."""
+        return self.training.weight_decay or (self.rule.weight_decay if isinstance(self.rule, AdamW) else 0.0)
+
+    @cached_property
     def carried(self) -> Array:
         """Row t is γv, the part of the step from t that is kept from before."""
+        if self.record:
+            return _read_only(self.record.carried)
         return _read_only(getattr(self.rule, "gamma", 0.0) * self.velocities[:-1])
 
     @cached_property
@@ -128,11 +175,19 @@ class History:
     @cached_property
     def outlook(self) -> Verdict | None:
         """What theory says it does in the end, where theory applies."""
-        return (
-            prospects.by_theory(self.rule, self.form, self.start)
-            if isinstance(self.rule, LinearRule) and self.form
-            else None
-        )
+        return None if self.training.is_noisy else self.mean_outlook
+
+    @property
+    def mean_outlook(self) -> Verdict | None:
+        """The same without its noise."""
+        if isinstance(self.rule, LinearRule) and self.training.is_steady and self.form:
+            return prospects.by_theory(self.rule, self.form, self.start)
+        return None
+
+    @property
+    def late_place(self) -> Array:
+        """Its end or, under noise, the middle of its last tenth."""
+        return self.positions[-max(self.steps // 10, 3) :].mean(axis=0) if self.training.is_noisy else self.end
 
     @property
     def scale(self) -> float:
@@ -144,7 +199,7 @@ class History:
         """What lies downhill from its end."""
         assert self.objective is not None
         if self.form is None:
-            return downhill(self.objective, self.end, self.scale, self.start)
+            return downhill(self.objective, self.late_place, self.scale, self.start)
         if not self.form.has_bottom():
             return Low(self.end, -np.inf)
         point = self.form.level_point(self.end if self.outlook is None else self.start)

@@ -11,8 +11,9 @@ from optim.ground import is_as_low, length, nearest_saddle, slope, width_of_well
 from optim.history import History
 from optim.objective import Array, Mask
 from optim.outcome import NEAR, Verdict, first_for_good
-from optim.prospects import blows_up, swings_steadily
-from optim.rules import LinearRule
+from optim.prospects import BLOW_UP, blows_up, swings_steadily
+from optim.rules import LinearRule, Newton
+from optim.stand_ins import with_its_decay
 from optim.survey import Survey
 
 TAIL = 0.1
@@ -35,7 +36,7 @@ def arrival(run: History, survey: Survey) -> int | None:
         return None
     if (minimum := run.minimum) is None or _is_high_flat(run, survey):
         return None
-    radius = _radius(run, minimum, np.inf if run.form else width_of_well(run.objective, minimum, run.scale))
+    radius = near(run, minimum, well_around(run))
 
     def is_there(part: History, radius: float) -> Mask:
         return (length(part.positions - minimum) <= radius) | _on_floor(part, run.below.value)
@@ -44,6 +45,12 @@ def arrival(run: History, survey: Survey) -> int | None:
         return row
     sequel = run.go_on(STAY if isinstance(run.rule, LinearRule) else max(ADAPTIVE_STAY - (run.steps - row), 0))
     return row if not sequel.broke_off and is_there(sequel, 2 * radius)[-3:].all() else None
+
+
+def well_around(run: History) -> float:
+    """How far the nearest crest is from the minimum below the run."""
+    assert run.objective is not None
+    return np.inf if run.form or run.minimum is None else width_of_well(run.objective, run.minimum, run.scale)
 
 
 def _is_high_flat(run: History, survey: Survey) -> bool:
@@ -63,14 +70,16 @@ def _on_floor(run: History, value: float) -> Mask:
     return on_floor & ~run.gradients.any(axis=-1) if on_floor[-1] else np.zeros_like(on_floor)
 
 
-def _radius(run: History, place: Array, room: float) -> float:
+def near(run: History, place: Array, room: float) -> float:
+    """The distance within which the run is at a place that has this much `room` around it."""
     # A run that starts at the place has no starting distance to compare with.
     least = 1e-6 * max(float(np.abs(place).max()), 1e-3)
     return max(min(NEAR * float(length(run.start - place)), WELL * room), least)
 
 
 def _rests_from(run: History, is_there: Mask) -> int | None:
-    tail = 1 if run.stop == "tolerance" else max(3, round(TAIL * run.steps))  # a solver that has stopped stays
+    has_stopped = run.stop == "tolerance" or run.training.runs_out  # so it stays where it is
+    tail = 1 if has_stopped else max(3, round(TAIL * run.steps))
     return first_for_good(is_there) if is_there[-tail:].all() else None
 
 
@@ -81,9 +90,11 @@ def judge(run: History, survey: Survey, has_arrived: bool) -> Verdict:
     if run.outlook is Verdict.DIVERGED or run.outlook is Verdict.OSCILLATING:
         return run.outlook
     if run.broke_off:
-        return _broken_off(run)
+        return broken_off(run)
     if has_arrived:
         return Verdict.ARRIVED
+    if run.decay and (verdict := _under_decay(run)):
+        return verdict
     saddle = saddle_near(run, run.end)
     if saddle is not None and _rests_on(run, saddle):
         return Verdict.SADDLE
@@ -92,10 +103,45 @@ def judge(run: History, survey: Survey, has_arrived: bool) -> Verdict:
         return Verdict.FALLING if is_past else Verdict.MOVING
     if run.outlook is Verdict.CONVERGING:
         return Verdict.CONVERGING if run.minimum is not None else _short_of_a_minimum(run)
-    return _by_motion(run, survey, is_past)
+    return _run_out(run) if run.training.runs_out else _by_motion(run, survey, is_past)
 
 
-def _broken_off(run: History) -> Verdict:
+def _under_decay(run: History) -> Verdict | None:
+    if _is_balanced(run):
+        return Verdict.HELD
+    if not run.training.weight_decay:  # AdamW goes down no function
+        return None
+    seen = with_its_decay(run)
+    verdict = judge(seen, survey := Survey([seen]), has_arrived=arrival(seen, survey) is not None)
+    # These speak of the ground, and the ground that is shown is not this one.
+    on_shown_ground = {Verdict.ARRIVED: Verdict.HELD, Verdict.SADDLE: Verdict.STALLED, Verdict.PLATEAU: Verdict.STALLED}
+    return on_shown_ground.get(verdict, verdict)
+
+
+def _is_balanced(run: History) -> bool:
+    """Where clipping or AdamW sets the balance, no formula gives its place. Then the moves are nothing beside the pull."""
+    tail = -max(3, round(TAIL * run.steps))
+    pulls = run.decay * length(run.positions[:-1][tail:])
+    if run.training.weight_decay:
+        is_cancelled = bool(run.training.clip) and length(run.felt[tail:]).sum() < NEAR * pulls.sum()
+    else:
+        is_cancelled = length(run.velocities[1:][tail:]).sum() < TAIL * run.step_sizes[tail:] @ pulls
+    return bool(is_cancelled) and is_pulled_outward(run)
+
+
+def is_pulled_outward(run: History) -> bool:
+    """Whether the slope leads away from the origin, against the decay."""
+    assert run.objective is not None
+    return bool(slope(run.objective, run.late_place) @ run.late_place < 0)
+
+
+def _run_out(run: History) -> Verdict:
+    """Its step size has gone to zero, short of a minimum."""
+    first, last = run.losses[0], run.losses[-1]
+    return Verdict.DIVERGED if last - first > BLOW_UP * max(abs(first), first - run.losses.min()) else Verdict.STALLED
+
+
+def broken_off(run: History) -> Verdict:
     first, last = run.losses[0], run.losses[-1]
     if run.stop == "domain" and abs(last) < 1e6 * max(abs(first), 1):  # past that, nan comes of inf − inf
         return Verdict.LEFT_DOMAIN
@@ -106,14 +152,14 @@ def _broken_off(run: History) -> Verdict:
 def saddle_near(run: History, point: Array) -> Array | None:
     assert run.objective is not None
     if (form := run.form) is None:
-        return nearest_saddle(run.objective, point, run.scale if point is run.end else size_of(point))
+        return nearest_saddle(run.objective.rough, point, run.scale if point is run.end else size_of(point))
     level = form.level_point(point)
     return level if form.curvatures[0] < 0 < form.curvatures[-1] and not form.slopes(level).any() else None
 
 
 def _rests_on(run: History, saddle: Array) -> bool:
     room = np.inf if run.minimum is None else float(length(run.minimum - saddle))
-    return _rests_from(run, length(run.positions - saddle) <= _radius(run, saddle, room)) is not None
+    return _rests_from(run, length(run.positions - saddle) <= near(run, saddle, room)) is not None
 
 
 def _short_of_a_minimum(run: History) -> Verdict:
@@ -125,18 +171,19 @@ def _by_motion(run: History, survey: Survey, is_past_saddle: bool) -> Verdict:
     """A run that cannot be continued, such as a log, is judged by its own steps."""
     later = run.go_on(SEQUEL) if run.go_on else run
     late = run.losses[-max(2, run.steps // 4) :]
-    if _broken_off(later) is Verdict.DIVERGED if later.broke_off else blows_up(later.losses, run.losses[0]):
+    if broken_off(later) is Verdict.DIVERGED if later.broke_off else blows_up(later.losses, run.losses[0]):
         return Verdict.DIVERGED if late.max() > run.losses[0] else Verdict.UNDECIDED
     if _is_still(run) and (later is run or (not later.broke_off and later.travel.sum() <= NEAR * run.scale)):
         if _is_flat(run, survey):
             return Verdict.PLATEAU
-        if run.stop == "tolerance" or not run.gradients[-1].any():
+        if run.stop == "tolerance" or isinstance(run.rule, Newton) or not run.gradients[-1].any():
             return Verdict.STALLED
     if swings_steadily(later.positions) and _shares_swing(run, later):
         return Verdict.OSCILLATING
     earlier = run.losses[: max(1, len(run.losses) - len(late))][-len(late) :]
     goes_down = later.losses[-1] <= late.min() if later is not run else late.max() <= earlier.max()
-    if is_past_saddle and goes_down and late[-1] < run.losses[0] and run.below.value == -np.inf == later.below.value:
+    is_falling = is_past_saddle and goes_down and late[-1] < run.losses[0] and not run.decay
+    if is_falling and run.below.value == -np.inf == later.below.value:
         return Verdict.FALLING
     return Verdict.MOVING if goes_down or late.max() < earlier.min() else Verdict.UNDECIDED
 

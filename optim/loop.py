@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,11 +12,16 @@ from numpy.typing import ArrayLike
 from optim.errors import BadInput, quote
 from optim.history import Stop
 from optim.objective import Array, Gradient, Objective
-from optim.rules import RULES, Rule, State, method_name
+from optim.rules import RULES, Rule, State, check_result, method_name
+from optim.training import Record, Trained, Training
 from optim.trajectory import Trajectory
 
 OVERFLOW = 1e100
 """Past this size a coordinate or a loss has overflowed; its square still fits in a float."""
+RETAKES = 24
+"""How often a noisy run is taken again for its verdict."""
+RETAKEN_ROWS = 3e7
+"""Fewer retakes are made where they would visit more rows of data than this."""
 
 
 def _at_start(start: Array) -> State:
@@ -52,23 +58,30 @@ def descend(
     *,
     tolerance: float | None = None,
     window: ArrayLike | None = None,
+    training: Training | None = None,
 ) -> Trajectory:
     """Run `rule` for `steps` steps.
 
     It stops sooner only on overflow, on leaving the domain, or once the norms of both gradient and velocity are
     below `tolerance`. The `window` never stops a run; it only decides its `exit_step`.
     """
-    run = _steps_from(objective, rule, _at_start(check_start(objective, start)), steps, tolerance)
+    first = _at_start(check_start(objective, start))
+    if training and training.batch and objective.rows is None:
+        raise BadInput(f"batch = {training.batch} needs a loss from data. On a function, use noise instead.")
+    if training and not training.is_plain:
+        rule = Trained(rule, replace(training, steps=steps), objective.rows)
+    run = _steps_from(steps, objective, rule, first, tolerance)
     return run if window is None else replace(run, window=np.array(window, dtype=float))
 
 
 def _steps_from(
-    objective: Objective, rule: Rule, first: State, steps: int, tolerance: float | None = None
+    steps: int, objective: Objective, rule: Rule, first: State, tolerance: float | None = None
 ) -> Trajectory:
     positions = np.empty((steps + 1, objective.dimension))
     positions[0] = first.position
     probes = np.empty((steps, objective.dimension))
     taken, stop, state = 0, Stop.STEPS, first
+    memories: list[Any] | None = [] if isinstance(rule, Trained) else None
 
     def probed_gradient(point: Array) -> Array:
         probes[taken] = point
@@ -76,26 +89,45 @@ def _steps_from(
 
     with np.errstate(all="ignore"):
         for state in islice(_states(rule, probed_gradient, first), steps):
-            if not taken and np.shape(getattr(state, "position", ())) != positions[0].shape:
-                raise BadInput(
-                    f"{method_name(rule)}.step returned {quote(state)}. It must return State(position, velocity), "
-                    f"with a position of {objective.dimension} number(s)."
-                )
+            if not taken:
+                check_result(rule, state, first.position)
             size = np.abs(state.position).max()
             if not size < OVERFLOW:
                 stop = Stop.DOMAIN if np.isnan(size) else Stop.OVERFLOW
                 break
+            if memories is not None:
+                probes[taken] = state.memory.probe
+                memories.append(state.memory)
             taken += 1
             positions[taken] = state.position
             if tolerance is not None and _at_rest(objective, state, tolerance):
                 stop = Stop.TOLERANCE
                 break
 
-    run = finished(objective, positions[: taken + 1], method_name(rule), stop)
+    bare = rule.rule if isinstance(rule, Trained) else rule
+    run = finished(objective, positions[: taken + 1], method_name(bare), stop)
     # A user's rule may count its calls or draw random numbers, so it takes no step that was not asked for.
-    can_go_on = run.stop is Stop.STEPS and type(rule) in RULES.values()
-    go_on = partial(_steps_from, objective, rule, state) if can_go_on else None
-    return replace(run, rule=rule, probes=probes[: run.steps], go_on=go_on)
+    can_go_on = run.stop is Stop.STEPS and type(bare) in RULES.values()
+    go_on = partial(_steps_from, objective=objective, rule=rule, first=state) if can_go_on else None
+    run = replace(run, rule=bare, probes=probes[: run.steps], go_on=go_on)
+    return _with_record(run, rule, memories or []) if isinstance(rule, Trained) else run
+
+
+def _with_record(run: Trajectory, trained: Trained, memories: list[Any]) -> Trajectory:
+    training = trained.training
+    record = Record.of(memories[: run.steps], training.factors, training.gammas, len(run.start))
+    if training.is_noisy and run.go_on and run.objective:
+        record = replace(record, retakes=cache(partial(_retakes, run.objective, trained, run.start, run.steps)))
+    return replace(run, training=training, record=record)
+
+
+def _retakes(objective: Objective, trained: Trained, start: Array, steps: int) -> Array:
+    rows = trained.training.batch or (objective.sample and objective.rows and objective.rows.count) or 1
+    copies = min(RETAKES, int(RETAKEN_ROWS / (max(rows, 20) * max(steps, 1))))
+    if not copies:
+        return np.empty((steps + 1, 0, len(start)))
+    rule = replace(trained, training=replace(trained.training, seed=0), copies=(copies,))
+    return descend_batch(objective.gradient, rule, np.tile(start, (copies, 1)), steps)
 
 
 def finished(objective: Objective, positions: Array, method: str, stop: Stop) -> Trajectory:

@@ -2,13 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+Indices = NDArray[np.int32]
 Gradient = Callable[[Array], Array]
+
+
+class Rows(Protocol):
+    """The rows of data that a loss is the mean over."""
+
+    @property
+    def count(self) -> int: ...
+
+    def gradient(self, points: Array, batch: Indices) -> Array:
+        """Of the mean over a batch, which may also be one batch for each point."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +39,16 @@ class Objective:
     """Set by `quadratic`, so that its ½ Σ λᵢθᵢ² need not be recognised from its values."""
     variables: tuple[str, ...] = ("x", "y")
     """What `notation` calls each coordinate, in that same notation, such as `w_1`. For the axes."""
+    rows: Rows | None = None
+    """Set for a loss from data."""
+    sample: "Objective | None" = None
+    """The same loss on a sample of the rows, where all of them would be too slow to draw or to search."""
+    is_convex: bool = False
+    """Set where that is known, so that nobody searches for a second minimum."""
+
+    @property
+    def rough(self) -> "Objective":
+        return self.sample or self
 
     def __call__(self, points: ArrayLike) -> Array:
         with np.errstate(all="ignore"):

@@ -32,7 +32,11 @@ class Verdict(StrEnum):
     SADDLE = "saddle"
     PLATEAU = "plateau"
     STALLED = "stalled"
+    HELD = "held"
+    """At rest short of a minimum, where weight decay balances the slope."""
     OSCILLATING = "oscillating"
+    HOVERING = "hovering"
+    """As near a minimum as its noise allows."""
     DIVERGED = "diverged"
     FALLING = "falling"
     """Downhill where the function has no bottom."""
@@ -49,6 +53,8 @@ _OUTCOMES = {
     Verdict.UNDECIDED: Outcome.MOVING,
     Verdict.SADDLE: Outcome.STALLED,
     Verdict.PLATEAU: Outcome.STALLED,
+    Verdict.HELD: Outcome.STALLED,
+    Verdict.HOVERING: Outcome.OSCILLATING,
     Verdict.FALLING: Outcome.LEFT,
     Verdict.LEFT_DOMAIN: Outcome.LEFT,
 }

@@ -17,7 +17,7 @@ BLOW_UP = 100
 
 def form_along(objective: Objective, positions: Array, losses: Array) -> QuadraticForm | None:
     """The run's function as a quadratic, if it is one. A narrow bump on the run's own way would show here."""
-    if (form := quadratic_form(objective)) is None:
+    if objective.sample or (form := quadratic_form(objective)) is None:
         return None
     if objective.curvatures:
         return form

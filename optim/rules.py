@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from optim.errors import BadInput, quote
 from optim.objective import Array, Gradient
 
 
@@ -118,6 +119,58 @@ class Adam:
         return State(state.position + move, move, (mean, squares, count))
 
 
+@dataclass(frozen=True)
+class AdamW(Adam):
+    """Adam with the decay kept out of its averages: θ ← θ − ηλθ − ηm̂ / (√ŝ + ε)."""
+
+    weight_decay: float = 0.01
+
+    def step(self, state: State, gradient: Gradient) -> State:
+        adam = super().step(state, gradient)
+        move = adam.velocity - self.lr * self.weight_decay * state.position
+        return State(state.position + move, move, adam.memory)
+
+
+@dataclass(frozen=True)
+class Adadelta:
+    """s ← ρs + (1−ρ)g², d ← g √(u + ε) / √(s + ε) and u ← ρu + (1−ρ)d², then θ ← θ − ηd."""
+
+    lr: float = 1.0
+    rho: float = 0.9
+    eps: float = 1e-6
+
+    def step(self, state: State, gradient: Gradient) -> State:
+        slope = gradient(state.position)
+        squares, updates = state.memory or (0.0, 0.0)
+        squares = self.rho * squares + (1 - self.rho) * slope**2
+        delta = slope * np.sqrt(updates + self.eps) / np.sqrt(squares + self.eps)
+        updates = self.rho * updates + (1 - self.rho) * delta**2
+        move = -self.lr * delta
+        return State(state.position + move, move, (squares, updates))
+
+
+@dataclass(frozen=True)
+class Newton:
+    """θ ← θ − ηH⁻¹∇f(θ), with H the Hessian. It heads for any level point, and stays put where H is flat."""
+
+    lr: float = 1.0
+
+    def step(self, state: State, gradient: Gradient) -> State:
+        inverse = _inverse_hessian(getattr(gradient, "undisturbed", gradient), state.position)
+        move = -self.lr * (inverse @ gradient(state.position)[..., None])[..., 0]
+        return State(state.position + move, move)
+
+
+def _inverse_hessian(gradient: Gradient, points: Array) -> Array:
+    """By central differences of the gradient; nan where those are not finite."""
+    nudges = 1e-5 * np.maximum(np.abs(points), 0.1)
+    steps = (nudges * axis for axis in np.eye(points.shape[-1]))
+    changes = np.stack([gradient(points + step) - gradient(points - step) for step in steps], axis=-1)
+    hessian = changes / (2 * nudges[..., None, :])
+    is_finite = (np.abs(hessian) < 1e300).all(axis=(-2, -1), keepdims=True)
+    return np.where(is_finite, np.linalg.pinv(np.where(is_finite, hessian, 0), rcond=1e-11), np.nan)
+
+
 LinearRule = GradientDescent | Momentum | Ema | Nesterov
 """The rules that are linear on a quadratic, where `optim.theory` is exact."""
 
@@ -129,9 +182,23 @@ RULES: dict[str, type[Any]] = {
     "adagrad": Adagrad,
     "rmsprop": RmsProp,
     "adam": Adam,
+    "adamw": AdamW,
+    "adadelta": Adadelta,
+    "newton": Newton,
 }
 
 
 def method_name(rule: Rule) -> str:
     """The name that settings files use for a built-in rule, or the class name of a user's own."""
-    return next((name for name, kind in RULES.items() if type(rule) is kind), type(rule).__name__)
+    own = getattr(rule, "class_name", type(rule).__name__)  # a wrapper goes by what it wraps
+    return next((name for name, kind in RULES.items() if type(rule) is kind), own)
+
+
+def check_result(rule: Rule, result: Any, position: Array) -> State:
+    """What a user's rule returned for a step from `position`, if it is a state."""
+    if np.shape(getattr(result, "position", ())) != position.shape:
+        raise BadInput(
+            f"{method_name(rule)}.step returned {quote(result)}. It must return State(position, velocity), "
+            f"with a position of {position.shape[-1]} number(s)."
+        )
+    return result

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from optim.downhill import Low, downhill, size_of
+from optim.downhill import Low, downhill, refined, size_of
 from optim.ground import length
 from optim.history import History
 from optim.objective import Array, Objective
@@ -18,6 +18,8 @@ POINTS, FOLLOWED = 1700, 5
 
 def lowest_near(objective: Objective, centres: Sequence[Array], scale: float, origin: Array) -> Low:
     """From the centres, and from the deepest dips of grids around the lowest of them. `origin` is higher ground."""
+    if objective.sample:
+        return refined(objective, lowest_near(objective.sample, centres, scale, origin), scale)
     lowest = min((downhill(objective, centre, scale, origin) for centre in centres), key=_by_value)
     centre = min(centres, key=lambda at: float(objective(at)))
     for reach in REACHES:
@@ -39,6 +41,10 @@ def _by_value(low: Low) -> float:
 def _dips(objective: Objective, centre: Array, reach: float) -> Iterator[Array]:
     from scipy.ndimage import minimum_filter  # slow to import
 
+    if len(centre) > 2:  # a grid would be too large, so one point is drawn
+        point = centre + reach * np.random.default_rng(0).uniform(-1, 1, len(centre))
+        yield from [point] if np.isfinite(objective(point)) else []
+        return
     ticks = np.linspace(-reach, reach, max(int(POINTS ** (1 / len(centre))), 3))
     grid = centre + np.stack(np.meshgrid(*[ticks] * len(centre)), axis=-1)
     values = np.nan_to_num(objective(grid), nan=np.inf, posinf=np.inf)
@@ -58,6 +64,8 @@ class Survey:
         assert objective is not None
         if all(run.form for run in runs):
             return runs[0].below
+        if objective.is_convex:
+            return min((run.below for run in runs), key=_by_value)
         descending = [run for run in runs if run.losses[-1] <= run.losses[0]]  # a blow-up's way is no measure
         ways = [float(length(run.below.point - run.start)) for run in descending if run.below.is_minimum]
         scale = max([*ways, *(size_of(run.start) for run in runs)])

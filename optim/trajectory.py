@@ -7,7 +7,7 @@ from itertools import count
 
 import numpy as np
 
-from optim import judge
+from optim import judge, judge_noise, stand_ins
 from optim.dust import ROUNDING
 from optim.history import History
 from optim.outcome import Outcome, Verdict
@@ -20,11 +20,17 @@ class Trajectory(History):
 
     shared_survey: Survey | None = None
     """Set for runs that are judged together."""
+    whole: "Trajectory | None" = None
+    """The run in all its parameters, if this is its shadow on a plane. The verdict is that run's."""
+    color: str | None = None
+    """The colour that the user gave it."""
 
     @cached_property
     def arrival(self) -> int | None:
         """The step from which it stays at a minimum, if it does."""
-        row = judge.arrival(self, self.survey)
+        if self.whole:
+            return self.whole.arrival
+        row = self._in_noise.arrival if self.training.is_noisy else judge.arrival(self._judged, self.survey)
         return None if row is None else int(self.step_numbers[row])
 
     @cached_property
@@ -32,8 +38,20 @@ class Trajectory(History):
         return self.shared_survey or Survey([self])
 
     @cached_property
+    def _judged(self) -> History:
+        return stand_ins.quick(self)
+
+    @cached_property
+    def _in_noise(self) -> judge_noise.Ending:
+        return judge_noise.ending(self._judged)
+
+    @cached_property
     def _ending(self) -> Verdict:
-        return judge.judge(self, self.survey, has_arrived=self.arrival is not None)
+        if self.whole:
+            return self.whole._ending
+        if self.training.is_noisy:
+            return self._in_noise.verdict
+        return judge.judge(self._judged, self.survey, has_arrived=self.arrival is not None)
 
     @property
     def outcome(self) -> Outcome:
@@ -41,6 +59,8 @@ class Trajectory(History):
 
     @property
     def verdict(self) -> Verdict:
+        if self.whole:
+            return self.whole.verdict
         is_caught = self._ending is Verdict.ARRIVED and self.survey.finds_lower_than(self.below.value)
         return Verdict.CAUGHT if is_caught else self._ending
 

@@ -14,7 +14,7 @@ import sympy as sp
 from sympy.printing.numpy import NumPyPrinter
 
 from optim.formula.derivatives import OPERANDS, chain, chain_product, value_and_slopes, whole_power
-from optim.formula.names import FUNCTIONS, VARIABLES
+from optim.formula.names import FUNCTIONS, slots
 from optim.formula.program import Program, operand_count
 from optim.objective import Array, Gradient
 
@@ -34,8 +34,10 @@ class _Assignments:
     Symbols are named by their height in the stack and used again, so a long formula over a grid holds few arrays.
     """
 
-    def __init__(self, program: Program, dimension: int) -> None:
-        self.variables = [sp.Symbol(name) for name in VARIABLES[:dimension]]
+    def __init__(self, program: Program, dimension: int, fixed: int = 0) -> None:
+        """After the variables come so many `fixed` ones, in which no derivative is taken."""
+        names, self.dimension = slots(dimension + fixed), dimension
+        self.variables = [sp.Symbol(name) for name in names]
         self.constants: dict[sp.Symbol, np.float64] = {}
         self.for_value: list[tuple[sp.Symbol, sp.Expr]] = []
         self.for_gradient: list[tuple[sp.Symbol, sp.Expr]] = []
@@ -43,8 +45,8 @@ class _Assignments:
         for item in program:
             if isinstance(item, float):
                 self._push_constant(item)
-            elif item in VARIABLES:
-                self._push(sp.Symbol(item), [sp.Integer(int(item == name)) for name in VARIABLES[:dimension]])
+            elif item in names:
+                self._push(sp.Symbol(item), [sp.Integer(int(item == name)) for name in names[:dimension]])
             else:
                 self._apply(item)
 
@@ -52,7 +54,7 @@ class _Assignments:
         # As a symbol it keeps every bit, and NumPy's rules apply to it: no exceptions and no complex roots.
         symbol = sp.Symbol(f"constant{len(self.constants)}")
         self.constants[symbol] = np.float64(number)
-        self.stack.append(_Operand(symbol, (sp.S.Zero,) * len(self.variables)))
+        self.stack.append(_Operand(symbol, (sp.S.Zero,) * self.dimension))
 
     def _apply(self, operation: str) -> None:
         operands = [self.stack.pop() for _ in range(operand_count(operation))][::-1]
@@ -60,7 +62,7 @@ class _Assignments:
         whole = exponent >= 1 and exponent == int(exponent)
         value, partials = whole_power(int(exponent)) if whole else value_and_slopes(operation)
         symbols = {placeholder: operand.value for placeholder, operand in zip(OPERANDS, operands, strict=False)}
-        slopes = [sp.S.Zero] * len(self.variables)
+        slopes = [sp.S.Zero] * self.dimension
         for partial, operand in zip(partials, operands, strict=True):
             for axis, inner in enumerate(operand.slopes):
                 if inner != 0:
@@ -89,6 +91,13 @@ class _Assignments:
             cse=lambda outputs: (lines, outputs),
             docstring_limit=0,
         )
+
+
+def value_and_partials(program: Program, dimension: int, fixed: int) -> Callable[..., list[Any]]:
+    """From a number or an array for each variable to the value, and the derivative in each of the first."""
+    assignments = _Assignments(program, dimension, fixed)
+    (result,) = assignments.stack
+    return assignments.compiled(assignments.for_gradient, [result.value, *result.slopes])
 
 
 def value_and_gradient(program: Program, dimension: int) -> tuple[Callable[[Array], Array], Gradient]:

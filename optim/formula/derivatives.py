@@ -19,6 +19,8 @@ def chain_product(outer: Any, inner: Any) -> Any:
     product = outer * inner
     if isinstance(product, float) and product == product:  # one ordinary point, as at each step of a run
         return product
+    if np.size(product) > 200 and not np.isnan(product.sum()):  # the rows of a table, at each step of a run
+        return product
     return np.where((outer == 0) | (inner == 0), 0.0, product)[()]
 
 

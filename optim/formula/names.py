@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 VARIABLES = ("x", "y")
-"""The usual names, and those that a program uses whatever was typed."""
+"""The usual names."""
 CONSTANTS = {"π": np.pi, "e": np.e}
 
 
@@ -60,6 +60,11 @@ ALIASES = {
 }
 
 _TAKE_TWO = ("arctan2", "hypot", "logaddexp", "max", "min", "power", "add", "subtract", "multiply", "divide")
+
+
+def slots(count: int) -> tuple[str, ...]:
+    """What a program calls its variables, so that no name of the user's gets into it."""
+    return (*VARIABLES, *(f"slot{number}" for number in range(len(VARIABLES), count)))[:count]
 
 
 def arity(function: str) -> int:

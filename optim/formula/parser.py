@@ -13,11 +13,15 @@ from optim.formula.tree import Call, Letter, Node, Number, Power, Product, Sum, 
 def parse(source: Source) -> tuple[Node, tuple[str, ...]]:
     """The tree of the right-hand side, and the names of its variables."""
     tokens, variables = expand(source)
+    return tree_of(source, tokens), variables
+
+
+def tree_of(source: Source, tokens: list[Token]) -> Node:
     grammar = _Grammar(source, [*tokens, Token("end", "", len(source.text), len(source.text))])
     tree = grammar.sum()
     if grammar.peek().kind != "end":
         raise grammar.unexpected("an operator")
-    return tree, variables
+    return tree
 
 
 def _product(factors: list[tuple[str, Node]]) -> Node:

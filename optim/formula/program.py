@@ -1,12 +1,12 @@
 """Turns a tree into a flat list of operations, with the constant parts worked out and checked."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from optim.formula.limits import LARGEST_POWER
-from optim.formula.names import CONSTANTS, FUNCTIONS, VARIABLES, arity
+from optim.formula.names import CONSTANTS, FUNCTIONS, arity, slots
 from optim.formula.source import Source
 from optim.formula.tree import Call, Letter, Node, Number, Power, Product, Sum
 
@@ -30,7 +30,7 @@ def operand_count(operation: str) -> int:
 def flatten(tree: Node, variables: tuple[str, ...], source: Source) -> Program:
     """Constants are worked out in floating point, where 9^9^9 overflows at once."""
     program: Program = []
-    axes = dict(zip(variables, VARIABLES, strict=False))
+    axes = dict(zip(variables, slots(len(variables)), strict=True))
     for item, place in _postfix(tree):
         if isinstance(item, float) or item in axes:
             program.append(item if isinstance(item, float) else axes[item])
@@ -49,6 +49,33 @@ def flatten(tree: Node, variables: tuple[str, ...], source: Source) -> Program:
         else:
             program.append(item)
     return program
+
+
+def _folded(program: Program, values: Sequence[Any], number: Callable[[float], Any], apply: Callable[..., Any]) -> Any:
+    named, stack = dict(zip(slots(len(values)), values, strict=True)), list[Any]()
+    for item in program:
+        if isinstance(item, float) or item in named:
+            stack.append(number(item) if isinstance(item, float) else named[item])
+        else:
+            stack[-operand_count(item) :] = [apply(item, *stack[-operand_count(item) :])]
+    return stack.pop()
+
+
+def evaluate(program: Program, values: Sequence[Any]) -> Any:
+    """With a number or an array for each variable."""
+    with np.errstate(all="ignore"):
+        return _folded(program, values, np.float64, lambda operation, *operands: _OPERATIONS[operation](*operands))
+
+
+def is_linear(program: Program, free: int, fixed: int) -> bool:
+    """Whether it is written as a constant plus a multiple of each of its first `free` variables."""
+
+    def degree(operation: str, *degrees: int) -> int:
+        if operation in ("+", "-") or (operation == "/" and not degrees[1]):
+            return max(degrees)
+        return sum(degrees) if operation == "*" else 2 * any(degrees)
+
+    return _folded(program, [1] * free + [0] * fixed, lambda _: 0, degree) <= 1
 
 
 def _postfix(node: Node) -> Iterator[tuple[float | str, int]]:

@@ -36,12 +36,13 @@ def _plain(character: str) -> str:
 class Source:
     """`cased` has one spelling for each operator; `text` is the same in lower case. A place is an index into them."""
 
-    def __init__(self, typed: str) -> None:
+    def __init__(self, typed: str, masked: str | None = None) -> None:
+        """`masked` is read in place of what was typed, and has the same length."""
         if len(typed) > LONGEST_FORMULA:
             raise BadInput(
                 f"The formula {quote(typed)} has {len(typed):,} characters; the limit is {LONGEST_FORMULA:,}."
             )
-        self._typed = typed
+        self._typed, typed = typed, masked or typed
         pieces: list[tuple[str, int]] = []
         for wrapper, group in groupby(range(len(typed)), key=lambda origin: _wrapper(typed[origin])):
             origins = list(group)
@@ -55,6 +56,10 @@ class Source:
         for place, origin in enumerate(self._origins[:-1]):
             if origin and typed[origin - 1].isdecimal() and _wrapper(typed[origin]) == _WRAPPERS["<fraction>"]:
                 raise self.fault(place, "This could be a sum or a product. Write a decimal, such as 1.5.")
+
+    def origin(self, place: int) -> int:
+        """Where a place is in what was typed."""
+        return self._origins[place]
 
     def fault(self, place: int, reason: str) -> BadInput:
         """The reason, then an excerpt with a caret under `place`."""

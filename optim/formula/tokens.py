@@ -23,9 +23,9 @@ class Token:
     end: int
 
 
-_FUNCTIONS = {*FUNCTIONS, *OPERATORS_BY_NAME, *ALIASES} - {"pi"}
-_NAMES = {*VARIABLES, *CONSTANTS, "pi", *_FUNCTIONS}
-_STARTS_WITH_FUNCTION = re.compile("|".join(sorted(_FUNCTIONS)))
+FUNCTION_NAMES = {*FUNCTIONS, *OPERATORS_BY_NAME, *ALIASES} - {"pi"}
+_NAMES = {*VARIABLES, *CONSTANTS, "pi", *FUNCTION_NAMES}
+_STARTS_WITH_FUNCTION = re.compile("|".join(sorted(FUNCTION_NAMES)))
 _GRID_NAMES = ("xx", "yy", "XX", "YY")
 _IDENTIFIER = re.compile(r"[^\W\d_]\w*")
 _WORD = re.compile(r"[a-z]+|[^\W\d_]")
@@ -90,9 +90,9 @@ class Tokenizer:
     def _name(self, place: int) -> list[Token]:
         end = self._end_of_name(place)
         word = self._text[place:end]
-        if word not in self._known and (word in _FUNCTIONS or ALIASES.get(word, word) in CONSTANTS):
+        if word not in self._known and (word in FUNCTION_NAMES or ALIASES.get(word, word) in CONSTANTS):
             self._check_built_in(word, place, end)
-            return [Token("function" if word in _FUNCTIONS else "letter", ALIASES.get(word, word), place, end)]
+            return [Token("function" if word in FUNCTION_NAMES else "letter", ALIASES.get(word, word), place, end)]
         if self._text.startswith(word, end) and len(word) == 1:
             twice = self._source.cased[place : end + 1]
             raise self._source.fault(place, f"{twice} could be a name or a product. Write {word}^2, or declare it.")
@@ -137,11 +137,11 @@ class Tokenizer:
     def _check_built_in(self, word: str, place: int, end: int) -> None:
         following = self._text[end : end + 1]
         if word.isalnum() and following.isdigit():
-            advice = f"{word}({following}…)" if word in _FUNCTIONS else f"{word}^{following} or {word}*{following}"
+            advice = f"{word}({following}…)" if word in FUNCTION_NAMES else f"{word}^{following} or {word}*{following}"
             raise self._source.fault(place, f"{word}{following} is ambiguous. Write {advice}.")
         if word == "e" and following in VARIABLES:  # as e^x comes out of a PDF file
             raise self._source.fault(place, f"e{following} is ambiguous. Write e^{following} or e*{following}.")
-        if word in _FUNCTIONS and word.isalnum() and following == "e" and not self._text.startswith("exp", end):
+        if word in FUNCTION_NAMES and word.isalnum() and following == "e" and not self._text.startswith("exp", end):
             raise self._unknown_word(place)  # sine(x) is not sin(e) x
 
     def _unknown_word(self, place: int) -> BadInput:

@@ -1,0 +1,118 @@
+"""The mean loss over rows of data, and its exact gradient."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from optim.formula.program import Program, evaluate, is_linear
+from optim.objective import Array, Gradient, Indices
+
+_AT_ONCE = 12_000
+"""Points × rows. Larger arrays no longer fit the processor's cache."""
+
+
+class Loss(NamedTuple):
+    """Of one row, from the model's output and the target."""
+
+    value: Callable[[Array, Array], Array]
+    slope: Callable[[Array, Array], Array]
+
+
+def _surprise(odds: Array, target: Array) -> Array:
+    """−log of the probability given to the true class, in a form that neither overflows nor cancels."""
+    against = (1 - 2 * target) * odds
+    return np.maximum(against, 0) + np.log1p(np.exp(-np.abs(against)))
+
+
+def _surprise_slope(odds: Array, target: Array) -> Array:
+    sign = 1 - 2 * target
+    return sign / (1 + np.exp(-sign * odds))
+
+
+SQUARED = Loss(lambda output, target: (output - target) ** 2, lambda output, target: 2 * (output - target))
+LOSSES = {"squared": SQUARED, "logistic": Loss(_surprise, _surprise_slope)}
+
+
+class Model:
+    """A program whose variables are the parameters, and then the columns."""
+
+    def __init__(self, program: Program, dimension: int, columns: int) -> None:
+        from optim.formula.calculus import value_and_partials  # SymPy is slow to import
+
+        self.program, self.dimension, self.is_linear = program, dimension, is_linear(program, dimension, columns)
+        self._with_slopes = value_and_partials(program, dimension, columns)
+
+    def output(self, points: Array, inputs: Array) -> Array:
+        """(..., parameters) and columns × rows give (..., rows)."""
+        return _spread(evaluate(self.program, [*_by_parameter(points), *inputs]), points, inputs)
+
+    def output_and_slopes(self, points: Array, inputs: Array) -> list[Array]:
+        with np.errstate(all="ignore"):
+            return [_spread(each, points, inputs) for each in self._with_slopes(*_by_parameter(points), *inputs)]
+
+
+def _by_parameter(points: Array) -> list[Array]:
+    return [points[..., axis, None] for axis in range(points.shape[-1])]
+
+
+def _spread(values: Any, points: Array, inputs: Array) -> Array:
+    shape = (*points.shape[:-1], inputs.shape[-1])
+    return values if np.shape(values) == shape else np.full(shape, values, dtype=float)
+
+
+class MeanLoss:
+    """The `Rows` of an objective."""
+
+    def __init__(self, model: Model, loss: Loss, inputs: Array, targets: Array) -> None:
+        self._model, self._loss, self._inputs, self._targets = model, loss, inputs, targets
+        self.count = len(targets)
+        self._terms: Array | None = None
+        """For a linear model: its constant part, and then what multiplies each parameter, for each row."""
+        if model.is_linear:
+            self._terms = np.array(model.output_and_slopes(np.zeros(model.dimension), inputs))
+
+    def value(self, points: Array) -> Array:
+        return self._mean(self._summed_values, points, ())
+
+    def full_gradient(self, points: Array) -> Array:
+        return self._mean(self._summed_slopes, points, points.shape[-1:])
+
+    @np.errstate(all="ignore")
+    def gradient(self, points: Array, batch: Indices) -> Array:
+        return self._summed_slopes(points, batch) / batch.shape[-1]
+
+    def as_quadratic(self) -> tuple[Gradient, Gradient] | None:
+        """Least squares over any number of rows is exactly least squares over a small triangle, by QR."""
+        if self._terms is None or self._loss is not SQUARED or not np.isfinite(self._terms).all():
+            return None
+        table = np.column_stack([*self._terms[1:], self._targets - self._terms[0]])
+        triangle = np.linalg.qr(table, mode="r") / np.sqrt(self.count)
+        design, wanted = triangle[:, :-1], triangle[:, -1]
+        return (
+            lambda points: ((points @ design.T - wanted) ** 2).sum(axis=-1),
+            lambda points: 2 * (points @ design.T - wanted) @ design,
+        )
+
+    @np.errstate(all="ignore")
+    def _mean(self, summed: Callable[[Array, slice], Array], points: Array, shape: tuple[int, ...]) -> Array:
+        flat, stride = points.reshape(-1, points.shape[-1]), max(_AT_ONCE // self.count, 1)
+        totals = np.zeros((len(flat), *shape))
+        for row in range(0, self.count, _AT_ONCE):
+            for point in range(0, len(flat), stride):
+                totals[point : point + stride] += summed(flat[point : point + stride], slice(row, row + _AT_ONCE))
+        return (totals / self.count).reshape(points.shape[:-1] + shape)[()]
+
+    def _summed_values(self, points: Array, rows: slice) -> Array:
+        if self._terms is None:
+            output = self._model.output(points, self._inputs[:, rows])
+        else:
+            output = points @ self._terms[1:, rows] + self._terms[0, rows]
+        return self._loss.value(output, self._targets[rows]).sum(axis=-1)
+
+    def _summed_slopes(self, points: Array, rows: slice | Indices) -> Array:
+        if self._terms is not None and (terms := self._terms[:, rows]).ndim == 2:
+            return self._loss.slope(points @ terms[1:] + terms[0], self._targets[rows]) @ terms[1:].T
+        output, *slopes = self._model.output_and_slopes(points, self._inputs[:, rows])
+        pulls = self._loss.slope(output, self._targets[rows])
+        return np.stack([np.einsum("...r,...r->...", pulls, slope) for slope in slopes], axis=-1)

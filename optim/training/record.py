@@ -1,0 +1,31 @@
+"""What each step of a trained run really used."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from optim.objective import Array
+from optim.training.stepping import Progress
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """Row t belongs to the step from position t."""
+
+    factors: Array
+    """What the schedule and the warm-up multiplied the step size by."""
+    gammas: Array | None
+    felt: Array
+    carried: Array
+    retakes: Callable[[], Array] | None = None
+    """Gives the same run under other luck, as rows × copies × axes. They are the same whatever the run's seed."""
+
+    @classmethod
+    def of(cls, steps: Sequence[Progress], factors: Array, gammas: Array | None, dimension: int) -> Self:
+        rows = np.array([step.taken - 1 for step in steps], dtype=int)
+        felt, carried = np.zeros((2, len(steps), dimension))
+        for row, step in enumerate(steps):
+            felt[row], carried[row] = step.felt, step.carried
+        return cls(factors[rows], None if gammas is None else gammas[rows], felt, carried)

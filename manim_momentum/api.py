@@ -20,8 +20,9 @@ from optim.objective import Objective
 from optim.rules import Rule
 from optim.trajectory import Trajectory
 
-Run = str | Rule | Mapping[str, Any]
-"""A method's name, a rule, or a table like `[[runs]]`. In a table, `rule` may hold a rule."""
+Run = str | Rule | Mapping[str, Any] | ArrayLike | Callable[..., Any]
+"""A method's name, a rule, an array of positions, a function that makes a `torch.optim` optimizer, or a table like
+`[[runs]]`. In a table, `rule` may hold a rule or such a function, and `positions` an array, with its `losses`."""
 
 _INLINE = {".mp4": "video/mp4", ".webm": "video/webm", ".gif": "image/gif", ".png": "image/png"}
 
@@ -71,8 +72,10 @@ def race(
     gradient: Callable[..., Any] | None = None,
     **settings: Any,
 ) -> Video:
-    """Race `runs` on a formula or a Python function, or with None show logged runs alone. The rest is as `render`."""
-    given: dict[str, Any] = {"function": function, "start": start, "runs": runs or None, "gradient": gradient}
+    """Race `runs` on a formula or a Python function, or with None on `data` or as logs alone. The rest is as `render`."""
+    given: dict[str, Any] = {"function": function, "start": start, "runs": runs, "gradient": gradient}
+    if isinstance(runs, Sequence) and not runs:
+        del given["runs"]
     return render("race", **{key: value for key, value in given.items() if value is not None}, **settings)
 
 

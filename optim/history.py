@@ -137,9 +137,9 @@ class History:
 
     def batch(self, step: int) -> Indices | None:
         """The rows of data that the step from `step` used, or None if it used them all."""
-        if not (self.training.batch and self.objective and self.objective.rows):
+        if not (self.training.batch and self.record):
             return None
-        return batch_at(step, self.training.seed, self.training.batch, self.objective.rows.count)
+        return batch_at(step, self.training.seed, self.training.batch, self.record.row_count)
 
     @property
     def decay(self) -> float:

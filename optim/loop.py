@@ -66,9 +66,8 @@ def descend(
     below `tolerance`. The `window` never stops a run; it only decides its `exit_step`.
     """
     first = _at_start(check_start(objective, start))
-    if training and training.batch and objective.rows is None:
-        raise BadInput(f"batch = {training.batch} needs a loss from data. On a function, use noise instead.")
     if training and not training.is_plain:
+        training.check(objective, steps)
         rule = Trained(rule, replace(training, steps=steps), objective.rows)
     run = _steps_from(steps, objective, rule, first, tolerance)
     return run if window is None else replace(run, window=np.array(window, dtype=float))
@@ -115,7 +114,7 @@ def _steps_from(
 
 def _with_record(run: Trajectory, trained: Trained, memories: list[Any]) -> Trajectory:
     training = trained.training
-    record = Record.of(memories[: run.steps], training.factors, training.gammas, len(run.start))
+    record = Record.of(memories[: run.steps], trained, len(run.start))
     if training.is_noisy and run.go_on and run.objective:
         record = replace(record, retakes=cache(partial(_retakes, run.objective, trained, run.start, run.steps)))
     return replace(run, training=training, record=record)

@@ -1,5 +1,6 @@
 """The kinds of value that settings hold, and how a wrong one is reported."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Self, get_args
@@ -73,6 +74,8 @@ Decay = Annotated[
 ]
 Steps = Annotated[Count, must(lambda steps: 1 <= steps <= MOST_STEPS, f"must be from 1 to {MOST_STEPS:,}.")]
 
+HexColor = Annotated[str, must(lambda code: bool(re.fullmatch("#[0-9a-fA-F]{6}", code)), 'must look like "#56B4E9".')]
+
 _REASONS = {
     "float": "must be a number, such as 0.5.",
     "int": "must be a whole number.",
@@ -96,6 +99,10 @@ _OTHER_NAMES = {
     "iterations": "steps",
     "epochs": "steps",
     "optimizer": "method",
+    "batch_size": "batch",
+    "scheduler": "schedule",
+    "decay": "weight_decay",
+    "max_norm": "clip",
 }
 
 

@@ -6,21 +6,26 @@ from functools import reduce
 import numpy as np
 
 from manim_momentum.widgets.route import Look, Route
+from manim_momentum.widgets.run_words import settings_by_name
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.style import current_style
 from manim_momentum.words.theme import Color
 from manim_momentum.words.widths import cut_short
 from optim.objective import Array
+from optim.rules import RULES
 from optim.trajectory import Trajectory
 
 _METHODS = ["gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam"]
 _SPARES = [f"spare{number}" for number in range(1, 7)]
+_LATER_METHODS = ["adamw", "adadelta", "newton"]
+_COLORS = [*_METHODS, *_SPARES, *_LATER_METHODS]
+"""A colour's place here is also its marker."""
 LONGEST_LIST = 40
 
 
 def method_label(method: str) -> Phrase:
     """A method of ours is translated; any other name is shown as it is."""
-    return current_style().say(method) if method in (*_METHODS, "ema") else Phrase.words(method)
+    return current_style().say(method) if method in RULES else Phrase.words(method)
 
 
 def _own_color(method: str) -> str:
@@ -29,7 +34,7 @@ def _own_color(method: str) -> str:
 
 def method_look(method: str) -> Look:
     color = _own_color(method)
-    return Look(color, _METHODS.index(color), method_label(method))
+    return Look(color, _COLORS.index(color), method_label(method))
 
 
 def outcome_of(run: Trajectory) -> Phrase:
@@ -48,14 +53,14 @@ def names_of(places: Sequence[int], looks: Sequence[Look]) -> Phrase:
 
 
 def looks_of(runs: Sequence[Trajectory], labels: Sequence[str | None] | None = None) -> list[Look]:
-    """The first run of each method has that method's colour. Runs that share a name also show what differs."""
-    own = [_own_color(run.method) for run in runs]
+    """The first run of each method has that method's colour, or the user's. Runs that share a name also show what differs."""
+    own = [run.color or _own_color(run.method) for run in runs]
     spare = iter([*_SPARES, *(color for color in reversed(_METHODS) if color not in own)])
     looks = []
     for index, (run, label) in enumerate(zip(runs, labels or [None] * len(runs), strict=True)):
-        color = own[index] if own[index] in _METHODS and own[index] not in own[:index] else next(spare)
+        role = own[index] if own[index] in _COLORS and own[index] not in own[:index] else next(spare)
         name = Phrase.words(cut_short(label)) if label else _distinct_name(run, runs)
-        looks.append(Look(color, [*_METHODS, *_SPARES].index(color), name))
+        looks.append(Look(run.color or role, _COLORS.index(role), name))
     return looks
 
 
@@ -64,11 +69,27 @@ def look_of(run: Trajectory) -> Look:
 
 
 def _distinct_name(run: Trajectory, runs: Sequence[Trajectory]) -> Phrase:
-    name = method_label(run.method)
+    """How runs are trained says most. Only runs that are trained alike are told apart by their numbers."""
+    name, style = method_label(run.method), current_style()
+    rivals = [other for other in runs if other.method == run.method]
+    own = settings_by_name(run)
+    for key in ("batch", "noise", "schedule", "warmup", "weight_decay", "clip"):
+        alike = [other for other in rivals if settings_by_name(other).get(key) == own.get(key)]
+        if len(alike) < len(rivals) and (key in own or key == "batch"):
+            name = name + ", " + (own.get(key) or style.say("full_batch"))
+        rivals = alike
     for field, letter in (("lr", "η"), ("gamma", "γ")):
-        if len({getattr(other.rule, field, None) for other in runs if other.method == run.method}) > 1:
-            name = name + ", " + current_style().formula(f"{letter} = value", value=getattr(run.rule, field))
+        if field == "gamma" and run.training.gamma:
+            name = name + ", " + own[field] if any(each.training.gamma != run.training.gamma for each in rivals) else name
+        elif len({_number_of(other, field) for other in rivals}) > 1:
+            name = name + ", " + style.formula(f"{letter} = value", value=getattr(run.rule, field))
+    if run.training.is_noisy and len({other.training.seed for other in rivals}) > 1:
+        name = name + ", " + style.say("with_seed", amount=str(run.training.seed))
     return name
+
+
+def _number_of(run: Trajectory, field: str) -> object:
+    return (run.training.gamma if field == "gamma" else None) or getattr(run.rule, field, None)
 
 
 def with_step_size(run: Trajectory) -> Look:

@@ -48,6 +48,14 @@ def rename(formula: str, symbols: Mapping[str, str]) -> str:
     return "".join(map(swapped, _TOKEN.findall(formula)))
 
 
+def making_way(formula: str, symbols: Mapping[str, str]) -> dict[str, str]:
+    """`symbols`, and a spare letter for each of the formula's own that would look like one of them."""
+    letters = dict.fromkeys(split_accents(token)[0] for token in _TOKEN.findall(formula))
+    taken = {symbols[letter] for letter in letters if letter in symbols}
+    spare = (letter for letter in "qrbchzjw" if letter not in {*letters, *symbols.values()})
+    return {**symbols, **{letter: next(spare) for letter in letters if letter in taken and letter not in symbols}}
+
+
 def split_accents(token: str) -> tuple[str, str]:
     """A letter and the accents on it, whether they were typed as one character or as several."""
     found = _ACCENTED.fullmatch(token if token[0] == "`" else unicodedata.normalize("NFD", token))

@@ -10,7 +10,7 @@ from manim_momentum.words.assets import names_in
 from manim_momentum.words.theme import is_light, palette
 from manim_momentum.words.widths import text_up_to
 from optim.errors import suggest
-from optim.settings import Settings, beside_settings, listed, must, one_of, pick
+from optim.settings import HexColor, Settings, beside_settings, listed, must, one_of, pick
 
 LONGEST_TITLE = 80
 LONGEST_CAPTION = 200
@@ -77,9 +77,6 @@ def _color_role(role: str) -> str:
 
 def _on_or_off(value: Any) -> Any:
     return ("off", "on")[value] if isinstance(value, bool) else value
-
-
-HexColor = Annotated[str, must(lambda code: bool(re.fullmatch("#[0-9a-fA-F]{6}", code)), 'must look like "#56B4E9".')]
 
 
 class Presentation(Settings):

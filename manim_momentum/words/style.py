@@ -1,5 +1,6 @@
 """The language, symbols and colours that widgets draw with."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,16 +11,20 @@ from manim_momentum.words.assets import ASSETS, read_toml
 from manim_momentum.words.catalogue import load_catalogue
 from manim_momentum.words.lessons import lesson_files
 from manim_momentum.words.migration import migrate
-from manim_momentum.words.notation import rename
+from manim_momentum.words.notation import making_way, rename
 from manim_momentum.words.phrase import Phrase, Value, fill, placeholders, substitute
 from manim_momentum.words.presentation import Presentation
 from manim_momentum.words.theme import Theme
 from manim_momentum.words.widths import is_wide
 from optim.errors import BadInput, quote, suggest
 from optim.objective import Objective
+from optim.racing.solvers import SOLVERS
+from optim.rules import RULES
 
 LATIN_READING_SPEED, CHINESE_READING_SPEED = 13, 5
 """Characters a second."""
+METHODS = (*RULES, *SOLVERS)
+_ROLE = re.compile(r"\[\w+\|")
 
 
 @cache
@@ -108,8 +113,16 @@ class Style:
 
     def formula(self, notation: str, **values: Value) -> Phrase:
         """A formula from a formulas.toml by its name, or one written out."""
+        if notation in METHODS:
+            return self.rule(notation)
         named = _formulas(self.presentation.form).get(notation, notation)
         return Phrase.formula(substitute(named, values), self.symbols)
+
+    def rule(self, method: str, is_scheduled: bool = False) -> Phrase:
+        """A method's update. Where the step size changes, only the form that has it outside the velocity is true."""
+        forms = _formulas("outside" if is_scheduled else self.presentation.form)
+        written = forms.get(f"{method}_scheduled", forms[method]) if is_scheduled else forms[method]
+        return Phrase.formula(written, making_way(_ROLE.sub("", written), self.symbols))
 
 
 _current: ContextVar[Style | None] = ContextVar("style", default=None)

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from optim.errors import suggest
 from optim.formula.named import parse_named
+from optim.formula.notation import notation
 from optim.formula.program import evaluate
 from optim.training import COSINE, LINEAR, Curve
 
@@ -21,7 +22,7 @@ def parse_curve(text: str) -> Curve:
 
     return Curve(
         text,
-        formula.notation,
+        notation(formula.tree, inline=True),
         lambda t, steps: evaluate(formula.program, [t if name == "t" else float(steps) for name in formula.given]),
     )
 

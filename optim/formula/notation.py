@@ -39,8 +39,8 @@ class _Piece:
         return self.at_least(_Rank.TOKEN).text
 
 
-def notation(tree: Node) -> str:
-    return _show(tree, inline=False).text
+def notation(tree: Node, inline: bool = False) -> str:
+    return _show(tree, inline).text
 
 
 def _show(node: Node, inline: bool) -> _Piece:

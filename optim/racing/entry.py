@@ -2,46 +2,47 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
+from optim.errors import quote
+from optim.formula.curves import parse_curve, parse_schedule
+from optim.racing.from_python import as_array, is_array, logged_run, makes_optimizer
+from optim.racing.kinds import Amount, Batch, File, Gamma, Point, Schedule, Seed, Share, Warmup
 from optim.racing.solvers import SOLVERS
 from optim.recorded import GivenColumns, LoggedRun, read_log
 from optim.rules import RULES, method_name
-from optim.settings import Decay, Label, Number, Positive, Settings, StepSize, beside_settings, must, one_of
+from optim.settings import HexColor, Label, Positive, Settings, StepSize, must, one_of
+from optim.training import Training
 
-NUMBERS = ("lr", "gamma", "alpha", "beta1", "beta2", "eps")
+NUMBERS = ("lr", "gamma", "alpha", "beta1", "beta2", "rho", "eps")
+TRAINING = ("batch", "noise", "seed", "schedule", "warmup", "weight_decay", "clip")
 
-Share = Annotated[Number, must(lambda share: 0 <= share < 1, "must be at least 0 and below 1. Try 0.9.")]
+Rows = Annotated[Any, Field(exclude=True), BeforeValidator(as_array)]
 
 
 def as_table(entry: Any) -> Any:
-    """A method's name or a rule stands for a table. A rule of ours is checked like the table that would make it."""
+    """A method's name, a rule or an array stands for a table. A rule of ours is checked like the table that would make it."""
     if isinstance(entry, str):
         return {"method": entry}
-    table = dict(entry) if isinstance(entry, Mapping) else {"rule": entry}
+    table = dict(entry) if isinstance(entry, Mapping) else {"positions" if is_array(entry) else "rule": entry}
     if type(rule := table.get("rule")) in RULES.values():
         table |= {"method": method_name(table.pop("rule")), **vars(rule)}
     return table
 
 
 def _is_rule(rule: Any) -> bool:
-    return hasattr(rule, "step") and not isinstance(rule, type)
+    if hasattr(rule, "param_groups"):
+        raise ValueError("already has its parameters. Give a function that makes it: lambda p: torch.optim.Adam(p).")
+    return makes_optimizer(rule) or (hasattr(rule, "step") and not isinstance(rule, type))
 
 
 class RaceEntry(Settings):
     method: Annotated[str, one_of(*RULES, *SOLVERS)] | None = None
-    """gd, momentum, ema, nesterov, adagrad, rmsprop, adam, BFGS, CG or Nelder-Mead."""
-    file: (
-        Annotated[
-            str,
-            BeforeValidator(lambda file: str(file) if isinstance(file, PurePath) else file),
-            AfterValidator(beside_settings),
-        ]
-        | None
-    ) = None
+    """gd, momentum, ema, nesterov, adagrad, rmsprop, adam, adamw, adadelta, newton, BFGS, CG or Nelder-Mead."""
+    file: File | None = None
     """In place of a method: a logged run (CSV, TSV or .npy), relative to the settings file."""
     columns: GivenColumns | None = None
     """For a file: which columns hold what, as in { parameters = ["a", "b"], loss = "L", step = "it" }. By default they
@@ -49,24 +50,71 @@ class RaceEntry(Settings):
     label: Label | None = None
     """The run's name on screen, of up to 40 characters."""
     lr: StepSize | None = None
-    """The step size. For gd, momentum, ema and nesterov, by default the race's. Otherwise it is chosen by trying."""
-    gamma: Decay | None = None
-    """For momentum, ema and nesterov. By default the race's."""
+    """The step size. For gd, momentum, ema and nesterov, by default the race's, and for newton 1. Otherwise it is
+    chosen by trying."""
+    gamma: Gamma | None = None
+    """For momentum, ema and nesterov: a number, or a formula in the step t such as "t/(t+3)". By default the race's."""
     alpha: Share | None = None
     """For rmsprop: how slowly the mean square forgets. By default 0.99."""
     beta1: Share | None = None
-    """For adam: how slowly the mean forgets. By default 0.9."""
+    """For adam and adamw: how slowly the mean forgets. By default 0.9."""
     beta2: Share | None = None
-    """For adam: how slowly the mean square forgets. By default 0.999."""
+    """For adam and adamw: how slowly the mean square forgets. By default 0.999."""
+    rho: Share | None = None
+    """For adadelta: how slowly its two mean squares forget. By default 0.9."""
     eps: Positive | None = None
-    """For adagrad, rmsprop and adam: what is added to the root. By default as in PyTorch."""
+    """For the adaptive methods: what keeps the root above 0. By default as in PyTorch."""
+    batch: Batch | None = None
+    """With data: how many rows each step uses, reshuffled at each epoch. By default all."""
+    noise: Amount | None = None
+    """The standard deviation of Gaussian noise on each coordinate of the gradient."""
+    seed: Seed | None = None
+    """For this run's batches and noise. By default the race's."""
+    schedule: Schedule | None = None
+    """What multiplies lr: "cosine", "linear", or a formula in t and steps such as "0.5^floor(t/20)"."""
+    warmup: Warmup | None = None
+    """The number of steps over which lr rises to its full size."""
+    weight_decay: Amount | None = None
+    """As in PyTorch: so much of the position is added to the gradient. For adamw it is decoupled, by default 0.01."""
+    clip: Positive | None = None
+    """The largest norm of the gradient, before the decay is added."""
+    start: Point | None = None
+    """Where this run begins. By default where the race does."""
+    color: HexColor | None = None
+    """The run's colour, such as "#FF8800". By default its method's."""
+    positions: Rows = None
+    losses: Rows = None
     rule: Annotated[
         Any, Field(exclude=True), must(_is_rule, "must be a method's name, a table, or a rule such as Momentum(0.01).")
     ] = None
 
     @property
-    def numbers(self) -> dict[str, float]:
-        return {name: value for name in NUMBERS if (value := getattr(self, name)) is not None}
+    def numbers(self) -> dict[str, Any]:
+        """Those that are given for its rule."""
+        names = dict.fromkeys([*NUMBERS, *self.takes])
+        return {name: value for name in names if (value := getattr(self, name)) is not None}
+
+    @property
+    def is_logged(self) -> bool:
+        return self.file is not None or self.positions is not None
+
+    @property
+    def source(self) -> Path:
+        """What a logged run is called after."""
+        return Path(self.file or "positions")
+
+    def training(self, usual_gamma: float | str, usual_seed: int) -> Training:
+        gamma: Any = usual_gamma if self.gamma is None else self.gamma
+        return Training(
+            batch=self.batch,
+            noise=self.noise or 0.0,
+            seed=usual_seed if self.seed is None else self.seed,
+            schedule=None if self.schedule is None else parse_schedule(self.schedule),
+            warmup=self.warmup or 0,
+            weight_decay=0.0 if "weight_decay" in self.takes else self.weight_decay or 0.0,
+            clip=self.clip,
+            gamma=parse_curve(gamma) if isinstance(gamma, str) and "gamma" in self.takes else None,
+        )
 
     @property
     def takes(self) -> list[str]:
@@ -75,14 +123,21 @@ class RaceEntry(Settings):
 
     @model_validator(mode="after")
     def _is_one_thing(self) -> Self:
-        if [self.method, self.file, self.rule].count(None) != 2:
+        if sum(each is not None for each in (self.method, self.file, self.rule, self.positions)) != 1:
             raise ValueError('needs either a method, such as method = "momentum", or a file, and not both.')
         if self.columns is not None and self.file is None:
             raise ValueError("columns applies only to a run that is read from a file.")
+        if self.losses is not None and self.positions is None:
+            raise ValueError("losses applies only to a run that is given by its positions.")
+        for name in (*TRAINING, "start") if self.is_logged else TRAINING if self.method in SOLVERS else ():
+            if (value := getattr(self, name)) is not None:
+                what = "a logged run, whose steps are" if self.is_logged else f"{self.method}, whose steps are SciPy's and"
+                raise ValueError(f"{name} = {quote(value)} does not apply to {what} not ours to change. Remove it.")
         for name, value in self.numbers.items():
             if name not in self.takes:
                 takes = f"takes {', '.join(self.takes)}" if self.takes else "takes no numbers"
-                fault = f"{name} = {value:g} does not apply to {self.method or 'this run'}, which {takes}."
+                shown = quote(value) if isinstance(value, str) else f"{value:g}"
+                fault = f"{name} = {shown} does not apply to {self.method or 'this run'}, which {takes}."
                 advice = " If it is meant for the whole race, move the line up, above the first [[runs]]."
                 raise ValueError(fault + advice * (name in ("lr", "gamma")))
         return self
@@ -93,5 +148,8 @@ def read_logs(entries: Sequence[RaceEntry], variables: Sequence[str] = ()) -> li
     files: list[list[LoggedRun]] = []
     for entry in entries:
         axes = variables or next((runs[0].parameters for runs in files if runs), ())
-        files.append(read_log(Path(entry.file), entry.columns, axes) if entry.file else [])
+        if entry.positions is not None:
+            files.append([logged_run(entry.positions, entry.losses)])
+        else:
+            files.append(read_log(Path(entry.file), entry.columns, axes) if entry.file else [])
     return files

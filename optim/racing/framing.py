@@ -80,12 +80,16 @@ def _surroundings(finish: Finish, landmarks: Sequence[Array], course: Racecourse
 
 def fit_logs(runs: Sequence[Trajectory]) -> Array:
     """The window where there is no function, and so only a log that overflows is known to run away."""
-    staying, scale = [run for run in runs if run.stop is not Stop.OVERFLOW], size_of(runs[0].start)
+    staying, scale = [run for run in runs if not _is_lost(run)], size_of(runs[0].start)
     reach = max((float(length(run.positions - run.start).max()) for run in staying), default=0.0)
     if not reach:  # nothing stays, so the first few steps set the scale
         reach = min(max(float(length(run.positions[:5] - run.start).max()) for run in runs), 30 * scale)
     paths = [run.positions if run in staying else _within(run, run.start, ROOM * reach) for run in runs]
     return _around(np.vstack(paths), scale, has_function=False)
+
+
+def _is_lost(run: Trajectory) -> bool:
+    return run.stop is Stop.OVERFLOW or (run.whole is not None and run.outcome is Outcome.DIVERGED)
 
 
 def _within(run: Trajectory, centre: Array, radius: float) -> Array:

@@ -42,7 +42,7 @@ def place(logs: Sequence[Log], objective: Objective | None) -> Placed:
         if len(run.positions) > MOST_STEPS + 1:
             raise BadInput(f"{source} has a run of {len(run.positions):,} rows; the limit is {MOST_STEPS:,} steps.")
     runs = [_trajectory(log, objective) for log in logs]
-    if size <= 2:
+    if size <= 2 or objective:  # runs on a function are projected once they have been judged
         return Placed(runs, logs[0].run.parameters)
     shadow = project([run.positions for run in runs])
     return Placed(

@@ -17,6 +17,8 @@ def directions(dimension: int, count: int = 16) -> Array:
     """Unit vectors that point every way."""
     if dimension == 1:
         return np.array([[1.0], [-1.0]])
+    if dimension > 2:
+        return np.vstack([np.eye(dimension), -np.eye(dimension)])
     angles = np.linspace(0, 2 * np.pi, count, endpoint=False)
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
@@ -32,6 +34,8 @@ class Racecourse:
     objective: Objective
     start: Array
     minimum: Array | None
+    without_decay: Objective | None = None
+    """What runs take their gradient from, where `objective` also holds their weight decay."""
 
     @cached_property
     def saddle(self) -> Array | None:

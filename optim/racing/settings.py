@@ -4,11 +4,14 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from optim.errors import quote
+from optim.fitting import LOSSES
 from optim.limits import MOST_RUNS
 from optim.objective import Objective
 from optim.racing.entry import RaceEntry, as_table
+from optim.racing.kinds import File, Gamma, Point, Seed
 from optim.racing.presets import PRESETS
-from optim.settings import Decay, Number, Settings, Steps, StepSize, listed, must, one_of
+from optim.settings import Number, Settings, Steps, StepSize, listed, must, one_of
 
 TOO_MANY = f"must be from 1 to {MOST_RUNS} runs."
 
@@ -47,14 +50,24 @@ class RaceSettings(Settings):
     function: Function = Field(None, examples=["x^2 + 50y^2"])
     """A formula in one or two variables; or valley, cubic, rosenbrock, beale, himmelblau, styblinski_tang,
     rastrigin or saddle. By default beale, or none if there are logged runs."""
-    start: Annotated[tuple[Number, ...], listed] | None = Field(None, examples=[(150, 75)])
+    data: File | None = Field(None, examples=["hours.csv"])
+    """In place of a function: a table (CSV, TSV or .npy) to fit a model to, relative to the settings file."""
+    model: str | None = Field(None, examples=["w*hours + b"])
+    """With data: a formula in its columns. Any other name is a parameter. Backticks quote a column's name."""
+    target: str | None = Field(None, examples=["score"])
+    """With data: the column that the model predicts."""
+    loss: Annotated[str, one_of(*LOSSES)] | None = Field(None, examples=["squared"])
+    """With data: squared, the default, or logistic for a target of 0 or 1, where the model gives the log-odds."""
+    seed: Seed | None = Field(None, examples=[0])
+    """For batches, noise and the rows that are sampled for the picture. By default 0."""
+    start: Point | None = Field(None, examples=[(150, 75)])
     """Where the runs begin. By default the first logged run's, or the built-in function's, or chosen by trying."""
     steps: Steps | None = Field(None, examples=[50])
     """How many steps each method takes. By default the longest log's, the built-in function's, or enough to arrive."""
     lr: StepSize | None = Field(None, examples=[0.012])
     """The step size of gd, momentum, ema and nesterov runs that give none. By default each gets its own."""
-    gamma: Decay | None = Field(None, examples=[0.7])
-    """The momentum of runs that give none. By default the built-in function's, or 0.9."""
+    gamma: Gamma | None = Field(None, examples=[0.7])
+    """The momentum of runs that give none, as a number or a formula in t. By default the built-in function's, or 0.9."""
     view: Annotated[str, one_of("map", "surface")] = "map"
     """map or surface. A function of x alone is always a curve."""
     window: Window | None = Field(None, examples=[((-50, 190), (-95, 95))])
@@ -64,12 +77,26 @@ class RaceSettings(Settings):
 
     @property
     def has_logs(self) -> bool:
-        return any(entry.file for entry in self.runs)
+        return any(entry.is_logged for entry in self.runs)
+
+    @model_validator(mode="after")
+    def _has_all_or_none_of_a_fit(self) -> Self:
+        if self.data is None:
+            for name in ("model", "target", "loss"):
+                if (value := getattr(self, name)) is not None:
+                    raise ValueError(f'{name} = {quote(value)} needs data to fit. Add a line such as data = "hours.csv".')
+        elif self.function is not None:
+            raise ValueError("function and data are both given, and each makes the loss. Remove one of them.")
+        elif self.model is None:
+            raise ValueError('model is missing, and data needs one. Write it in the columns, as in model = "w*x + b".')
+        elif self.target is None:
+            raise ValueError('target is missing. Name the column that the model predicts, as in target = "y".')
+        return self
 
     @model_validator(mode="after")
     def _has_a_function_if_needed(self) -> Self:
-        if self.function is None and self.has_logs:
-            if any(entry.file is None for entry in self.runs):
+        if self.function is None and self.data is None and self.has_logs:
+            if not all(entry.is_logged for entry in self.runs):
                 raise ValueError('function is missing, and the methods need one. Try function = "x^2 + 50y^2".')
             if self.view == "surface":
                 raise ValueError('view = "surface" needs a function to give the heights. Add one, or use "map".')

@@ -8,6 +8,7 @@ from itertools import chain, product
 import numpy as np
 
 from optim.downhill import downhill, size_of
+from optim.errors import BadInput
 from optim.ground import length
 from optim.loop import OVERFLOW
 from optim.objective import Array, Objective
@@ -25,6 +26,8 @@ _TICKS = np.r_[-_SIZES[::-1], 0, _SIZES]
 
 def course_from(objective: Objective, start: Array) -> Racecourse:
     """To the minimum downhill. If there is none, to one elsewhere that a run can be carried to."""
+    if objective.rows:  # a loss has a bottom, and if no minimum is found there, lower ground is still the goal
+        return Racecourse(objective, start, downhill(objective, start, size_of(start)).point)
     direct = downhill_from(objective, start)
     if direct.minimum is not None:
         return direct
@@ -35,12 +38,30 @@ def course_from(objective: Objective, start: Array) -> Racecourse:
 
 def choose_start(objective: Objective) -> Array:
     """The usual start if that makes a race; or else one beside the deepest minimum, or above a saddle."""
+    if objective.rows:
+        return _untrained(objective)
     usual = downhill_from(objective, _usual_start(objective))
     if (deepest := _minimum_to_race_for(usual)) is None:
         return _above_saddle(usual)
     wide = chain(filter(partial(_is_promising, deepest), [usual]), _courses_around(objective, deepest, WIDE))
     course = _first_to_bottom(wide, deepest) or _first_to_bottom(_courses_around(objective, deepest, CLOSE), deepest)
     return (course or usual).start
+
+
+def _untrained(objective: Objective) -> Array:
+    """Zero for a linear model. In any other that is often a saddle, so its parameters are drawn at random."""
+    zero = np.zeros(objective.dimension)
+    drawn = np.random.default_rng(0).uniform(0.1, 1, (2, 10, len(zero))).round(1)
+    drawn[0] *= (-1) ** np.arange(len(zero))
+    for start in (*[zero] * objective.is_convex, *drawn.reshape(-1, len(zero))):
+        if abs(objective(start)) < OVERFLOW and steepness(objective, start):
+            return start
+    if not np.isfinite(objective(zero)):
+        raise BadInput(
+            "model: It is not finite for every row at any start that was tried. Look for a log, a root or a division "
+            "that some row does not allow, or give a start."
+        )
+    return zero
 
 
 def _minimum_to_race_for(usual: Racecourse) -> Array | None:

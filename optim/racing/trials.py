@@ -13,6 +13,7 @@ from optim.loop import OVERFLOW, descend_batch
 from optim.objective import Array
 from optim.outcome import steps_to_settle
 from optim.racing.scouting import NEAR, Racecourse
+from optim.training import Trained, Training
 
 TO_SPARE = 1.3
 """A race lasts this many times as long as its runs need, so that they are seen to stay."""
@@ -47,26 +48,30 @@ class Trial(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def try_out(course: Racecourse, rule: Any, lrs: Sequence[float], steps: int) -> list[Trial]:
-    paths = _paths(course, rule, lrs, steps)
+def try_out(course: Racecourse, rule: Any, lrs: Sequence[float], steps: int, training: Training) -> list[Trial]:
+    paths = _paths(course, rule, lrs, steps, training)
     return [_assess(course, lr, path) for lr, path in zip(lrs, paths, strict=True)]
 
 
-def _paths(course: Racecourse, rule: Any, lrs: Sequence[float], steps: int) -> Array:
+def _paths(course: Racecourse, rule: Any, lrs: Sequence[float], steps: int, training: Training) -> Array:
     """Sizes × rows × axes. A lost trial is no longer evaluated, as a Python function pays for every point."""
     farthest = LOST * max(course.distance, size_of(course.start))
+    objective = course.without_decay or course.objective
 
     def gradient(points: Array) -> Array:
         is_near = np.abs(points - course.start) < farthest
         if is_near.all():
-            return course.objective.gradient(points)
+            return objective.gradient(points)
         slopes, kept = np.full(points.shape, np.nan), is_near.all(axis=1)
         if kept.any():
-            slopes[kept] = course.objective.gradient(points[kept])
+            slopes[kept] = objective.gradient(points[kept])
         return slopes
 
     starts = np.tile(course.start, (len(lrs), 1))
-    return descend_batch(gradient, replace(rule, lr=np.array(lrs)[:, None]), starts, steps).swapaxes(0, 1)
+    rule = replace(rule, lr=np.array(lrs)[:, None])
+    if not training.is_plain:
+        rule = Trained(rule, training, objective.rows)
+    return descend_batch(gradient, rule, starts, steps).swapaxes(0, 1)
 
 
 def _assess(course: Racecourse, lr: float, path: Array) -> Trial:

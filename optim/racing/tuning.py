@@ -11,6 +11,7 @@ import numpy as np
 from optim.racing.scouting import Racecourse
 from optim.racing.trials import TO_SPARE, Trial, try_out
 from optim.rules import LinearRule, Momentum, Nesterov, State
+from optim.training import Training
 
 ROUND = (1, 1.5, 2, 3, 5, 7)
 """A chosen step size is one of these times a power of ten."""
@@ -30,6 +31,18 @@ class Entrant(NamedTuple):
     """One of our rules."""
     is_open: bool
     """Whether its step size is to be chosen."""
+    training: Training = Training()
+    start: tuple[float, ...] = ()
+
+    @property
+    def calm(self) -> "Entrant":
+        """Without what keeps a trial from telling how many steps it needs: noise, and all that depends on them."""
+        gamma = self.training.gamma if self.training.gamma and "steps" not in self.training.gamma.text else None
+        return self._replace(training=replace(self.training, batch=None, noise=0.0, schedule=None, gamma=gamma))
+
+    def tried(self, course: Racecourse, lrs: Sequence[float], steps: int, of_steps: int | None) -> list[Trial]:
+        """For the first `steps` of a race that has `of_steps`."""
+        return try_out(course, self.rule, lrs, steps, replace(self.training, steps=of_steps or steps))
 
 
 class Tuning(NamedTuple):
@@ -55,23 +68,23 @@ def arrivals(course: Racecourse) -> list[Trial]:
 def _to_arrive(course: Racecourse, entrants: Sequence[Entrant], steps: int | None) -> dict[Entrant, Trial]:
     """Each method's best trial. Those that do not arrive try for longer, and if none has, three for longer still."""
     short, long, longest = (min(most, steps or most) for most in (SHORT_TRIAL, LONG_TRIAL, LONGEST_TRIAL))
-    trials = {entrant: try_out(course, entrant.rule, _ladder(course, entrant), short) for entrant in entrants}
+    trials = {entrant: entrant.tried(course, _ladder(course, entrant), short, steps) for entrant in entrants}
     if long > short:
-        trials = {entrant: _try_again(course, entrant, tried, long) for entrant, tried in trials.items()}
+        trials = {entrant: _try_again(course, entrant, tried, long, steps) for entrant, tried in trials.items()}
     for leader in sorted(trials, key=lambda entrant: min(map(_promise, trials[entrant])))[:3]:
         if longest > long and not any(trial.finishes for tried in trials.values() for trial in tried):
-            trials[leader] = _try_again(course, leader, trials[leader], longest, kept=3)
+            trials[leader] = _try_again(course, leader, trials[leader], longest, steps, kept=3)
     return {entrant: _best(tried, min(FEWEST_STEPS, short / 2)) for entrant, tried in trials.items()}
 
 
-def _try_again(course: Racecourse, entrant: Entrant, tried: list[Trial], steps: int, kept: int = 6) -> list[Trial]:
+def _try_again(course: Racecourse, entrant: Entrant, tried: list[Trial], steps: int, of_steps: int | None, kept: int = 6) -> list[Trial]:
     """With the few step sizes that promise most, unless one has arrived without climbing, or none of them gains."""
     calmest, lowest = sorted(tried, key=_promise), sorted(tried, key=lambda trial: trial.level)
     hopeful = list(dict.fromkeys(chain.from_iterable(zip(calmest, lowest, strict=True))))[:kept]
     arrived = [trial for trial in tried if trial.finishes]
     if any(not trial.climbs for trial in arrived) or not any(trial.gains for trial in hopeful):
         return tried
-    return arrived + try_out(course, entrant.rule, [trial.lr for trial in hopeful], steps)
+    return arrived + entrant.tried(course, [trial.lr for trial in hopeful], steps, of_steps)
 
 
 def _to_leave(course: Racecourse, entrants: Sequence[Entrant], steps: int | None) -> dict[Entrant, Trial]:
@@ -79,7 +92,7 @@ def _to_leave(course: Racecourse, entrants: Sequence[Entrant], steps: int | None
 
     def best(entrant: Entrant, lrs: Sequence[float]) -> Trial:
         fewest = max(FEWEST_STEPS, (steps or 0) / TO_SPARE)
-        return _best(try_out(course, entrant.rule, lrs, SHORT_TRIAL), fewest)
+        return _best(entrant.tried(course, lrs, SHORT_TRIAL, steps), fewest)
 
     alone = {entrant: best(entrant, _ladder(course, entrant)) for entrant in entrants}
     sharing = [entrant for entrant in entrants if entrant.is_open and isinstance(entrant.rule, LinearRule)]

@@ -20,6 +20,8 @@ class Projection:
     """Rows × 2 each, in the units of the parameters, around the mean of all rows."""
     share: float
     """The part of the variance that lies in the plane, from 0 to 1. It is 1 if nothing moves."""
+    axes: Array
+    """Parameters × 2."""
 
 
 def project(paths: Sequence[Array]) -> Projection:
@@ -28,7 +30,7 @@ def project(paths: Sequence[Array]) -> Projection:
     if len(widths) > 1:
         raise BadInput(f"Runs with {widths[0]} and {widths[-1]} parameters cannot share a plane. Show them separately.")
     if not any(path.size for path in paths):
-        return Projection(tuple(np.zeros((len(path), 2)) for path in paths), 1.0)
+        return Projection(tuple(np.zeros((len(path), 2)) for path in paths), 1.0, np.zeros((max(widths, default=0), 2)))
     points = np.concatenate(paths, dtype=float)
     if not np.isfinite(points).all():
         raise BadInput("A path with nan or inf cannot be projected. Remove those rows.")
@@ -39,12 +41,12 @@ def project(paths: Sequence[Array]) -> Projection:
     points -= points.mean(axis=0)
     exponent += _normalise(points)
 
-    flat = points @ _axes(points)
+    flat = points @ (axes := _axes(points))
     total = float(np.vdot(points, points))
     share = min(float(np.vdot(flat, flat)) / total, 1.0) if total else 1.0
     with np.errstate(over="ignore"):
         flat = np.nan_to_num(np.ldexp(flat, exponent))
-    return Projection(tuple(np.split(flat, np.cumsum([len(path) for path in paths])[:-1])), share)
+    return Projection(tuple(np.split(flat, np.cumsum([len(path) for path in paths])[:-1])), share, axes)
 
 
 def _normalise(points: Array) -> int:

@@ -25,6 +25,10 @@ class Curve:
     notation: str = field(compare=False)
     at: Callable[[Array, int], Array] = field(compare=False)
 
+    @property
+    def is_named(self) -> bool:
+        return self in (COSINE, LINEAR)
+
 
 COSINE = Curve("cosine", '(1 + "cos"(πt/`steps`))/2', lambda t, steps: (1 + np.cos(np.pi * t / steps)) / 2)
 LINEAR = Curve("linear", "1 − t/`steps`", lambda t, steps: 1 - t / steps)
@@ -90,6 +94,12 @@ class Training:
             return False
         return bool(self.factors[self.steps :].sum() <= SPENT * self.factors[: min(self.steps, BEYOND)].sum())
 
+    def check(self, objective: Objective, steps: int) -> None:
+        """Raises BadInput if it cannot be used for so many steps on this function."""
+        if self.batch and objective.rows is None:
+            raise BadInput(f"batch = {self.batch} needs a loss from data. On a function, try noise = 0.5 instead.")
+        _ = (whole := replace(self, steps=steps)).factors, whole.gammas
+
     def _values(self, curve: Curve, t: Array) -> Array:
         with np.errstate(all="ignore"):
             return np.full(t.shape, curve.at(t, self.steps))
@@ -99,7 +109,7 @@ class Training:
             t = int(is_usable.argmin())
             raise BadInput(
                 f"{name} = {quote(curve.text)} gives {values[t]:g} at t = {t}. "
-                f"{reason} for every t from 0 to {self.steps - 1}. Change the formula, or bound it with max or min."
+                f"{reason} at every step. Change the formula, or bound it with max or min."
             )
 
 

@@ -49,7 +49,9 @@ class Video:
 
 
 @telling_once()
-def render(target: Target, *, out: str | Path = "media", name: str | None = None, **settings: Any) -> Video:
+def render(
+    target: Target | None = None, /, *, out: str | Path = "media", name: str | None = None, **settings: Any
+) -> Video:
     """Make the film of a lesson, a settings file, a scene file or a Lesson class. `name` is the stem of the files.
 
     `settings` are those of a settings file, and `format`, `quality`, `fps` and `beat`. Wrong ones raise BadInput.
@@ -72,7 +74,7 @@ def race(
     gradient: Callable[..., Any] | None = None,
     **settings: Any,
 ) -> Video:
-    """Race `runs` on a formula or a Python function, or with None on `data` or as logs alone. The rest is as `render`."""
+    """Race `runs` on a formula or a Python function, or with None on `data` or logs. The rest is as `render`."""
     given: dict[str, Any] = {"function": function, "start": start, "runs": runs, "gradient": gradient}
     if isinstance(runs, Sequence) and not runs:
         del given["runs"]
@@ -80,13 +82,15 @@ def race(
 
 
 @telling_once()
-def trace(target: Target, **settings: Any) -> dict[str, Trajectory]:
+def trace(target: Target | None = None, /, **settings: Any) -> dict[str, Trajectory]:
     """The runs of any target of `render` by name, without drawing anything."""
     return dict(_spec(target, settings).runs)
 
 
-def _spec(target: Target, settings: dict[str, Any]) -> FilmSpec:
+def _spec(target: Target | None, settings: dict[str, Any]) -> FilmSpec:
     """In Python the start may be an array, and the function a callable with its `gradient`."""
+    if target is None and (target := settings.pop("target", None)) is None:  # the word is also a setting of a race
+        raise BadInput('Name a lesson, a settings file or a scene first, as in render("race").')
     function, gradient = settings.get("function"), settings.pop("gradient", None)
     if isinstance(settings.get("start"), np.ndarray):
         settings["start"] = settings["start"].tolist()

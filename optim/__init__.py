@@ -4,7 +4,20 @@ from optim.errors import BadInput
 from optim.loop import descend, descend_batch
 from optim.objective import Objective, quadratic
 from optim.outcome import Outcome, Verdict
-from optim.rules import Adadelta, Adagrad, Adam, AdamW, Ema, GradientDescent, Momentum, Nesterov, Newton, RmsProp, Rule, State
+from optim.rules import (
+    Adadelta,
+    Adagrad,
+    Adam,
+    AdamW,
+    Ema,
+    GradientDescent,
+    Momentum,
+    Nesterov,
+    Newton,
+    RmsProp,
+    Rule,
+    State,
+)
 from optim.training import Training
 from optim.trajectory import Trajectory
 

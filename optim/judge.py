@@ -119,7 +119,7 @@ def _under_decay(run: History) -> Verdict | None:
 
 
 def _is_balanced(run: History) -> bool:
-    """Where clipping or AdamW sets the balance, no formula gives its place. Then the moves are nothing beside the pull."""
+    """Under clipping or AdamW, no formula gives its place, but the moves are nothing beside the pull."""
     tail = -max(3, round(TAIL * run.steps))
     pulls = run.decay * length(run.positions[:-1][tail:])
     if run.training.weight_decay:

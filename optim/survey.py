@@ -26,7 +26,7 @@ def lowest_near(objective: Objective, centres: Sequence[Array], scale: float, or
         if lowest.value == -np.inf:
             break
         nearer = lowest
-        lows = (downhill(objective, dip, scale, origin) for dip in _dips(objective, centre, reach * scale))
+        lows = (downhill(objective, dip, scale, origin) for dip in _dips(objective, centre, reach * scale, origin))
         lowest = min([lowest, *lows], key=_by_value)
         # If even the widest grid finds deeper dips, as on x cos x, then the last of them is nothing to quote.
         if reach == REACHES[-1] and lowest.value < nearer.value - 1e-6 * max(abs(nearer.value), 1):
@@ -38,12 +38,12 @@ def _by_value(low: Low) -> float:
     return low.value
 
 
-def _dips(objective: Objective, centre: Array, reach: float) -> Iterator[Array]:
+def _dips(objective: Objective, centre: Array, reach: float, origin: Array) -> Iterator[Array]:
     from scipy.ndimage import minimum_filter  # slow to import
 
-    if len(centre) > 2:  # a grid would be too large, so one point is drawn
-        point = centre + reach * np.random.default_rng(0).uniform(-1, 1, len(centre))
-        yield from [point] if np.isfinite(objective(point)) else []
+    if len(centre) > 2:  # a grid would be too large, so a point is drawn near each end of the way
+        points = [centre, origin] + reach * np.random.default_rng(int(1e3 * reach)).uniform(-1, 1, (2, len(centre)))
+        yield from points[np.isfinite(objective(points))]
         return
     ticks = np.linspace(-reach, reach, max(int(POINTS ** (1 / len(centre))), 3))
     grid = centre + np.stack(np.meshgrid(*[ticks] * len(centre)), axis=-1)

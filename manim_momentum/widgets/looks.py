@@ -53,7 +53,7 @@ def names_of(places: Sequence[int], looks: Sequence[Look]) -> Phrase:
 
 
 def looks_of(runs: Sequence[Trajectory], labels: Sequence[str | None] | None = None) -> list[Look]:
-    """The first run of each method has that method's colour, or the user's. Runs that share a name also show what differs."""
+    """The first run of each method has its colour, unless the user gave one. Runs that share a name show what differs."""
     own = [run.color or _own_color(run.method) for run in runs]
     spare = iter([*_SPARES, *(color for color in reversed(_METHODS) if color not in own)])
     looks = []
@@ -80,7 +80,9 @@ def _distinct_name(run: Trajectory, runs: Sequence[Trajectory]) -> Phrase:
         rivals = alike
     for field, letter in (("lr", "η"), ("gamma", "γ")):
         if field == "gamma" and run.training.gamma:
-            name = name + ", " + own[field] if any(each.training.gamma != run.training.gamma for each in rivals) else name
+            name = (
+                name + ", " + own[field] if any(each.training.gamma != run.training.gamma for each in rivals) else name
+            )
         elif len({_number_of(other, field) for other in rivals}) > 1:
             name = name + ", " + style.formula(f"{letter} = value", value=getattr(run.rule, field))
     if run.training.is_noisy and len({other.training.seed for other in rivals}) > 1:

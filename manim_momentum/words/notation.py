@@ -17,7 +17,7 @@ _TOKEN = re.compile(
     rf'"[^"]*"|(?:`[^`]*`|[^\W\d_])[{_ACCENTS}]*|\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d+(?:\.\d+)?|  |.', re.DOTALL
 )
 _ACCENTED = re.compile(rf"(`[^`]*`|[^\W\d_])([{_ACCENTS}]+)")
-_SCRIPT = re.compile(r"([_^])(?:\(([^()]*)\)|(\d+|.))")
+_SCRIPT = re.compile(r"([_^])(?:\(([^()]*)\)|(\d+|[^(]))")
 _TYPST = {"÷": "/", "Σ": "sum", "  ": "quad", "½": "1/2", "-": "−", "*": "·", "⋯": "dots.c"}
 _TYPST["|"] = 'class("normal", |)'
 

@@ -10,6 +10,7 @@ import numpy as np
 from optim.errors import BadInput, quote, suggest
 from optim.experiments.base import Experiment
 from optim.finish import Finish
+from optim.fitting import read_fit
 from optim.limits import MOST_RUNS
 from optim.objective import Array, Objective
 from optim.outcome import Outcome
@@ -19,6 +20,7 @@ from optim.racing.framing import fit_logs, fit_window, holds
 from optim.racing.plan import Plan, entries_of
 from optim.racing.presets import PRESETS
 from optim.racing.settings import TOO_MANY, RaceSettings
+from optim.racing.shadows import shadows
 from optim.trajectory import Trajectory, by_name
 
 DEFAULT_FUNCTION = "beale"
@@ -48,38 +50,45 @@ class RaceExperiment(Experiment[RaceSettings]):
 
     def __init__(self, values: RaceSettings) -> None:
         super().__init__(values)
-        function = DEFAULT_FUNCTION if values.function is None and not values.has_logs else values.function
+        function = (
+            DEFAULT_FUNCTION if values.function is None and not (values.has_logs or values.data) else values.function
+        )
         self._preset = PRESETS.get(function) if isinstance(function, str) else None
-        self.objective = objective_of(function)
+        fitted = (str(values.model), str(values.target), values.loss or "squared", values.seed or 0)
+        self.fit = read_fit(Path(values.data), *fitted) if values.data else None
+        """The model and its data, if the loss comes from them."""
+        self._loss = self.fit.objective if self.fit else objective_of(function)
+        self.objective = self._loss.rough if self._loss and self._loss.dimension <= 2 else None
+        """The ground to draw. With many rows of data it may be a sample's, and with many parameters there is none."""
         entries = entries_of(values, self._preset)
-        files = read_logs(entries, self.objective.variables if self.objective else ())
+        files = read_logs(entries, self._loss.variables if self._loss else ())
         if (count := sum(len(runs) or 1 for runs in files)) > MOST_RUNS:
             raise BadInput(f"runs: with the logged ones there are {count}, and there {TOO_MANY}")
-        logs = [
-            logged.Log(Path(str(entry.file)).name, run)
-            for entry, runs in zip(entries, files, strict=True)
-            for run in runs
-        ]
-        self.logged = logged.place(logs, self.objective)
+        logs = [logged.Log(entry.source.name, run) for entry, runs in zip(entries, files, strict=True) for run in runs]
+        self.logged = logged.place(logs, self._loss)
         from_files = iter(self.logged.runs)
         field: list[Trajectory] = []
         self.labels: list[str | None] = []
         for entry, runs in zip(entries, files, strict=True):
-            field += [next(from_files) for _ in runs] or [self._plan.run(entry)]
+            made = [next(from_files) for _ in runs] or [self._plan.run(entry)]
+            field += [replace(run, color=entry.color) for run in made]
             self.labels += [_log_label(entry, run.name, len(runs)) for run in runs] or [entry.label]
-        self.dimension = field[0].positions.shape[1]
+        self.dimension = min(field[0].positions.shape[1], 2)
         """0 where the logs hold a loss and no parameters."""
         self.finish = Finish(field)
         self._field = self.finish.runs
+        if len(field[0].start) > 2:
+            self._field, share = shadows(self._field)
+            self.logged = self.logged._replace(parameters=(), share=share)
 
     @classmethod
     def files_read(cls, values: RaceSettings) -> list[Path]:
-        return [Path(entry.file) for entry in values.runs if entry.file]
+        return [Path(file) for file in (values.data, *(entry.file for entry in values.runs)) if file]
 
     @cached_property
     def _plan(self) -> Plan:
-        assert self.objective is not None
-        return Plan(self.settings, self.objective, self._preset, self.logged.runs)
+        assert self._loss is not None
+        return Plan(self.settings, self._loss, self._preset, self.logged.runs)
 
     @cached_property
     def window(self) -> Array:
@@ -134,5 +143,5 @@ class RaceExperiment(Experiment[RaceSettings]):
 
 
 def _log_label(entry: RaceEntry, name: str, runs_in_file: int) -> str:
-    parts = [entry.label, name] if runs_in_file > 1 else [entry.label or name or Path(str(entry.file)).stem]
+    parts = [entry.label, name] if runs_in_file > 1 else [entry.label or name or entry.source.stem]
     return " ".join(": ".join(part for part in parts if part).split())

@@ -57,7 +57,9 @@ def _check_names(model: NamedFormula, columns: Collection[str], target: str) -> 
     if not model.free:
         raise BadInput("It has no parameter to fit. A name that is no column is one, as w and b are in w*x + b.")
     if len(model.free) > MOST_PARAMETERS:
-        raise BadInput(f"It has {len(model.free)} parameters; the limit is {MOST_PARAMETERS}. Log a larger model's run.")
+        raise BadInput(
+            f"It has {len(model.free)} parameters; the limit is {MOST_PARAMETERS}. Log a larger model's run."
+        )
 
 
 def _mistyped(name: str, columns: Collection[str], unused: Collection[str]) -> str | None:

@@ -98,7 +98,9 @@ def _from_words(table: Table, column: int) -> Array | None:
 def _check_values(values: Array, names: Sequence[str], table: Table, has_classes: bool) -> np.ndarray:
     """Which rows have every value."""
     if len(values) > MOST_DATA_ROWS:
-        raise TableFault(f"it has {len(values):,} rows; the limit for data is {MOST_DATA_ROWS:,}. Keep a sample of them.")
+        raise TableFault(
+            f"it has {len(values):,} rows; the limit for data is {MOST_DATA_ROWS:,}. Keep a sample of them."
+        )
     is_there = ~np.isnan(values)
     if not (is_whole := np.asarray(is_there.all(axis=1))).any():
         raise TableFault(f"no row has a value in each of {', '.join(map(typed, names))}. Fill them in.")

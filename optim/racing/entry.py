@@ -24,7 +24,7 @@ Rows = Annotated[Any, Field(exclude=True), BeforeValidator(as_array)]
 
 
 def as_table(entry: Any) -> Any:
-    """A method's name, a rule or an array stands for a table. A rule of ours is checked like the table that would make it."""
+    """A method's name, a rule or an array stands for a table. A rule of ours is checked like its table."""
     if isinstance(entry, str):
         return {"method": entry}
     table = dict(entry) if isinstance(entry, Mapping) else {"positions" if is_array(entry) else "rule": entry}
@@ -131,7 +131,9 @@ class RaceEntry(Settings):
             raise ValueError("losses applies only to a run that is given by its positions.")
         for name in (*TRAINING, "start") if self.is_logged else TRAINING if self.method in SOLVERS else ():
             if (value := getattr(self, name)) is not None:
-                what = "a logged run, whose steps are" if self.is_logged else f"{self.method}, whose steps are SciPy's and"
+                what = (
+                    "a logged run, whose steps are" if self.is_logged else f"{self.method}, whose steps are SciPy's and"
+                )
                 raise ValueError(f"{name} = {quote(value)} does not apply to {what} not ours to change. Remove it.")
         for name, value in self.numbers.items():
             if name not in self.takes:

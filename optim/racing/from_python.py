@@ -47,8 +47,10 @@ def logged_run(positions: Array, losses: Array | None) -> LoggedRun:
     positions = positions.reshape(len(positions), -1)
     losses = np.full(len(positions), np.nan) if losses is None else losses.ravel()
     if len(losses) != len(positions):
-        raise BadInput(f"positions has {len(positions)} rows, but there are {len(losses)} losses. Log both at each step.")
-    is_finite = np.isfinite(positions).all(axis=1)
+        raise BadInput(
+            f"positions has {len(positions)} rows, but there are {len(losses)} losses. Log both at each step."
+        )
+    is_finite = np.asarray(np.isfinite(positions).all(axis=1))
     rows = int(np.append(is_finite, False).argmin())
     if not rows or is_finite[rows:].any():
         raise BadInput(f"positions has nan or inf in row {rows}, counted from 0. Remove that row.")

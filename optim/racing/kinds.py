@@ -30,7 +30,9 @@ def _as_list(value: Any) -> Any:
 
 
 File = Annotated[
-    str, BeforeValidator(lambda file: str(file) if isinstance(file, PurePath) else file), AfterValidator(beside_settings)
+    str,
+    BeforeValidator(lambda file: str(file) if isinstance(file, PurePath) else file),
+    AfterValidator(beside_settings),
 ]
 Point = Annotated[tuple[Number, ...], listed, BeforeValidator(_as_list)]
 Share = Annotated[Number, must(lambda share: 0 <= share < 1, "must be at least 0 and below 1. Try 0.9.")]

@@ -151,15 +151,16 @@ class Plan:
     def _tune(self, entrants: Sequence[Entrant], steps: int | None) -> Tuning:
         """Those that share a start and a decay are tried on one course."""
         groups: dict[tuple[tuple[float, ...], float], list[Entrant]] = {}
-        for entrant in entrants:
+        rules = {entrant: entrant.rule for entrant in entrants}
+        # Newton's method is done in a few steps or never, which says nothing of how long the others need.
+        for entrant in [each for each in entrants if not isinstance(each.rule, Newton)] or entrants:
             groups.setdefault((entrant.start, entrant.training.weight_decay), []).append(entrant)
         tunings = [
-            Tuning({entrant: entrant.rule for entrant in group}, steps)
-            if steps and not any(entrant.is_open for entrant in group)  # so nothing is searched
-            else tune(self._course(*key), group, steps)
+            tune(self._course(*key), group, steps)
             for key, group in groups.items()
+            if not steps or any(entrant.is_open for entrant in group)  # or else nothing is searched
         ]
-        rules = {entrant: rule for tuning in tunings for entrant, rule in tuning.rules.items()}
+        rules |= {entrant: rule for tuning in tunings for entrant, rule in tuning.rules.items()}
         return Tuning(rules, max((tuning.steps for tuning in tunings), default=steps or USUAL_STEPS))
 
     @cached_property

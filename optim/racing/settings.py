@@ -67,7 +67,7 @@ class RaceSettings(Settings):
     lr: StepSize | None = Field(None, examples=[0.012])
     """The step size of gd, momentum, ema and nesterov runs that give none. By default each gets its own."""
     gamma: Gamma | None = Field(None, examples=[0.7])
-    """The momentum of runs that give none, as a number or a formula in t. By default the built-in function's, or 0.9."""
+    """The momentum of runs that give none, or a formula for it in t. By default the built-in function's, or 0.9."""
     view: Annotated[str, one_of("map", "surface")] = "map"
     """map or surface. A function of x alone is always a curve."""
     window: Window | None = Field(None, examples=[((-50, 190), (-95, 95))])
@@ -84,7 +84,9 @@ class RaceSettings(Settings):
         if self.data is None:
             for name in ("model", "target", "loss"):
                 if (value := getattr(self, name)) is not None:
-                    raise ValueError(f'{name} = {quote(value)} needs data to fit. Add a line such as data = "hours.csv".')
+                    raise ValueError(
+                        f'{name} = {quote(value)} needs data to fit. Add a line such as data = "hours.csv".'
+                    )
         elif self.function is not None:
             raise ValueError("function and data are both given, and each makes the loss. Remove one of them.")
         elif self.model is None:

@@ -74,10 +74,20 @@ def _to_arrive(course: Racecourse, entrants: Sequence[Entrant], steps: int | Non
     for leader in sorted(trials, key=lambda entrant: min(map(_promise, trials[entrant])))[:3]:
         if longest > long and not any(trial.finishes for tried in trials.values() for trial in tried):
             trials[leader] = _try_again(course, leader, trials[leader], longest, steps, kept=3)
+    if course.objective.rows:
+        trials = {entrant: _near_lowest(tried) for entrant, tried in trials.items()}
     return {entrant: _best(tried, min(FEWEST_STEPS, short / 2)) for entrant, tried in trials.items()}
 
 
-def _try_again(course: Racecourse, entrant: Entrant, tried: list[Trial], steps: int, of_steps: int | None, kept: int = 6) -> list[Trial]:
+def _near_lowest(trials: list[Trial]) -> list[Trial]:
+    """A large step soon brings a model to rest where it is saturated. A better fit counts for more than rest."""
+    lowest = min(trial.level for trial in trials)
+    return [trial for trial in trials if not trial.finishes or trial.level <= lowest + 0.01]
+
+
+def _try_again(
+    course: Racecourse, entrant: Entrant, tried: list[Trial], steps: int, of_steps: int | None, kept: int = 6
+) -> list[Trial]:
     """With the few step sizes that promise most, unless one has arrived without climbing, or none of them gains."""
     calmest, lowest = sorted(tried, key=_promise), sorted(tried, key=lambda trial: trial.level)
     hopeful = list(dict.fromkeys(chain.from_iterable(zip(calmest, lowest, strict=True))))[:kept]

@@ -183,6 +183,8 @@ def _by_motion(run: History, survey: Survey, is_past_saddle: bool) -> Verdict:
     earlier = run.losses[: max(1, len(run.losses) - len(late))][-len(late) :]
     goes_down = later.losses[-1] <= late.min() if later is not run else late.max() <= earlier.max()
     is_falling = is_past_saddle and goes_down and late[-1] < run.losses[0] and not run.decay
+    if isinstance(run.rule, Newton):  # it seeks level ground, which may be on the way down
+        is_falling = is_falling and not _is_still(later)
     if is_falling and run.below.value == -np.inf == later.below.value:
         return Verdict.FALLING
     return Verdict.MOVING if goes_down or late.max() < earlier.min() else Verdict.UNDECIDED

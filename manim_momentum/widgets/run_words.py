@@ -20,7 +20,7 @@ def rule_of(run: Trajectory) -> Phrase | None:
 def settings_by_name(run: Trajectory) -> dict[str, Phrase]:
     """The step size and momentum, any other number that is not at its default, and then the run's training."""
     style, training, said = current_style(), run.training, dict[str, Phrase]()
-    if run.method in RULES:
+    if type(run.rule) in RULES.values():
         for field in dataclasses.fields(run.rule):
             if (value := getattr(run.rule, field.name)) != field.default or field.name in _LETTERS:
                 letter = _LETTERS.get(field.name, f'"{field.name}"')

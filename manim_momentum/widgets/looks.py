@@ -53,7 +53,7 @@ def names_of(places: Sequence[int], looks: Sequence[Look]) -> Phrase:
 
 
 def looks_of(runs: Sequence[Trajectory], labels: Sequence[str | None] | None = None) -> list[Look]:
-    """The first run of each method has its colour, unless the user gave one. Runs that share a name show what differs."""
+    """The first run of each method has its colour, or the one it was given. Runs of one name show what differs."""
     own = [run.color or _own_color(run.method) for run in runs]
     spare = iter([*_SPARES, *(color for color in reversed(_METHODS) if color not in own)])
     looks = []

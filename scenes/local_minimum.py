@@ -1,12 +1,11 @@
 """Rolling past a local minimum: where the gradient vanishes, the velocity need not."""
 
-from dataclasses import replace
-
 import numpy as np
 from manim import Animation
 
 from manim_momentum import Lesson, beat, deeper, loop
-from manim_momentum.scenes.pictures.local_minimum.ramp import Arrows, Cut, at_rest
+from manim_momentum.scenes.pictures.local_minimum.arrows import Arrows
+from manim_momentum.scenes.pictures.local_minimum.tracks import Track, at_rest, footnote, our_wells, track_for
 from manim_momentum.scenes.pictures.local_minimum.worked_step import worked_step
 from manim_momentum.widgets import (
     Formula,
@@ -16,6 +15,7 @@ from manim_momentum.widgets import (
     Span,
     StepClock,
     Tag,
+    Thing,
     after,
     on,
     pause,
@@ -24,119 +24,218 @@ from manim_momentum.widgets import (
 )
 from manim_momentum.widgets.derivation import derivation
 from manim_momentum.widgets.world.camera import Shot, Subject
+from manim_momentum.widgets.world.notes import PlaceNotes
 from manim_momentum.widgets.world.ramp import LANE
 from manim_momentum.words.numbers import rounded
-from optim.experiments.local_minimum import CREST, DIP, EDGE, PATIENCE, LocalMinimumExperiment, passing
-from optim.functions import CUBIC, STYBLINSKI_TANG
+from manim_momentum.words.phrase import Phrase
+from optim.dips.curve import CurveWay
+from optim.dips.flats import Flat
+from optim.dips.framing import landmarks
+from optim.dips.settings import EDGE
+from optim.experiments.local_minimum import LocalMinimumExperiment, cut_of
+from optim.functions import STYBLINSKI_TANG
+from optim.objective import Array
 from optim.trajectory import Trajectory
 
 NEAR, FAR = -1, 1
 
 
 class LocalMinimum(Lesson):
+    """Places on the way are given as shares: 0 is the dip, and 1 the crest beyond it."""
+
     name = "local_minimum"
     experiment: LocalMinimumExperiment
 
     def setup(self) -> None:
         super().setup()
-        self.start = self.experiment.settings.start[0]
-        self.ramp = ramp = Cut(CUBIC, (-EDGE - 0.3, max(self.start, 2) + 0.7), DIP, CREST, 0.62, 5, 0.85)
-        self.world, self.eye, self.clock = ramp.world, ramp.camera, ramp.clock
-        self.note = ramp.note
+        runs = self.experiment
+        self.way, self.chase, self.track = runs.way, runs.chase, track_for(runs)
+        self.world, self.eye, self.clock = self.track.world, self.track.camera, self.track.clock
+        self.note = footnote(self.track, None if runs.is_ours else runs.objective)
+        self.places = PlaceNotes(self.world, runs.notes)
+        self.fixtures: list[Thing] = [self.note, *self.places.things]
         self.fill_the_frame(self.world, self.note.enter())
 
-    def whole(self, *others: Subject) -> Shot:
-        return self.ramp.from_side(-3.3, self.start, *others, top=0.3)
+    def between(self, first: float, last: float, *others: Subject, turn: float = 86, top: float = 0.9) -> Shot:
+        """It reaches no further back than the start."""
+        first = max(first, min(float(self.way.share(self.way.start)), -0.3))
+        places = [self.way.place(share) for share in np.linspace(first, last if self.way.crest is not None else 0.6, 5)]
+        return self.track.showing(places, *others, turn=turn, top=top)
+
+    def whole(self, *others: Subject, beyond: float = 1.485, turn: float = 86, top: float = 0.3) -> Shot:
+        way = self.way
+        places = [way.start] if self.experiment.is_ours else [*landmarks(way)]
+        places.append(way.place(0.6 if way.crest is None else beyond))
+        return self.track.showing(places, *others, *self.places.spots, turn=turn, top=top)
 
     def low(self, *others: Subject) -> Shot:
         """The dip and the crest."""
-        return self.ramp.from_side(CREST - 1.3, min(self.start, 1.3), *others)
+        return self.between(-0.585, 1.585, *others)
 
     def again_with(self, *balls: Runner) -> Animation:
-        return self.tidy(self.ramp.clear(self.note, self.ramp.counter), self.ramp.restart(*balls, seconds=0.7))
+        self.track.pair(*balls)
+        clearing = self.track.clear(*self.fixtures, self.track.counter)
+        return self.tidy(clearing, self.track.restart(*balls, seconds=0.7))
 
     def named(self, ball: Runner, step: float, toward: float = 90) -> Animation:
         return Tag(
             ball, self.style.say(str(ball.tint)), at=ball.at(step)[3], toward=toward, avoid=[ball.at(step)]
         ).appear()
 
+    def ending(self, run: Trajectory) -> Phrase:
+        return self.style.say(f"ends_{run.verdict}")
+
+    def tell_fate(self, ball: Runner, run: Trajectory, *others: Subject, seconds: float) -> None:
+        """Of plain descent."""
+        fate, flat = self.chase.fate(run), self.chase.flat_under(run)
+        if fate == "crawls" and flat:
+            self.say(f"plain_on_{flat.kind}", self.eye.to(self.around(flat, *at_rest(ball), *others), seconds))
+        elif fate in ("ends", "returns") or (fate == "escapes" and not self.experiment.is_ours):
+            shot = self.whole(ball.during(0, run.steps), *others, turn=94, top=0.9)
+            self.say("plain_ends", self.eye.to(shot, seconds), ending=self.ending(run))
+        else:
+            self.say(f"plain_{fate}", self.eye.to(self.low(*at_rest(ball), *others), seconds))
+
+    def around(self, flat: Flat, *others: Subject, top: float = 0.9) -> Shot:
+        reach = 0.13 * (self.way.focus - self.way.start)
+        return self.track.showing([flat.ends[0] - reach, flat.point, flat.ends[1] + reach], *others, top=top)
+
     @beat
     def descent(self) -> None:
-        runs, ramp, eye, run = self.experiment, self.ramp, self.eye, self.experiment.careful
-        self.stuck = ball = ramp.ball(run, FAR, StepClock())
+        eye, run = self.eye, self.experiment.careful
+        self.stuck = ball = self.track.ball(run, FAR, StepClock())
         self.add(ball.enter())
-        eye.cut_to(ramp.from_side(-2.5, self.start, turn=74, top=0.9))
+        eye.cut_to(self.whole(beyond=1.125, turn=74, top=0.9))
         self.say(
             "descent",
             eye.to(self.whole(*at_rest(ball)), 5),
-            after(0.9, ball.clock.race(run.steps, 5, first=4)),
+            after(0.9, ball.clock.race(min(run.steps, ball.last_seen), 5, first=4)),
+            after(2, self.places.appear()),
             lr=run.rule.lr,
         )
-        self.say(f"plain_{runs.fate(run)}", eye.to(self.low(*at_rest(ball)), 2))
+        self.tell_fate(ball, run, seconds=2)
 
     @beat
     def surface(self) -> None:
-        ramp, say, stuck = self.ramp, self.style.say, at_rest(self.stuck)
-        lower = ramp.sign(CREST - 1.25, say("lower_ground"), -30)
-        bottom, reach = self.world.landscape.lift((DIP, LANE)), np.array([0.9, 0, 0])
-        level = Span(self.world, bottom - reach, bottom + reach, "push")
-        self.say("in_sight", lower, self.eye.to(ramp.from_side(CREST - 1.5, min(self.start, 1.3), *stuck, turn=90), 3))
-        self.say("surface", level.grow(1), after(1.6, ramp.sign(DIP, say("local_minimum"), -90)))
-        self.say("cut", level.vanish(), ramp.sign(CREST, say("crest"), -70), self.eye.to(self.low(*stuck), 2.5))
+        way, track, eye, say, stuck = self.way, self.track, self.eye, self.style.say, at_rest(self.stuck)
+        if self.experiment.is_ours:
+            lower = track.label(way.place(1.5625), say("lower_ground"), -30)
+            self.say("in_sight", lower, eye.to(self.between(-0.585, 1.675, *stuck, turn=90), 3))
+        else:
+            self.look_around()
+        for flat in way.flats:
+            level = self.level_at(flat.point)
+            moving = eye.to(self.around(flat), 1.5)
+            self.say(
+                flat.kind,
+                moving,
+                after(
+                    1,
+                    then(
+                        level.grow(1),
+                        track.label(flat.point, say(f"{flat.kind}_word"), -90),
+                        pause(1.2),
+                        level.vanish(),
+                    ),
+                ),
+            )
+        if way.dip is None:
+            return
+        level = self.level_at(way.dip)
+        name = track.label(way.dip, say("local_minimum" if way.crest is not None else "the_minimum"), -90)
+        closer = [] if self.experiment.is_ours else [eye.to(self.low(), 1.5)]
+        self.say("surface" if way.is_smooth else "surface_sharp", *closer, level.grow(1), after(1.6, name))
+        if way.crest is None:
+            self.between_sentences(level.vanish())
+        else:
+            key = "cut" if self.experiment.is_ours or way.is_lower(way.crest, way.start) else "crest_high"
+            shot = self.low(*stuck) if key == "cut" else self.whole(*stuck)
+            self.say(key, level.vanish(), track.label(way.crest, say("crest"), -70), eye.to(shot, 2.5))
+
+    def level_at(self, place: Array) -> Span:
+        left, right = self.track.level_line(place, LANE)
+        return Span(self.world, left, right, "push")
+
+    def look_around(self) -> None:
+        """What a ball could gain, on a function that need not have a dip."""
+        way, lower = self.way, self.chase.lower_than(self.experiment.careful)
+        shot = self.eye.to(self.whole(*at_rest(self.stuck), turn=92), 3)
+        if lower is not None:
+            self.say("in_sight", shot, after(1, self.track.label(lower, self.style.say("lower_ground"), -90)))
+        if way.dip is None:
+            self.say("no_dip", shot if lower is None else self.eye.to(self.whole(turn=78), 3))
+        elif lower is None:
+            self.say("one_well" if way.crest is None else "best_well", shot)
 
     @deeper(part_of="descent")
     def bolder(self) -> None:
-        runs, run = self.experiment, self.experiment.plain
-        ball = self.ramp.ball(run, NEAR, StepClock())
-        both = at_rest(ball, self.stuck)
+        run = self.experiment.plain
+        ball = self.track.ball(run, NEAR, StepClock())
+        self.track.pair(ball, self.stuck)
         self.say(
             "descent_again",
-            self.tidy(self.ramp.clear(self.note, self.stuck)),
-            self.eye.to(self.whole(*both), 1.5),
+            self.tidy(self.track.clear(*self.fixtures, self.stuck)),
+            self.eye.to(self.whole(*at_rest(ball, self.stuck)), 1.5),
             ball.appear(),
             after(1.2, ball.clock.race(run.steps, 2.5, first=3)),
             lr=run.rule.lr,
         )
-        self.say(f"plain_{runs.fate(run)}", self.eye.to(self.low(*both), 1.5))
+        self.tell_fate(ball, run, *at_rest(self.stuck), seconds=1.5)
 
     @beat
     def through(self) -> None:
-        runs, ramp, eye, clock, run = self.experiment, self.ramp, self.eye, self.clock, self.experiment.ball
-        [ball] = ramp.riders = [ramp.ball(run, NEAR)]
-        arrows, at_dip, at_crest = Arrows(ball, run, DIP, CREST), passing(run, DIP), passing(run, CREST)
-        cleared = self.tidy(ramp.clear(self.note, self.stuck))
+        runs, chase, track, eye, run = self.experiment, self.chase, self.track, self.eye, self.experiment.ball
+        [ball] = track.riders = [track.ball(run, NEAR)]
+        moments = [*(step for _, step in chase.coasting), chase.at_dip]
+        arrows = Arrows(ball, run, self.way.objective, self.way.place(0.5), None if runs.is_ours else moments[0] or 1)
+        cleared = self.tidy(track.clear(*self.fixtures, self.stuck))
         self.say(
             "let_go",
             cleared,
             eye.to(self.whole(*at_rest(self.stuck)), 1.5),
             ball.appear(),
-            ramp.counter.appear(),
-            after(1, self.named(ball, 0, toward=170)),
+            track.counter.appear(),
+            after(1, self.named(ball, 0, toward=170 if self.way.onward[0] < 0 else 10)),
         )
         rule = self.tell_rule()
-        cleared = together(ramp.clear(self.note, self.stuck, ramp.counter, rule), after(1.6, rule.vanish()))
-        if at_dip is not None and runs.settings.gamma:
-            self.into_the_dip(cleared, arrows, at_dip)
-            if runs.climb is not None:
-                self.climb(at_dip, run.steps if at_crest is None else at_crest)
+        cleared = together(track.clear(*self.fixtures, self.stuck, track.counter, rule), after(1.6, rule.vanish()))
+        for flat, step in chase.coasting:
+            self.coast(cleared, arrows, flat, step)
+            cleared = together()
+        if chase.at_dip is not None:
+            self.into_the_dip(cleared, arrows, chase.at_dip)
+            if chase.climb is not None:
+                self.climb(chase.at_dip, self.way.passing(run.positions, 1) or run.steps)
             cleared = self.world.spotlight()
-        escapes = runs.fate(run) == "escapes"
-        way = ball.during(clock.value, max(at_crest or 0, clock.value) if escapes else run.steps)
-        staying = at_rest(*(each for each in (ball, self.stuck) if each in self.world.things))
-        leaving = then(
-            clock.run(min(clock.value + 2, run.steps), 1.8),
-            together(arrows.vanish(), clock.run(min(run.steps, ball.last_seen), 3)),
+        self.roll_on(cleared, arrows)
+
+    def roll_on(self, cleared: Animation, arrows: Arrows) -> None:
+        run, clock, [ball], fate = (
+            self.experiment.ball,
+            self.clock,
+            self.track.riders,
+            self.chase.fate(self.experiment.ball),
         )
+        staying = at_rest(*(each for each in (ball, self.stuck) if each in self.world.things))
+        if self.experiment.is_ours:
+            last = max(self.way.passing(run.positions, 1) or 0, clock.value) if fate == "escapes" else run.steps
+            shot = self.between(-0.45, 1.89, ball.during(clock.value, last), *staying)
+        else:
+            shot = self.whole(ball.during(clock.value, min(run.steps, ball.act.exit_step)), *staying)
+        # The crest is passed at a pace that can be followed, however long the run goes on.
+        soon = min(max(clock.value + 2, 0 if self.experiment.is_ours else self.chase.exit or 0), run.steps)
+        rest = clock.race(min(run.steps, ball.last_seen), 3 + (run.steps > 60), first=15)
         self.say(
-            f"ball_{runs.fate(run)}",
+            f"ball_{fate}",
             cleared,
-            after(1.2, eye.to(ramp.from_side(-4.2, 1, way, *staying), 2.5)),
-            leaving,
-            step=int(at_crest or 0) + 1,
+            after(1.2, self.eye.to(shot, 2.5)),
+            then(clock.run(soon, 1.8), together(arrows.vanish(), rest)),
+            step=self.chase.exit or 0,
+            ending=self.ending(run) if fate == "ends" else "",
         )
 
     def tell_rule(self) -> Formula:
-        say, text, is_small = self.style.say, self.style.formula("averaged"), self.experiment.starts_small
+        say, text, is_small = self.style.say, self.style.formula("averaged"), self.chase.starts_small
         rule = Formula(self.world, text, self.eye.room.inset(left=0.45).at(0, 1), (0, 1), 6.4, 0.44)
         notes = {
             "v": say("velocity_word"),
@@ -146,34 +245,47 @@ class LocalMinimum(Lesson):
         self.say(
             "its_rule" if is_small else "its_rule_neutral",
             then(rule.appear(), rule.explain(notes), pause(2)),
-            gamma=self.experiment.settings.gamma,
+            gamma=self.experiment.ball.rule.gamma,
         )
         return rule
 
+    def coast(self, cleared: Animation, arrows: Arrows, flat: Flat, step: float) -> None:
+        clock, [ball] = self.clock, self.track.riders
+        near = max(step - 1.5, clock.value)
+        close = self.around(flat, ball.during(near, step), top=2.1)
+        approach = together(clock.run(near, 2.4), after(0.4, self.eye.to(close, 2)))
+        self.say(f"coasts_{flat.kind}", cleared, then(approach, together(arrows.stay(), clock.run(step, 3)), pause(1)))
+
     def into_the_dip(self, cleared: Animation, arrows: Arrows, at_dip: float) -> None:
-        ramp, eye, clock, [ball] = self.ramp, self.eye, self.clock, self.ramp.riders
-        near = max(at_dip - 1.3, at_dip / 2)
-        close = ramp.from_side(-1.3, 1.3, ball.at(near), *at_rest(self.stuck), top=2.1)
+        eye, clock, [ball] = self.eye, self.clock, self.track.riders
+        near = max(at_dip - 1.3, (clock.value + at_dip) / 2)
+        close = self.between(-0.585, 0.585, ball.at(near), *self.stuck_nearby(), top=2.1)
         self.say(
-            "speeds_up" if self.experiment.gathers_speed(near) else "heads_down",
+            "speeds_up" if not self.chase.coasting and self.chase.gathers_speed(near) else "heads_down",
             cleared,
+            *([arrows.vanish()] if self.chase.coasting else []),
             after(1.2, eye.to(close, 2.2)),
             after(0.3, clock.run(near, 3)),
         )
         self.say("shrinks", self.stuck.vanish(0.8), arrows.appear(), after(0.8, clock.run(at_dip, 4.6)))
         self.say(
-            "in_the_dip",
+            "in_the_dip" if len(self.way.start) == 1 else "at_its_lowest",
             on("momentum", self.world.spotlight(ball, arrows)),
-            eye.to(ramp.from_side(-1.2, 0.9, turn=92, top=2.1), 4),
+            eye.to(
+                self.between(-0.405, 0.54, *([] if self.experiment.is_ours else [ball.at(at_dip)]), turn=92, top=2.1), 4
+            ),
             before=int(at_dip),
             after=int(at_dip) + 1,
         )
         self.mark_poster()
 
+    def stuck_nearby(self) -> list[Subject]:
+        return [*at_rest(self.stuck)] if self.chase.fate(self.experiment.careful) != "crawls" else []
+
     def climb(self, at_dip: float, top: float) -> None:
         last = min(at_dip + 0.85 * (top - at_dip), at_dip + 6)
-        way = self.ramp.riders[0].during(at_dip, last)
-        moving = self.eye.to(self.ramp.from_side(CREST - 0.7, 0.4, way, *at_rest(self.stuck), top=2.1), 2)
+        way = self.track.riders[0].during(at_dip, last)
+        moving = self.eye.to(self.between(-0.18, 1.315, way, *self.stuck_nearby(), top=2.1), 2)
         self.say("uphill", self.world.spotlight(), self.stuck.appear(1), moving, self.clock.run(last, 5.5))
 
     @deeper
@@ -181,97 +293,124 @@ class LocalMinimum(Lesson):
         run, room = self.experiment.opening, self.eye.room
         left, right = room.inset(top=1).columns(1.25, 1)
         back, lines = (
-            self.again_with(self.ramp.ball(run, NEAR)),
+            self.again_with(self.track.ball(run, NEAR)),
             derivation(left.grown(-0.1), [line for step in range(run.steps) for line in worked_step(run, step)]),
         )
         board, rule = (
             Instrument(self.world, left, *lines),
             Formula(self.world, self.style.formula("ema"), (-1, room.top), size=0.42),
         )
+        is_cut = self.experiment.is_ours
         cut = Formula(self.world, self.style.say("diagonal").colored("muted"), right.at(1, 0.12), (1, 0), size=0.25)
+        shown = [rule, board, cut] if is_cut else [rule, board]
         for line in lines:
             line.opacity = 0
         first, second = (then(*(line.fade_to_opacity(1, 1.1) for line in part)) for part in (lines[:3], lines[3:]))
         moving = self.eye.to(
-            self.eye.shot(self.ramp.riders[0].during(0, run.steps), turn=80, rise=12, room=right, fill=0.7), 1.2
+            self.eye.shot(self.track.riders[0].during(0, run.steps), turn=80, rise=12, room=right, fill=0.7), 1.2
         )
         self.say(
             "averaging_form",
             moving,
-            then(back, together(rule.appear(), board.appear(), cut.appear()), first, self.clock.run(1, 1.2)),
+            then(back, together(*(each.appear() for each in shown)), first, self.clock.run(1, 1.2)),
             gamma=run.rule.gamma,
         )
-        self.say("second_step", then(second, self.clock.run(run.steps, 1.2)), same=run.rule.lr * (1 - run.rule.gamma))
+        self.say(
+            "second_step" if is_cut else "same_rule",
+            then(second, self.clock.run(run.steps, 1.2)),
+            same=run.rule.lr * (1 - run.rule.gamma),
+        )
 
     @loop
     def replay(self) -> None:
-        runs, ramp = self.experiment, self.ramp
-        balls = ramp.ball(runs.careful, FAR), ramp.ball(runs.ball, NEAR)
-        self.between_sentences(
-            self.again_with(*balls),
-            self.tidy(self.eye.to(ramp.from_side(-3.6, self.start, *at_rest(*balls), top=0.2), 1.2)),
-        )
-        fates = runs.fate(runs.careful), runs.fate(runs.ball)
+        runs, track = self.experiment, self.track
+        balls = track.ball(runs.careful, FAR), track.ball(runs.ball, NEAR)
+        shot = self.whole(*at_rest(*balls), *self.ways_of(*balls), beyond=1.62, top=0.2)
+        self.between_sentences(self.again_with(*balls), self.tidy(self.eye.to(shot, 1.2)))
+        fates = self.chase.fate(runs.careful), self.chase.fate(runs.ball)
         rolling = after(0.4, self.clock.race(max(ball.last_seen for ball in balls), 6.6, first=20))
         self.say("replay" if fates == ("settles", "escapes") else "replay_neutral", rolling)
 
+    def ways_of(self, *balls: Runner) -> list[Subject]:
+        """For a shot. Our own ramp is framed by its places alone."""
+        if self.experiment.is_ours:
+            return []
+        return [ball.at(step) for ball in balls for step in range(min(ball.run.steps, 80) + 1)]
+
     @beat
     def threshold(self) -> None:
-        runs = self.experiment
-        if runs.near_threshold:
-            self.compare(*runs.near_threshold)
+        runs, chase, clock = self.experiment, self.chase, self.clock
+        if chase.near_threshold:
+            self.compare(*chase.near_threshold)
+        elif self.way.crest is None:
+            back, legend = self.two_momenta(runs.weaker, runs.ball)
+            rolling = then(back, legend, clock.race(runs.ball.steps, 5, first=15))
+            self.say("less_momentum", rolling, gamma=runs.weaker.rule.gamma, ending=self.ending(runs.weaker))
         else:
             self.say(
-                "threshold_none" if runs.threshold is None else "threshold_zero",
-                then(self.clock.rewind(), self.clock.race(runs.ball.steps, 3, first=20)),
-                steps=PATIENCE,
+                "threshold_none" if chase.threshold is None else "threshold_zero",
+                then(clock.rewind(), clock.race(runs.ball.steps, 3, first=20)),
+                steps=chase.patience,
             )
-        self.jump()
+        if chase.jumper:
+            self.jump(chase.jumper)
 
-    def compare(self, weak: Trajectory, strong: Trajectory) -> None:
-        runs, ramp, clock = self.experiment, self.ramp, self.clock
-        balls = ramp.ball(weak, FAR, color="carried"), ramp.ball(strong, NEAR)
+    def two_momenta(self, weak: Trajectory, strong: Trajectory) -> tuple[Animation, Animation]:
+        """Events that line them up, and that name them."""
         gammas = {"below": weak.rule.gamma, "above": strong.rule.gamma}
         legend = Reading(self.world, lambda: self.style.formula("[momentum|γ = above]  [carried|γ = below]", **gammas))
-        crossing = passing(strong, CREST) or 0
-        highest = min(int(weak.positions[:, 0].argmin()), 1.4 * crossing)
-        before, beyond = 0.7 * highest, min(max(2 * highest, crossing + 1), PATIENCE)
-        seen = balls[0].during(before, PATIENCE), balls[1].at(before), *at_rest(*balls)
-        back, moving = self.again_with(*balls), after(1.8, self.eye.to(self.low(*seen), 3))
-        self.say("threshold", moving, then(back, legend.appear(), clock.run(before, 4.2)), **gammas)
-        self.say("only_one" if runs.is_close_call else "one_in_time", clock.run(beyond, 5))
-        ending = [clock.run(PATIENCE, 4)]
-        if beyond == PATIENCE or (passing(strong, CREST - 1.3) or PATIENCE) > beyond:  # it has yet to leave the shot
-            ending.append(self.eye.to(self.whole(*seen, balls[1].during(beyond, PATIENCE)), 2))
-        self.say("threshold_found", *ending, threshold=rounded(runs.threshold or 0, 3), steps=PATIENCE)
+        back = self.again_with(self.track.ball(weak, FAR, color="carried"), self.track.ball(strong, NEAR))
+        return back, legend.appear()
 
-    def jump(self) -> None:
-        run, clock = self.experiment.jumper, self.clock
-        ball, leap = self.ramp.ball(run, NEAR), int(passing(run, CREST) or 0) + 1
+    def compare(self, weak: Trajectory, strong: Trajectory) -> None:
+        chase, way, clock, patience = self.chase, self.way, self.clock, self.chase.patience
+        (back, legend), balls = self.two_momenta(weak, strong), self.track.riders
+        crossing = way.passing(strong.positions, 1) or way.exit(strong.positions) or 0
+        highest = min(int(way.share(weak.positions).argmax()), 1.4 * crossing)
+        before, beyond = 0.7 * highest, min(max(2 * highest, crossing + 1), patience)
+        seen = balls[0].during(before, patience), balls[1].at(before), *at_rest(*balls)
+        moving, rolling = after(1.8, self.eye.to(self.low(*seen), 3)), then(back, legend, clock.run(before, 4.2))
+        self.say("threshold", moving, rolling, below=weak.rule.gamma, above=strong.rule.gamma)
+        self.say("only_one" if chase.is_close_call else "one_in_time", clock.run(beyond, 5))
+        ending = [clock.run(patience, 4)]
+        if (
+            beyond == patience
+            or (way.passing(strong.positions, 1.585) or patience) > beyond
+            or not self.experiment.is_ours
+        ):
+            ending.append(self.eye.to(self.whole(*seen, balls[1].during(beyond, patience)), 2))
+        self.say("threshold_found", *ending, threshold=rounded(chase.threshold or 0, 3), steps=patience)
+
+    def jump(self, run: Trajectory) -> None:
+        clock, ball, leap = self.clock, self.track.ball(run, NEAR), self.way.exit(run.positions) or 1
         ball.remove(ball.trail)  # a trail through the dip would say that it rolled
         back = self.again_with(ball)
         reading = Reading(self.world, lambda: self.style.formula("[gd|η = lr]", lr=run.rule.lr))
-        flight = then(
-            back, reading.appear(), pause(0.4), clock.run(leap, 3), clock.run(min(ball.last_seen, leap + 11), 2.6)
+        last = min(ball.last_seen, leap + (11 if self.experiment.is_ours else 4))
+        flight = then(back, reading.appear(), pause(0.4), clock.run(leap, 3), clock.run(last, 2.6))
+        moving = self.eye.to(
+            self.whole(ball.during(0, leap), *self.ways_of(ball)[: leap + 5], beyond=1.575, top=0.1), 1.2
         )
-        moving = self.eye.to(self.ramp.from_side(-3.5, self.start, ball.during(0, leap), top=0.1), 1.2)
         self.say("jump", moving, flight, lr=run.rule.lr)
 
     @beat
     def bottom(self) -> None:
         runs, say = self.experiment, self.style.say
-        self.wells = wells = Cut(
-            STYBLINSKI_TANG, (-EDGE - 0.25, EDGE + 0.25), runs.global_minimum, runs.ridge, 1.6, 45, 0.9
-        )
+        self.wells: Track = self.track
+        if runs.tells_its_own_end:
+            self.signs = self.fixtures
+            self.run_out("to_the_end", runs.lucky)
+            return
+        self.wells = wells = our_wells(runs)
         wells.camera.cut_to(wells.from_side(-EDGE, EDGE, turn=62))
         changing = self.tidy(self.change_world(self.world, wells.world))
         turning = wells.camera.to(wells.from_side(-EDGE, EDGE, top=0.1), 3)
         deepest = together(wells.flag.appear(), wells.sign(runs.global_minimum, say("global"), -90))
         self.say(
-            "bottom",
+            "bottom" if runs.is_ours else "two_wells",
             changing,
             turning,
-            after(0.8, wells.note.appear()),
+            after(0.8, footnote(wells).appear()),
             after(2.2, wells.sign(runs.local_minimum, say("local"), -90)),
             on("flag", deepest),
         )
@@ -284,8 +423,18 @@ class LocalMinimum(Lesson):
         self.say("rolls_on", wells.clock.run(22, 4.5))
         self.settle(runs.lucky)
 
+    def run_out(self, key: str, pair: list[Trajectory]) -> None:
+        """In the user's own landscape: both balls to their last step, and the verdict on each."""
+        balls, steps = self.line_up(pair), max(run.steps for run in pair)
+        moving = self.eye.to(self.whole(*self.ways_of(*balls), *at_rest(*balls), top=0.7), 2)
+        self.say(key, moving, then(self.start_again(*balls), pause(0.8), self.clock.run(min(steps / 2, 22), 3.5)))
+        rolling = self.clock.race(steps, 4.5, first=30)
+        self.say("verdicts", rolling, plain=self.ending(pair[0]), momentum=self.ending(pair[1]))
+
     def line_up(self, pair: list[Trajectory]) -> list[Runner]:
-        return [self.wells.ball(run, side) for run, side in zip(pair, (FAR, NEAR), strict=True)]
+        balls = [self.wells.ball(run, side) for run, side in zip(pair, (FAR, NEAR), strict=True)]
+        self.wells.pair(*balls)
+        return balls
 
     def start_again(self, *balls: Runner) -> Animation:
         wells = self.wells
@@ -303,11 +452,15 @@ class LocalMinimum(Lesson):
     @beat
     def no_promise(self) -> None:
         runs, wells, eye, pair = self.experiment, self.wells, self.wells.camera, self.experiment.unlucky
-        balls, deepest, whole = self.line_up(pair), runs.global_minimum, eye.planned
+        if runs.tells_its_own_end:
+            self.run_out("elsewhere", pair)
+            return
+        way = CurveWay(cut_of(STYBLINSKI_TANG), pair[1].start[:1])
+        balls, whole = self.line_up(pair), eye.planned
         self.say("unlucky", self.start_again(*balls), after(2.5, wells.flag.wave(2)), start=-EDGE)
-        arrows = Arrows(balls[1], pair[1], deepest, runs.ridge)
-        there = passing(replace(pair[1], positions=-pair[1].positions), -deepest) or 0
-        closer = eye.to(wells.from_side(deepest - 1.6, deepest + 2.4, top=2), 2)
+        arrows = Arrows(balls[1], pair[1], way.objective, way.place(0.5))
+        there = way.at_dip(pair[1].positions) or 0
+        closer = eye.to(wells.showing([way.focus - 1.6, way.focus + 2.4], top=2), 2)
         self.say(
             "at_best",
             closer,
@@ -325,4 +478,8 @@ class LocalMinimum(Lesson):
     def takeaway(self) -> None:
         runs, wells = self.experiment, self.wells
         back = self.start_again(*self.line_up([runs.lucky[1], runs.unlucky[1]]))
-        self.conclude("takeaway", then(back, pause(0.4), wells.clock.run(22, 4.2), wells.clock.run(90, 3)))
+        moving = [self.eye.to(self.whole(*self.ways_of(*wells.riders), top=0.7), 1.5)] if runs.tells_its_own_end else []
+        first, last = min(22, runs.lucky[1].steps / 2), min(90, runs.unlucky[1].steps)
+        self.conclude(
+            "takeaway", *moving, then(back, pause(0.4), wells.clock.run(first, 4.2), wells.clock.run(last, 3))
+        )

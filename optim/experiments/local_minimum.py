@@ -1,160 +1,160 @@
 """A ball that rolls through a dip, and what that does and does not promise."""
 
 from functools import cached_property
-from typing import Annotated, Any
 
 import numpy as np
-from pydantic import BeforeValidator
 
+from optim.dips.chase import Chase
+from optim.dips.choosing import Numbers, choose, other_start
+from optim.dips.curve import CurveWay
+from optim.dips.framing import window_for
+from optim.dips.settings import EDGE, MOST_LR, LocalMinimumSettings
+from optim.dips.surface import SurfaceWay
+from optim.dips.way import Way
+from optim.downhill import size_of
+from optim.errors import BadInput, quote
 from optim.experiments.base import Experiment
+from optim.experiments.race import objective_of
 from optim.functions import CUBIC, STYBLINSKI_TANG
-from optim.loop import descend, descend_batch
-from optim.objective import Array
-from optim.outcome import Outcome
+from optim.loop import check_start, descend
+from optim.notes import window_with
+from optim.objective import Array, Objective
+from optim.racing.framing import holds
+from optim.racing.scouting import steepness
 from optim.rules import Ema, GradientDescent, Rule
-from optim.settings import Decay, Number, Settings, Steps, StepSize, listed, must
 from optim.trajectory import Trajectory
 
-EDGE = 5.0
-WINDOW = [(-EDGE, EDGE)] * 2
-DIP, CREST = 0.0, -2 / 0.9
-"""Where the cubic's slope along an axis, 0.9t² + 2t, is zero."""
-PATIENCE = 60
-"""Steps allowed for an escape, in the search for the least momentum that gives one."""
 BOWL_LR, BOWL_GAMMA, BOWL_STEPS = 0.025, 0.9, 300
-MOST_LR = 10
 
 
-def _on_diagonal(value: Any) -> Any:
-    return [*value, *value] if isinstance(value, list | tuple) and len(value) == 1 else value
-
-
-class LocalMinimumSettings(Settings):
-    lr: Annotated[StepSize, must(lambda lr: lr <= MOST_LR, f"must be at most {MOST_LR} on this surface. Try 0.2.")] = (
-        0.2
-    )
-    """The step size of both balls."""
-    gamma: Decay = 0.9
-    """The momentum, from 0 to below 1."""
-    start: Annotated[
-        tuple[Number, Number],
-        BeforeValidator(_on_diagonal),
-        listed,
-        must(
-            lambda start: start[0] == start[1] and 0.1 <= start[0] <= EDGE,
-            "must be two equal numbers from 0.1 to 5, on the slope above the dip: the film shows the cut along x = y. "
-            'Try [3, 3], or lesson = "race" with function = "cubic", which takes any start.',
-        ),
-    ] = (3.0, 3.0)
-    """Where both balls begin, as [x, y] with x = y."""
-    steps: Steps = 20
-    """How many steps each ball takes on the cubic."""
+def cut_of(surface: Objective) -> Objective:
+    """One term of a sum over x and y. Along x = y, each coordinate moves as it would on this curve."""
+    return Objective(surface.value, surface.gradient, 1)
 
 
 class LocalMinimumExperiment(Experiment[LocalMinimumSettings]):
     Settings = LocalMinimumSettings
 
     def __init__(self, values: LocalMinimumSettings) -> None:
-        super().__init__(values)
-        self.careful = self._on_cubic(GradientDescent(values.lr / 2))
-        self.plain = self._on_cubic(GradientDescent(values.lr))
-        self.ball = self._on_cubic(Ema(values.lr, values.gamma))
-        self.opening = self._on_cubic(self.ball.rule, 2)
-        rules: list[Rule] = [GradientDescent(BOWL_LR), Ema(BOWL_LR, BOWL_GAMMA)]
-        self.lucky, self.unlucky = (
-            [descend(STYBLINSKI_TANG, rule, (corner, corner), BOWL_STEPS) for rule in rules] for corner in (EDGE, -EDGE)
+        self.is_ours, start = values.is_ours, values.start
+        is_cut = values.function is None and start is not None and len(set(start)) == 1 and len(start) <= 2
+        self.objective = objective_of(values.function) or (cut_of(CUBIC) if is_cut else CUBIC)
+        """What the film shows."""
+        self._given = self._checked(values.window)
+        numbers = self._numbers(values, start and start[: 1 if is_cut else None])
+        super().__init__(values.model_copy(update=numbers._asdict()))
+        if self.is_ours:
+            self.way: Way = CurveWay(self.objective, np.array(numbers.start[:1]))
+            fitted = np.array([(-EDGE - 0.3, max(numbers.start[0], 2) + 0.7)])
+        else:
+            self.way, fitted = self._explore(numbers)
+        notes = [note.model_copy(update={"at": note.at[: 1 if is_cut else None]}) for note in values.notes]
+        self.notes, self.window = (
+            notes,
+            window_with(notes, fitted if self._given is None else self._given, bool(values.window)),
         )
+        if self.is_ours:
+            chase = Chase(
+                CUBIC, numbers, self.way, np.array([(-EDGE, EDGE)] * 2), np.arange(1, 100 * MOST_LR + 1) / 100
+            )
+        else:
+            hops = np.unique([float(f"{lr:.2g}") for lr in numbers.lr * np.geomspace(0.5, 40, 150)])
+            chase = Chase(self.objective, numbers, self.way, self.window, hops)
+        self.chase, self.ball, self.opening = chase, chase.ball, chase.run(chase.ball.rule, 2)
+        first_lr = numbers.lr / 2 if self.is_ours else numbers.lr
+        self.careful, self.plain = (chase.run(GradientDescent(lr)) for lr in (first_lr, 2 * first_lr))
         self.global_minimum, self.ridge, self.local_minimum = np.sort(np.roots([2, 0, -16, 2.5]).real).tolist()
 
-    def _on_cubic(self, rule: Rule, steps: int | None = None) -> Trajectory:
-        return descend(CUBIC, rule, self.settings.start, steps or self.settings.steps, window=WINDOW)
+    def _checked(self, window: tuple[tuple[float, float], ...] | None) -> Array | None:
+        count = self.objective.dimension
+        if window and len(window) not in (1, count):
+            raise BadInput(
+                f"window = {quote([list(ends) for ends in window])} must give {count} range(s), one for each variable."
+            )
+        return np.array(window * (count // len(window))) if window else None
+
+    def _numbers(self, values: LocalMinimumSettings, given: tuple[float, ...] | None) -> Numbers:
+        if self.is_ours and values.start and values.lr and values.gamma is not None and values.steps:
+            return Numbers(values.start, values.lr, values.gamma, values.steps)
+        start = None if given is None else self._sloping(check_start(self.objective, given))
+        numbers = choose(self.objective, start, values.lr, values.gamma, values.steps, self._given)
+        if self._given is not None and not holds(self._given, np.array(numbers.start)):
+            raise BadInput(
+                f"window = {quote(self._given.tolist())} must hold start = {quote(list(numbers.start))}. Widen it."
+            )
+        rules: list[Rule] = [Ema(numbers.lr, numbers.gamma), GradientDescent(numbers.lr)]
+        if any(descend(self.objective, rule, numbers.start, 2).broke_off for rule in rules):
+            raise BadInput(
+                f"lr = {quote(numbers.lr)} from start = {quote(list(numbers.start))} throws a ball to where the "
+                "function is not finite at once. Try a smaller lr, or another start."
+            )
+        return numbers
+
+    def _sloping(self, start: Array) -> Array:
+        nearby = start + 0.5 * size_of(start) * np.array([1, -1, 0.2, -0.2, 3, -3])[:, None] * (1, 0.6)[: len(start)]
+        slopes = steepness(self.objective, nearby)
+        beside = steepness(self.objective, start + 1e-6 * (nearby - start)).max()
+        if steepness(self.objective, start) > 1e-6 * beside:
+            return start
+        advice = f"Try start = {quote(nearby[(slopes > 0).argmax()].round(3).tolist())}, or leave it out."
+        raise BadInput(
+            f"start = {quote(start.tolist())} is a point where the slope is zero, so no ball would move. {advice}"
+        )
+
+    def _explore(self, numbers: Numbers) -> tuple[Way, Array]:
+        rules: list[Rule] = [GradientDescent(numbers.lr), Ema(numbers.lr, numbers.gamma)]
+        start, runs = (
+            np.array(numbers.start),
+            [descend(self.objective, rule, numbers.start, numbers.steps) for rule in rules],
+        )
+        way = CurveWay(self.objective, start) if len(start) == 1 else SurfaceWay(self.objective, start, runs[1].end)
+        if self._given is not None:
+            way.keep_to(self._given)
+        return way, window_for(way, runs)
+
+    @cached_property
+    def tells_its_own_end(self) -> bool:
+        """Whether the user's function has enough to show. If not, the film ends among our two wells."""
+        way = self.way
+        has_two_wells = way.crest is not None and self.careful.survey.lowest.value > -np.inf
+        return not self.is_ours and (has_two_wells or bool(way.flats and way.dip is not None))
+
+    @cached_property
+    def lucky(self) -> list[Trajectory]:
+        return [self.careful, self.ball] if self.tells_its_own_end else self._in_our_wells(EDGE)
+
+    @cached_property
+    def unlucky(self) -> list[Trajectory]:
+        if not self.tells_its_own_end:
+            return self._in_our_wells(-EDGE)
+        rules = self.careful.rule, self.ball.rule
+        start = other_start(self.objective, self.window, self.way.start, rules)
+        return [self.chase.run(rule, max(self.ball.steps, BOWL_STEPS), start) for rule in rules]
+
+    @staticmethod
+    def _in_our_wells(corner: float) -> list[Trajectory]:
+        rules: list[Rule] = [GradientDescent(BOWL_LR), Ema(BOWL_LR, BOWL_GAMMA)]
+        return [descend(STYBLINSKI_TANG, rule, (corner, corner), BOWL_STEPS) for rule in rules]
+
+    @cached_property
+    def weaker(self) -> Trajectory:
+        """For where there is no crest, and so no threshold: the ball with half the momentum."""
+        return self.chase.run(Ema(self.ball.rule.lr, self.ball.rule.gamma / 2))
 
     @property
     def runs(self) -> dict[str, Trajectory]:
-        return (
-            {"gd half step": self.careful, "gd": self.plain, "ema": self.ball, "gd jump": self.jumper}
-            | {f"ema gamma={run.rule.gamma:.12g}": run for run in self.near_threshold}
-            | {f"{run.method} styblinski_tang from {run.start[0]:g}": run for run in (*self.lucky, *self.unlucky)}
-        )
-
-    def fate(self, run: Trajectory) -> str:
-        """On the cubic a run "escapes" over the crest, "settles" in the dip, is "held" by it, or is "underway"."""
-        if run.end[0] < CREST:
-            return "escapes"
-        if self._on_cubic(run.rule, run.steps + 1000).end[0] < CREST:
-            return "underway"
-        if run.outcome is Outcome.ARRIVED:
-            return "settles"
-        # A ball with momentum is held once it has turned back from the crest. Plain descent is held only if it rocks.
-        turns = np.count_nonzero(np.diff(np.sign(run.velocities[1:, 0])))
-        return "held" if passing(run, DIP) is not None and turns >= (1 if run.rule.gamma else 2) else "underway"
-
-    @property
-    def climb(self) -> float | None:
-        """The fractional step at which the ball is halfway up to the crest, unless it jumps that whole slope."""
-        at_dip = passing(self.ball, DIP)
-        lands_uphill = at_dip is not None and self.ball.positions[int(at_dip) + 1, 0] > CREST
-        return passing(self.ball, CREST / 2) if lands_uphill else None
-
-    @property
-    def starts_small(self) -> bool:
-        """Whether the ball's first push takes it less than a quarter of the way to the dip."""
-        return bool(abs(self.ball.velocities[1, 0]) < self.settings.start[0] / 4)
-
-    def gathers_speed(self, step: float) -> bool:
-        """Whether the ball is faster at a fractional step than in its first."""
-        speeds = np.abs(self.ball.velocities[:, 0])
-        return bool(speeds[int(np.ceil(step))] > speeds[1])
-
-    @property
-    def is_close_call(self) -> bool:
-        """Whether both runs near the threshold all but stop at the crest, and the weaker one then turns back."""
-        weak, strong = self.near_threshold
-        xs, speeds = weak.positions[:, 0], np.abs(strong.velocities[:, 0])
-        crossing = int(passing(strong, CREST) or 0) + 1
-        return bool(xs.min() < min(0.8 * CREST, xs[-1]) and speeds[crossing] < 0.15 * speeds[:crossing].max())
-
-    def _escapes(self, rule: Rule, count: int) -> Array:
-        """For a rule whose numbers are arrays of `count` values. Nothing that passes the crest comes back."""
-        return descend_batch(CUBIC.gradient, rule, np.full(count, self.settings.start[0]), PATIENCE).min(axis=0) < CREST
-
-    @cached_property
-    def threshold(self) -> float | None:
-        """The least γ that escapes in time: 0 if plain descent does, and None if no γ up to 0.99 does."""
-        gammas = np.arange(100) / 100
-        for _ in range(4):
-            escapes = self._escapes(Ema(self.settings.lr, gammas), len(gammas))  # type: ignore[arg-type]
-            if not escapes.any():
-                return None
-            if not (first := int(escapes.argmax())):
-                return float(gammas[0])
-            gammas = np.linspace(gammas[first - 1], gammas[first], 33)
-        return float(gammas[-1])
-
-    @cached_property
-    def near_threshold(self) -> list[Trajectory]:
-        """The runs at the whole hundredths of γ on either side of the threshold."""
-        if not self.threshold:
-            return []
-        above = int(np.ceil(self.threshold * 100 - 1e-9))
-        return [self._on_cubic(Ema(self.settings.lr, hundredths / 100), PATIENCE) for hundredths in (above - 1, above)]
-
-    @cached_property
-    def jumper(self) -> Trajectory:
-        """Plain descent at the least step size, in hundredths, that takes it beyond the crest."""
-        lrs = np.arange(1, 100 * MOST_LR + 1) / 100
-        least = lrs[self._escapes(GradientDescent(lrs), len(lrs)).argmax()]  # type: ignore[arg-type]
-        return self._on_cubic(GradientDescent(float(least)), PATIENCE)
+        names = ("gd half step", "gd") if self.is_ours else ("gd", "gd double step")
+        runs = {names[0]: self.careful, names[1]: self.plain, "ema": self.ball}
+        if self.chase.jumper:
+            runs["gd jump"] = self.chase.jumper
+        for run in [self.weaker] if self.way.crest is None else self.chase.near_threshold:
+            runs[f"ema gamma={run.rule.gamma:.12g}"] = run
+        if self.tells_its_own_end:
+            return runs | {f"{run.method} from elsewhere": run for run in self.unlucky}
+        return runs | {
+            f"{run.method} styblinski_tang from {run.start[0]:g}": run for run in (*self.lucky, *self.unlucky)
+        }
 
     def resting_place(self, run: Trajectory) -> str:
-        """On the second surface: "global" or "local"."""
+        """Among our two wells: "global" or "local"."""
         return "global" if abs(run.end[0] - self.global_minimum) < abs(run.end[0] - self.local_minimum) else "local"
-
-
-def passing(run: Trajectory, x: float) -> float | None:
-    """The fractional step at which a run first goes below `x`, if it does."""
-    xs = run.positions[:, 0]
-    if not len(beyond := np.flatnonzero(xs < x)):
-        return None
-    step = int(beyond[0])
-    return step - 1 + float((xs[step - 1] - x) / (xs[step - 1] - xs[step]))

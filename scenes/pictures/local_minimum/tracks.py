@@ -1,0 +1,121 @@
+"""Where the balls roll: a ramp for a function of one variable, and the landscape itself for two."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from manim import Animation
+
+from manim_momentum.widgets import Arena, Box, Formula, Runner, Spot, StepClock, Tag, World, together
+from manim_momentum.widgets.world.ball import RADIUS
+from manim_momentum.widgets.world.camera import Shot, Subject
+from manim_momentum.widgets.world.ramp import FadingBall, Ramp
+from manim_momentum.widgets.world.runner import side_by_side
+from manim_momentum.words.phrase import Phrase
+from manim_momentum.words.theme import Color
+from optim import Objective, Trajectory
+from optim.dips.framing import compression
+from optim.dips.settings import EDGE
+from optim.dips.way import Way
+from optim.experiments.local_minimum import LocalMinimumExperiment, cut_of
+from optim.functions import STYBLINSKI_TANG
+from optim.objective import Array
+from optim.racing.scouting import directions
+
+
+class Slope(Ramp):
+    def showing(self, places: Sequence[Array], *others: Subject, turn: float = 86, top: float = 0.9) -> Shot:
+        """The ground between some places, as far as it is on the ramp."""
+        xs = np.clip([place[0] for place in places], self.world.window.left, self.world.window.right)
+        return self.from_side(xs.min(), xs.max(), *others, turn=turn, top=top)
+
+    def label(self, place: Array, text: Phrase, toward: float) -> Animation:
+        return self.sign(float(np.clip(place[0], self.world.window.left, self.world.window.right)), text, toward)
+
+    def level_line(self, place: Array, lane: float) -> Array:
+        return self.world.landscape.lift((place[0], lane)) + np.outer((-0.9, 0.9), (1, 0, 0))
+
+    def pair(self, *balls: Runner) -> None:
+        """Each has its lane already."""
+
+
+class Field(Arena):
+    """It is seen from the side of the way, so that the dip and its crest stand side by side."""
+
+    def __init__(self, way: Way, window: Array) -> None:
+        (level, knee), surface = compression(way, window), way.objective
+        ground = Objective(lambda at: surface(at) - level, surface.gradient)
+        self._window, box = window, Box(*window.T.ravel().tolist())
+        world = World(
+            ground, box, way.start, way.focus, 0.75, rider_size=0.2 * (box.width / box.height) ** 0.5, knee=knee
+        )
+        super().__init__(world, way.focus, FadingBall)
+        east, north = -way.onward / world.landscape.unit
+        self._across = np.array([east, north, 0]) / math.hypot(east, north)
+        sideways = np.outer(np.linspace(0.2, 0.8, 4), (self._across[1], -self._across[0], 0))
+        here, beyond = (
+            world.landscape.under(world.landscape.lift(way.place(0.5)) + side * sideways)[:, 2].sum()
+            for side in (1, -1)
+        )
+        azimuth = math.atan2(north, east) + math.pi * (here > beyond + 0.1)  # look over the lower side
+        self._turn = math.degrees(azimuth - self.camera.facing) * self.camera.hand
+        self._turn = (self._turn + 180) % 360 - 180
+
+    def ball(self, run: Trajectory, side: float, clock: StepClock | None = None, color: Color | None = None) -> Runner:
+        return FadingBall(self.world, run, self.clock if clock is None else clock, color)
+
+    def showing(self, places: Sequence[Array], *others: Subject, turn: float = 86, top: float = 0.9) -> Shot:
+        landscape = self.world.landscape
+        ground = landscape.lift(np.clip(places, *self._window.T))
+        above = ground + np.array([0, 0, 2.2 * RADIUS * self.world.rider_size])
+        front = (np.array(places)[:, None] + 0.14 * landscape.unit * directions(2, 4)).reshape(-1, 2)
+        around = landscape.lift(front.clip(*self._window.T)) + np.array([0, 0, 0.02])
+        room = self.camera.room.inset(top=top)
+        return self.camera.shot(
+            ground, above, around, *others, turn=self._turn + turn - 86, rise=30, room=room, fill=0.85
+        )
+
+    def label(self, place: Array, text: Phrase, toward: float) -> Animation:
+        spot = Spot(self.world, place.clip(*self._window.T))
+        return together(spot.appear(), Tag(spot, text, toward=toward).appear())
+
+    def level_line(self, place: Array, lane: float) -> Array:
+        return self.world.landscape.lift(place) + np.outer((-1, 1), self.world.rider_size * self._across)
+
+    def pair(self, *balls: Runner) -> None:
+        side_by_side(*balls)
+
+
+Track = Slope | Field
+
+
+def track_for(runs: LocalMinimumExperiment) -> Track:
+    way, (low, high) = runs.way, runs.window[0].tolist()
+    if len(runs.window) == 2:
+        return Field(way, runs.window)
+    focus, crest = float(way.focus[0]), float(way.place(1)[0])
+    if runs.is_ours:
+        return Slope(way.objective, (low, high), focus, high - low, 0.62, 0.85, 2.5, rise=(focus, crest))
+    level, knee = compression(way, runs.window)
+    features = len(way.flats) + (high - low) / abs(crest - focus) / 4
+    length = float(np.clip(7 + 2.2 * features, 9, 16))
+    return Slope(way.objective, (low, high), focus, length, 0.33 * length, 0.85, knee, level)
+
+
+def our_wells(runs: LocalMinimumExperiment) -> Slope:
+    ends, deepest = (-EDGE - 0.25, EDGE + 0.25), runs.global_minimum
+    return Slope(cut_of(STYBLINSKI_TANG), ends, deepest, ends[1] - ends[0], 1.6, 0.9, 22.5, rise=(deepest, runs.ridge))
+
+
+def footnote(track: Track, function: Objective | None = None) -> Formula:
+    """That heights are compressed; and the user's function, if it is short enough to read."""
+    world = track.world
+    text = world.style.say("compressed").colored("muted")
+    if function and 0 < len(function.notation) < 70:
+        text = world.style.function(function) + Phrase.words("   ·   ").colored("muted") + text
+    return Formula(world, text, world.camera.room.at(1, 0), (1, 0), room=9, size=0.25)
+
+
+def at_rest(*balls: Runner) -> list[Array]:
+    """For a shot: where their runs end, of those balls that are still in the world by then."""
+    return [ball.at(ball.run.steps) for ball in balls if ball.act.exit_step >= ball.run.steps]

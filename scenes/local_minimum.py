@@ -5,7 +5,8 @@ from manim import Animation
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.scenes.pictures.local_minimum.arrows import Arrows
-from manim_momentum.scenes.pictures.local_minimum.tracks import Track, at_rest, footnote, our_wells, track_for
+from manim_momentum.scenes.pictures.local_minimum.signs import footnote, function_line, names_in
+from manim_momentum.scenes.pictures.local_minimum.tracks import Track, at_rest, our_wells, track_for
 from manim_momentum.scenes.pictures.local_minimum.worked_step import worked_step
 from manim_momentum.widgets import (
     Formula,
@@ -51,7 +52,7 @@ class LocalMinimum(Lesson):
         runs = self.experiment
         self.way, self.chase, self.track = runs.way, runs.chase, track_for(runs)
         self.world, self.eye, self.clock = self.track.world, self.track.camera, self.track.clock
-        self.note = footnote(self.track, None if runs.is_ours else runs.objective)
+        self.note = footnote(self.world)
         self.places = PlaceNotes(self.world, runs.notes)
         self.fixtures: list[Thing] = [self.note, *self.places.things]
         self.fill_the_frame(self.world, self.note.enter())
@@ -72,6 +73,9 @@ class LocalMinimum(Lesson):
         """The dip and the crest."""
         return self.between(-0.585, 1.585, *others)
 
+    def move(self, shot: Shot, seconds: float) -> Animation:
+        return together(self.eye.to(shot, seconds), names_in(self.world, shot, self.places))
+
     def again_with(self, *balls: Runner) -> Animation:
         self.track.pair(*balls)
         clearing = self.track.clear(*self.fixtures, self.track.counter)
@@ -89,12 +93,12 @@ class LocalMinimum(Lesson):
         """Of plain descent."""
         fate, flat = self.chase.fate(run), self.chase.flat_under(run)
         if fate == "crawls" and flat:
-            self.say(f"plain_on_{flat.kind}", self.eye.to(self.around(flat, *at_rest(ball), *others), seconds))
+            self.say(f"plain_on_{flat.kind}", self.move(self.around(flat, *at_rest(ball), *others), seconds))
         elif fate in ("ends", "returns") or (fate == "escapes" and not self.experiment.is_ours):
             shot = self.whole(ball.during(0, run.steps), *others, turn=94, top=0.9)
-            self.say("plain_ends", self.eye.to(shot, seconds), ending=self.ending(run))
+            self.say("plain_ends", self.move(shot, seconds), ending=self.ending(run))
         else:
-            self.say(f"plain_{fate}", self.eye.to(self.low(*at_rest(ball), *others), seconds))
+            self.say(f"plain_{fate}", self.move(self.low(*at_rest(ball), *others), seconds))
 
     def around(self, flat: Flat, *others: Subject, top: float = 0.9) -> Shot:
         reach = 0.13 * (self.way.focus - self.way.start)
@@ -108,24 +112,24 @@ class LocalMinimum(Lesson):
         eye.cut_to(self.whole(beyond=1.125, turn=74, top=0.9))
         self.say(
             "descent",
-            eye.to(self.whole(*at_rest(ball)), 5),
+            self.move(self.whole(*at_rest(ball)), 5),
             after(0.9, ball.clock.race(min(run.steps, ball.last_seen), 5, first=4)),
-            after(2, self.places.appear()),
+            *([] if self.experiment.is_ours else function_line(self.world, self.way.objective)),
             lr=run.rule.lr,
         )
         self.tell_fate(ball, run, seconds=2)
 
     @beat
     def surface(self) -> None:
-        way, track, eye, say, stuck = self.way, self.track, self.eye, self.style.say, at_rest(self.stuck)
+        way, track, say, stuck = self.way, self.track, self.style.say, at_rest(self.stuck)
         if self.experiment.is_ours:
             lower = track.label(way.place(1.5625), say("lower_ground"), -30)
-            self.say("in_sight", lower, eye.to(self.between(-0.585, 1.675, *stuck, turn=90), 3))
+            self.say("in_sight", lower, self.move(self.between(-0.585, 1.675, *stuck, turn=90), 3))
         else:
             self.look_around()
         for flat in way.flats:
             level = self.level_at(flat.point)
-            moving = eye.to(self.around(flat), 1.5)
+            moving = self.move(self.around(flat), 1.5)
             self.say(
                 flat.kind,
                 moving,
@@ -143,14 +147,14 @@ class LocalMinimum(Lesson):
             return
         level = self.level_at(way.dip)
         name = track.label(way.dip, say("local_minimum" if way.crest is not None else "the_minimum"), -90)
-        closer = [] if self.experiment.is_ours else [eye.to(self.low(), 1.5)]
+        closer = [] if self.experiment.is_ours else [self.move(self.low(), 1.5)]
         self.say("surface" if way.is_smooth else "surface_sharp", *closer, level.grow(1), after(1.6, name))
         if way.crest is None:
             self.between_sentences(level.vanish())
         else:
             key = "cut" if self.experiment.is_ours or way.is_lower(way.crest, way.start) else "crest_high"
             shot = self.low(*stuck) if key == "cut" else self.whole(*stuck)
-            self.say(key, level.vanish(), track.label(way.crest, say("crest"), -70), eye.to(shot, 2.5))
+            self.say(key, level.vanish(), track.label(way.crest, say("crest"), -70), self.move(shot, 2.5))
 
     def level_at(self, place: Array) -> Span:
         left, right = self.track.level_line(place, LANE)
@@ -159,13 +163,12 @@ class LocalMinimum(Lesson):
     def look_around(self) -> None:
         """What a ball could gain, on a function that need not have a dip."""
         way, lower = self.way, self.chase.lower_than(self.experiment.careful)
-        shot = self.eye.to(self.whole(*at_rest(self.stuck), turn=92), 3)
         if lower is not None:
-            self.say("in_sight", shot, after(1, self.track.label(lower, self.style.say("lower_ground"), -90)))
-        if way.dip is None:
-            self.say("no_dip", shot if lower is None else self.eye.to(self.whole(turn=78), 3))
-        elif lower is None:
-            self.say("one_well" if way.crest is None else "best_well", shot)
+            moving = self.move(self.whole(*at_rest(self.stuck), turn=92), 3)
+            self.say("in_sight", moving, after(1, self.track.label(lower, self.style.say("lower_ground"), 90)))
+        if way.dip is None or lower is None:
+            key = "no_dip" if way.dip is None else "one_well" if way.crest is None else "best_well"
+            self.say(key, self.move(self.whole(*at_rest(self.stuck), turn=76), 4))
 
     @deeper(part_of="descent")
     def bolder(self) -> None:
@@ -175,7 +178,7 @@ class LocalMinimum(Lesson):
         self.say(
             "descent_again",
             self.tidy(self.track.clear(*self.fixtures, self.stuck)),
-            self.eye.to(self.whole(*at_rest(ball, self.stuck)), 1.5),
+            self.move(self.whole(*at_rest(ball, self.stuck)), 1.5),
             ball.appear(),
             after(1.2, ball.clock.race(run.steps, 2.5, first=3)),
             lr=run.rule.lr,
@@ -184,7 +187,7 @@ class LocalMinimum(Lesson):
 
     @beat
     def through(self) -> None:
-        runs, chase, track, eye, run = self.experiment, self.chase, self.track, self.eye, self.experiment.ball
+        runs, chase, track, run = self.experiment, self.chase, self.track, self.experiment.ball
         [ball] = track.riders = [track.ball(run, NEAR)]
         moments = [*(step for _, step in chase.coasting), chase.at_dip]
         arrows = Arrows(ball, run, self.way.objective, self.way.place(0.5), None if runs.is_ours else moments[0] or 1)
@@ -192,7 +195,7 @@ class LocalMinimum(Lesson):
         self.say(
             "let_go",
             cleared,
-            eye.to(self.whole(*at_rest(self.stuck)), 1.5),
+            self.move(self.whole(*at_rest(self.stuck)), 1.5),
             ball.appear(),
             track.counter.appear(),
             after(1, self.named(ball, 0, toward=170 if self.way.onward[0] < 0 else 10)),
@@ -228,7 +231,7 @@ class LocalMinimum(Lesson):
         self.say(
             f"ball_{fate}",
             cleared,
-            after(1.2, self.eye.to(shot, 2.5)),
+            after(1.2, self.move(shot, 2.5)),
             then(clock.run(soon, 1.8), together(arrows.vanish(), rest)),
             step=self.chase.exit or 0,
             ending=self.ending(run) if fate == "ends" else "",
@@ -253,25 +256,32 @@ class LocalMinimum(Lesson):
         clock, [ball] = self.clock, self.track.riders
         near = max(step - 1.5, clock.value)
         close = self.around(flat, ball.during(near, step), top=2.1)
-        approach = together(clock.run(near, 2.4), after(0.4, self.eye.to(close, 2)))
+        approach = together(clock.run(near, 2.4), after(0.4, self.move(close, 2)))
         self.say(f"coasts_{flat.kind}", cleared, then(approach, together(arrows.stay(), clock.run(step, 3)), pause(1)))
 
     def into_the_dip(self, cleared: Animation, arrows: Arrows, at_dip: float) -> None:
-        eye, clock, [ball] = self.eye, self.clock, self.track.riders
+        clock, [ball] = self.clock, self.track.riders
+        has_lanes = len(self.way.start) == 1
         near = max(at_dip - 1.3, (clock.value + at_dip) / 2)
         close = self.between(-0.585, 0.585, ball.at(near), *self.stuck_nearby(), top=2.1)
         self.say(
             "speeds_up" if not self.chase.coasting and self.chase.gathers_speed(near) else "heads_down",
             cleared,
             *([arrows.vanish()] if self.chase.coasting else []),
-            after(1.2, eye.to(close, 2.2)),
+            *([] if has_lanes else [after(1.5, self.stuck.vanish(0.8))]),
+            after(1.2, self.move(close, 2.2)),
             after(0.3, clock.run(near, 3)),
         )
-        self.say("shrinks", self.stuck.vanish(0.8), arrows.appear(), after(0.8, clock.run(at_dip, 4.6)))
         self.say(
-            "in_the_dip" if len(self.way.start) == 1 else "at_its_lowest",
+            "shrinks",
+            *([self.stuck.vanish(0.8)] if has_lanes else []),
+            arrows.appear(),
+            after(0.8, clock.run(at_dip, 4.6)),
+        )
+        self.say(
+            "in_the_dip" if has_lanes else "at_its_lowest",
             on("momentum", self.world.spotlight(ball, arrows)),
-            eye.to(
+            self.move(
                 self.between(-0.405, 0.54, *([] if self.experiment.is_ours else [ball.at(at_dip)]), turn=92, top=2.1), 4
             ),
             before=int(at_dip),
@@ -285,7 +295,7 @@ class LocalMinimum(Lesson):
     def climb(self, at_dip: float, top: float) -> None:
         last = min(at_dip + 0.85 * (top - at_dip), at_dip + 6)
         way = self.track.riders[0].during(at_dip, last)
-        moving = self.eye.to(self.between(-0.18, 1.315, way, *self.stuck_nearby(), top=2.1), 2)
+        moving = self.move(self.between(-0.18, 1.315, way, *self.stuck_nearby(), top=2.1), 2)
         self.say("uphill", self.world.spotlight(), self.stuck.appear(1), moving, self.clock.run(last, 5.5))
 
     @deeper
@@ -306,7 +316,7 @@ class LocalMinimum(Lesson):
         for line in lines:
             line.opacity = 0
         first, second = (then(*(line.fade_to_opacity(1, 1.1) for line in part)) for part in (lines[:3], lines[3:]))
-        moving = self.eye.to(
+        moving = self.move(
             self.eye.shot(self.track.riders[0].during(0, run.steps), turn=80, rise=12, room=right, fill=0.7), 1.2
         )
         self.say(
@@ -326,7 +336,7 @@ class LocalMinimum(Lesson):
         runs, track = self.experiment, self.track
         balls = track.ball(runs.careful, FAR), track.ball(runs.ball, NEAR)
         shot = self.whole(*at_rest(*balls), *self.ways_of(*balls), beyond=1.62, top=0.2)
-        self.between_sentences(self.again_with(*balls), self.tidy(self.eye.to(shot, 1.2)))
+        self.between_sentences(self.again_with(*balls), self.tidy(self.move(shot, 1.2)))
         fates = self.chase.fate(runs.careful), self.chase.fate(runs.ball)
         rolling = after(0.4, self.clock.race(max(ball.last_seen for ball in balls), 6.6, first=20))
         self.say("replay" if fates == ("settles", "escapes") else "replay_neutral", rolling)
@@ -369,7 +379,7 @@ class LocalMinimum(Lesson):
         highest = min(int(way.share(weak.positions).argmax()), 1.4 * crossing)
         before, beyond = 0.7 * highest, min(max(2 * highest, crossing + 1), patience)
         seen = balls[0].during(before, patience), balls[1].at(before), *at_rest(*balls)
-        moving, rolling = after(1.8, self.eye.to(self.low(*seen), 3)), then(back, legend, clock.run(before, 4.2))
+        moving, rolling = after(1.8, self.move(self.low(*seen), 3)), then(back, legend, clock.run(before, 4.2))
         self.say("threshold", moving, rolling, below=weak.rule.gamma, above=strong.rule.gamma)
         self.say("only_one" if chase.is_close_call else "one_in_time", clock.run(beyond, 5))
         ending = [clock.run(patience, 4)]
@@ -378,7 +388,7 @@ class LocalMinimum(Lesson):
             or (way.passing(strong.positions, 1.585) or patience) > beyond
             or not self.experiment.is_ours
         ):
-            ending.append(self.eye.to(self.whole(*seen, balls[1].during(beyond, patience)), 2))
+            ending.append(self.move(self.whole(*seen, balls[1].during(beyond, patience)), 2))
         self.say("threshold_found", *ending, threshold=rounded(chase.threshold or 0, 3), steps=patience)
 
     def jump(self, run: Trajectory) -> None:
@@ -388,7 +398,7 @@ class LocalMinimum(Lesson):
         reading = Reading(self.world, lambda: self.style.formula("[gd|η = lr]", lr=run.rule.lr))
         last = min(ball.last_seen, leap + (11 if self.experiment.is_ours else 4))
         flight = then(back, reading.appear(), pause(0.4), clock.run(leap, 3), clock.run(last, 2.6))
-        moving = self.eye.to(
+        moving = self.move(
             self.whole(ball.during(0, leap), *self.ways_of(ball)[: leap + 5], beyond=1.575, top=0.1), 1.2
         )
         self.say("jump", moving, flight, lr=run.rule.lr)
@@ -410,7 +420,7 @@ class LocalMinimum(Lesson):
             "bottom" if runs.is_ours else "two_wells",
             changing,
             turning,
-            after(0.8, footnote(wells).appear()),
+            after(0.8, footnote(wells.world).appear()),
             after(2.2, wells.sign(runs.local_minimum, say("local"), -90)),
             on("flag", deepest),
         )
@@ -426,10 +436,13 @@ class LocalMinimum(Lesson):
     def run_out(self, key: str, pair: list[Trajectory]) -> None:
         """In the user's own landscape: both balls to their last step, and the verdict on each."""
         balls, steps = self.line_up(pair), max(run.steps for run in pair)
-        moving = self.eye.to(self.whole(*self.ways_of(*balls), *at_rest(*balls), top=0.7), 2)
-        self.say(key, moving, then(self.start_again(*balls), pause(0.8), self.clock.run(min(steps / 2, 22), 3.5)))
+        moving = self.move(self.whole(*self.ways_of(*balls), *at_rest(*balls), top=0.7), 2)
+        self.say(key, moving, then(self.start_again(*balls), pause(0.8), self.clock.run(min(steps / 2, 40), 5)))
         rolling = self.clock.race(steps, 4.5, first=30)
-        self.say("verdicts", rolling, plain=self.ending(pair[0]), momentum=self.ending(pair[1]))
+        if pair[0].verdict is pair[1].verdict:
+            self.say("same_verdict", rolling, ending=self.ending(pair[0]))
+        else:
+            self.say("verdicts", rolling, plain=self.ending(pair[0]), momentum=self.ending(pair[1]))
 
     def line_up(self, pair: list[Trajectory]) -> list[Runner]:
         balls = [self.wells.ball(run, side) for run, side in zip(pair, (FAR, NEAR), strict=True)]
@@ -478,7 +491,7 @@ class LocalMinimum(Lesson):
     def takeaway(self) -> None:
         runs, wells = self.experiment, self.wells
         back = self.start_again(*self.line_up([runs.lucky[1], runs.unlucky[1]]))
-        moving = [self.eye.to(self.whole(*self.ways_of(*wells.riders), top=0.7), 1.5)] if runs.tells_its_own_end else []
+        moving = [self.move(self.whole(*self.ways_of(*wells.riders), top=0.7), 1.5)] if runs.tells_its_own_end else []
         first, last = min(22, runs.lucky[1].steps / 2), min(90, runs.unlucky[1].steps)
         self.conclude(
             "takeaway", *moving, then(back, pause(0.4), wells.clock.run(first, 4.2), wells.clock.run(last, 3))

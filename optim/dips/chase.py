@@ -27,9 +27,8 @@ class Chase:
         self.exit = way.exit(self.ball.positions) if way.crest is not None else None
         self.patience = max(PATIENCE, 10 * round(0.2 * (self.exit or 0))) if objective is way.objective else PATIENCE
 
-    def run(self, rule: Rule, steps: int | None = None, start: Array | None = None) -> Trajectory:
-        start = np.array(self._numbers.start) if start is None else start
-        return descend(self._objective, rule, start, steps or self._numbers.steps, window=self._window)
+    def run(self, rule: Rule, steps: int | None = None) -> Trajectory:
+        return descend(self._objective, rule, self._numbers.start, steps or self._numbers.steps, window=self._window)
 
     def fate(self, run: Trajectory) -> str:
         """It "escapes" over the crest or "returns", "settles" in the dip, is "held" by it, or is "underway". It

@@ -82,12 +82,17 @@ def _scores(objective: Objective, plain: Array, ball: Array, trip: Array) -> Arr
     is_deepest = falls | (last <= last[tells & rests].min(initial=np.inf) + 1e-3 * (heights[0] - last))
     passage = (length(ball - ball[0]) >= length(plain[-1] - plain[0])).argmax(axis=0)
     returns = np.abs(np.diff(apart < 0.15, axis=0)).sum(axis=0) > 2
+    # The ball should go through the very place where plain descent ends, and not past it.
+    misses = (length(ball[:40] - plain[-1]).min(axis=0) / trip).clip(0.1, 1) * (objective.dimension > 1)
+    overshoots = length(plain[1] - plain[0]) > 0.7 * trip
     return np.asarray(
         20 * is_calm
         + 6 * (rests | falls)
         + tells * (15 + 3 * is_deepest + 0.7 * np.log(gain.clip(0.01, 0.35)) - 2 * returns)
         + 4 * (rests & (apart[-1] > 0.3) & ~tells & (length(plain[-1] - plain[40]) < NEAR * trip))
         - 1.5 * np.abs(np.log(np.where(passage, passage, SHORT_TRIAL) / _PASSAGE))
+        - 8 * np.nan_to_num(misses)
+        - 1.0 * overshoots
         - 0.15 * np.arange(ball.shape[3])
     )
 
@@ -135,13 +140,18 @@ def choose(
 
 
 @np.errstate(all="ignore")
-def other_start(objective: Objective, window: Array, start: Array, rules: tuple[Rule, Rule]) -> Array:
-    """A start in the window from which momentum, the second rule, ends higher than plain descent; or else no lower."""
-    starts = np.vstack([start, _starts_in(objective, window)])
+def other_start(objective: Objective, window: Array, wider: Array, start: Array, rules: tuple[Rule, Rule]) -> Array:
+    """A start from which momentum, the second rule, ends higher than plain descent. Only that is worth going `wider`."""
+    starts = np.vstack([start, _starts_in(objective, window), _starts_in(objective, wider)])
     plain, ball = (descend_batch(objective.gradient, rule, starts, SHORT_TRIAL) for rule in rules)
-    stays = [((path >= window[:, 0]) & (path <= window[:, 1])).all(axis=(0, 2)) for path in (plain, ball)]
+    stays = [
+        ((path >= low) & (path <= high)).all(axis=(0, 2)) for low, high in (window.T, wider.T) for path in (plain, ball)
+    ]
+    rests = length(plain[-1] - plain[-2]) + length(ball[-1] - ball[-9]) < 1e-3 * length(np.ptp(window, axis=1))
     worse = np.nan_to_num((objective(ball[-1]) - objective(plain[-1])) / (objective(starts) - objective(plain[-1])))
+    rests &= length(plain[-1] - starts) > 0.04 * length(np.ptp(window, axis=1))
     ride = np.nan_to_num(length(plain[-1] - starts) / length(np.ptp(window, axis=1))).clip(max=0.25)
-    scores = 4 * (stays[0] & stays[1]) + 2 * (worse > 0.01) - (worse < -0.01) + ride
+    scores = (stays[0] & stays[1]) + 4 * (stays[2] & stays[3]) + rests * (1.5 + 2 * (worse > 0.01)) + ride
+    scores -= 0.2 * np.nan_to_num(length(ball - ball[-1]).max(axis=0) / length(np.ptp(window, axis=1)))
     scores -= 9 * (length(starts - start) < 0.15 * length(np.ptp(window, axis=1)))
     return starts[scores.round(6).argmax()]

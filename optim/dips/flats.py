@@ -45,4 +45,4 @@ def flats_on(objective: Objective, path: Array) -> Iterator[Flat]:
 def _level_between(curve: Objective, ends: Array, steep: float) -> Array | None:
     points = np.linspace(ends[0], ends[1], 1001)
     slopes = steepness(curve, points)
-    return points[slopes.argmin()] if slopes.min() < 1e-7 * steep else None
+    return points[slopes.argmin()] if slopes.min() < 1e-5 * steep else None

@@ -42,7 +42,7 @@ def compression(way: Way, window: Array) -> tuple[float, float | None]:
     values, marks = way.objective(grid), way.objective(landmarks(way))
     values, marks = values[np.isfinite(values)], marks[np.isfinite(marks)]
     marks = marks[np.r_[True, np.diff(marks) != 0]]
-    level = float(np.nan_to_num(way.objective(way.focus)) if len(window) == 1 else marks.min())
+    level = float(np.nan_to_num(way.objective(way.focus)))
     if len(marks) < 2:
         return level, None
     knees = np.ptp(values) * np.geomspace(4, 1e-4, 40)
@@ -53,4 +53,6 @@ def compression(way: Way, window: Array) -> tuple[float, float | None]:
             for knee in knees
         ]
     )
-    return level, float(knees[(seen >= min(PLAIN_TO_SEE, 0.8 * seen.max())).argmax()])
+    knee = float(knees[(seen >= min(PLAIN_TO_SEE, 0.8 * seen.max())).argmax()])
+    # On a curve, the dips that lie further down must not be pressed flat for the sake of the first.
+    return level, max(knee, (0.7 if len(window) == 1 else 0.03) * (level - values.min()))

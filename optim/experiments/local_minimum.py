@@ -40,6 +40,7 @@ class LocalMinimumExperiment(Experiment[LocalMinimumSettings]):
         is_cut = values.function is None and start is not None and len(set(start)) == 1 and len(start) <= 2
         self.objective = objective_of(values.function) or (cut_of(CUBIC) if is_cut else CUBIC)
         """What the film shows."""
+        self._elsewhere: list[Trajectory] = []
         self._given = self._checked(values.window)
         numbers = self._numbers(values, start and start[: 1 if is_cut else None])
         super().__init__(values.model_copy(update=numbers._asdict()))
@@ -110,14 +111,20 @@ class LocalMinimumExperiment(Experiment[LocalMinimumSettings]):
         way = CurveWay(self.objective, start) if len(start) == 1 else SurfaceWay(self.objective, start, runs[1].end)
         if self._given is not None:
             way.keep_to(self._given)
-        return way, window_for(way, runs)
+        window = window_for(way, runs)
+        if way.crest is not None and runs[0].survey.lowest.value > -np.inf:
+            room = window if self._given is None else self._given
+            wider = room + (self._given is None) * 0.25 * np.ptp(room, axis=1)[:, None] * (-1, 1)
+            other = other_start(self.objective, room, wider, start, (rules[0], rules[1]))
+            self._elsewhere = [descend(self.objective, rule, other, max(numbers.steps, BOWL_STEPS)) for rule in rules]
+            if not all(holds(window, run.positions) for run in self._elsewhere):
+                window = window_for(way, runs + self._elsewhere)
+        return way, window
 
-    @cached_property
+    @property
     def tells_its_own_end(self) -> bool:
-        """Whether the user's function has enough to show. If not, the film ends among our two wells."""
-        way = self.way
-        has_two_wells = way.crest is not None and self.careful.survey.lowest.value > -np.inf
-        return not self.is_ours and (has_two_wells or bool(way.flats and way.dip is not None))
+        """Whether the user's function has a crest and a bottom. If not, the film ends among our two wells."""
+        return bool(self._elsewhere)
 
     @cached_property
     def lucky(self) -> list[Trajectory]:
@@ -125,11 +132,7 @@ class LocalMinimumExperiment(Experiment[LocalMinimumSettings]):
 
     @cached_property
     def unlucky(self) -> list[Trajectory]:
-        if not self.tells_its_own_end:
-            return self._in_our_wells(-EDGE)
-        rules = self.careful.rule, self.ball.rule
-        start = other_start(self.objective, self.window, self.way.start, rules)
-        return [self.chase.run(rule, max(self.ball.steps, BOWL_STEPS), start) for rule in rules]
+        return self._elsewhere or self._in_our_wells(-EDGE)
 
     @staticmethod
     def _in_our_wells(corner: float) -> list[Trajectory]:

@@ -4,13 +4,15 @@ from itertools import count, pairwise
 from math import ceil
 
 import numpy as np
+import pytest
 from claims import AS_SET, NO_FACT, alongside, always, label, unless, when
+from dips_by_hand import DOUBLE_WELL, IN_A_ROW, TWO_WELLS, OwnSimulation
 from lesson_checks import checks_of
 from pytest import approx
 from sweeps import for_any_lesson
-from viewing import experiment
+from viewing import experiment, film_of, pictures
 
-from optim.experiments.local_minimum import passing
+from optim import BadInput
 
 CREST = -20 / 9
 PATIENCE = 60
@@ -45,6 +47,11 @@ def passes_the_best_near_full_speed():
 
 
 class Simulation:
+    """On our own ramp."""
+
+    is_ours = is_curve = has_crest = ends_in_our_wells = True
+    dip, flats, last_endings, patience = 0, (), (), PATIENCE
+
     def __init__(self, settings):
         self.settings, self.lr, self.gamma, self.steps = settings, settings.lr, settings.gamma, settings.steps
         self.start = settings.start[0]
@@ -54,6 +61,25 @@ class Simulation:
         self.crossing = first_below(self.ball, 0) if self.gamma else None
         self.enough = next((share / 100 for share in range(100) if self.gets_out(self.lr, share / 100)), None)
         self.jump = next(share / 100 for share in count(1) if self.gets_out(share / 100, 0))
+        self.plain_lrs, self.exit = [self.lr / 2, self.lr], first_below(self.ball, CREST)
+
+    def sees_lower_ground(self):
+        return np.polyval([0.3, 1, 0, 0], CREST - 1.25) < 0
+
+    def crest_is_low(self):
+        return np.polyval([0.3, 1, 0, 0], CREST) < 2
+
+    def coasts(self, kind):
+        return kind in self.flats
+
+    def starts_small(self):
+        return self.start - self.ball[1] < self.start / 4
+
+    def heads_down(self):
+        return (np.diff(self.ball[: self.crossing + 1]) < 0).all()
+
+    def climbs(self):
+        return self.gamma > 0 and min(self.ball) < CREST / 2 and self.ball[self.crossing] > CREST
 
     def fate(self, lr, gamma):
         long = roll(self.start, self.steps + 1000, lr, gamma)
@@ -101,52 +127,116 @@ class Simulation:
         return len(speeds) < 2 or speeds[1] < speeds[0]
 
 
+def simulate(settings):
+    start = settings.start or [0]
+    is_ours = settings.function is None and len(set(start)) == 1 and 0.1 <= start[0] <= 5
+    return Simulation(settings) if is_ours else OwnSimulation(settings)
+
+
+def in_our_wells(*truths, **values):
+    return when(lambda s: s.ends_in_our_wells, *truths, **values)
+
+
+def plain_fate(fate, *truths, **values):
+    return when(lambda s: s.plain_fates.count(fate), *truths, **values)
+
+
+def ball_fate(fate, **values):
+    return when(lambda s: s.ball_fate == fate, **values)
+
+
+def endings(s, same):
+    return [pair for pair in s.last_endings if (pair[0] == pair[1]) == same]
+
+
+def is_sharp(s):
+    return s.settings.function == "abs(x)"
+
+
+def is_level_at(kind, most):
+    return lambda s: abs(s.slope(np.array([np.mean(s.flats[kind])]))[0]) < most
+
+
 BOWL = {"lr": lambda s: 0.025, "gamma": lambda s: 0.9}
+AT_THE_BOTTOM = {"before": lambda s: s.crossing - 1, "after": lambda s: s.crossing}
 CLAIMS = {
-    "in_sight": always(lambda s: np.polyval([0.3, 1, 0, 0], CREST - 1.25) < 0),
-    "surface": NO_FACT,
-    "cut": NO_FACT,
-    "descent": always(lr=lambda s: s.lr / 2),
-    "descent_again": always(lr=AS_SET),
-    "plain_settles": when(lambda s: s.plain_fates.count("settles")),
-    "plain_held": when(lambda s: s.plain_fates.count("held")),
-    "plain_escapes": when(lambda s: s.plain_fates.count("escapes"), lambda s: s.jumps_the_dip(s.lr)),
-    "plain_underway": when(lambda s: s.plain_fates.count("underway")),
+    "in_sight": when(lambda s: s.sees_lower_ground()),
+    "no_dip": when(lambda s: s.dip is None),
+    "one_well": when(lambda s: s.dip is not None and not s.has_crest and not s.sees_lower_ground()),
+    "best_well": when(lambda s: s.has_crest and not s.sees_lower_ground()),
+    "plateau": when(lambda s: "plateau" in s.flats, is_level_at("plateau", 0.1)),
+    "saddle": when(lambda s: "saddle" in s.flats, is_level_at("saddle", 1e-6)),
+    "surface": when(lambda s: s.dip is not None and not is_sharp(s)),
+    "surface_sharp": when(is_sharp),
+    "cut": when(lambda s: s.has_crest and s.crest_is_low()),
+    "crest_high": when(lambda s: s.has_crest and not s.crest_is_low()),
+    "descent": always(lr=lambda s: s.plain_lrs[0]),
+    "descent_again": always(lr=lambda s: s.plain_lrs[1]),
+    "plain_settles": plain_fate("settles"),
+    "plain_held": plain_fate("held"),
+    "plain_escapes": plain_fate("escapes", lambda s: s.jumps_the_dip(s.lr)),
+    "plain_underway": plain_fate("underway"),
+    "plain_on_plateau": plain_fate("plateau"),
+    "plain_on_saddle": plain_fate("saddle"),
+    "plain_ends": plain_fate(
+        "ends",
+        ending=lambda s: [
+            s.ending(lr, 0) for lr, fate in zip(s.plain_lrs, s.plain_fates, strict=True) if fate == "ends"
+        ],
+    ),
     "averaging_form": always(gamma=AS_SET),
-    "second_step": always(same=lambda s: s.lr * (1 - s.gamma)),
+    "second_step": when(lambda s: s.is_ours, same=lambda s: s.lr * (1 - s.gamma)),
+    "same_rule": unless("second_step", same=lambda s: s.lr * (1 - s.gamma)),
     "let_go": NO_FACT,
-    "its_rule": when(lambda s: s.start - s.ball[1] < s.start / 4, gamma=AS_SET),
+    "its_rule": when(lambda s: s.starts_small(), gamma=AS_SET),
     "its_rule_neutral": unless("its_rule", gamma=AS_SET),
+    "coasts_plateau": when(lambda s: s.coasts("plateau")),
+    "coasts_saddle": when(lambda s: s.coasts("saddle")),
     "speeds_up": when(lambda s: s.crossing is not None and s.is_faster_near_the_dip()),
     "heads_down": when(lambda s: s.crossing is not None and not s.is_faster_near_the_dip()),
-    "shrinks": alongside("in_the_dip", lambda s: (np.diff(s.ball[: s.crossing + 1]) < 0).all()),
-    "in_the_dip": when(lambda s: s.crossing is not None, before=lambda s: s.crossing - 1, after=lambda s: s.crossing),
-    "uphill": when(
-        lambda s: s.gamma > 0 and min(s.ball) < CREST / 2 and s.ball[s.crossing] > CREST, Simulation.slows_uphill
-    ),
-    "ball_escapes": when(lambda s: s.ball_fate == "escapes", step=lambda s: first_below(s.ball, CREST)),
-    "ball_held": when(lambda s: s.ball_fate == "held"),
-    "ball_settles": when(lambda s: s.ball_fate == "settles"),
-    "ball_underway": when(lambda s: s.ball_fate == "underway"),
+    "shrinks": when(lambda s: s.crossing is not None, lambda s: s.heads_down()),
+    "in_the_dip": when(lambda s: s.is_curve and s.crossing is not None, **AT_THE_BOTTOM),
+    "at_its_lowest": when(lambda s: not s.is_curve and s.crossing is not None, **AT_THE_BOTTOM),
+    "uphill": when(lambda s: s.climbs(), lambda s: s.slows_uphill()),
+    "ball_escapes": ball_fate("escapes", step=lambda s: s.exit),
+    "ball_returns": ball_fate("returns", step=lambda s: s.exit),
+    "ball_held": ball_fate("held"),
+    "ball_settles": ball_fate("settles"),
+    "ball_underway": ball_fate("underway"),
+    "ball_ends": ball_fate("ends", ending=lambda s: s.ending(s.lr, s.gamma)),
     "replay": when(lambda s: (s.plain_fates[0], s.ball_fate) == ("settles", "escapes")),
     "replay_neutral": unless("replay"),
     "threshold": when(lambda s: bool(s.enough), below=lambda s: s.enough - 0.01, above=lambda s: s.enough),
-    "only_one": when(lambda s: bool(s.enough) and s.both_nearly_stop(), Simulation.only_the_stronger_gets_out),
-    "one_in_time": when(lambda s: bool(s.enough) and not s.both_nearly_stop(), Simulation.only_the_stronger_gets_out),
-    "threshold_found": alongside("threshold", threshold=Simulation.threshold, steps=lambda s: PATIENCE),
-    "threshold_zero": when(lambda s: s.enough == 0, steps=lambda s: PATIENCE),
-    "threshold_none": when(lambda s: s.enough is None, steps=lambda s: PATIENCE),
-    "jump": always(lambda s: s.jumps_the_dip(s.jump), lr=lambda s: s.jump),
-    "bottom": NO_FACT,
-    "lucky": always(start=lambda s: 5, **BOWL),
-    "gentler": always(lambda s: 5 - in_wells(5, 0.9)[1] == approx(0.1 * (5 - in_wells(5, 0)[1]))),
-    "rolls_on": always(lambda s: in_wells(5, 0.9)[3] > HILL > in_wells(5, 0.9)[22]),
-    "unlucky": always(start=lambda s: -5),
-    "at_best": always(lambda s: passes_the_best_near_full_speed()),
-    "rolls_out": always(lambda s: in_wells(-5, 0.9)[22] > HILL),
-    "rests": always(
+    "only_one": when(lambda s: bool(s.enough) and s.both_nearly_stop(), lambda s: s.only_the_stronger_gets_out()),
+    "one_in_time": when(
+        lambda s: bool(s.enough) and not s.both_nearly_stop(), lambda s: s.only_the_stronger_gets_out()
+    ),
+    "threshold_found": alongside("threshold", threshold=lambda s: s.threshold(), steps=lambda s: s.patience),
+    "threshold_zero": when(lambda s: s.enough == 0, steps=lambda s: s.patience),
+    "threshold_none": when(lambda s: s.has_crest and s.enough is None, steps=lambda s: s.patience),
+    "less_momentum": when(
+        lambda s: not s.has_crest, gamma=lambda s: s.gamma / 2, ending=lambda s: s.ending(s.lr, s.gamma / 2)
+    ),
+    "jump": when(lambda s: bool(s.jump), lambda s: s.jumps_the_dip(s.jump), lr=lambda s: s.jump),
+    "bottom": when(lambda s: s.is_ours),
+    "two_wells": when(lambda s: s.ends_in_our_wells and not s.is_ours),
+    "lucky": in_our_wells(start=lambda s: 5, **BOWL),
+    "gentler": in_our_wells(lambda s: 5 - in_wells(5, 0.9)[1] == approx(0.1 * (5 - in_wells(5, 0)[1]))),
+    "rolls_on": in_our_wells(lambda s: in_wells(5, 0.9)[3] > HILL > in_wells(5, 0.9)[22]),
+    "unlucky": in_our_wells(start=lambda s: -5),
+    "at_best": in_our_wells(lambda s: passes_the_best_near_full_speed()),
+    "rolls_out": in_our_wells(lambda s: in_wells(-5, 0.9)[22] > HILL),
+    "rests": in_our_wells(
         momentum=lambda s: [well_reached(5, 0.9), well_reached(-5, 0.9)],
         plain=lambda s: [well_reached(5, 0), well_reached(-5, 0)],
+    ),
+    "to_the_end": unless("lucky"),
+    "elsewhere": unless("lucky", lambda s: (s.other != s.origin).any()),
+    "same_verdict": when(lambda s: len(endings(s, True)), ending=lambda s: [pair[0] for pair in endings(s, True)]),
+    "verdicts": when(
+        lambda s: len(endings(s, False)),
+        plain=lambda s: [pair[0] for pair in endings(s, False)],
+        momentum=lambda s: [pair[1] for pair in endings(s, False)],
     ),
     "takeaway": always(lambda s: well_reached(-5, 0.9) == label("local_minimum")),
 }
@@ -159,27 +249,46 @@ CASES = [
     {"lr": 0.25, "steps": 2},
     {"lr": 1.1, "start": 0.5},
     {"lr": 1, "gamma": 0.3},
+    {"function": TWO_WELLS},
+    {"function": DOUBLE_WELL, "start": -1.6, "lr": 0.05, "gamma": 0.5},
+    {"function": DOUBLE_WELL, "start": -2.4, "lr": 0.03, "gamma": 0.98, "steps": 900},
+    {"function": IN_A_ROW, "start": 7, "lr": 0.4, "gamma": 0.95, "steps": 40},
+    {"function": "x^2"},
+    {"function": "x^3"},
+    {"function": "abs(x)", "start": 2.3},
 ]
 
 
 def random_settings(dice):
     lr, start = dice.pick(0.2, dice.size(-1.5, 0), dice.size(-6, 1)), dice.pick(3, 5, 0.1, dice.size(-1, 0.69))
-    return for_any_lesson(dice) | {"lr": lr, "start": start}
+    settings = for_any_lesson(dice) | {"lr": lr, "start": start}
+    if dice.pick(True, False, False):
+        return settings
+    function = dice.pick(DOUBLE_WELL, DOUBLE_WELL, "sin(3x) + 0.1x^2", "sin(3x) + 0.1x^2", "x^2", None)
+    start = round(dice.uniform(-2.6, -0.1 if function is None else 2.6), 2)
+    numbers = dice.pick(
+        {}, {"gamma": dice.pick(0, 0.5, 0.9, 0.97)}, {"lr": dice.size(-2, 0)}, {"steps": settings["steps"]}
+    )
+    return (
+        {key: settings[key] for key in ("captions", "form", "symbols")}
+        | {"function": function, "start": start}
+        | numbers
+    )
 
 
-TestFilms = checks_of("local_minimum", Simulation, CLAIMS, CASES, random_settings)
+TestFilms = checks_of("local_minimum", simulate, CLAIMS, CASES, random_settings)
 
 
 def test_the_figures():
     runs = experiment("local_minimum")
     assert runs.careful.end[0] == approx(0.01166, abs=1e-5)
-    assert [runs.fate(run) for run in (runs.careful, runs.plain, runs.ball)] == ["settles", "settles", "escapes"]
+    assert [runs.chase.fate(run) for run in (runs.careful, runs.plain, runs.ball)] == ["settles", "settles", "escapes"]
     assert runs.ball.positions[[1, 2, 19], 0] == approx([2.718, 2.22250, -5.39656], abs=1e-5)
-    assert (int(passing(runs.ball, 0)), int(passing(runs.ball, CREST)) + 1) == (5, 11)
+    assert (int(runs.chase.at_dip), runs.chase.exit) == (5, 11)
     assert (runs.ball.exit_step, runs.ball.outcome) == (19, "left")
-    assert runs.threshold == approx(0.80376, abs=1e-5)
-    assert [(run.rule.gamma, run.exit_step) for run in runs.near_threshold] == [(0.8, None), (0.81, 28)]
-    assert runs.jumper.rule.lr == 0.38
+    assert runs.chase.threshold == approx(0.80376, abs=1e-5)
+    assert [(run.rule.gamma, run.exit_step) for run in runs.chase.near_threshold] == [(0.8, None), (0.81, 28)]
+    assert runs.chase.jumper.rule.lr == 0.38
     assert [run.end[0] for run in (*runs.lucky, *runs.unlucky)] == approx([2.7468, -2.9035, -2.9035, 2.7468], abs=1e-4)
 
 
@@ -191,4 +300,45 @@ def test_the_runs():
     for run, path in zip(runs.runs.values(), [*on_cubic, *searched, *in_bowl], strict=True):
         assert run.positions[: len(path), 0] == approx(path)
     assert (runs.global_minimum, runs.local_minimum) == approx((-2.903534, 2.746803))
-    assert runs.ball.at(runs.climb)[0] == approx(CREST / 2)
+    assert runs.ball.at(runs.chase.climb)[0] == approx(CREST / 2)
+
+
+@pytest.mark.parametrize("function", [DOUBLE_WELL, TWO_WELLS, IN_A_ROW, "sin(3x) + 0.1x^2"])
+def test_a_function_alone_gets_numbers_at_which_only_momentum_gets_on(function):
+    runs, again = (experiment("local_minimum", function=function) for _ in range(2))
+    by_hand = OwnSimulation(runs.settings)
+    assert runs.settings == again.settings
+    assert [by_hand.verdict(by_hand.lr, gamma) for gamma in (0, by_hand.gamma)] == ["caught", "arrived"]
+    assert [runs.runs[name].verdict for name in ("gd", "ema")] == ["caught", "arrived"]
+    assert np.array([runs.way.dip, runs.way.crest]) == approx(np.array([by_hand.dip, by_hand.crest]), abs=1e-3)
+
+
+@pytest.mark.parametrize("given", [{"lr": 0.2}, {"gamma": 0.9, "steps": 20}, {"start": (-0.123,)}])
+def test_given_numbers_are_kept(given):
+    chosen = experiment("local_minimum", function=DOUBLE_WELL, **given).settings
+    assert {key: getattr(chosen, key) for key in given} == given
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"function": "x^4 - 2x^2", "start": 1}, r"start = \[1.0\] .* slope is zero.* Try start = \[1.5\]"),
+        ({"start": [0, 0]}, "slope is zero"),
+        ({"function": "x^2", "start": [1, 2]}, "must have 1 number"),
+        ({"function": "x^2", "start": 3, "window": [-1, 1]}, "must hold start"),
+        ({"function": "x log(x)", "start": 2, "lr": 9}, "lr = 9.0 .* Try a smaller lr"),
+        ({"function": "x^2", "notes": [{"at": [1, 2], "text": "here"}]}, "must give 1 number"),
+    ],
+)
+def test_what_cannot_be_shown_is_refused(settings, message):
+    with pytest.raises(BadInput, match=message):
+        experiment("local_minimum", **settings)
+
+
+def test_a_note_is_drawn_at_its_place():
+    films = [
+        film_of("local_minimum", notes=notes, beats=["descent"]) for notes in ([], [{"at": [1, 1], "text": "Mine"}])
+    ]
+    without, noted = (pictures(film, [150])[150] for film in films)
+    columns = np.flatnonzero((abs(noted.astype(int) - without) > 60).any(axis=(0, 2)))
+    assert 160 < columns.min() < columns.max() < 290  # between the dip and the start, right of the middle

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from manim import Animation
 
-from manim_momentum.widgets import Arena, Box, Formula, Runner, Spot, StepClock, Tag, World, together
+from manim_momentum.drawing.terrain import terrain_of
+from manim_momentum.widgets import Arena, Box, Runner, Spot, StepClock, Tag, World, together
 from manim_momentum.widgets.world.ball import RADIUS
 from manim_momentum.widgets.world.camera import Shot, Subject
 from manim_momentum.widgets.world.ramp import FadingBall, Ramp
@@ -14,11 +15,12 @@ from manim_momentum.widgets.world.runner import side_by_side
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.theme import Color
 from optim import Objective, Trajectory
-from optim.dips.framing import compression
+from optim.dips.framing import compression, landmarks
 from optim.dips.settings import EDGE
 from optim.dips.way import Way
 from optim.experiments.local_minimum import LocalMinimumExperiment, cut_of
 from optim.functions import STYBLINSKI_TANG
+from optim.ground import length
 from optim.objective import Array
 from optim.racing.scouting import directions
 
@@ -46,9 +48,12 @@ class Field(Arena):
         (level, knee), surface = compression(way, window), way.objective
         ground = Objective(lambda at: surface(at) - level, surface.gradient)
         self._window, box = window, Box(*window.T.ravel().tolist())
-        world = World(
-            ground, box, way.start, way.focus, 0.75, rider_size=0.2 * (box.width / box.height) ** 0.5, knee=knee
-        )
+        terrain = terrain_of(ground, box, knee)
+        if knee:  # contours at even heights as drawn, so that a shallow dip has rings of its own
+            low, high = np.arcsinh(np.nanquantile(terrain.grid(64)[2], (0, 1)) / knee)
+            terrain.levels = knee * np.sinh(np.linspace(low, high, 28)[1:-1])
+        size = min(0.6 * float(length(way.onward)) / (box.height / 2), 0.2 * (box.width / box.height) ** 0.5)
+        world = World(ground, box, way.start, way.focus, 1.05, rider_size=max(size, 0.12), knee=knee)
         super().__init__(world, way.focus, FadingBall)
         east, north = -way.onward / world.landscape.unit
         self._across = np.array([east, north, 0]) / math.hypot(east, north)
@@ -72,7 +77,7 @@ class Field(Arena):
         around = landscape.lift(front.clip(*self._window.T)) + np.array([0, 0, 0.02])
         room = self.camera.room.inset(top=top)
         return self.camera.shot(
-            ground, above, around, *others, turn=self._turn + turn - 86, rise=30, room=room, fill=0.85
+            ground, above, around, *others, turn=self._turn + turn - 86, rise=24, room=room, fill=0.85
         )
 
     def label(self, place: Array, text: Phrase, toward: float) -> Animation:
@@ -96,24 +101,17 @@ def track_for(runs: LocalMinimumExperiment) -> Track:
     focus, crest = float(way.focus[0]), float(way.place(1)[0])
     if runs.is_ours:
         return Slope(way.objective, (low, high), focus, high - low, 0.62, 0.85, 2.5, rise=(focus, crest))
-    level, knee = compression(way, runs.window)
-    features = len(way.flats) + (high - low) / abs(crest - focus) / 4
-    length = float(np.clip(7 + 2.2 * features, 9, 16))
-    return Slope(way.objective, (low, high), focus, length, 0.33 * length, 0.85, knee, level)
+    (level, knee), marks = compression(way, runs.window), landmarks(way)
+    heights, span = way.objective(marks), max(float(np.ptp(marks)), 0.45 * (high - low))
+    seen = float(np.clip(5 + 1.8 * len(way.flats) + 0.65 * span / abs(crest - focus), 6.5, 13))
+    rise = marks[[np.nanargmin(heights), np.nanargmax(heights)], 0].clip(low, high)
+    whole = seen * (high - low) / span
+    return Slope(way.objective, (low, high), focus, whole, 0.4 * seen, 0.85, knee, level, (rise[0], rise[1]))
 
 
 def our_wells(runs: LocalMinimumExperiment) -> Slope:
     ends, deepest = (-EDGE - 0.25, EDGE + 0.25), runs.global_minimum
     return Slope(cut_of(STYBLINSKI_TANG), ends, deepest, ends[1] - ends[0], 1.6, 0.9, 22.5, rise=(deepest, runs.ridge))
-
-
-def footnote(track: Track, function: Objective | None = None) -> Formula:
-    """That heights are compressed; and the user's function, if it is short enough to read."""
-    world = track.world
-    text = world.style.say("compressed").colored("muted")
-    if function and 0 < len(function.notation) < 70:
-        text = world.style.function(function) + Phrase.words("   ·   ").colored("muted") + text
-    return Formula(world, text, world.camera.room.at(1, 0), (1, 0), room=9, size=0.25)
 
 
 def at_rest(*balls: Runner) -> list[Array]:

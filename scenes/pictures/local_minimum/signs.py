@@ -1,0 +1,44 @@
+"""Words that stand in the lesson's world."""
+
+from manim import Animation
+
+from manim_momentum.widgets import Formula, Spot, Tag, World, after, together
+from manim_momentum.widgets.world.camera import Shot
+from manim_momentum.widgets.world.notes import PlaceNotes
+from manim_momentum.widgets.world.world import Thing
+from optim import Objective
+
+_LONGEST = 120
+_TOO_LONG = "The function's formula is too long for the picture, and is left out."
+
+
+def footnote(world: World) -> Formula:
+    text = world.style.say("compressed").colored("muted")
+    return Formula(world, text, world.camera.room.at(1, 0), (1, 0), size=0.25)
+
+
+def function_line(world: World, function: Objective) -> list[Animation]:
+    """The user's formula, for as long as the first ball hops."""
+    if len(function.notation) > _LONGEST:
+        world.style.remarks.append(_TOO_LONG)
+    if not 0 < len(function.notation) <= _LONGEST:
+        return []
+    line = Formula(world, world.style.function(function), world.camera.room.inset(top=0.75).at(0, 1), (0, 1), 9.5, 0.36)
+    return [line.appear(), after(5.4, line.vanish())]
+
+
+def names_in(world: World, shot: Shot, notes: PlaceNotes) -> Animation:
+    """A label whose place leaves the shot goes, or it would name the frame's edge. A note comes back with its place."""
+    view, room = shot(), world.camera.room.grown(0.45)
+
+    def is_seen(thing: Thing) -> bool:
+        return bool(room.contains(view.project(thing.anchor())))
+
+    names = [
+        thing
+        for thing in world.things
+        if isinstance(getattr(thing, "subject", thing), Spot) and isinstance(thing, Spot | Tag)
+    ]
+    going = [name.vanish() for name in names if not is_seen(name)]
+    coming = [note.appear() for note in notes.things if note not in world.things and is_seen(note)]
+    return together(*going, *(after(1, each) for each in coming))

@@ -52,7 +52,7 @@ class LocalMinimum(Lesson):
         runs = self.experiment
         self.way, self.chase, self.track = runs.way, runs.chase, track_for(runs)
         self.world, self.eye, self.clock = self.track.world, self.track.camera, self.track.clock
-        self.note = footnote(self.world)
+        self.note = footnote(self.world, side=int(runs.way.onward[0] < 0))
         self.places = PlaceNotes(self.world, runs.notes)
         self.fixtures: list[Thing] = [self.note, *self.places.things]
         self.fill_the_frame(self.world, self.note.enter())
@@ -66,7 +66,7 @@ class LocalMinimum(Lesson):
     def whole(self, *others: Subject, beyond: float = 1.485, turn: float = 86, top: float = 0.3) -> Shot:
         way = self.way
         places = [way.start] if self.experiment.is_ours else [*landmarks(way)]
-        places.append(way.place(0.6 if way.crest is None else beyond))
+        places.append(way.place(0.6 if way.crest is None else beyond if self.experiment.is_ours else 1.7))
         return self.track.showing(places, *others, *self.places.spots, turn=turn, top=top)
 
     def low(self, *others: Subject) -> Shot:
@@ -127,9 +127,10 @@ class LocalMinimum(Lesson):
             self.say("in_sight", lower, self.move(self.between(-0.585, 1.675, *stuck, turn=90), 3))
         else:
             self.look_around()
+        elsewhere = [] if self.chase.fate(self.experiment.careful) == "settles" else stuck
         for flat in way.flats:
             level = self.level_at(flat.point)
-            moving = self.move(self.around(flat), 1.5)
+            moving = self.move(self.around(flat, *elsewhere), 1.5)
             self.say(
                 flat.kind,
                 moving,
@@ -146,8 +147,8 @@ class LocalMinimum(Lesson):
         if way.dip is None:
             return
         level = self.level_at(way.dip)
-        name = track.label(way.dip, say("local_minimum" if way.crest is not None else "the_minimum"), -90)
-        closer = [] if self.experiment.is_ours else [self.move(self.low(), 1.5)]
+        name = track.label(way.dip, say("local_minimum" if way.lower is not None else "the_minimum"), -90)
+        closer = [] if self.experiment.is_ours else [self.move(self.low(*elsewhere), 1.5)]
         self.say("surface" if way.is_smooth else "surface_sharp", *closer, level.grow(1), after(1.6, name))
         if way.crest is None:
             self.between_sentences(level.vanish())

@@ -155,8 +155,7 @@ class OwnSimulation:
             not self.gamma
             or self.dip is None
             or self.settings.function == "abs(x)"
-            or (abs(self.path).max() > 1e8
-            and self.has_bottom)
+            or (abs(self.path).max() > 1e8 and self.has_bottom)
         ):
             return None
         steps = np.arange(0, min(self.steps, 150), 0.001)

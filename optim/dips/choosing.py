@@ -10,7 +10,7 @@ from optim.dips.sliding import slide
 from optim.errors import BadInput
 from optim.ground import length
 from optim.loop import OVERFLOW, descend_batch
-from optim.objective import Array, Objective
+from optim.objective import Array, Mask, Objective
 from optim.racing.scouting import NEAR, directions, downhill_from, steepness
 from optim.racing.starting import choose_start
 from optim.racing.trials import TO_SPARE
@@ -51,6 +51,8 @@ def _starts_in(objective: Objective, window: Array) -> Array:
 def _starts_around(objective: Objective) -> Array:
     """Round points on every side of what a race would make for, near and far."""
     course = downhill_from(objective, choose_start(objective))
+    if not course.goes_down:
+        return _sloping(objective, course.start[None])
     radii = np.geomspace(0.3, 14, 40 if objective.dimension == 1 else 12) * min(course.distance, 2) / 1.5
     ways = directions(objective.dimension, 12)
     rings = [np.round(course.centre + radius * ways, 1 - math.floor(math.log10(radius))) for radius in radii]
@@ -65,8 +67,8 @@ def _paths(objective: Objective, starts: Array, lrs: Array, gammas: Array) -> Ar
 
 
 @np.errstate(all="ignore")
-def _scores(objective: Objective, plain: Array, ball: Array, trip: Array) -> Array:
-    """How well each pair of runs tells the story. `trip` is the length of the way down from each start."""
+def _scores(objective: Objective, plain: Array, ball: Array, trip: Array, dip: Array) -> tuple[Array, Mask]:
+    """How well each pair of runs tells a story, and whether they part. The way down to `dip` is `trip` long."""
     heights, end = objective(plain[:40]), objective(plain[-1])
     is_calm = (np.diff(heights, axis=0) <= 1e-9 * np.abs(heights[0] - end)).all(axis=0)
     is_calm &= length(plain - plain[0]).max(axis=0) < 1.1 * trip
@@ -78,23 +80,28 @@ def _scores(objective: Objective, plain: Array, ball: Array, trip: Array) -> Arr
     rests = length(ball[-40:] - ball[-1]).max(axis=0) < NEAR * trip
     last = np.where(falls, objective(gone), objective(ball[-1]))
     gain = np.nan_to_num((end - last) / (heights[0] - last)) * (rests | falls) * (apart[-1] > 0.1)
-    tells = is_calm & (gain > 0.01)
+    # On a surface, a start that only lingers by a saddle lies on the very edge between two wells.
+    is_caught = (length(plain[-1] - dip) < 0.05 * trip) | (objective.dimension == 1)
+    tells = is_calm & is_caught & (gain > 0.01)
     is_deepest = falls | (last <= last[tells & rests].min(initial=np.inf) + 1e-3 * (heights[0] - last))
     passage = (length(ball - ball[0]) >= length(plain[-1] - plain[0])).argmax(axis=0)
     returns = np.abs(np.diff(apart < 0.15, axis=0)).sum(axis=0) > 2
     # The ball should go through the very place where plain descent ends, and not past it.
     misses = (length(ball[:40] - plain[-1]).min(axis=0) / trip).clip(0.1, 1) * (objective.dimension > 1)
     overshoots = length(plain[1] - plain[0]) > 0.7 * trip
-    return np.asarray(
+    parts = is_calm & rests & (apart[-1] > 0.3) & (length(plain[40] - dip) < 0.05 * trip)
+    scores = np.asarray(
         20 * is_calm
         + 6 * (rests | falls)
+        + 4 * ((apart[-1] < 5) | falls)
         + tells * (15 + 3 * is_deepest + 0.7 * np.log(gain.clip(0.01, 0.35)) - 2 * returns)
-        + 4 * (rests & (apart[-1] > 0.3) & ~tells & (length(plain[-1] - plain[40]) < NEAR * trip))
+        + 6 * (parts & ~tells)
         - 1.5 * np.abs(np.log(np.where(passage, passage, SHORT_TRIAL) / _PASSAGE))
         - 8 * np.nan_to_num(misses)
         - 1.0 * overshoots
         - 0.15 * np.arange(ball.shape[3])
     )
+    return scores, tells | parts
 
 
 def _steps(plain: Array, ball: Array) -> int:
@@ -131,7 +138,9 @@ def choose(
     gammas = np.array(GAMMAS if gamma is None else [gamma])
     paths = _paths(objective, starts, lrs, np.r_[0, gammas])
     plain, ball = paths[:, :, :, :1], paths[:, :, :, 1:]
-    scores = _scores(objective, plain, ball, trips[:, None, None])
+    scores, stories = _scores(objective, plain, ball, trips[:, None, None], ways[-1, :, None, None])
+    if window is None and not stories.any():
+        scores[0] += 5  # the start that a race would take
     if objective.dimension == 1:
         scores += np.array([3.5 * min(flats_ahead(objective, each), 3) for each in starts])[:, None, None]
     where, size, share = np.unravel_index(np.nan_to_num(scores, nan=-np.inf).round(6).argmax(), scores.shape)
@@ -141,7 +150,7 @@ def choose(
 
 @np.errstate(all="ignore")
 def other_start(objective: Objective, window: Array, wider: Array, start: Array, rules: tuple[Rule, Rule]) -> Array:
-    """A start from which momentum, the second rule, ends higher than plain descent. Only that is worth going `wider`."""
+    """A start from which momentum, the second rule, ends higher than plain descent. It may need `wider` room."""
     starts = np.vstack([start, _starts_in(objective, window), _starts_in(objective, wider)])
     plain, ball = (descend_batch(objective.gradient, rule, starts, SHORT_TRIAL) for rule in rules)
     stays = [

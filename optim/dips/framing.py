@@ -24,6 +24,8 @@ def landmarks(way: Way) -> Array:
 def window_for(way: Way, runs: Sequence[Trajectory]) -> Array:
     """Rows of (low, high). A run that goes far beyond the landmarks is cut at the edge."""
     points = np.vstack([landmarks(way), way.place(0.6 if way.crest is None else 1.7)])
+    if way.lower is not None and way.crest is not None:  # the far side shows whether it is a well
+        points = np.vstack([points, way.lower + 0.25 * (way.lower - way.crest)])
     reach = length(np.ptp(points, axis=0))
     for run in runs:
         if run.verdict not in _LOST:

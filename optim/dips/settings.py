@@ -47,9 +47,10 @@ class LocalMinimumSettings(Settings):
     @model_validator(mode="before")
     @classmethod
     def _open_unless_ours(cls, values: Any) -> Any:
-        start = values.get("start", 3)
+        start = 3 if values.get("start") is None else values["start"]
         if values.get("function") is not None:
             return dict.fromkeys(("lr", "gamma", "start", "steps")) | values
+        values = {key: value for key, value in values.items() if value is not None}
         if not _is_our_start(start):
             return dict.fromkeys(("lr", "gamma", "steps")) | values
         return values | {"start": (*listed.func(start),)[:1] * 2}  # type: ignore[call-arg]

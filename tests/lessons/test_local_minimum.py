@@ -251,7 +251,7 @@ CASES = [
     {"lr": 1, "gamma": 0.3},
     {"function": TWO_WELLS},
     {"function": DOUBLE_WELL, "start": -1.6, "lr": 0.05, "gamma": 0.5},
-    {"function": DOUBLE_WELL, "start": -2.4, "lr": 0.03, "gamma": 0.98, "steps": 900},
+    {"function": DOUBLE_WELL, "start": -2.6, "lr": 0.03, "gamma": 0.98, "steps": 900},
     {"function": IN_A_ROW, "start": 7, "lr": 0.4, "gamma": 0.95, "steps": 40},
     {"function": "x^2"},
     {"function": "x^3"},
@@ -323,6 +323,7 @@ def test_given_numbers_are_kept(given):
     ("settings", "message"),
     [
         ({"function": "x^4 - 2x^2", "start": 1}, r"start = \[1.0\] .* slope is zero.* Try start = \[1.5\]"),
+        ({"function": "5"}, "no slope was found"),
         ({"start": [0, 0]}, "slope is zero"),
         ({"function": "x^2", "start": [1, 2]}, "must have 1 number"),
         ({"function": "x^2", "start": 3, "window": [-1, 1]}, "must hold start"),

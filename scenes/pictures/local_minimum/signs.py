@@ -12,9 +12,10 @@ _LONGEST = 120
 _TOO_LONG = "The function's formula is too long for the picture, and is left out."
 
 
-def footnote(world: World) -> Formula:
+def footnote(world: World, side: int = 1) -> Formula:
+    """With `side` 0 at the left, and with 1 at the right."""
     text = world.style.say("compressed").colored("muted")
-    return Formula(world, text, world.camera.room.at(1, 0), (1, 0), size=0.25)
+    return Formula(world, text, world.camera.room.at(side, 0), (side, 0), size=0.25)
 
 
 def function_line(world: World, function: Objective) -> list[Animation]:

@@ -1,11 +1,11 @@
 """Rolling past a local minimum: where the gradient vanishes, the velocity need not."""
 
-import numpy as np
 from manim import Animation
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.scenes.pictures.local_minimum.arrows import Arrows
-from manim_momentum.scenes.pictures.local_minimum.signs import footnote, function_line, names_in
+from manim_momentum.scenes.pictures.local_minimum.shots import Shots
+from manim_momentum.scenes.pictures.local_minimum.signs import footnote, function_line
 from manim_momentum.scenes.pictures.local_minimum.tracks import Track, at_rest, our_wells, track_for
 from manim_momentum.scenes.pictures.local_minimum.worked_step import worked_step
 from manim_momentum.widgets import (
@@ -24,14 +24,13 @@ from manim_momentum.widgets import (
     together,
 )
 from manim_momentum.widgets.derivation import derivation
-from manim_momentum.widgets.world.camera import Shot, Subject
+from manim_momentum.widgets.world.camera import Subject
 from manim_momentum.widgets.world.notes import PlaceNotes
 from manim_momentum.widgets.world.ramp import LANE
 from manim_momentum.words.numbers import rounded
 from manim_momentum.words.phrase import Phrase
 from optim.dips.curve import CurveWay
 from optim.dips.flats import Flat
-from optim.dips.framing import landmarks
 from optim.dips.settings import EDGE
 from optim.experiments.local_minimum import LocalMinimumExperiment, cut_of
 from optim.functions import STYBLINSKI_TANG
@@ -42,8 +41,6 @@ NEAR, FAR = -1, 1
 
 
 class LocalMinimum(Lesson):
-    """Places on the way are given as shares: 0 is the dip, and 1 the crest beyond it."""
-
     name = "local_minimum"
     experiment: LocalMinimumExperiment
 
@@ -54,27 +51,9 @@ class LocalMinimum(Lesson):
         self.world, self.eye, self.clock = self.track.world, self.track.camera, self.track.clock
         self.note = footnote(self.world, side=int(runs.way.onward[0] < 0))
         self.places = PlaceNotes(self.world, runs.notes)
+        self.shots = Shots(self.track, self.way, self.places, runs.is_ours)
         self.fixtures: list[Thing] = [self.note, *self.places.things]
         self.fill_the_frame(self.world, self.note.enter())
-
-    def between(self, first: float, last: float, *others: Subject, turn: float = 86, top: float = 0.9) -> Shot:
-        """It reaches no further back than the start."""
-        first = max(first, min(float(self.way.share(self.way.start)), -0.3))
-        places = [self.way.place(share) for share in np.linspace(first, last if self.way.crest is not None else 0.6, 5)]
-        return self.track.showing(places, *others, turn=turn, top=top)
-
-    def whole(self, *others: Subject, beyond: float = 1.485, turn: float = 86, top: float = 0.3) -> Shot:
-        way = self.way
-        places = [way.start] if self.experiment.is_ours else [*landmarks(way)]
-        places.append(way.place(0.6 if way.crest is None else beyond if self.experiment.is_ours else 1.7))
-        return self.track.showing(places, *others, *self.places.spots, turn=turn, top=top)
-
-    def low(self, *others: Subject) -> Shot:
-        """The dip and the crest."""
-        return self.between(-0.585, 1.585, *others)
-
-    def move(self, shot: Shot, seconds: float) -> Animation:
-        return together(self.eye.to(shot, seconds), names_in(self.world, shot, self.places))
 
     def again_with(self, *balls: Runner) -> Animation:
         self.track.pair(*balls)
@@ -93,26 +72,24 @@ class LocalMinimum(Lesson):
         """Of plain descent."""
         fate, flat = self.chase.fate(run), self.chase.flat_under(run)
         if fate == "crawls" and flat:
-            self.say(f"plain_on_{flat.kind}", self.move(self.around(flat, *at_rest(ball), *others), seconds))
+            self.say(
+                f"plain_on_{flat.kind}", self.shots.move(self.shots.around(flat, *at_rest(ball), *others), seconds)
+            )
         elif fate in ("ends", "returns") or (fate == "escapes" and not self.experiment.is_ours):
-            shot = self.whole(ball.during(0, run.steps), *others, turn=94, top=0.9)
-            self.say("plain_ends", self.move(shot, seconds), ending=self.ending(run))
+            shot = self.shots.whole(ball.during(0, run.steps), *others, turn=94, top=0.9)
+            self.say("plain_ends", self.shots.move(shot, seconds), ending=self.ending(run))
         else:
-            self.say(f"plain_{fate}", self.move(self.low(*at_rest(ball), *others), seconds))
-
-    def around(self, flat: Flat, *others: Subject, top: float = 0.9) -> Shot:
-        reach = 0.13 * (self.way.focus - self.way.start)
-        return self.track.showing([flat.ends[0] - reach, flat.point, flat.ends[1] + reach], *others, top=top)
+            self.say(f"plain_{fate}", self.shots.move(self.shots.low(*at_rest(ball), *others), seconds))
 
     @beat
     def descent(self) -> None:
         eye, run = self.eye, self.experiment.careful
         self.stuck = ball = self.track.ball(run, FAR, StepClock())
         self.add(ball.enter())
-        eye.cut_to(self.whole(beyond=1.125, turn=74, top=0.9))
+        eye.cut_to(self.shots.whole(beyond=1.125, turn=74, top=0.9))
         self.say(
             "descent",
-            self.move(self.whole(*at_rest(ball)), 5),
+            self.shots.move(self.shots.whole(*at_rest(ball)), 5),
             after(0.9, ball.clock.race(min(run.steps, ball.last_seen), 5, first=4)),
             *([] if self.experiment.is_ours else function_line(self.world, self.way.objective)),
             lr=run.rule.lr,
@@ -124,13 +101,13 @@ class LocalMinimum(Lesson):
         way, track, say, stuck = self.way, self.track, self.style.say, at_rest(self.stuck)
         if self.experiment.is_ours:
             lower = track.label(way.place(1.5625), say("lower_ground"), -30)
-            self.say("in_sight", lower, self.move(self.between(-0.585, 1.675, *stuck, turn=90), 3))
+            self.say("in_sight", lower, self.shots.move(self.shots.between(-0.585, 1.675, *stuck, turn=90), 3))
         else:
             self.look_around()
         elsewhere = [] if self.chase.fate(self.experiment.careful) == "settles" else stuck
         for flat in way.flats:
             level = self.level_at(flat.point)
-            moving = self.move(self.around(flat, *elsewhere), 1.5)
+            moving = self.shots.move(self.shots.around(flat, *elsewhere), 1.5)
             self.say(
                 flat.kind,
                 moving,
@@ -148,14 +125,14 @@ class LocalMinimum(Lesson):
             return
         level = self.level_at(way.dip)
         name = track.label(way.dip, say("local_minimum" if way.lower is not None else "the_minimum"), -90)
-        closer = [] if self.experiment.is_ours else [self.move(self.low(*elsewhere), 1.5)]
+        closer = [] if self.experiment.is_ours else [self.shots.move(self.shots.low(*elsewhere), 1.5)]
         self.say("surface" if way.is_smooth else "surface_sharp", *closer, level.grow(1), after(1.6, name))
         if way.crest is None:
             self.between_sentences(level.vanish())
         else:
             key = "cut" if self.experiment.is_ours or way.is_lower(way.crest, way.start) else "crest_high"
-            shot = self.low(*stuck) if key == "cut" else self.whole(*stuck)
-            self.say(key, level.vanish(), track.label(way.crest, say("crest"), -70), self.move(shot, 2.5))
+            shot = self.shots.low(*stuck) if key == "cut" else self.shots.whole(*stuck)
+            self.say(key, level.vanish(), track.label(way.crest, say("crest"), -70), self.shots.move(shot, 2.5))
 
     def level_at(self, place: Array) -> Span:
         left, right = self.track.level_line(place, LANE)
@@ -165,11 +142,11 @@ class LocalMinimum(Lesson):
         """What a ball could gain, on a function that need not have a dip."""
         way, lower = self.way, self.chase.lower_than(self.experiment.careful)
         if lower is not None:
-            moving = self.move(self.whole(*at_rest(self.stuck), turn=92), 3)
+            moving = self.shots.move(self.shots.whole(*at_rest(self.stuck), turn=92), 3)
             self.say("in_sight", moving, after(1, self.track.label(lower, self.style.say("lower_ground"), 90)))
         if way.dip is None or lower is None:
             key = "no_dip" if way.dip is None else "one_well" if way.crest is None else "best_well"
-            self.say(key, self.move(self.whole(*at_rest(self.stuck), turn=76), 4))
+            self.say(key, self.shots.move(self.shots.whole(*at_rest(self.stuck), turn=76), 4))
 
     @deeper(part_of="descent")
     def bolder(self) -> None:
@@ -179,7 +156,7 @@ class LocalMinimum(Lesson):
         self.say(
             "descent_again",
             self.tidy(self.track.clear(*self.fixtures, self.stuck)),
-            self.move(self.whole(*at_rest(ball, self.stuck)), 1.5),
+            self.shots.move(self.shots.whole(*at_rest(ball, self.stuck)), 1.5),
             ball.appear(),
             after(1.2, ball.clock.race(run.steps, 2.5, first=3)),
             lr=run.rule.lr,
@@ -196,7 +173,7 @@ class LocalMinimum(Lesson):
         self.say(
             "let_go",
             cleared,
-            self.move(self.whole(*at_rest(self.stuck)), 1.5),
+            self.shots.move(self.shots.whole(*at_rest(self.stuck)), 1.5),
             ball.appear(),
             track.counter.appear(),
             after(1, self.named(ball, 0, toward=170 if self.way.onward[0] < 0 else 10)),
@@ -223,16 +200,16 @@ class LocalMinimum(Lesson):
         staying = at_rest(*(each for each in (ball, self.stuck) if each in self.world.things))
         if self.experiment.is_ours:
             last = max(self.way.passing(run.positions, 1) or 0, clock.value) if fate == "escapes" else run.steps
-            shot = self.between(-0.45, 1.89, ball.during(clock.value, last), *staying)
+            shot = self.shots.between(-0.45, 1.89, ball.during(clock.value, last), *staying)
         else:
-            shot = self.whole(ball.during(clock.value, min(run.steps, ball.act.exit_step)), *staying)
+            shot = self.shots.whole(ball.during(clock.value, min(run.steps, ball.act.exit_step)), *staying)
         # The crest is passed at a pace that can be followed, however long the run goes on.
         soon = min(max(clock.value + 2, 0 if self.experiment.is_ours else self.chase.exit or 0), run.steps)
         rest = clock.race(min(run.steps, ball.last_seen), 3 + (run.steps > 60), first=15)
         self.say(
             f"ball_{fate}",
             cleared,
-            after(1.2, self.move(shot, 2.5)),
+            after(1.2, self.shots.move(shot, 2.5)),
             then(clock.run(soon, 1.8), together(arrows.vanish(), rest)),
             step=self.chase.exit or 0,
             ending=self.ending(run) if fate == "ends" else "",
@@ -256,21 +233,21 @@ class LocalMinimum(Lesson):
     def coast(self, cleared: Animation, arrows: Arrows, flat: Flat, step: float) -> None:
         clock, [ball] = self.clock, self.track.riders
         near = max(step - 1.5, clock.value)
-        close = self.around(flat, ball.during(near, step), top=2.1)
-        approach = together(clock.run(near, 2.4), after(0.4, self.move(close, 2)))
+        close = self.shots.around(flat, ball.during(near, step), top=2.1)
+        approach = together(clock.run(near, 2.4), after(0.4, self.shots.move(close, 2)))
         self.say(f"coasts_{flat.kind}", cleared, then(approach, together(arrows.stay(), clock.run(step, 3)), pause(1)))
 
     def into_the_dip(self, cleared: Animation, arrows: Arrows, at_dip: float) -> None:
         clock, [ball] = self.clock, self.track.riders
         has_lanes = len(self.way.start) == 1
         near = max(at_dip - 1.3, (clock.value + at_dip) / 2)
-        close = self.between(-0.585, 0.585, ball.at(near), *self.stuck_nearby(), top=2.1)
+        close = self.shots.between(-0.585, 0.585, ball.at(near), *self.stuck_nearby(), top=2.1)
         self.say(
             "speeds_up" if not self.chase.coasting and self.chase.gathers_speed(near) else "heads_down",
             cleared,
             *([arrows.vanish()] if self.chase.coasting else []),
             *([] if has_lanes else [after(1.5, self.stuck.vanish(0.8))]),
-            after(1.2, self.move(close, 2.2)),
+            after(1.2, self.shots.move(close, 2.2)),
             after(0.3, clock.run(near, 3)),
         )
         self.say(
@@ -282,8 +259,11 @@ class LocalMinimum(Lesson):
         self.say(
             "in_the_dip" if has_lanes else "at_its_lowest",
             on("momentum", self.world.spotlight(ball, arrows)),
-            self.move(
-                self.between(-0.405, 0.54, *([] if self.experiment.is_ours else [ball.at(at_dip)]), turn=92, top=2.1), 4
+            self.shots.move(
+                self.shots.between(
+                    -0.405, 0.54, *([] if self.experiment.is_ours else [ball.at(at_dip)]), turn=92, top=2.1
+                ),
+                4,
             ),
             before=int(at_dip),
             after=int(at_dip) + 1,
@@ -296,7 +276,7 @@ class LocalMinimum(Lesson):
     def climb(self, at_dip: float, top: float) -> None:
         last = min(at_dip + 0.85 * (top - at_dip), at_dip + 6)
         way = self.track.riders[0].during(at_dip, last)
-        moving = self.move(self.between(-0.18, 1.315, way, *self.stuck_nearby(), top=2.1), 2)
+        moving = self.shots.move(self.shots.between(-0.18, 1.315, way, *self.stuck_nearby(), top=2.1), 2)
         self.say("uphill", self.world.spotlight(), self.stuck.appear(1), moving, self.clock.run(last, 5.5))
 
     @deeper
@@ -317,7 +297,7 @@ class LocalMinimum(Lesson):
         for line in lines:
             line.opacity = 0
         first, second = (then(*(line.fade_to_opacity(1, 1.1) for line in part)) for part in (lines[:3], lines[3:]))
-        moving = self.move(
+        moving = self.shots.move(
             self.eye.shot(self.track.riders[0].during(0, run.steps), turn=80, rise=12, room=right, fill=0.7), 1.2
         )
         self.say(
@@ -336,17 +316,11 @@ class LocalMinimum(Lesson):
     def replay(self) -> None:
         runs, track = self.experiment, self.track
         balls = track.ball(runs.careful, FAR), track.ball(runs.ball, NEAR)
-        shot = self.whole(*at_rest(*balls), *self.ways_of(*balls), beyond=1.62, top=0.2)
-        self.between_sentences(self.again_with(*balls), self.tidy(self.move(shot, 1.2)))
+        shot = self.shots.whole(*at_rest(*balls), *self.shots.ways_of(*balls), beyond=1.62, top=0.2)
+        self.between_sentences(self.again_with(*balls), self.tidy(self.shots.move(shot, 1.2)))
         fates = self.chase.fate(runs.careful), self.chase.fate(runs.ball)
         rolling = after(0.4, self.clock.race(max(ball.last_seen for ball in balls), 6.6, first=20))
         self.say("replay" if fates == ("settles", "escapes") else "replay_neutral", rolling)
-
-    def ways_of(self, *balls: Runner) -> list[Subject]:
-        """For a shot. Our own ramp is framed by its places alone."""
-        if self.experiment.is_ours:
-            return []
-        return [ball.at(step) for ball in balls for step in range(min(ball.run.steps, 80) + 1)]
 
     @beat
     def threshold(self) -> None:
@@ -380,7 +354,10 @@ class LocalMinimum(Lesson):
         highest = min(int(way.share(weak.positions).argmax()), 1.4 * crossing)
         before, beyond = 0.7 * highest, min(max(2 * highest, crossing + 1), patience)
         seen = balls[0].during(before, patience), balls[1].at(before), *at_rest(*balls)
-        moving, rolling = after(1.8, self.move(self.low(*seen), 3)), then(back, legend, clock.run(before, 4.2))
+        moving, rolling = (
+            after(1.8, self.shots.move(self.shots.low(*seen), 3)),
+            then(back, legend, clock.run(before, 4.2)),
+        )
         self.say("threshold", moving, rolling, below=weak.rule.gamma, above=strong.rule.gamma)
         self.say("only_one" if chase.is_close_call else "one_in_time", clock.run(beyond, 5))
         ending = [clock.run(patience, 4)]
@@ -389,7 +366,7 @@ class LocalMinimum(Lesson):
             or (way.passing(strong.positions, 1.585) or patience) > beyond
             or not self.experiment.is_ours
         ):
-            ending.append(self.move(self.whole(*seen, balls[1].during(beyond, patience)), 2))
+            ending.append(self.shots.move(self.shots.whole(*seen, balls[1].during(beyond, patience)), 2))
         self.say("threshold_found", *ending, threshold=rounded(chase.threshold or 0, 3), steps=patience)
 
     def jump(self, run: Trajectory) -> None:
@@ -399,8 +376,8 @@ class LocalMinimum(Lesson):
         reading = Reading(self.world, lambda: self.style.formula("[gd|η = lr]", lr=run.rule.lr))
         last = min(ball.last_seen, leap + (11 if self.experiment.is_ours else 4))
         flight = then(back, reading.appear(), pause(0.4), clock.run(leap, 3), clock.run(last, 2.6))
-        moving = self.move(
-            self.whole(ball.during(0, leap), *self.ways_of(ball)[: leap + 5], beyond=1.575, top=0.1), 1.2
+        moving = self.shots.move(
+            self.shots.whole(ball.during(0, leap), *self.shots.ways_of(ball)[: leap + 5], beyond=1.575, top=0.1), 1.2
         )
         self.say("jump", moving, flight, lr=run.rule.lr)
 
@@ -437,7 +414,7 @@ class LocalMinimum(Lesson):
     def run_out(self, key: str, pair: list[Trajectory]) -> None:
         """In the user's own landscape: both balls to their last step, and the verdict on each."""
         balls, steps = self.line_up(pair), max(run.steps for run in pair)
-        moving = self.move(self.whole(*self.ways_of(*balls), *at_rest(*balls), top=0.7), 2)
+        moving = self.shots.move(self.shots.whole(*self.shots.ways_of(*balls), *at_rest(*balls), top=0.7), 2)
         self.say(key, moving, then(self.start_again(*balls), pause(0.8), self.clock.run(min(steps / 2, 40), 5)))
         rolling = self.clock.race(steps, 4.5, first=30)
         if pair[0].verdict is pair[1].verdict:
@@ -492,7 +469,11 @@ class LocalMinimum(Lesson):
     def takeaway(self) -> None:
         runs, wells = self.experiment, self.wells
         back = self.start_again(*self.line_up([runs.lucky[1], runs.unlucky[1]]))
-        moving = [self.move(self.whole(*self.ways_of(*wells.riders), top=0.7), 1.5)] if runs.tells_its_own_end else []
+        moving = (
+            [self.shots.move(self.shots.whole(*self.shots.ways_of(*wells.riders), top=0.7), 1.5)]
+            if runs.tells_its_own_end
+            else []
+        )
         first, last = min(22, runs.lucky[1].steps / 2), min(90, runs.unlucky[1].steps)
         self.conclude(
             "takeaway", *moving, then(back, pause(0.4), wells.clock.run(first, 4.2), wells.clock.run(last, 3))

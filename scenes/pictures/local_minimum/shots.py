@@ -1,0 +1,54 @@
+"""The lesson's shots, on any function."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from manim import Animation
+
+from manim_momentum.scenes.pictures.local_minimum.signs import names_in
+from manim_momentum.scenes.pictures.local_minimum.tracks import Track
+from manim_momentum.widgets import Runner, together
+from manim_momentum.widgets.world.camera import Shot, Subject
+from manim_momentum.widgets.world.notes import PlaceNotes
+from optim.dips.flats import Flat
+from optim.dips.framing import landmarks
+from optim.dips.way import Way
+
+
+@dataclass(frozen=True)
+class Shots:
+    """Places on the way are given as shares: 0 is the dip, and 1 the crest beyond it."""
+
+    track: Track
+    way: Way
+    places: PlaceNotes
+    is_ours: bool
+
+    def between(self, first: float, last: float, *others: Subject, turn: float = 86, top: float = 0.9) -> Shot:
+        """It reaches no further back than the start."""
+        first = max(first, min(float(self.way.share(self.way.start)), -0.3))
+        places = [self.way.place(share) for share in np.linspace(first, last if self.way.crest is not None else 0.6, 5)]
+        return self.track.showing(places, *others, turn=turn, top=top)
+
+    def whole(self, *others: Subject, beyond: float = 1.485, turn: float = 86, top: float = 0.3) -> Shot:
+        way = self.way
+        places = [way.start] if self.is_ours else [*landmarks(way)]
+        places.append(way.place(0.6 if way.crest is None else beyond if self.is_ours else 1.7))
+        return self.track.showing(places, *others, *self.places.spots, turn=turn, top=top)
+
+    def low(self, *others: Subject) -> Shot:
+        """The dip and the crest."""
+        return self.shots.between(-0.585, 1.585, *others)
+
+    def around(self, flat: Flat, *others: Subject, top: float = 0.9) -> Shot:
+        reach = 0.13 * (self.way.focus - self.way.start)
+        return self.track.showing([flat.ends[0] - reach, flat.point, flat.ends[1] + reach], *others, top=top)
+
+    def ways_of(self, *balls: Runner) -> list[Subject]:
+        """For a shot. Our own ramp is framed by its places alone."""
+        if self.is_ours:
+            return []
+        return [ball.at(step) for ball in balls for step in range(min(ball.run.steps, 80) + 1)]
+
+    def move(self, shot: Shot, seconds: float) -> Animation:
+        return together(self.track.camera.to(shot, seconds), names_in(self.track.world, shot, self.places))

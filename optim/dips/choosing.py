@@ -93,7 +93,7 @@ def _scores(objective: Objective, plain: Array, ball: Array, trip: Array, dip: A
     scores = np.asarray(
         20 * is_calm
         + 6 * (rests | falls)
-        + 4 * ((apart[-1] < 5) | falls)
+        + 4 * ((apart[-1] < 50) | falls)
         + tells * (15 + 3 * is_deepest + 0.7 * np.log(gain.clip(0.01, 0.35)) - 2 * returns)
         + 6 * (parts & ~tells)
         - 1.5 * np.abs(np.log(np.where(passage, passage, SHORT_TRIAL) / _PASSAGE))

@@ -38,7 +38,7 @@ class Shots:
 
     def low(self, *others: Subject) -> Shot:
         """The dip and the crest."""
-        return self.shots.between(-0.585, 1.585, *others)
+        return self.between(-0.585, 1.585, *others)
 
     def around(self, flat: Flat, *others: Subject, top: float = 0.9) -> Shot:
         reach = 0.13 * (self.way.focus - self.way.start)

@@ -104,10 +104,9 @@ class LocalMinimum(Lesson):
             self.say("in_sight", lower, self.shots.move(self.shots.between(-0.585, 1.675, *stuck, turn=90), 3))
         else:
             self.look_around()
-        elsewhere = [] if self.chase.fate(self.experiment.careful) == "settles" else stuck
         for flat in way.flats:
             level = self.level_at(flat.point)
-            moving = self.shots.move(self.shots.around(flat, *elsewhere), 1.5)
+            moving = self.shots.move(self.shots.around(flat, *stuck), 1.5)
             self.say(
                 flat.kind,
                 moving,
@@ -125,7 +124,7 @@ class LocalMinimum(Lesson):
             return
         level = self.level_at(way.dip)
         name = track.label(way.dip, say("local_minimum" if way.lower is not None else "the_minimum"), -90)
-        closer = [] if self.experiment.is_ours else [self.shots.move(self.shots.low(*elsewhere), 1.5)]
+        closer = [] if self.experiment.is_ours else [self.shots.move(self.shots.low(*stuck), 1.5)]
         self.say("surface" if way.is_smooth else "surface_sharp", *closer, level.grow(1), after(1.6, name))
         if way.crest is None:
             self.between_sentences(level.vanish())

@@ -8,7 +8,7 @@ from manim_momentum.widgets.world.notes import PlaceNotes
 from manim_momentum.widgets.world.world import Thing
 from optim import Objective
 
-_LONGEST = 120
+_WIDEST, _LEAST_SIZE = 9.5, 0.28
 _TOO_LONG = "The function's formula is too long for the picture, and is left out."
 
 
@@ -20,11 +20,13 @@ def footnote(world: World, side: int = 1) -> Formula:
 
 def function_line(world: World, function: Objective) -> list[Animation]:
     """The user's formula, for as long as the first ball hops."""
-    if len(function.notation) > _LONGEST:
-        world.style.remarks.append(_TOO_LONG)
-    if not 0 < len(function.notation) <= _LONGEST:
+    if not function.notation:
         return []
-    line = Formula(world, world.style.function(function), world.camera.room.inset(top=0.75).at(0, 1), (0, 1), 9.5, 0.36)
+    text, room = world.style.function(function), world.camera.room.inset(top=0.75)
+    if world.set_type(text).width * _LEAST_SIZE > _WIDEST:
+        world.style.remarks.append(_TOO_LONG)
+        return []
+    line = Formula(world, text, room.at(0, 1), (0, 1), _WIDEST, 0.36)
     return [line.appear(), after(5.4, line.vanish())]
 
 

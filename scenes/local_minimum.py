@@ -196,6 +196,7 @@ class LocalMinimum(Lesson):
             self.track.riders,
             self.chase.fate(self.experiment.ball),
         )
+        back = [] if self.experiment.is_ours else [after(3, self.stuck.stay())]
         staying = at_rest(*(each for each in (ball, self.stuck) if each in self.world.things))
         if self.experiment.is_ours:
             last = max(self.way.passing(run.positions, 1) or 0, clock.value) if fate == "escapes" else run.steps
@@ -209,6 +210,7 @@ class LocalMinimum(Lesson):
             f"ball_{fate}",
             cleared,
             after(1.2, self.shots.move(shot, 2.5)),
+            *back,
             then(clock.run(soon, 1.8), together(arrows.vanish(), rest)),
             step=self.chase.exit or 0,
             ending=self.ending(run) if fate == "ends" else "",
@@ -234,7 +236,12 @@ class LocalMinimum(Lesson):
         near = max(step - 1.5, clock.value)
         close = self.shots.around(flat, ball.during(near, step), top=2.1)
         approach = together(clock.run(near, 2.4), after(0.4, self.shots.move(close, 2)))
-        self.say(f"coasts_{flat.kind}", cleared, then(approach, together(arrows.stay(), clock.run(step, 3)), pause(1)))
+        self.say(
+            f"coasts_{flat.kind}",
+            cleared,
+            self.without_stuck(),
+            then(approach, together(arrows.stay(), clock.run(step, 3)), pause(1)),
+        )
 
     def into_the_dip(self, cleared: Animation, arrows: Arrows, at_dip: float) -> None:
         clock, [ball] = self.clock, self.track.riders
@@ -245,13 +252,13 @@ class LocalMinimum(Lesson):
             "speeds_up" if not self.chase.coasting and self.chase.gathers_speed(near) else "heads_down",
             cleared,
             *([arrows.vanish()] if self.chase.coasting else []),
-            *([] if has_lanes else [after(1.5, self.stuck.vanish(0.8))]),
+            *([] if has_lanes and self.stuck_nearby() else [after(1, self.without_stuck())]),
             after(1.2, self.shots.move(close, 2.2)),
             after(0.3, clock.run(near, 3)),
         )
         self.say(
             "shrinks",
-            *([self.stuck.vanish(0.8)] if has_lanes else []),
+            self.without_stuck(),
             arrows.appear(),
             after(0.8, clock.run(at_dip, 4.6)),
         )
@@ -269,6 +276,9 @@ class LocalMinimum(Lesson):
         )
         self.mark_poster()
 
+    def without_stuck(self) -> Animation:
+        return self.stuck.vanish(0.8) if self.stuck in self.world.things else together()
+
     def stuck_nearby(self) -> list[Subject]:
         return [*at_rest(self.stuck)] if self.chase.fate(self.experiment.careful) != "crawls" else []
 
@@ -276,7 +286,8 @@ class LocalMinimum(Lesson):
         last = min(at_dip + 0.85 * (top - at_dip), at_dip + 6)
         way = self.track.riders[0].during(at_dip, last)
         moving = self.shots.move(self.shots.between(-0.18, 1.315, way, *self.stuck_nearby(), top=2.1), 2)
-        self.say("uphill", self.world.spotlight(), self.stuck.appear(1), moving, self.clock.run(last, 5.5))
+        back = self.stuck.appear(1) if self.stuck_nearby() or self.experiment.is_ours else together()
+        self.say("uphill", self.world.spotlight(), back, moving, self.clock.run(last, 5.5))
 
     @deeper
     def worked(self) -> None:

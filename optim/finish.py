@@ -67,16 +67,45 @@ class Finish:
                 return saddle
         return None
 
-    @property
-    def first_off_saddle(self) -> list[int]:
-        """The run that gets clear of the saddle first, or all that do so in the same step."""
+    @cached_property
+    def off_saddle(self) -> dict[int, int]:
+        """The step at which each run gets clear of the saddle, of those that meet it and do."""
         if (saddle := self.saddle) is None:
-            return []
+            return {}
         near = {place: run for place, run in enumerate(self.runs) if run.form or _meets(run, saddle)}
         ways = [float(length(run.minimum - saddle)) / 2 for run in near.values() if run.minimum is not None]
         clear = min([*ways, max(1.0, *(float(length(run.start - saddle)) for run in near.values()))])
-        steps = {place: step for place, run in near.items() if (step := _clear_from(run, saddle, clear)) is not None}
-        return [place for place, step in steps.items() if step == min(steps.values())]
+        return {place: step for place, run in near.items() if (step := _clear_from(run, saddle, clear)) is not None}
+
+    @property
+    def first_off_saddle(self) -> list[int]:
+        """The run that gets clear of the saddle first, or all that do so in the same step."""
+        return [place for place, step in self.off_saddle.items() if step == min(self.off_saddle.values())]
+
+    @cached_property
+    def ranks(self) -> list[int]:
+        """Each run's place in the finishing order, from 1. Runs that nothing separates share a place."""
+        merits = [self._merit(run) for run in self.runs]
+        return [1 + sum(other < merit for other in merits) for merit in merits]
+
+    @property
+    def order(self) -> list[int]:
+        return sorted(range(len(self.runs)), key=self.ranks.__getitem__)
+
+    def _merit(self, run: Trajectory) -> tuple[float, ...]:
+        """Arrivals by their step; then those still on the ground, by their loss; then those that broke down."""
+        if run.verdict is Verdict.ARRIVED:
+            return 0, run.arrival or 0
+        if run.verdict in (Verdict.LEFT_DOMAIN, Verdict.DIVERGED):
+            return (2 + (run.verdict is Verdict.DIVERGED),)
+        if run.verdict is Verdict.CAUGHT:  # in one minimum, the last digits of the loss are luck
+            return 1, float(f"{run.below.value:.6g}"), run.arrival or 0
+        if run.verdict is Verdict.FALLING and run.broke_off:
+            return 1, -np.inf, run.steps
+        return 1, float(np.r_[np.inf, run.losses[np.isfinite(run.losses)]][-1])
+
+    def is_lowest(self, value: float) -> bool:
+        return not self._survey.finds_lower_than(value)
 
 
 def _slowest_on_its_way(run: Trajectory) -> Array:

@@ -1,43 +1,77 @@
-"""Any methods on any function: one start, one clock, and a table of how each run ended."""
+"""Any methods on any function: a bet, one clock, a commentary on what the runs do, and the finishing order."""
+
+from itertools import pairwise
+
+from manim import Animation
 
 from manim_momentum import Lesson, beat, loop
-from manim_momentum.scenes.pictures.race.race_board import RaceBoard
-from manim_momentum.scenes.pictures.race.results import MOST_BESIDE, Results
+from manim_momentum.scenes.pictures.race.board import Board
+from manim_momentum.scenes.pictures.race.course import Course
+from manim_momentum.scenes.pictures.race.flat import FlatBoard
 from manim_momentum.scenes.pictures.race.summing_up import summing_up
-from manim_momentum.widgets.clock import gears
+from manim_momentum.words.phrase import Value
 from optim.experiments.race import RaceExperiment
+
+LONG_NAME = 20
+"""With names longer than this, there is time for one sentence fewer."""
+LINGERING = 1.5
+"""Seconds for which a sentence may stay after it has been read."""
 
 
 class Race(Lesson):
     name = "race"
     experiment: RaceExperiment
+    board: Board
+
+    def setup(self) -> None:
+        super().setup()
+        if self.experiment.objective:
+            self.board = board = Course(self.experiment)
+            self.fill_the_frame(board.world, *board.cast)
+        else:
+            self.board = FlatBoard(self.picture, self.experiment)
+            self.add(*self.board.cast)
 
     @beat
     def start(self) -> None:
-        self.board = board = RaceBoard(self.picture, self.experiment)
-        self.stage(board.view, board.scores, board.formula_row, formula=board.formula)
-        self.say(f"start_{self.experiment.line_up}")
-        if board.surface:
-            self.play(board.surface.azimuth.to(board.final_azimuth, 2.8))
-        self.hold()
+        race = self.experiment
+        self.say(f"start_{race.line_up}", self.board.introduce())
+        is_alone = len(race.field) == 1
+        if race.objective:
+            self.say("bet_one" if is_alone else "bet_many", self.board.reveal())
+            self.hold(1.2)
+        elif self.board.has_losses and not is_alone:
+            self.say("bet_logs", self.board.reveal())
 
     @loop
     def race(self) -> None:
-        board = self.board
-        self.say("race_geared" if gears((board.last - board.first) / board.stride) > 1 else "race_steady")
-        self.play(board.clock.race(board.last, 7.6, board.stride))
-        self.hold(1.4)
+        board, clock = self.board, self.board.clock
+        has_long_names = any(len(label or "") > LONG_NAME for label in self.experiment.labels) or len(board.runs) > 6
+        events = clock.worth_telling(self.experiment.events, most=3 if has_long_names else 4)
+        opening, *legs = pairwise([clock.first, *(event.step for event in events), clock.last])
+        self.commentate("race_geared" if clock.is_geared else "race_steady", board.set_off(), *opening)
+        for event, leg in zip(events, legs, strict=True):
+            name = board.looks[event.run].title
+            self.commentate(str(event.kind), board.show(event), *leg, name=name, step=f"{event.step:,}")
         self.mark_poster()
+
+    def commentate(self, key: str, shown: Animation, first: int, last: int, **values: Value) -> None:
+        """Say a sentence as the clock passes the step `first`. It slows, if need be, to get to `last` no sooner."""
+        clock, needed = self.board.clock, self.seconds_for(key, **values)
+        needed = max(needed, shown.run_time)
+        seconds = clock.seconds * (clock.share_at(last) - clock.share_at(first))
+        if seconds < needed + LINGERING:
+            self.say(key, shown, clock.through(first, last, max(seconds, needed)), **values)
+            return
+        read = clock.step_at(clock.share_at(first) + needed / clock.seconds)
+        self.say(key, shown, clock.through(first, read, needed), **values)
+        self.between_sentences(self.board.show(None), clock.through(read, last, seconds - needed))
 
     @beat
     def results(self) -> None:
         board = self.board
-        if board.has_losses and len(board.runs) <= MOST_BESIDE:
-            self.stage(
-                board.view, *board.saddle_note(), board.formula_row, Results(board.side, board.runs, board.looks)
-            )
-        elif board.has_losses:
-            self.stage(board.formula_row, Results(board.picture, board.runs, board.looks))
-        for key, values in summing_up(self.experiment.finish, board.looks):
-            self.say(key, **values)
-        self.hold(4 + 0.6 * len(board.runs))
+        self.between_sentences(board.open_table())
+        self.between_sentences(board.finishing_order())
+        for key, values, about in summing_up(self.experiment.finish, board.looks):
+            self.say(key, board.point_out(about, self.seconds_for(key, **values)), **values)
+        self.play(board.point_out((), 2.5))

@@ -50,6 +50,16 @@ class CaptionedStage(Stage):
         self._show_caption(key, self.style.say(key, **values), events, bold=True)
         self._read_at += 1.0
 
+    def seconds_for(self, key: str, **values: Value) -> float:
+        """How long `say` shows a caption that has events. One that must not pause can be made just as long."""
+        text = self.style.say(key, **values)
+        seconds = QUICK_GLANCE + self.style.reading_time(text)
+        if self.style.presentation.narrate:
+            from manim_momentum.export.speech.narration import speak  # an optional extra
+
+            return max(seconds, FADE + speak(text, self.style).seconds + BREATH)
+        return seconds
+
     def stage(self, *shown: Mobject, formula: Phrase | None = None, seconds: float = CHANGE) -> None:
         """The caption is read first, and leaves with the picture that it was about."""
         self._end_caption()

@@ -8,10 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from optim.errors import BadInput, quote, suggest
+from optim.events import Event, events_of
 from optim.experiments.base import Experiment
 from optim.finish import Finish
 from optim.fitting import read_fit
 from optim.limits import MOST_RUNS
+from optim.notes import window_with
 from optim.objective import Array, Objective
 from optim.outcome import Outcome
 from optim.racing import logged
@@ -93,8 +95,10 @@ class RaceExperiment(Experiment[RaceSettings]):
     @cached_property
     def window(self) -> Array:
         """Rows of (low, high), one for each axis."""
-        if self.settings.window:
-            return self._checked(self.settings.window)
+        given = self.settings.window
+        return window_with(self.settings.notes, self._checked(given) if given else self._fitted(), bool(given))
+
+    def _fitted(self) -> Array:
         if not self.dimension:
             return np.empty((0, 2))
         if self.objective is None:
@@ -140,6 +144,26 @@ class RaceExperiment(Experiment[RaceSettings]):
             if point is not None and all(np.linalg.norm(point - other) > 0.02 * size for other in found):
                 found.append(point)
         return found
+
+    @cached_property
+    def goals(self) -> list[Array]:
+        """The lowest minimum found, if it is in the window; or all that are as low, of those that runs head for."""
+        if (objective := self.objective) is None or not (lowest := self.finish.lowest).is_minimum:
+            return []
+        points = [point for point in self.minima if self.finish.is_lowest(float(objective(point)))] or [lowest.point]
+        return [point for point in points if holds(self.window, point)]
+
+    @property
+    def traps(self) -> list[Array]:
+        """The higher minima in the window that runs head for."""
+        if (objective := self.objective) is None:
+            return []
+        higher = (point for point in self.minima if not self.finish.is_lowest(float(objective(point))))
+        return [point for point in higher if holds(self.window, point)]
+
+    @cached_property
+    def events(self) -> list[Event]:
+        return events_of(self.finish, self.window)
 
 
 def _log_label(entry: RaceEntry, name: str, runs_in_file: int) -> str:

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from optim.errors import quote
 from optim.fitting import LOSSES
 from optim.limits import MOST_RUNS
+from optim.notes import EXAMPLE, Notes
 from optim.objective import Objective
 from optim.racing.entry import RaceEntry, as_table
 from optim.racing.kinds import File, Gamma, Point, Seed
@@ -68,8 +69,11 @@ class RaceSettings(Settings):
     """The step size of gd, momentum, ema and nesterov runs that give none. By default each gets its own."""
     gamma: Gamma | None = Field(None, examples=[0.7])
     """The momentum of runs that give none, or a formula for it in t. By default the built-in function's, or 0.9."""
-    view: Annotated[str, one_of("map", "surface")] = "map"
-    """map or surface. A function of x alone is always a curve."""
+    view: Annotated[str, one_of("map", "surface")] | None = Field(None, examples=["map"])
+    """surface, which is the default, or map, which is the same ground from above. A function of x alone is always a
+    ramp, and logs with no function are always flat."""
+    notes: Notes = Field((), examples=[EXAMPLE])
+    """Up to six places to label, each as { at = [1.6, 1], text = "best fit" }."""
     window: Window | None = Field(None, examples=[((-50, 190), (-95, 95))])
     """What to show, as [[x low, x high], [y low, y high]]. By default it is fitted to the runs."""
     runs: Annotated[tuple[RaceEntry, ...], BeforeValidator(_entries), listed] = ()

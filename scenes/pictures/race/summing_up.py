@@ -1,6 +1,7 @@
 """The sentences that close a race."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from manim_momentum.widgets.looks import names_of
 from manim_momentum.widgets.route import Look
@@ -9,13 +10,17 @@ from manim_momentum.words.phrase import Value
 from optim.finish import Finish
 from optim.outcome import Verdict
 
-Sentence = tuple[str, dict[str, Value]]
-"""A caption's key and values."""
+
+class Sentence(NamedTuple):
+    key: str
+    values: dict[str, Value]
+    about: Sequence[int] = ()
+    """The runs that it speaks of. With none, it speaks of all."""
 
 
 def summing_up(finish: Finish, looks: Sequence[Look]) -> list[Sentence]:
     """Who got where, and what none of them found. "Arrives" is kept for races in which no run is caught."""
-    count: Sentence = f"arrived_{finish.arrivals}", {"arrived": finish.arrived, "runs": len(looks)}
+    count = Sentence(f"arrived_{finish.arrivals}", {"arrived": finish.arrived, "runs": len(looks)})
     details = [*_who_got_where(finish, looks), *_what_lies_lower(finish)]
     is_counted = not details or (finish.arrived and not finish.who(Verdict.CAUGHT))
     return [*details, count] if is_counted else details
@@ -23,19 +28,23 @@ def summing_up(finish: Finish, looks: Sequence[Look]) -> list[Sentence]:
 
 def _who_got_where(finish: Finish, looks: Sequence[Look]) -> Iterator[Sentence]:
     if len(looks) > len(first := finish.first_off_saddle) > 0:
-        yield "first_off_saddle", {"names": names_of(first, looks)}
+        yield Sentence("first_off_saddle", {"names": names_of(first, looks)}, first)
     if caught := finish.who(Verdict.CAUGHT):
         if lowest := finish.who(Verdict.ARRIVED):
-            yield "lowest_and_caught", {"lowest": names_of(lowest, looks), "caught": names_of(caught, looks)}
+            yield Sentence(
+                "lowest_and_caught",
+                {"lowest": names_of(lowest, looks), "caught": names_of(caught, looks)},
+                lowest + caught,
+            )
         else:
-            yield "only_caught", {"caught": names_of(caught, looks)}
+            yield Sentence("only_caught", {"caught": names_of(caught, looks)}, caught)
     for verdict in (Verdict.SADDLE, Verdict.PLATEAU):
         if places := finish.who(verdict):
-            yield f"on_{verdict}", {"names": names_of(places, looks)}
+            yield Sentence(f"on_{verdict}", {"names": names_of(places, looks)}, places)
 
 
 def _what_lies_lower(finish: Finish) -> Iterator[Sentence]:
     if finish.has_no_bottom:
-        yield "no_bottom", {}
+        yield Sentence("no_bottom", {})
     elif (least := finish.missed_minimum) is not None:
-        yield "lower_minimum", {"least": rounded(least, trim=True)}
+        yield Sentence("lower_minimum", {"least": rounded(least, trim=True)})

@@ -1,0 +1,106 @@
+"""What happens in a race, and at which step. docs/mathematics.md defines each kind of event."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from optim.finish import PASSING, Finish
+from optim.ground import length
+from optim.objective import Array
+from optim.outcome import Outcome, Verdict, first_for_good
+from optim.trajectory import Trajectory
+
+BEYOND, WIDE = 0.1, 0.35
+"""Shares of a run's starting distance from its minimum. It overshoots if it passes within WIDE, and goes BEYOND."""
+LINGERING = 10
+"""Rows in a row that a run spends at a saddle."""
+HELD = 1.5
+"""A lead counts if it lasts for three rows, and until the race is this many times as old."""
+
+
+class Kind(StrEnum):
+    LEADS = "leads"
+    OVERSHOOTS = "overshoots"
+    LINGERS = "lingers"
+    ESCAPES = "escapes"
+    CAUGHT = "caught"
+    DIVERGES = "diverges"
+    FALLS = "falls"
+    ARRIVES = "arrives"
+
+
+class Event(NamedTuple):
+    step: int
+    kind: Kind
+    run: int
+    """Its place in the race's runs."""
+
+
+def events_of(finish: Finish, window: Array) -> list[Event]:
+    """In order of time. Those that say how a run ends are read from its verdict."""
+    found = list(_changes_of_lead(finish.runs))
+    for place, run in enumerate(finish.runs):
+        rows = {Kind.OVERSHOOTS: _overshoot(run), Kind.LINGERS: _lingering(run, finish.saddle)}
+        if run.verdict is Verdict.DIVERGED:
+            rows[Kind.DIVERGES] = _exit(run, window) or first_for_good(~(run.losses <= run.losses[0]))
+        elif run.verdict is Verdict.FALLING:
+            rows[Kind.FALLS] = _exit(run, window)
+        found += [Event(int(run.step_numbers[row]), kind, place) for kind, row in rows.items() if row is not None]
+        if run.outcome is Outcome.ARRIVED and run.arrival is not None:
+            found.append(Event(run.arrival, Kind.ARRIVES if run.verdict is Verdict.ARRIVED else Kind.CAUGHT, place))
+        if rows[Kind.LINGERS] is not None and place in finish.off_saddle and run.outcome is not Outcome.DIVERGED:
+            found.append(Event(finish.off_saddle[place], Kind.ESCAPES, place))
+    return sorted(found)
+
+
+def _changes_of_lead(runs: Sequence[Trajectory]) -> Iterator[Event]:
+    """The lead is the lowest loss. Once a run has arrived, there is no lead left to take."""
+    steps = np.unique(np.concatenate([run.step_numbers for run in runs]))
+    losses = np.array([_losses_at(run, steps) for run in runs])
+    is_alone = (losses == losses.min(axis=0)).sum(axis=0) == 1
+    leaders = np.where(is_alone & np.isfinite(losses.min(axis=0)), losses.argmin(axis=0), -1)
+    over = min((run.arrival or 0 for run in runs if run.verdict is Verdict.ARRIVED), default=np.inf)
+    changes, ages, told = np.flatnonzero(np.diff(leaders)) + 1, steps - steps[0], leaders[:2][-1]
+    for begins, ends in zip(changes.tolist(), [*changes[1:].tolist(), len(steps)], strict=False):
+        is_held = ends - begins >= 3 and (ends == len(steps) or ages[ends] >= HELD * ages[begins])
+        if is_held and steps[begins] < over and (leader := int(leaders[begins])) not in (told, -1):
+            told = leader
+            yield Event(int(steps[begins]), Kind.LEADS, leader)
+
+
+def _losses_at(run: Trajectory, steps: Array) -> Array:
+    """The last loss that is known at each step. A run that has not begun, or has blown up, cannot lead."""
+    known = np.isfinite(run.losses)
+    losses = np.r_[np.inf, run.losses[known]][np.searchsorted(run.step_numbers[known], steps, side="right")]
+    is_out = (steps > run.step_numbers[-1]) & (run.broke_off and run.verdict is not Verdict.FALLING)
+    return np.where(is_out, np.inf, losses)
+
+
+def _overshoot(run: Trajectory) -> int | None:
+    if run.outcome not in (Outcome.ARRIVED, Outcome.MOVING) or run.minimum is None:
+        return None
+    offsets = run.positions - run.minimum
+    if not (distance := float(length(offsets[0]))):
+        return None
+    to_go = offsets @ (offsets[0] / distance) / distance
+    if not len(beyond := np.flatnonzero(to_go < -BEYOND)):
+        return None
+    before = int(np.flatnonzero(to_go[: beyond[0]] > 0)[-1])
+    share = to_go[before] / (to_go[before] - to_go[before + 1])
+    return int(beyond[0]) if length(run.at(before + share) - run.minimum) <= WIDE * distance else None
+
+
+def _lingering(run: Trajectory, saddle: Array | None) -> int | None:
+    if saddle is None or run.steps < LINGERING:
+        return None
+    distances = length(run.positions - saddle)
+    is_there = distances <= PASSING * max(distances[0], 0.1)
+    stays = np.flatnonzero(np.convolve(is_there, np.ones(LINGERING), "valid") == LINGERING)
+    return int(stays[0]) if len(stays) else None
+
+
+def _exit(run: Trajectory, window: Array) -> int | None:
+    """The row from which it stays outside the window."""
+    return first_for_good(((run.positions < window[:, 0]) | (run.positions > window[:, 1])).any(axis=1))

@@ -1,0 +1,55 @@
+"""What every picture of a race has, with a ground or without."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from manim import Animation
+
+from manim_momentum.scenes.pictures.race.pace import RaceClock
+from manim_momentum.scenes.pictures.race.scoreboard import Scoreboard
+from manim_momentum.widgets import Widget, after, then, together
+from manim_momentum.widgets.looks import looks_of
+from optim.events import Event
+from optim.experiments.race import RaceExperiment
+
+
+class Board:
+    """Each method gives the events for one of the film's sentences."""
+
+    scores: Scoreboard
+    cast: list[Widget]
+    """What the first frame shows."""
+
+    def __init__(self, race: RaceExperiment) -> None:
+        self.race, self.runs, self.looks = race, race.field, looks_of(race.field, race.labels)
+        self.clock = RaceClock(self.runs, race.window)
+        self.has_losses = any(np.isfinite(run.losses).any() for run in self.runs)
+
+    def introduce(self) -> Animation:
+        return self.point_out(range(len(self.runs)), 2)
+
+    def reveal(self) -> Animation:
+        return self.scores.light(())
+
+    def set_off(self) -> Animation:
+        return self.scores.light(())
+
+    def show(self, event: Event | None) -> Animation:
+        """With None, whatever showed the last event goes."""
+        return self.scores.light([event.run] if event else ())
+
+    def open_table(self) -> Animation:
+        return self.scores.opened.to(1, 0.9)
+
+    def react(self, run: int) -> Animation:
+        return together()
+
+    def point_out(self, runs: Sequence[int], seconds: float) -> Animation:
+        return self.scores.light(runs if len(runs) < len(self.runs) else ())
+
+    def finishing_order(self) -> Animation:
+        """Row by row, each as its rider reacts."""
+        each = min(0.8, 4.2 / len(self.runs))
+        order = list(enumerate(self.race.finish.order))
+        rows = then(*(self.scores.placed.to(turn + 1, each) for turn, _ in order))
+        return together(rows, *(after(turn * each, self.react(run)) for turn, run in order))

@@ -1,0 +1,186 @@
+"""A race in the world: its riders, its landmarks and its instrument."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from manim import Animation, linear
+
+from manim_momentum.drawing.box import SAFE
+from manim_momentum.drawing.lettering import SMALL, SMALLEST
+from manim_momentum.lesson.stage import TITLE_SECONDS
+from manim_momentum.scenes.pictures.race.board import Board
+from manim_momentum.scenes.pictures.race.ground import TURN, Ground
+from manim_momentum.scenes.pictures.race.landmarks import Cone, PlainAxes, Ripple
+from manim_momentum.scenes.pictures.race.layout import Layout, Panelled
+from manim_momentum.scenes.pictures.race.map import Map
+from manim_momentum.scenes.pictures.race.riders import MOST_SKATERS, Field, Glint, Racer
+from manim_momentum.scenes.pictures.race.scoreboard import Scoreboard
+from manim_momentum.scenes.pictures.race.slope import Slope
+from manim_momentum.widgets import Flag, Formula, Spot, StepBadge, Tag, Thing, after, then, together
+from manim_momentum.widgets.world.camera import Shot
+from manim_momentum.widgets.world.notes import PlaceNotes
+from manim_momentum.words.style import current_style, styled
+from optim.events import Event, Kind
+from optim.experiments.race import RaceExperiment
+from optim.history import between
+from optim.objective import Array
+from optim.outcome import Verdict
+from optim.racing.framing import holds
+
+TOO_LONG = "The function is too long to show, so the film leaves its formula out. You can name it in the title."
+_ASIDE = 0.78
+"""How much light is left to the riders that a sentence is not about."""
+_MOODS = {Kind.CAUGHT: "shrug", Kind.LINGERS: "peer"}
+_LAST_MOODS = {Verdict.CAUGHT: "shrug", Verdict.SADDLE: "peer", Verdict.PLATEAU: "peer"}
+
+
+class Course(Board):
+    def __init__(self, race: RaceExperiment) -> None:
+        super().__init__(race)
+        kind = Slope if race.dimension == 1 else Map if race.settings.view == "map" else Ground
+        self.ground = ground = kind(race, Layout.of(self.looks))
+        self.world = world = ground.world
+        self.field = Field(ground, self.looks, self.clock)
+        self.riders, self.counter = self.field.riders, StepBadge(world, self.clock)
+        self._mark_the_ground()
+        world.camera.cut_to(ground.beside_table(self._subjects()))  # how riders crowd depends on the shot's scale
+        subjects = [*self._subjects(), *map(self.field.outlines_at, (self.clock.first, self.clock.last))]
+        self._whole, self._last_shot = ground.whole_course(subjects), ground.beside_table(subjects)
+        layout = ground.layout
+        self.scores = Scoreboard(layout.listed, layout.table, race.finish, self.looks, self.clock)
+        self.panel, self.instrument = Panelled(world, layout, self.scores), layout.instrument(self)
+        self.panel.hold(self.instrument)
+        self._is_crowd = len(self.riders) > MOST_SKATERS
+        """Too many to label, so the standings name them from the start."""
+        self._passing: list[Thing] = []
+        """What was brought in for the last sentence."""
+        self.formula = self._formula()
+        world.camera.cut_to(self._close_up())
+        self.cast = [thing.enter() for thing in (*self.riders, *self.formula, *[self.panel] * self._is_crowd)]
+
+    def _mark_the_ground(self) -> None:
+        race, world, place, style = self.race, self.world, self.ground.place, current_style()
+        self.flags = [Flag(world, place(point)) for point in race.goals]
+        cones, saddle = [Cone(world, place(point)) for point in race.traps], race.finish.saddle
+        saddles = [Spot(world, place(saddle))] if saddle is not None and holds(race.window, saddle) else []
+        self.notes = PlaceNotes(world, race.settings.notes)
+        self._landmarks: list[Thing] = [*self.flags, *cones, *saddles]
+        named = (self.flags, "lowest_found"), (cones, "higher_minimum"), (saddles, "saddle_point")
+        self._signs = [Tag(things[0], style.say(key), "text", toward=-90) for things, key in named if things]
+        with styled(style.with_axes_of(self.ground.objective)):
+            self.axes = PlainAxes(world, self.ground.axes_through(), race.dimension)
+
+    def _subjects(self) -> list[Array]:
+        """Every path, with room for a rider all along it."""
+        ways = [rider.way[:: len(rider.way) // 40 + 1] for rider in self.riders]
+        headroom = (0, 0, self.world.rider_size * self.field.build * (1 if self.field.has_skaters else 0.6))
+        ends = [rider.at(step) for rider in self.riders for step in (0, rider.run.steps)]
+        marked = [thing.extent() for thing in (*self._landmarks, *self.notes.spots)]
+        if (saddle := self.race.finish.saddle) is not None and self.race.dimension == 2:  # to show its shape
+            around = saddle + 0.3 * np.ptp(self.race.window, axis=1) * np.vstack([np.eye(2), -np.eye(2)])
+            marked.append(self.world.landscape.lift(around.clip(*self.race.window.T)))
+        return [*ways, *(way + headroom for way in ways), *ends, *marked]
+
+    def _formula(self) -> list[Formula]:
+        """None, if the function has no notation or that does not fit."""
+        style, objective = current_style(), self.ground.objective
+        if not objective.notation:
+            return []
+        layout = self.ground.layout
+        room = layout.room_beside(layout.corner, self._is_crowd)
+        line = self.world.set_type(text := style.function(objective))
+        if line.width * SMALLEST > room.width - 0.4 or line.full_height * SMALLEST > 1:
+            style.remarks.append(TOO_LONG)
+            return []
+        top = SAFE.top - (1.0 if str(style.title) else 0.2)
+        middle = 0.4 + (room.center[0] - 0.4) * (line.width * 0.4 > room.width / 2 or self._is_crowd)
+        return [Formula(self.world, text, (middle, top), room=room.width - 0.4, size=min(0.4, 1 / line.full_height))]
+
+    def _close_up(self) -> Shot:
+        camera, layout = self.world.camera, self.ground.layout
+        room = layout.room_beside(layout.corner, self._is_crowd).inset(0.8, 0.3, 0.8, 2.3)
+        camera.cut_to(camera.shot(*(rider.at(0) for rider in self.riders), turn=TURN, rise=20, room=room))
+        if self.ground.in_lanes:  # from the end of the ramp, the lanes lie side by side
+            rising = self.ground.objective.gradient(self.runs[0].start)[0] > 0
+            return camera.shot(*self.riders, turn=TURN + (-42 if rising else 42), rise=14, room=room, fill=0.8)
+        return camera.shot(*self.riders, turn=self.field.turn - 8, rise=16 if self.field.has_skaters else 30, room=room)
+
+    def _swap(self, *things: Thing, delay: float = 0.0) -> Animation:
+        going, self._passing = self._passing, list(things)
+        return together(*(thing.vanish() for thing in going), after(delay, *(thing.appear(0.3) for thing in things)))
+
+    def introduce(self) -> Animation:
+        """One after another, the riders are named and crouch."""
+        each = 1.6 / len(self.riders)
+        turns = []
+        for turn, (rider, look) in enumerate(zip(self.riders, self.looks, strict=True)):
+            name = Tag(rider, look.title, toward=-90 if turn % 2 else 90, at=None if turn % 2 else _head(rider))
+            self._passing += [name] * (not self._is_crowd)
+            shown = self.scores.light([turn]) if self._is_crowd else name.appear(0.3)
+            turns.append(after(turn * each, shown, rider.bounce(0.6), rider.feel("peer")))
+        return together(*turns, after(TITLE_SECONDS, *(formula.vanish(0.5) for formula in self.formula)))
+
+    def reveal(self) -> Animation:
+        world, marks = self.world, [*self._landmarks]
+        if self.ground.is_compressed:
+            side = 1 - self.ground.layout.side
+            note = current_style().say("compressed").colored("muted")
+            marks.append(Formula(world, note, world.camera.room.grown(-0.2, 0).at(side, 0), (side, 0), size=SMALL))
+        waves = (flag.wave() for flag in self.flags)
+        return together(
+            self._swap(*self._signs, delay=2.2),
+            self.scores.light(()),
+            world.camera.to(self._whole, 2.2),
+            *(rider.feel(None) for rider in self.riders),
+            after(0.9, *(mark.appear() for mark in marks)),
+            after(2.2, self.axes.appear(), self.notes.appear(), self.panel.stay(), self.counter.appear(), *waves),
+        )
+
+    def set_off(self) -> Animation:
+        return self._swap()
+
+    def _light(self, runs: Sequence[int]) -> Animation:
+        lights = (
+            rider.light.to(1 if not runs or run in runs else _ASIDE, 0.3) for run, rider in enumerate(self.riders)
+        )
+        return together(*lights, super().point_out(runs, 0))
+
+    def show(self, event: Event | None) -> Animation:
+        """The name stays where the event happened, and the rider goes on."""
+        if event is None:
+            return together(self._swap(), self._light(()))
+        rider = self.riders[event.run]
+        row = rider.act.progress(min(rider.route.row_at(event.step), rider.act.exit_step))
+        bounds = self.ground.bounds
+        ripple = Ripple(self.world, between(rider.run.positions, row).clip(bounds[:2], bounds[2:]), rider.tint)
+        name = Tag(ripple, self.looks[event.run].title, toward=-90)
+        if event.kind is Kind.ARRIVES:
+            acting = self.react(event.run)
+        elif event.kind is Kind.LINGERS:
+            acting = then(rider.feel("peer"), after(1.2, rider.feel(None)))
+        else:
+            acting = rider.feel(_MOODS.get(event.kind))
+        rings = ripple.spread.to(2, 1.8, rate_func=linear)
+        return together(self._swap(ripple, name), self._light([event.run]), rings, acting)
+
+    def open_table(self) -> Animation:
+        cleared = together(self.counter.vanish(), self.instrument.fade_to_opacity(0, 0.3), self.show(None))
+        return together(self.world.camera.to(self._last_shot, 1.3), then(cleared, super().open_table()))
+
+    def react(self, run: int) -> Animation:
+        rider, verdict = self.riders[run], self.runs[run].verdict
+        if verdict is not Verdict.ARRIVED:
+            return rider.feel(_LAST_MOODS.get(verdict, "weary"))
+        nearest = sorted(self.flags, key=lambda flag: float(np.linalg.norm(flag.foot - rider.way[-1])))
+        return together(rider.feel("cheer", 0.3), rider.bounce(1.3, 2), *(flag.wave(1.3) for flag in nearest[:1]))
+
+    def point_out(self, runs: Sequence[int], seconds: float) -> Animation:
+        """A light runs along the trail of each, from the start to where it ended."""
+        glints = [Glint(self.riders[run]) for run in runs or range(len(self.riders))]
+        running = (glint.gone.to(1, seconds, rate_func=linear) for glint in glints)
+        hops = (self.riders[run].bounce(0.6) for run in runs or range(len(self.riders)))
+        return together(self._swap(*glints), self._light(runs), *running, after(seconds - 0.6, *hops))
+
+
+def _head(rider: Racer) -> Array:
+    return rider.extent()[rider.extent()[:, 2].argmax()]

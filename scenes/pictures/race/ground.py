@@ -1,0 +1,137 @@
+"""The world of a race, and the shots of it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+
+from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.terrain import terrain_of
+from manim_momentum.scenes.pictures.race.layout import Layout
+from manim_momentum.widgets import World
+from manim_momentum.widgets.world.camera import Shot
+from manim_momentum.widgets.world.framing import fitted, hidden_share
+from optim.experiments.race import RaceExperiment
+from optim.objective import Array, Objective
+from optim.trajectory import Trajectory
+
+TURN = 55
+"""The turn of the main shot."""
+_LENS = 0.24
+_SHARES = (0.0, 0.35, 0.7, 1.0)
+"""How much of a panel's width the course keeps clear of. The first that leaves the panel free is taken."""
+_WALLS = 6
+"""Heights are compressed if the ground rises or falls this many times as far as the course does."""
+
+
+@lru_cache(maxsize=4)
+def _lowered(objective: Objective, level: float) -> Objective:
+    return Objective(lambda at: objective(at) - level, objective.gradient)
+
+
+class Ground:
+    """It is seen in perspective, from the side that shows the course best."""
+
+    rise = 32.0
+    build = 0.9
+    """The size of a skater, as a share of the usual."""
+    in_lanes = is_compressed = False
+
+    def __init__(self, race: RaceExperiment, layout: Layout) -> None:
+        assert race.objective is not None
+        self.race, self.objective = race, race.objective
+        self.layout = layout
+        self.runs: Sequence[Trajectory] = race.field
+        """With their positions as places in the world."""
+        self.world, self.bounds = self._build()
+        """Riders fall where they leave the `bounds`."""
+
+    @property
+    def window(self) -> Box:
+        return Box(*self.race.window.T.ravel().tolist())
+
+    def place(self, point: Sequence[float] | Array) -> Array:
+        return np.asarray(point, dtype=float)
+
+    def _visited(self) -> Array:
+        """Where the runs go within the window, and the places that are marked."""
+        race, (low, high) = self.race, self.race.window.T
+        rows = [run.positions[np.unique(np.geomspace(1, run.steps + 1, 200).astype(int)) - 1] for run in race.field]
+        places = np.vstack([*rows, *race.goals, *race.traps, *(note.at for note in race.settings.notes)])
+        return places[((places >= low) & (places <= high)).all(axis=1)]
+
+    def _heights(self, around: Array) -> tuple[float, float | None]:
+        """A level and a knee that keep the course from looking flat beside the values `around` it."""
+        losses, around = self.objective(self._visited()), around[np.isfinite(around)]
+        losses = losses[np.isfinite(losses)]
+        level, start = float(losses.min()), max(float(run.losses[0]) for run in self.race.field)
+        if not len(around) or not 0 < _WALLS * (start - level) < np.ptp(np.quantile(around, (0.02, 0.98))):
+            return 0.0, None
+        return level, max((start - level) / 3, 1e-3 * float(np.median(np.abs(around - level))))
+
+    def _world_on(self, ground: Box, aspect: float, rider_size: float) -> World:
+        level, knee = self._heights(terrain_of(self.objective, ground, None).grid(48)[2])
+        objective = _lowered(self.objective, level) if level else self.objective
+        return World(objective, ground, tall=0.8 if knee else 0.65, aspect=aspect, rider_size=rider_size, knee=knee)
+
+    def _build(self) -> tuple[World, Box]:
+        window = self.window
+        ground = window.grown(0.24 * window.width, 0.24 * window.height)
+        world = self._world_on(ground, float(np.clip(ground.width / ground.height, 0.6, 1.8)), 0.12)
+        self.is_compressed = world.landscape.terrain.is_compressed
+        world.camera.lenses = (_LENS,)
+        self._face(world, self._best_azimuth(world))
+        return world, window.grown(0.04 * window.width, 0.04 * window.height)
+
+    def _face(self, world: World, azimuth: float) -> None:
+        """The main shot is from there, with the sun over the viewer's left shoulder."""
+        world.camera.facing, world.camera.hand = azimuth - math.radians(TURN), 1
+        sun = azimuth - math.radians(150)
+        world.landscape.sun[:2] = 0.7 * math.cos(sun), 0.7 * math.sin(sun)
+
+    def _best_azimuth(self, world: World) -> float:
+        """The course should be large, in sight, and come down toward the viewer."""
+        points, room = world.landscape.lift(self._visited()), self.layout.room_beside(self.layout.corner)
+        points = points[:: len(points) // 150 + 1]
+        start = world.landscape.lift(self.runs[0].start)
+        tilt = world.landscape.footing(start, world.rider_size)[1]
+
+        def merit(azimuth: float) -> float:
+            view = fitted(points, azimuth, math.radians(self.rise), room, _LENS, 8, 1)
+            lower = replace(view, elevation=view.elevation - 0.15)
+            hidden = sum(hidden_share(world.landscape, each, points) for each in (view, lower))
+            hidden += (0.2 * tilt @ view.axes[0]) ** 2  # riders should start level with each other
+            way = view.project(points.mean(axis=0)) - view.project(start)
+            sideways, down = np.abs(way[0]) / (np.hypot(*way) or 1), -way[1] / (np.hypot(*way) or 1)
+            return float(
+                0.5 * math.log(view.scale) - 3 * hidden**0.5 + 0.5 * sideways + 0.5 * down + 0.1 * math.cos(azimuth)
+            )
+
+        return max(np.radians(np.arange(-165, 180, 30)).tolist(), key=merit)
+
+    def _shot(self, subjects: Sequence[Array], room: Box, turn: float = 0) -> Shot:
+        return self.world.camera.shot(*subjects, turn=TURN + turn, rise=self.rise, room=room, fill=0.94)
+
+    def _beside(self, subjects: Sequence[Array], layout: Layout, panel: Box, share: float, turn: float) -> Shot | None:
+        """None if the course reaches under the panel, which it cannot with a `share` of 1."""
+        camera = self.world.camera
+        shot = self._shot(subjects, layout.room_beside(panel, share), turn)
+        return shot if share == 1 or camera.clears(shot, [panel.grown(0.6), *camera.corners], *subjects) else None
+
+    def whole_course(self, subjects: Sequence[Array]) -> Shot:
+        """This also gives the instrument the corner that leaves the course largest."""
+        for share, layout in product(_SHARES, self.layout.in_each_corner()):
+            if shot := self._beside(subjects, layout, layout.corner, share, 0):
+                self.layout = layout
+                return shot
+        raise AssertionError("A share of 1 always gives a shot.")
+
+    def beside_table(self, subjects: Sequence[Array]) -> Shot:
+        layout = self.layout
+        return next(filter(None, (self._beside(subjects, layout, layout.table, share, 6) for share in _SHARES)))
+
+    def axes_through(self) -> Array:
+        return np.zeros(2).clip(*self.race.window.T)

@@ -1,0 +1,75 @@
+"""The clock of a race, which gives its time to the steps in which things happen, and the events worth a sentence."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from manim import Animation
+
+from manim_momentum.widgets.clock import StepClock, gears
+from optim.events import Event, Kind
+from optim.objective import Array
+from optim.trajectory import Trajectory, step_range
+
+_FIRST_GEAR = 4
+_IDLE = 0.07
+"""The time for a gear in which nothing moves, beside that for the busiest."""
+_APART = 0.1
+"""The least share of the race between two events that are both told."""
+_MOST_ALIKE = 2
+_NEWS = [Kind.ARRIVES, Kind.DIVERGES, Kind.CAUGHT, Kind.ESCAPES, Kind.LINGERS, Kind.LEADS, Kind.OVERSHOOTS, Kind.FALLS]
+
+
+def _covered(run: Trajectory, window: Array, steps: Array) -> Array:
+    """How far it has visibly gone by each of some steps, in windows. A log of losses goes down its plot."""
+    if len(window):
+        places = ((run.positions - window[:, 0]) / np.ptp(window, axis=1)).clip(0, 1)
+    else:
+        best = np.fmin.accumulate(run.losses)
+        places = np.nan_to_num((best - best[-1]) / (np.nanmax(best) - best[-1] or 1))[:, None]
+    moves = np.linalg.norm(np.diff(places, axis=0), axis=1)
+    return np.interp(steps, run.step_numbers, np.r_[0, moves.cumsum()])
+
+
+class RaceClock(StepClock):
+    """Each gear reaches twice as far as the one before, and lasts the longer the more the runs move in it."""
+
+    def __init__(self, runs: Sequence[Trajectory], window: Array) -> None:
+        self.first, self.last = step_range(runs)
+        super().__init__(self.first)
+        self.stride = max((self.last - self.first) // max(*(run.steps for run in runs), 1), 1)
+        """How many steps lie between two rows, where logs skip some."""
+        rows = (self.last - self.first) / self.stride
+        self.is_geared = gears(rows) > 1
+        self.seconds = float(np.clip(1.2 * rows, 5.5, 11))
+        """For the whole race, if no sentence holds it up."""
+        count = max(round(np.log2(rows / _FIRST_GEAR)), 1) if self.is_geared else 0
+        self._steps = np.r_[self.first, self.first + self.stride * _FIRST_GEAR * 2.0 ** np.arange(count), self.last]
+        moved = np.max([np.diff(_covered(run, window, self._steps)) for run in runs], axis=0).clip(max=1) ** 0.6
+        weights = np.maximum(moved, _IDLE * moved.max() or 1)
+        self._shares = np.r_[0, weights.cumsum()] / weights.sum()
+
+    def share_at(self, step: float) -> float:
+        return float(np.interp(step, self._steps, self._shares))
+
+    def step_at(self, share: float) -> float:
+        return float(np.interp(share, self._shares, self._steps))
+
+    def through(self, first: float, last: float, seconds: float) -> Animation:
+        steps = np.r_[first, self._steps[(self._steps > first) & (self._steps < last)], last]
+        shares = np.interp(steps, self._steps, self._shares) - self.share_at(first)
+        return self._follow(lambda: steps, seconds, shares / shares[-1], geared=True)
+
+    def worth_telling(self, events: Sequence[Event], most: int) -> list[Event]:
+        """The first of each kind comes before a second of any, and no two are told at once."""
+        told: list[Event] = []
+        waiting = [event for event in events if self.first < event.step < self.last]
+
+        def staleness(event: Event) -> tuple[int, int, int]:
+            alike = sum(other.kind is event.kind for other in told)
+            return alike, _NEWS.index(event.kind), sum(other.run == event.run for other in told)
+
+        while waiting and len(told) < most:
+            told.append(news := min(waiting, key=staleness))
+            waiting = [each for each in waiting if abs(self.share_at(each.step) - self.share_at(news.step)) >= _APART]
+            waiting = [each for each in waiting if staleness(each)[0] < _MOST_ALIKE]
+        return sorted(told)

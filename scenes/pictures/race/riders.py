@@ -1,0 +1,171 @@
+"""The riders of a race. They keep clear of each other however many they are, and may ride a log that skips steps."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+from manim import Animation, linear
+
+from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.draped import Draped
+from manim_momentum.drawing.figures.ball import rolled_to
+from manim_momentum.drawing.marks import Mark, Stroke
+from manim_momentum.drawing.polyline import clip_segments, split
+from manim_momentum.drawing.shapes import BOLD
+from manim_momentum.scenes.pictures.race.ground import TURN, Ground
+from manim_momentum.widgets import Ball, Dial, Runner, Skater, StepClock, Thing
+from manim_momentum.widgets.route import Look, Route
+from manim_momentum.widgets.tracking import Memo
+from manim_momentum.widgets.widget import PATHS
+from manim_momentum.widgets.world.acting import Hopping, Moment, Rolling
+from manim_momentum.widgets.world.ball import RADIUS
+from optim.objective import Array
+from optim.outcome import first_for_good
+from optim.trajectory import Trajectory
+
+MOST_SKATERS = 5
+_WITHOUT_MOMENTUM = ("adagrad", "rmsprop", "BFGS", "CG", "Nelder-Mead")
+
+
+class _RowClock(StepClock):
+    """It counts the rows of one log."""
+
+    def __init__(self, clock: StepClock, route: Route) -> None:
+        super().__init__()
+        self._clock, self._route, self.pace = clock, route, clock.pace
+
+    def _read(self) -> float:
+        step = self._clock.points.item(0)
+        return self._route.row_at(step) + max(step - self._route.last_step, 0)
+
+
+class Racer(Runner):
+    """It falls where it leaves `bounds` for good. If it will come back, it is only out of sight for a while."""
+
+    def __init__(self, field: "Field", run: Trajectory, look: Look, clock: StepClock) -> None:
+        self.route, self._field = Route(run.positions, look, run.logged_steps), field
+        own_clock = clock if run.logged_steps is None else _RowClock(clock, self.route)
+        super().__init__(field.world, run, own_clock, look.color)
+        world = field.world
+        act = Hopping if run.method in _WITHOUT_MOMENTUM else type(self.act)
+        self.act = act(world.landscape, run.positions, field.build * world.rider_size, world.camera.toward_viewer(32))
+        gone = first_for_good(~field.bounds.contains(run.positions))
+        self.act.exit_step = math.inf if gone is None else self._crossing(max(gone, 1), field.bounds)
+        self.path = self.trail._path = Draped(world.landscape, run.positions[: None if gone is None else gone + 1])
+
+    def _crossing(self, row: int, bounds: Box) -> float:
+        inside, beyond = self.run.positions[row - 1 : row + 1]
+        share = math.dist(inside, clip_segments(inside, beyond, bounds)[1]) / math.dist(inside, beyond)
+        steps = row - np.linspace(1, 0, 201)
+        reached = [self.act.progress(step) for step in steps]
+        return float(steps[max(np.searchsorted(reached, row - 1 + share) - 1, 0)])
+
+    def bounce(self, seconds: float, times: int = 1) -> Animation:
+        return self._jumps.to(math.ceil(self._jumps.value) + times, seconds, rate_func=linear)
+
+    def _aside(self) -> Array:
+        return self._field.aside(self)
+
+    def _now(self) -> Moment:
+        moment = super()._now()
+        is_away = not moment.fallen and not self._field.bounds.contains(self._place() * self.world.landscape.unit)
+        return moment._replace(fallen=1.0) if is_away else moment
+
+    @cached_property
+    def way(self) -> Array:
+        """The points of its whole trail that lie within the bounds."""
+        points = self.path.up_to(self.act.progress(self.act.exit_step))[0]
+        places = points[:, :2] * self.world.landscape.unit + self.world.window.center
+        return points[self._field.bounds.grown(1e-9).contains(places)]
+
+
+class _Skater(Racer, Skater):
+    pass
+
+
+class _Ball(Racer, Ball):
+    @property
+    def own_axes(self) -> Array:
+        """From its place alone, since following its turns through a long run would be slow."""
+        return rolled_to(self._place() * isinstance(self.act, Rolling), RADIUS * self.act.size, np.eye(3))
+
+
+class Field:
+    """Skaters who meet stand side by side, and balls in a ring. In lanes, they are balls that never meet."""
+
+    def __init__(self, ground: Ground, looks: Sequence[Look], clock: StepClock) -> None:
+        world, bounds, runs, in_lanes = ground.world, ground.bounds, ground.runs, ground.in_lanes
+        self.world, self.bounds, self._clock, count = world, bounds, clock, len(runs)
+        self.has_skaters = count <= MOST_SKATERS and not in_lanes
+        self.build = ground.build if self.has_skaters else float(np.interp(count, (1, 5, 12), (0.8, 0.62, 0.46)))
+        """The riders' size, as a share of the usual."""
+        self._apart = 0 if in_lanes else self.build * world.rider_size * (0.62 if self.has_skaters else 2.15 * RADIUS)
+        turns = math.tau * np.arange(count) / count
+        self.turn = min(TURN + np.array([0, -20, 20, -40, 40]), key=lambda turn: self._unevenness(runs[0].start, turn))
+        """Skaters who meet line up square to a camera at this turn."""
+        in_a_row = np.outer(np.arange(count), world.camera.toward_viewer(self.turn + 90))
+        seats = in_a_row if self.has_skaters else np.column_stack([np.cos(turns), np.sin(turns)])
+        self._biases = _units(seats[:, None] - seats)
+        self._asides: Memo[Array] = Memo()
+        kind = _Skater if self.has_skaters else _Ball
+        self.riders: list[Racer] = [kind(self, run, look, clock) for run, look in zip(runs, looks, strict=True)]
+
+    def _unevenness(self, start: Array, turn: float) -> float:
+        """Of a starting line, with a little against a turn away from the main shot."""
+        world = self.world
+        line = np.outer(np.linspace(-1, 1, 7) * world.rider_size, world.camera.toward_viewer(turn + 90))
+        heights = world.landscape.under(world.landscape.scaled(start) + line)[:, 2]
+        return float(np.ptp(heights)) / world.rider_size + abs(turn - TURN) / 100
+
+    def outlines_at(self, step: float) -> Array:
+        """For a shot: where the riders stand at some step, once they have made way for each other."""
+        now = self._clock.value
+        self._clock.set_value(step)
+        hulls = [
+            rider.hull(rider.act.at(rider.clock.value, 1, self.aside(rider)).stance)
+            for rider in self.riders
+            if not rider.moment.fallen
+        ]
+        self._clock.set_value(now)
+        return np.vstack([np.zeros((0, 3)), *hulls])
+
+    def aside(self, rider: Racer) -> Array:
+        return self._asides.get(self._making_way)[self.riders.index(rider)] if self._apart else np.zeros(2)
+
+    def _making_way(self) -> Array:
+        least = self._apart * self.world.figure_scale
+        places = np.array([rider._place() for rider in self.riders])
+        is_there = np.array([rider.clock.value < rider.act.exit_step for rider in self.riders])
+        away = (places[:, None] - places).clip(-1e6, 1e6)
+        closeness = (1 + np.cos(np.pi * (np.hypot(*away.T) / (1.6 * least)).clip(max=1))) / 2 * is_there
+        pushes = (_units(away + 0.8 * least * self._biases) * closeness[..., None]).sum(axis=1) * least / 2
+        if self.has_skaters:
+            return pushes
+        return pushes * (0.5 + 0.5 / (closeness.sum(axis=1, keepdims=True) - 1).clip(1))
+
+
+def _units(vectors: Array) -> Array:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
+
+
+class Glint(Thing):
+    """A light that runs along a finished trail as `gone` turns from 0 to 1."""
+
+    depth_in_picture = PATHS + 0.2
+
+    def __init__(self, rider: Racer) -> None:
+        super().__init__(rider.world)
+        self._way, self._tint, self.gone = rider.way, self.style.theme.mix(rider.tint, "text", 0.55), Dial(0)
+        covered = np.r_[0, np.linalg.norm(np.diff(self._way, axis=0), axis=1).cumsum()]
+        self._shares = covered / (covered[-1] or 1)
+
+    def extent(self) -> Array:
+        return self._way
+
+    def draw(self) -> Iterable[Mark]:
+        head, view = 1.15 * self.gone.value, self.world.view
+        points = self._way[(self._shares < head) & (self._shares > head - 0.15)]
+        if len(points) > 1:
+            seen = self.world.landscape.sightlines(view).sees(points)
+            yield Stroke(split(view.project(points), seen), self._tint, 1.7 * BOLD)

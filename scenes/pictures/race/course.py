@@ -76,9 +76,7 @@ class Course(Board):
         headroom = (0, 0, self.world.rider_size * self.field.build * (1 if self.field.has_skaters else 0.6))
         ends = [rider.at(step) for rider in self.riders for step in (0, rider.run.steps)]
         marked = [thing.extent() for thing in (*self._landmarks, *self.notes.spots)]
-        if (saddle := self.race.finish.saddle) is not None and self.race.dimension == 2:  # to show its shape
-            around = saddle + 0.3 * np.ptp(self.race.window, axis=1) * np.vstack([np.eye(2), -np.eye(2)])
-            marked.append(self.world.landscape.lift(around.clip(*self.race.window.T)))
+        marked += [self.world.landscape.lift(self.ground.place(point))[None] for point in self.ground.surroundings()]
         return [*ways, *(way + headroom for way in ways), *ends, *marked]
 
     def _formula(self) -> list[Formula]:

@@ -23,6 +23,8 @@ TURN = 55
 _LENS = 0.24
 _SHARES = (0.0, 0.35, 0.7, 1.0)
 """How much of a panel's width the course keeps clear of. The first that leaves the panel free is taken."""
+_STEEPNESS, _TALL = 0.3, (0.5, 1.2)
+"""The course drops by this share of its length, if the whole ground then has a height between these."""
 _WALLS = 6
 """Heights are compressed if the ground rises or falls this many times as far as the course does."""
 
@@ -56,11 +58,21 @@ class Ground:
     def place(self, point: Sequence[float] | Array) -> Array:
         return np.asarray(point, dtype=float)
 
+    def surroundings(self) -> Array:
+        """Ground to show besides the paths: a given window, the shape of a saddle, or what lies beyond a trap."""
+        race, middle, reach = self.race, self.race.window.mean(axis=1), 0.45
+        if not (race.settings.window or (race.traps and not race.goals)):
+            if race.finish.saddle is None:
+                return np.zeros((0, race.dimension))
+            middle, reach = race.finish.saddle, 0.3
+        ways = np.vstack([np.eye(race.dimension), -np.eye(race.dimension)])
+        return (middle + reach * np.ptp(race.window, axis=1) * ways).clip(*race.window.T)
+
     def _visited(self) -> Array:
         """Where the runs go within the window, and the places that are marked."""
         race, (low, high) = self.race, self.race.window.T
         rows = [run.positions[np.unique(np.geomspace(1, run.steps + 1, 200).astype(int)) - 1] for run in race.field]
-        places = np.vstack([*rows, *race.goals, *race.traps, *(note.at for note in race.settings.notes)])
+        places = np.vstack([*rows, *race.goals, *race.traps, self.surroundings(), *(note.at for note in race.settings.notes)])
         return places[((places >= low) & (places <= high)).all(axis=1)]
 
     def _heights(self, around: Array) -> tuple[float, float | None]:
@@ -75,7 +87,11 @@ class Ground:
     def _world_on(self, ground: Box, aspect: float, rider_size: float) -> World:
         level, knee = self._heights(terrain_of(self.objective, ground, None).grid(48)[2])
         objective = _lowered(self.objective, level) if level else self.objective
-        return World(objective, ground, tall=0.8 if knee else 0.65, aspect=aspect, rider_size=rider_size, knee=knee)
+        visited = self._visited()
+        across = 2 * float(np.hypot(*np.ptp(visited, axis=0) / (ground.width / aspect, ground.height)))
+        drop = float(np.ptp(terrain_of(objective, ground, knee).height(objective(visited))))
+        tall = float(np.clip(_STEEPNESS * across / max(drop, 1e-3), *_TALL))
+        return World(objective, ground, tall=tall, aspect=aspect, rider_size=rider_size, knee=knee)
 
     def _build(self) -> tuple[World, Box]:
         window = self.window

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from optim.finish import PASSING, Finish
 from optim.ground import length
@@ -70,7 +71,7 @@ def _changes_of_lead(runs: Sequence[Trajectory]) -> Iterator[Event]:
             yield Event(int(steps[begins]), Kind.LEADS, leader)
 
 
-def _losses_at(run: Trajectory, steps: Array) -> Array:
+def _losses_at(run: Trajectory, steps: NDArray[np.int64]) -> Array:
     """The last loss that is known at each step. A run that has not begun, or has blown up, cannot lead."""
     known = np.isfinite(run.losses)
     losses = np.r_[np.inf, run.losses[known]][np.searchsorted(run.step_numbers[known], steps, side="right")]
@@ -103,4 +104,4 @@ def _lingering(run: Trajectory, saddle: Array | None) -> int | None:
 
 def _exit(run: Trajectory, window: Array) -> int | None:
     """The row from which it stays outside the window."""
-    return first_for_good(((run.positions < window[:, 0]) | (run.positions > window[:, 1])).any(axis=1))
+    return first_for_good(length(run.positions - run.positions.clip(*window.T)) > 0)

@@ -9,6 +9,7 @@ from manim_momentum.scenes.pictures.race.board import Board
 from manim_momentum.scenes.pictures.race.course import Course
 from manim_momentum.scenes.pictures.race.flat import FlatBoard
 from manim_momentum.scenes.pictures.race.summing_up import summing_up
+from manim_momentum.widgets import pause
 from manim_momentum.words.phrase import Value
 from optim.experiments.race import RaceExperiment
 
@@ -72,6 +73,8 @@ class Race(Lesson):
         board = self.board
         self.between_sentences(board.open_table())
         self.between_sentences(board.finishing_order())
-        for key, values, about in summing_up(self.experiment.finish, board.looks):
+        sentences = summing_up(self.experiment.finish, board.looks)
+        for key, values, about in sentences:
             self.say(key, board.point_out(about, self.seconds_for(key, **values)), **values)
-        self.play(board.point_out((), 2.5))
+        rest = 2.5 if len(sentences) == 1 else 0.8  # to read the table
+        self.play(board.point_out((), rest), pause(rest))

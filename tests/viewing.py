@@ -17,7 +17,7 @@ from manim_momentum.settings.spec import load_spec
 from manim_momentum.widgets.widget import Widget
 
 ROOT = Path(__file__).parent.parent
-FLAT_LESSONS = ["noise", "race"]
+FLAT_LESSONS = ["noise"]
 """These are not set in a world, and may stand still, or have a label on a path or a faint one."""
 
 

@@ -80,7 +80,7 @@ def test_a_hundred_thousand_steps_draw_no_more_than_a_thousand():
             "race", function="valley", steps=steps, runs=[{"method": "gd", "lr": 1 / steps / 2}]
         ).new_scene()
         scene.perform()
-        return sum(len(part.marks()) for part in scene.board.view.get_family())
+        return sum(len(part.marks()) for part in scene.board.riders[0].get_family())
 
     assert marks(100_000) < 2 * marks(1000)
 
@@ -112,7 +112,7 @@ def test_a_log_that_starts_late_and_skips_steps_fills_the_race(tmp_path):
     (tmp_path / "log.csv").write_text("step,x,y,loss\n" + rows)
     scene = film_of("race", runs=[{"file": tmp_path / "log.csv"}]).new_scene()
     scene.perform()
-    assert (scene.board.first, scene.board.last, scene.board.stride) == (5000, 7400, 100)
+    assert (scene.board.clock.first, scene.board.clock.last, scene.board.clock.stride) == (5000, 7400, 100)
     assert loss_at(scene.board.runs[0], 7400) == "0.000274"
 
 

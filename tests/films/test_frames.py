@@ -22,7 +22,7 @@ from manim_momentum.words.lessons import LESSONS
 from optim.formula import parse_formula
 
 
-@pytest.mark.parametrize(("lesson", "settings"), [*((lesson, {}) for lesson in LESSONS), ("race", {"view": "surface"})])
+@pytest.mark.parametrize(("lesson", "settings"), [*((lesson, {}) for lesson in LESSONS), ("race", {"view": "map"})])
 def test_repainting_what_changed_equals_a_full_redraw(lesson, settings):
     """The full redraw also makes every widget draw afresh, so that a stale widget would show."""
     film = film_of(lesson, beats="all", **settings)

@@ -23,10 +23,10 @@ def test_lessons_are_readable_and_well_paced(lesson, language):
     film = film_of(lesson, language=language, theme="light" if language == "zh-Hans" else "dark")
     timeline = film.timeline
     assert layout_problems(film, samples_per_second=3 if language == "en" else 1) == []
-    assert (15 <= timeline.duration <= 30) if lesson == "race" else (80 <= timeline.duration <= 180)
+    assert (20 <= timeline.duration <= 45) if lesson == "race" else (80 <= timeline.duration <= 180)
     kinds = beats_of(type(film.new_scene()))
     (loop,) = (beat for beat in timeline.beats if kinds[beat.name].is_loop)
-    assert loop.end - loop.start <= 10
+    assert loop.end - loop.start <= (18 if lesson == "race" else 10)
     by_default = [name for name in beat_names(lesson) if not kinds[name].is_deeper]
     assert [beat.name for beat in timeline.beats] == by_default
     assert not film.style.said & labels_of_others(lesson), "a label of several lessons belongs in assets/captions"

@@ -17,8 +17,11 @@ from viewing import captions, decoded, experiment, film_of, layout_problems
 
 import manim_momentum
 from manim_momentum.drawing.lettering import Lettering
+from manim_momentum.playback.renderer import FrameRequest
+from manim_momentum.scenes.pictures.race.pace import RaceClock
 from manim_momentum.settings.output import FORMATS
 from optim import BadInput, quadratic
+from optim.experiments.race import RaceExperiment
 from optim.outcome import Verdict
 
 TINY = {"quality": "480p", "fps": 1}
@@ -117,8 +120,59 @@ class Simulation:
         is_plain = set(self.fates) == {"moving"} and self.least > -np.inf
         return "caught" not in self.fates and (self.arrived > 0 or is_plain)
 
+    @cached_property
+    def told(self):
+        """Which events get a sentence is the picture's choice. `happens` checks each of them."""
+        if self.logs or not self.paths:
+            raise CannotTell
+        race = RaceExperiment(self.settings)
+        return RaceClock(race.field, race.window).worth_telling(race.events, most=4)
+
+    def happens(self, step, kind, run):
+        path, fate = self.paths[run], self.fates[run]
+        losses = np.array([self.loss(each) for each in self.paths])
+        level = fsolve(self.slope, path[-1], full_output=True)[0]
+        away, from_saddle = np.linalg.norm(path - level, axis=1), np.linalg.norm(path, axis=1)
+        match kind:
+            case "leads":
+                return (losses[:, step : step + 3].argmin(axis=0) == run).all() and losses[run, step - 1] >= np.delete(
+                    losses[:, step - 1], run
+                ).min()
+            case "overshoots":
+                beyond = (level - path) @ (path[0] - level) / away[0] ** 2
+                return beyond[step] > 0.1 >= beyond[:step].max()
+            case "arrives" | "caught":
+                is_near = away[step:].max() <= 0.02 * away[0] and away[step - 1] > away[step:].max()
+                return is_near and fate == {"arrives": "lowest"}.get(kind, kind)
+            case "lingers":  # every saddle here is at the origin
+                return from_saddle[step : step + 10].max() <= 0.05 * from_saddle[0] < from_saddle[step - 1]
+            case "escapes":
+                return (losses[run, step:] < 0).all() and from_saddle[:step].min() < 0.1 * from_saddle[step:].min()
+            case "diverges":
+                return (losses[run, step:] > losses[run, 0]).all() and losses[run, -1] > 1e3 * losses[run, 0]
+            case "falls":
+                return self.least == -np.inf and (np.diff(losses[run, step:]) < 0).all()
+
+
+def commentary(kind, **values):
+    def told(s):
+        return [event for event in s.told if event.kind == kind]
+
+    readings = {key: lambda s, read=read: [read(s, event) for event in told(s)] for key, read in values.items()}
+    return when(
+        lambda s: len(told(s)),
+        lambda s: all(s.happens(*event) for event in told(s)),
+        name=lambda s: [label(s.methods[event.run]) for event in told(s)],
+        **readings,
+    )
+
 
 CLAIMS = {
+    "bet_one": when(lambda s: s.settings.function is not None and len(s.methods) == 1),
+    "bet_many": when(lambda s: s.settings.function is not None and len(s.methods) > 1),
+    "bet_logs": when(lambda s: len(s.logs) > 1 and "loss" in s.logs[0].dtype.names),
+    **{kind: commentary(kind) for kind in ("leads", "overshoots", "lingers", "caught", "diverges", "falls")},
+    **{kind: commentary(kind, step=lambda s, event: f"{event.step:,}") for kind in ("arrives", "escapes")},
     "start_one": when(lambda s: s.has_places and len(s.methods) == 1),
     "start_together": when(lambda s: s.has_places and len(s.methods) > 1 and s.starts == 1),
     "start_apart": when(lambda s: s.starts == len(s.methods) > 1),
@@ -167,7 +221,9 @@ CASES = [
     race("-exp(-x^2-y^2)", [4, 3], 0.1, 50),
     race("rastrigin", [2, 2], 0.002, 150),
     replay("east", "west"),
-    replay("losses"),
+    replay("losses", "losses"),
+    race("x^2-y^2", [2, 1e-6], 0.05, 200, gamma=0.3),
+    race("x^2 + 12y^2", [4, 1], 0.12, 80, gamma=0.8, runs=["gd", "momentum"]),
 ]
 
 
@@ -196,14 +252,13 @@ def words_in(widget):
 def test_the_axes_carry_the_formulas_own_variables(view):
     bowl = replace(quadratic(2, 8), notation="w_1^2 + 4w_2^2", variables=("w_1", "w_2"))
     board = board_of(function=bowl, view=view)
-    assert words_in(board.view) & {"x", "y", "w₁", "w₂"} == {"w₁", "w₂"}
-    assert str(board.formula) == "f(w₁, w₂) = w₁² + 4w₂²"
+    assert words_in(board.axes) & {"x", "y", "w₁", "w₂"} == {"w₁", "w₂"}
+    assert str(board.formula[0].words.text.phrase) == "f(w₁, w₂) = w₁² + 4w₂²"
 
 
 def test_a_formula_too_long_to_show_is_left_out_and_the_instructor_is_told(tmp_path, capsys):
     settings = {"function": LONG, "start": [1, 1], "steps": 10, "lr": 1e-6}
-    board = board_of(**settings)
-    assert (board.formula, words_in(board.formula_row)) == (None, set())
+    assert board_of(**settings).formula == []
     manim_momentum.render("race", out=tmp_path, format="txt", wording={"long_formula": "too long"}, **settings)
     assert capsys.readouterr().err.count("too long to show") == 1
 
@@ -273,7 +328,7 @@ def test_what_a_log_of_losses_cannot_show_is_refused(logs, names, settings, caus
 )  # fmt: skip
 def test_how_a_race_is_summed_up(function, start, lr, steps, closing):
     film = film_of("race", function=function, start=start, lr=lr, steps=steps, **THREE)
-    assert " ".join(str(cue.text) for cue in film.timeline.cues[2:]) == closing
+    assert " ".join(str(cue.text) for cue in film.timeline.cues_of(film.timeline.beats[-1])) == closing
     assert layout_problems(film) == []
 
 
@@ -303,6 +358,54 @@ def test_the_runs_and_the_table_of_results(case):
     }
     for fate, verdict in verdicts.items():
         assert runs.finish.who(verdict) == [place for place, each in enumerate(s.fates) if each == fate]
+    assert [event for event in runs.events if not s.happens(*event) and s.fates[event.run] != "moving"] == []
+    endings = {event.run for event in runs.events if event.kind in ("arrives", "caught")}
+    assert endings == {place for place, fate in enumerate(s.fates) if fate in ("lowest", "caught")}
+
+
+def test_the_finishing_order():
+    """On x², descent multiplies x by 1 − 2η, so it is within 2% after log 0.02 / log |1 − 2η| steps."""
+    sizes = [1.1, 0.001, 0.1, 0.01, 0.3, 0.7]
+    runs = experiment("race", function="x^2", start=[1], steps=40, runs=[{"method": "gd", "lr": lr} for lr in sizes])
+    assert runs.finish.ranks == [6, 5, 3, 4, 1, 1]
+    arrivals = [(event.step, event.run) for event in runs.events if event.kind == "arrives"]
+    assert arrivals == [(5, 4), (5, 5), (18, 2)]
+
+
+def test_logs_change_the_lead_where_their_losses_cross(tmp_path):
+    (tmp_path / "hare.csv").write_text("step,loss\n" + "".join(f"{at},{0.1 + 0.5**at}\n" for at in range(60)))
+    (tmp_path / "tortoise.csv").write_text("step,loss\n" + "".join(f"{at},{2 * 0.9**at}\n" for at in range(0, 60, 5)))
+    runs = [{"file": tmp_path / f"{name}.csv"} for name in ("hare", "tortoise")]
+    assert experiment("race", runs=runs).events == [(30, "leads", 1)]  # 2 × 0.9ᵗ = 0.1 at t = 28.4
+    assert captions("race", runs=runs)["leads"] == "Now tortoise takes the lead."
+
+
+def test_the_clock_never_stops_and_each_sentence_begins_at_its_event():
+    film = film_of("race", **CASES[0])
+    scene, beat, steps = film.new_scene(), film.timeline.beats[1], {}
+    frames = range(int(10 * beat.start) + 1, int(10 * beat.end))
+    scene.perform(FrameRequest(10, frames, lambda _, at: steps.update(dict.fromkeys(at, scene.board.clock.value))))
+    assert (np.diff([steps[frame] for frame in frames]) > 0).all()
+    told = Simulation(experiment("race", **CASES[0]).settings).told
+    for cue, event in zip(film.timeline.cues_of(beat)[1:], told, strict=True):
+        assert steps[int(10 * cue.start) - 1] < event.step < steps[int(10 * cue.start) + 2]
+
+
+def test_a_long_tail_gets_little_of_the_time():
+    runs = experiment("race", **CASES[0] | {"steps": 20_000})
+    assert RaceClock(runs.field, runs.window).share_at(150) > 0.85
+
+
+def test_a_rider_who_leaves_a_given_window_and_comes_back_is_at_the_finish():
+    board = board_of(**race("x^2", [1], 0.02, 200, runs=["momentum"], window=[-0.1, 1.2]))
+    assert board.runs[0].positions.min() < -0.3
+    assert board.riders[0].moment.fallen == 0
+
+
+def test_notes_are_shown_and_widen_the_window():
+    board = board_of(**CASES[0], notes=[{"at": [-9, 0], "text": "far {off}"}])
+    assert board.race.window[0, 0] < -9
+    assert words_in(board.notes.things[-1]) == {"far {off}"}
 
 
 def test_what_the_map_marks():
@@ -311,4 +414,4 @@ def test_what_the_map_marks():
         "race", **race("(x-3)^2 + (y-2)^4 - 2(y-2)^2", [6, 2.00001], 0.05, 150, window=window, runs=["gd"])
     )
     assert runs.window.tolist() == window
-    assert np.array([runs.finish.saddle, *runs.minima]) == approx(np.array([[3, 2], [3, 3]]), abs=1e-4)
+    assert np.array([runs.finish.saddle, *runs.goals]) == approx(np.array([[3, 2], [3, 3]]), abs=1e-4)

@@ -26,7 +26,9 @@ class Board:
         self.has_losses = any(np.isfinite(run.losses).any() for run in self.runs)
 
     def introduce(self) -> Animation:
-        return self.point_out(range(len(self.runs)), 2)
+        """The standings name each run in turn."""
+        each = 1.8 / len(self.runs)
+        return together(*(after(run * each, self.scores.light([run], each)) for run in range(len(self.runs))))
 
     def reveal(self) -> Animation:
         return self.scores.light(())

@@ -114,7 +114,7 @@ class Course(Board):
         for turn, (rider, look) in enumerate(zip(self.riders, self.looks, strict=True)):
             name = Tag(rider, look.title, toward=-90 if turn % 2 else 90, at=None if turn % 2 else _head(rider))
             self._passing += [name] * (not self._is_crowd)
-            shown = self.scores.light([turn]) if self._is_crowd else name.appear(0.3)
+            shown = self.scores.light([turn], each) if self._is_crowd else name.appear(0.3)
             turns.append(after(turn * each, shown, rider.bounce(0.6), rider.feel("peer")))
         return together(*turns, after(TITLE_SECONDS, *(formula.vanish(0.5) for formula in self.formula)))
 

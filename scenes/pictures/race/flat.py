@@ -4,6 +4,7 @@ from manim import Animation
 
 from manim_momentum.drawing.box import Box
 from manim_momentum.scenes.pictures.race.board import Board
+from manim_momentum.scenes.pictures.race.pace import LONGEST
 from manim_momentum.scenes.pictures.race.scoreboard import TABLE_WIDTH, Scoreboard, list_height, table_height
 from manim_momentum.widgets import Axis, ContourMap, Curve, LossPlot, Note, Plot, Tracks, Widget, then
 from manim_momentum.widgets.axis import step_axis
@@ -14,6 +15,8 @@ from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.style import current_style
 from optim.experiments.race import RaceExperiment
 
+_MOST_UNDER_PLOT = 3
+
 
 class FlatBoard(Board):
     def __init__(self, region: Box, race: RaceExperiment) -> None:
@@ -21,9 +24,14 @@ class FlatBoard(Board):
         count, side = len(self.runs), region._replace(left=region.right - TABLE_WIDTH).inset(right=0.06)
         main = region._replace(right=side.left - 0.4)
         table = side._replace(bottom=side.top - table_height(count, side.height))
-        if race.dimension and self.has_losses:
-            listed = side._replace(top=side.bottom + list_height(count))
+        self._keeps_plot = bool(race.dimension) and self.has_losses and count <= _MOST_UNDER_PLOT
+        self.clock.seconds = LONGEST  # there is no camera move to take up time
+        if self._keeps_plot:
+            listed = table = side._replace(top=side.bottom + table.height)
             self._beside: Widget = self._losses(side._replace(bottom=listed.top + 0.15))
+        elif race.dimension and self.has_losses:
+            listed = side._replace(top=side.bottom + list_height(count))
+            self._beside = self._losses(side._replace(bottom=listed.top + 0.15))
         else:
             listed = side._replace(top=side.top - 0.5, bottom=side.top - 0.5 - list_height(count))
             self._beside = StepCounter(side, self.clock, self.clock.last) if race.dimension else Widget()
@@ -32,7 +40,7 @@ class FlatBoard(Board):
         self.cast = [self.view, self._beside, self.scores]
 
     def open_table(self) -> Animation:
-        return then(self._beside.vanish(), super().open_table())
+        return then(self._beside.fade_to_opacity(self._keeps_plot, 0.3), super().open_table())
 
     def _losses(self, region: Box) -> Widget:
         plot = LossPlot(region, self.runs)

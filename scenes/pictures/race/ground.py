@@ -72,7 +72,9 @@ class Ground:
         """Where the runs go within the window, and the places that are marked."""
         race, (low, high) = self.race, self.race.window.T
         rows = [run.positions[np.unique(np.geomspace(1, run.steps + 1, 200).astype(int)) - 1] for run in race.field]
-        places = np.vstack([*rows, *race.goals, *race.traps, self.surroundings(), *(note.at for note in race.settings.notes)])
+        places = np.vstack(
+            [*rows, *race.goals, *race.traps, self.surroundings(), *(note.at for note in race.settings.notes)]
+        )
         return places[((places >= low) & (places <= high)).all(axis=1)]
 
     def _heights(self, around: Array) -> tuple[float, float | None]:
@@ -123,7 +125,7 @@ class Ground:
             way = view.project(points.mean(axis=0)) - view.project(start)
             sideways, down = np.abs(way[0]) / (np.hypot(*way) or 1), -way[1] / (np.hypot(*way) or 1)
             return float(
-                0.5 * math.log(view.scale) - 3 * hidden**0.5 + 0.5 * sideways + 0.5 * down + 0.1 * math.cos(azimuth)
+                0.5 * math.log(view.scale) - 3 * hidden**0.5 + 0.9 * sideways + 0.5 * down + 0.1 * math.cos(azimuth)
             )
 
         return max(np.radians(np.arange(-165, 180, 30)).tolist(), key=merit)

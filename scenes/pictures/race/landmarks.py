@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from manim_momentum.drawing.figures.solids import DARK
 from manim_momentum.drawing.marks import Fill, Mark, Stroke
 from manim_momentum.widgets import Axes, Dial, Spot, World
-from manim_momentum.widgets.widget import PATHS
 from manim_momentum.words.theme import Color
 
 
@@ -30,8 +29,6 @@ class Cone(Spot):
 
 class Ripple(Spot):
     """Rings that spread from the place of an event as `spread` turns from 0 to 2."""
-
-    depth_in_picture = PATHS + 0.1
 
     def __init__(self, world: World, place: ArrayLike, color: Color) -> None:
         super().__init__(world, place, color)

@@ -36,7 +36,7 @@ class _GearedAxis(Axis):
 class Layout(NamedTuple):
     """The instrument and the standings share one corner of the frame."""
 
-    count: int
+    rows: int
     width: float
     side: int = 1
     """0 is the left, and 1 the right."""
@@ -63,15 +63,15 @@ class Layout(NamedTuple):
     @property
     def corner(self) -> Box:
         room = self._whole.inset(top=_COUNTER if self.side else 0.1)
-        return self._in_corner(self.width, min(_PLOT_HEIGHT + list_height(self.count), room.height), room)
+        return self._in_corner(self.width, min(_PLOT_HEIGHT + list_height(self.rows), room.height), room)
 
     @property
     def listed(self) -> Box:
-        return self.corner._replace(top=self.corner.bottom + list_height(self.count))
+        return self.corner._replace(top=self.corner.bottom + list_height(self.rows))
 
     @property
     def table(self) -> Box:
-        return self._in_corner(TABLE_WIDTH, table_height(self.count, self._whole.height), self._whole)
+        return self._in_corner(TABLE_WIDTH, table_height(self.rows, self._whole.height), self._whole)
 
     def room_beside(self, panel: Box, share: float = 1.0) -> Box:
         """For the camera. With a `share` below 1 the course may reach under or over the panel."""

@@ -10,6 +10,7 @@ from optim.events import Event, Kind
 from optim.objective import Array
 from optim.trajectory import Trajectory, step_range
 
+LONGEST = 11.0
 _FIRST_GEAR = 4
 _IDLE = 0.07
 """The time for a gear in which nothing moves, beside that for the busiest."""
@@ -40,7 +41,7 @@ class RaceClock(StepClock):
         """How many steps lie between two rows, where logs skip some."""
         rows = (self.last - self.first) / self.stride
         self.is_geared = gears(rows) > 1
-        self.seconds = float(np.clip(1.2 * rows, 5.5, 11))
+        self.seconds = float(np.clip(1.2 * rows, 5.5, LONGEST))
         """For the whole race, if no sentence holds it up."""
         count = max(round(np.log2(rows / _FIRST_GEAR)), 1) if self.is_geared else 0
         self._steps = np.r_[self.first, self.first + self.stride * _FIRST_GEAR * 2.0 ** np.arange(count), self.last]

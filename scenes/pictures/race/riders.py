@@ -59,7 +59,7 @@ class Racer(Runner):
         share = math.dist(inside, clip_segments(inside, beyond, bounds)[1]) / math.dist(inside, beyond)
         steps = row - np.linspace(1, 0, 201)
         reached = [self.act.progress(step) for step in steps]
-        return float(steps[max(np.searchsorted(reached, row - 1 + share) - 1, 0)])
+        return float(steps[max(int(np.searchsorted(reached, row - 1 + share)) - 1, 0)])
 
     def bounce(self, seconds: float, times: int = 1) -> Animation:
         return self._jumps.to(math.ceil(self._jumps.value) + times, seconds, rate_func=linear)

@@ -84,8 +84,8 @@ class Scoreboard(Widget):
     def region(self) -> Box:
         return self._listed.toward(self.table, self.opened.value)
 
-    def light(self, runs: Sequence[int]) -> Animation:
-        return together(*(dial.to(float(run in runs), 0.3) for run, dial in enumerate(self._lit)))
+    def light(self, runs: Sequence[int], within: float = 0.3) -> Animation:
+        return together(*(dial.to(float(run in runs), min(within, 0.3)) for run, dial in enumerate(self._lit)))
 
     def _slot(self, run: int) -> float:
         """From the top. Those that have not been placed wait below, in the order in which they were entered."""
@@ -99,9 +99,11 @@ class Scoreboard(Widget):
         for turn, run in reversed(list(enumerate(order))):
             top = box.top - height * self._slot(run)
             row, placed = Box(box.left, top - height, box.right, top), min(max(self.placed.value - turn, 0), 1)
-            back = self.style.theme.mix("panel", self._looks[run].color, 0.1 * self._lit[run].value)
             if strength := max(phase(placed, 0, 0.3), self._lit[run].value):
-                yield Panel(row.grown(0.05, -0.03 * self.opened.value), back, strength, 0.07)
+                yield Panel(row.grown(0.05, -0.03 * self.opened.value), "panel", strength, 0.07)
+            if lit := self._lit[run].value:
+                bar = Box(row.left - 0.1, row.bottom + 0.03, row.left - 0.04, row.top - 0.03)
+                yield Panel(bar, self._looks[run].color, lit, 0.02)
             yield from self._cells(row, run, placed)
 
     def _cells(self, row: Box, index: int, placed: float) -> Iterator[Mark]:

@@ -33,7 +33,7 @@ beat = BeatKind()
 deeper = BeatKind(is_deeper=True)
 """A beat with a side result, which plays only when it is asked for. Later beats must not need it."""
 loop = BeatKind(is_loop=True)
-"""The one beat that makes the lesson's GIF: at most ten seconds, with a still camera."""
+"""The one beat that makes the lesson's GIF: about ten seconds, with a still camera."""
 
 
 def beats_of(lesson: type) -> dict[str, BeatKind]:

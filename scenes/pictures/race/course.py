@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from manim import Animation, linear
 
-from manim_momentum.drawing.box import SAFE
+from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.lettering import SMALL, SMALLEST
 from manim_momentum.lesson.stage import TITLE_SECONDS
 from manim_momentum.scenes.pictures.race.board import Board
@@ -17,6 +17,7 @@ from manim_momentum.scenes.pictures.race.riders import MOST_SKATERS, Field, Glin
 from manim_momentum.scenes.pictures.race.scoreboard import Scoreboard
 from manim_momentum.scenes.pictures.race.slope import Slope
 from manim_momentum.widgets import Flag, Formula, Spot, StepBadge, Tag, Thing, after, then, together
+from manim_momentum.widgets.world.badge import Title
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.widgets.world.notes import PlaceNotes
 from manim_momentum.words.style import current_style, styled
@@ -90,7 +91,7 @@ class Course(Board):
         if line.width * SMALLEST > room.width - 0.4 or line.full_height * SMALLEST > 1:
             style.remarks.append(TOO_LONG)
             return []
-        top = SAFE.top - (1.0 if str(style.title) else 0.2)
+        top = Box(*Title(self.world, style.title).footprints()(np.zeros((1, 2)))[0]).bottom - 0.2
         middle = 0.4 + (room.center[0] - 0.4) * (line.width * 0.4 > room.width / 2 or self._is_crowd)
         return [Formula(self.world, text, (middle, top), room=room.width - 0.4, size=min(0.4, 1 / line.full_height))]
 

@@ -103,5 +103,7 @@ def _lingering(run: Trajectory, saddle: Array | None) -> int | None:
 
 
 def _exit(run: Trajectory, window: Array) -> int | None:
-    """The row from which it stays outside the window."""
+    """The row from which it stays outside the window. A window onto a projection has no such edge."""
+    if len(window) != len(run.start):
+        return None
     return first_for_good(length(run.positions - run.positions.clip(*window.T)) > 0)

@@ -28,7 +28,12 @@ def _as_shares(report: Callable[[float], None], total: int) -> Iterator[Callable
 
 
 def render(
-    spec: FilmSpec, kinds: tuple[str, ...], output: OutputSettings, folder: Path, report: Callable[[float], None]
+    spec: FilmSpec,
+    kinds: tuple[str, ...],
+    output: OutputSettings,
+    folder: Path,
+    cores: int,
+    report: Callable[[float], None],
 ) -> None:
     """Write NAME.KIND into `folder` for each of `kinds`."""
     film, pending = make_film(spec), PendingFiles(folder, folder)
@@ -37,4 +42,4 @@ def render(
         write_outline(pending.path(f"{spec.name}.{OUTLINE}"), film.cut(output.rate))
     if formats := tuple(kind for kind in kinds if kind != OUTLINE):
         output = output.model_copy(update={"format": formats, "quality": None if is_loop else output.quality})
-        tell(*write_outputs(film, spec, output, pending, spec.name, partial(_as_shares, report)))
+        tell(*write_outputs(film, spec, output, pending, spec.name, partial(_as_shares, report), cores))

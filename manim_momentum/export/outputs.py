@@ -1,4 +1,4 @@
-"""Makes the files that were asked for, drawing each frame once."""
+"""Makes the files that were asked for."""
 
 import shutil
 from collections.abc import Iterable
@@ -16,8 +16,8 @@ from manim_momentum.export.remarks import remarks_on_film
 from manim_momentum.export.stills import Recording, Stills
 from manim_momentum.export.trace import write_trace
 from manim_momentum.export.video.gif import write_gif
-from manim_momentum.export.video.movie import Movie
-from manim_momentum.playback.film import Film, Sink, Size, make_film
+from manim_momentum.export.video.movie import write_movies
+from manim_momentum.playback.film import Film, Size, make_film
 from manim_momentum.playback.timeline import Cut
 from manim_momentum.settings.output import SIZES, OutputSettings
 from manim_momentum.settings.spec import FilmSpec
@@ -48,7 +48,13 @@ def poster_frame(cut: Cut) -> int:
 
 
 def write_outputs(
-    film: Film, spec: FilmSpec, output: OutputSettings, pending: PendingFiles, name: str, progress: Progress
+    film: Film,
+    spec: FilmSpec,
+    output: OutputSettings,
+    pending: PendingFiles,
+    name: str,
+    progress: Progress,
+    cores: int | None = None,
 ) -> list[str]:
     """Gives what the instructor should be told about the film's words."""
     formats, cut, size = set(output.format), film.cut(output.rate), Size(*SIZES[output.quality or "1080p"])
@@ -61,10 +67,12 @@ def write_outputs(
     stills = Stills(_still_frames(cut, formats), keep)
     movies = [recording.movie] * bool(formats & {"mp4", "pptx"}) + [paths[kind] for kind in formats & {"webm"}]
     loop = film.loop(output.rate)
-    total = len(cut.frames if movies else stills.frames) + len(loop.frames) * ("gif" in formats)
+    total = len(cut.frames) * bool(movies) + len(stills.frames) + len(loop.frames) * ("gif" in formats)
     with progress(total) as advance:
-        sinks: list[Sink] = [Movie(path, cut, size) for path in movies]
-        film.record(size, cut.fps, [*sinks, stills] if stills.frames else sinks, advance)
+        if movies:
+            write_movies(film, movies, cut, size, advance, cores=cores)
+        if stills.frames:
+            film.record(size, cut.fps, [stills], advance)
         if "gif" in formats:
             # Beside a video, the quality is the video's; a GIF of that size would be of no use.
             quality = output.quality if output.quality and not movies else "480p"

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Mapping
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -11,7 +11,7 @@ from manim import Animation
 from manim_momentum.lesson.beats import BeatKind, beats_of, kept_by
 from manim_momentum.lesson.captions import FADE, CaptionedStage
 from manim_momentum.lesson.under_manim import render_as_asked, reporting_failure
-from manim_momentum.playback.film import Film
+from manim_momentum.playback.film import make_film
 from manim_momentum.playback.timeline import Beat
 from manim_momentum.settings.spec import FilmSpec, OwnScene, lesson_named, load_spec, make_spec, merged
 from manim_momentum.widgets.direction import pause, together
@@ -65,7 +65,7 @@ class Lesson(CaptionedStage):
 
     def render(self, preview: bool = False) -> bool:
         with reporting_failure():
-            render_as_asked(self, Film(partial(self.with_spec, self.spec)), preview, self.spec.files_read)
+            render_as_asked(self, make_film(self.spec, scene=type(self)), preview, self.spec.files_read)
         return False
 
     def setup(self) -> None:

@@ -18,8 +18,9 @@ from manim_momentum.export.outputs import write_text
 from manim_momentum.export.progress import progress_bar
 from manim_momentum.export.remarks import remarks_on_film
 from manim_momentum.export.stills import Stills
+from manim_momentum.export.video.encoder import H264, PIXEL_FORMAT, VP9, check_options
 from manim_momentum.export.video.gif import write_gif
-from manim_momentum.export.video.movie import H264, PIXEL_FORMAT, VP9, Movie, check_options
+from manim_momentum.export.video.movie import write_movies
 from manim_momentum.playback.film import Advance, Film, Size, gif_rate
 from manim_momentum.playback.scene import TimedScene
 from manim_momentum.playback.timeline import Cut
@@ -64,7 +65,7 @@ def _refuse_what_is_unsupported(scene: TimedScene) -> None:
         raise BadInput("--save_sections is not supported. Use `momentum render --beat NAME`, or the MP4's chapters.")
     if encoder is None:
         return
-    codec = "gif" if output.is_gif else (VP9 if encoder.container_format == "webm" else H264)[0]
+    codec = "gif" if output.is_gif else (VP9 if encoder.container_format == "webm" else H264).video
     for flag, asked, ours in (
         ("--video-codec", config.video_codec, codec),
         ("--pixel-format", config.pixel_format, "pal8" if output.is_gif else PIXEL_FORMAT),
@@ -91,8 +92,7 @@ def _write_video(film: Film, cut: Cut, target: Path, inputs: list[Path]) -> list
         raise BadInput(f"The resolution {size.width},{size.height} must be even in both directions for video.")
     companions, srt = Companions(target, ["srt"], inputs), target.with_suffix(".srt")
     with Ledger(target.parent).recording() as pending, _progress(target.name, len(cut.frames)) as advance:
-        movie = Movie(pending.path(target.name), cut, size, config.video_encoder_options)
-        film.record(size, cut.fps, [movie], advance)
+        write_movies(film, [pending.path(target.name)], cut, size, advance, config.video_encoder_options)
         if companions.to_make() and (cut.cues or srt.exists()):
             write_text(pending.path(srt.name), subtitles.srt(cut))
         remarks = companions.spare(pending)

@@ -1,24 +1,29 @@
 """A film that has been timed, and can now be recorded in any form."""
 
 import gc
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import ExitStack, closing
 from fractions import Fraction
 from functools import partial
-from importlib import import_module
 from typing import Any, NamedTuple, Protocol
 
 from manim_momentum.drawing.canvas import Canvas, Pixels
 from manim_momentum.drawing.fonts import check_font, missing_font
 from manim_momentum.drawing.pen import Rect
+from manim_momentum.playback.recipe import built_in, plain_spec
 from manim_momentum.playback.renderer import FrameRequest, Layers
 from manim_momentum.playback.scene import TimedScene
 from manim_momentum.playback.timeline import Cut
 from manim_momentum.settings.spec import FilmSpec
 from manim_momentum.widgets.plain_scene import check_manim
+from optim.errors import BadInput
 
 MOST_GIF_FPS = 25
 """A GIF's delays are whole hundredths of a second, and browsers slow down the shortest ones."""
+UNSTEADY = (
+    "The scene ended sooner when it was drawn than when it was timed. It is played more than once, "
+    "so it must do the same each time."
+)
 
 Advance = Callable[[int], None]
 """Told how many more frames are done."""
@@ -45,6 +50,9 @@ class Sink(Protocol):
 
 class Film:
     """A scene can be played only once, so each playing takes a new one."""
+
+    recipe: "Callable[[], Film] | None" = None
+    """It pickles, and makes this film again in another process. A film with code of the user's has none."""
 
     def __init__(
         self, make_scene: Callable[[], TimedScene], allow_missing_glyphs: bool = False, beat: str | None = None
@@ -83,42 +91,68 @@ class Film:
 
     def record(self, size: Size, fps: Fraction, sinks: Sequence[Sink], advance: Advance = lambda frames: None) -> None:
         """Paint each frame once, and hand it to the sinks that want it."""
-        if not sinks:
-            return
-        scene = self.new_scene()
-        canvas = Canvas(*size, scene.style.theme)
-        wanted = [set(sink.frames) for sink in sinks]
-        up_to_date = [False] * len(sinks)
+        self.record_in_turn(size, fps, [sinks], advance)
+
+    def record_in_turn(
+        self, size: Size, fps: Fraction, takes: Iterable[Sequence[Sink]], advance: Advance, is_stepped: bool = False
+    ) -> None:
+        """Record several takes in one playing. Each is asked for once the one before is finished, and lies after it.
+
+        If it `is_stepped` through every frame, a take's pixels cannot depend on which others were recorded.
+        """
+        canvas = Canvas(*size, self.style.theme)
         # A patch can differ slightly from a whole repaint, which would carry a trace of one beat into the next.
         beginnings = {self.timeline.frame_at(beat.start, fps) for beat in self.timeline.beats}
+        feeds: list[_Feed] = []
 
         def see(layers: Layers, frames: Sequence[int]) -> None:
             damage = canvas.show(layers, whole=frames[0] in beginnings)
-            for index, sink in enumerate(sinks):
-                if its_frames := [frame for frame in frames if frame in wanted[index]]:
-                    sink.write(canvas.pixels, damage if up_to_date[index] else [canvas.whole], its_frames)
-                up_to_date[index] = bool(its_frames)
+            for feed in feeds:
+                feed.offer(canvas, damage, frames)
             advance(len(frames))
+
+        def frames_of_each() -> Generator[list[int]]:
+            for sinks in takes:
+                with ExitStack() as open_sinks:
+                    feeds[:] = [_Feed(open_sinks.enter_context(closing(sink))) for sink in sinks]
+                    frames = sorted(set().union(*(feed.wanted for feed in feeds)))
+                    beginnings.update(frames[:1])
+                    yield frames
+                    for sink in sinks:
+                        sink.finish()
+                feeds.clear()
 
         with ExitStack() as stack:
             # Drawing makes many small lists, and each collection that they set off would walk through all of Manim.
             gc.freeze()
             stack.callback(gc.unfreeze)
-            for sink in sinks:
-                stack.enter_context(closing(sink))
-            scene.perform(FrameRequest(fps, sorted(set().union(*wanted)), see))
-            for sink in sinks:
-                sink.finish()
+            turns = stack.enter_context(closing(frames_of_each()))
+            if first := next(turns, None):
+                self.new_scene().perform(FrameRequest(fps, first, see, turns, is_stepped))
+            if feeds:
+                raise BadInput(UNSTEADY)
+
+
+class _Feed:
+    """What one sink has been given."""
+
+    def __init__(self, sink: Sink) -> None:
+        self._sink, self.wanted, self._is_up_to_date = sink, set(sink.frames), False
+
+    def offer(self, canvas: Canvas, damage: list[Rect], frames: Sequence[int]) -> None:
+        if its_frames := [frame for frame in frames if frame in self.wanted]:
+            self._sink.write(canvas.pixels, damage if self._is_up_to_date else [canvas.whole], its_frames)
+        self._is_up_to_date = bool(its_frames)
 
 
 def gif_rate(fps: Fraction) -> Fraction:
     return min(fps, Fraction(MOST_GIF_FPS))
 
 
-def make_film(spec: FilmSpec, allow_missing_glyphs: bool = False, beat: str | None = None) -> Film:
-    scene = spec.scene.lesson_class if spec.scene else _built_in(spec.lesson)
-    return Film(partial(scene.with_spec, spec), allow_missing_glyphs, beat)
-
-
-def _built_in(lesson: str) -> Any:
-    return getattr(import_module(f"manim_momentum.scenes.{lesson}"), lesson.title().replace("_", ""))
+def make_film(spec: FilmSpec, allow_missing_glyphs: bool = False, beat: str | None = None, scene: Any = None) -> Film:
+    """`scene` is the class to play, if not the one that the spec names."""
+    scene = scene or (spec.scene.lesson_class if spec.scene else built_in(spec.lesson))
+    film = Film(partial(scene.with_spec, spec), allow_missing_glyphs, beat)
+    if plain := plain_spec(spec, scene):
+        film.recipe = partial(make_film, plain, allow_missing_glyphs, beat)
+    return film

@@ -1,7 +1,7 @@
 """Plays a scene's animations, stopping only at the frames that someone wants to see."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple, NoReturn
@@ -23,9 +23,13 @@ FIXED_CAMERA = "A Lesson cannot use Manim's cameras, so move a world's `camera`,
 class FrameRequest(NamedTuple):
     fps: Fraction
     frames: Sequence[int]
-    """In order. The scene ends after the last of them."""
+    """In order. The scene ends when no more are wanted."""
     see: Callable[[Layers, Sequence[int]], None]
     """Gets a picture and the wanted frames that show it: one in motion, many in a hold."""
+    later: Iterator[Sequence[int]] = iter(())
+    """Asked for more frames, whenever all so far have been seen."""
+    is_stepped: bool = False
+    """Whether to move through the unwanted frames too. Where animations share a dial, a leap can end elsewhere."""
 
 
 class BorrowedCamera(Camera):
@@ -58,6 +62,7 @@ class Renderer(CairoRenderer):
         super().__init__(camera_class=BorrowedCamera)
         self.timeline = Timeline()
         self.request: FrameRequest | None = None
+        self._wanted: deque[int] | None = None
         self._beat_start = self.beat_time = 0.0
         """Each beat counts its own seconds, so that not even rounding ties it to the length of those before."""
 
@@ -97,16 +102,25 @@ class Renderer(CairoRenderer):
 
     def _show(self, scene: Scene, request: FrameRequest) -> None:
         times = self._beat_start, self.time, self.time + scene.duration
-        beats_first, *bounds = (self.timeline.frame_at(time, request.fps) for time in times)
-        first, last = (bisect_left(request.frames, frame) for frame in bounds)
-        if first < last and scene.is_current_animation_frozen_frame():
-            scene.update_mobjects(0)
-            request.see(self.layers(scene), request.frames[first:last])
-        else:
-            for frame in request.frames[first:last]:
+        beats_first, first, end = (self.timeline.frame_at(time, request.fps) for time in times)
+        wanted = self._wanted = self._wanted or deque(request.frames)
+        is_frozen = scene.is_current_animation_frozen_frame()
+        for frame in range(first, end):
+            is_wanted = bool(wanted) and wanted[0] == frame
+            if not is_frozen and (is_wanted or request.is_stepped):
                 scene.update_to_time(max((frame - beats_first) / float(request.fps) - self.beat_time, 0.0))
-                request.see(self.layers(scene), [frame])
-        if last == len(request.frames):
+            if is_wanted:
+                frames = [wanted.popleft()]
+                if is_frozen:
+                    scene.update_mobjects(0)
+                    while wanted and wanted[0] < end:
+                        frames.append(wanted.popleft())
+                request.see(self.layers(scene), frames)
+                if not wanted:
+                    wanted += next(request.later, ())
+                if not wanted:
+                    break
+        if not wanted:
             raise EndSceneEarlyException
 
     def layers(self, scene: Scene) -> Layers:

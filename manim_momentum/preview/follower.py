@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import NoReturn
 
 from manim_momentum.export.storyboard import write_storyboard
-from manim_momentum.export.video.movie import Movie
+from manim_momentum.export.video.movie import write_movies
 from manim_momentum.playback.film import Film, Size, make_film
 from manim_momentum.playback.layout_check import check_layout
 from manim_momentum.preview.display import Display
@@ -97,7 +97,7 @@ class Follower:
             self._display.update(status=f"Rendering the film… {10 * (10 * done // total)}%")
 
         advance(0)
-        film.record(SIZE, FPS, [Movie(path, cut, SIZE)], advance)
+        write_movies(film, [path], cut, SIZE, advance)
 
     def _give_way(self) -> None:
         if self._watch.changed():

@@ -77,10 +77,10 @@ def test_two_builds_at_once_do_the_work_once(command, tmp_path):
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_stopped_build_leaves_no_process_and_no_partial_file(command, tmp_path, name):
-    (tmp_path / "course.toml").write_text('lessons = ["valley"]\nformats = ["mp4"]\nfps = 120')
+    (tmp_path / "course.toml").write_text('lessons = ["valley"]\nformats = ["mp4"]')
     out = tmp_path / "course"
     with start(command, tmp_path) as build:
-        while not list(out.rglob("valley.mp4")):
+        while not list(out.rglob("1.taken")):  # the second piece of the film
             assert build.poll() is None
             time.sleep(0.02)
         # A terminal sends Ctrl-C to the workers too.

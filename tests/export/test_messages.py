@@ -5,7 +5,7 @@ import os
 import pytest
 from viewing import run
 
-from manim_momentum.export.video.movie import check_options
+from manim_momentum.export.video.encoder import check_options
 from manim_momentum.settings.spec import load_spec
 from optim import BadInput
 from optim.errors import suggest

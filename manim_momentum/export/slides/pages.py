@@ -15,7 +15,7 @@ from manim_momentum.drawing.box import CAPTION_STRIP, FRAME
 from manim_momentum.export.slides.autoplay import start_with_slide
 from manim_momentum.export.slides.deck import HEIGHT, TITLE_AND_CONTENT, TITLE_ONLY, WIDTH, hex_color, new_deck
 from manim_momentum.export.stills import Recording
-from manim_momentum.export.video.movie import copy_clip
+from manim_momentum.export.video.joining import copy_clip
 from manim_momentum.playback.timeline import Beat
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.style import Style

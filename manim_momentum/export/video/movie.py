@@ -1,153 +1,139 @@
-"""MP4, MOV and WebM: one stream for the whole film, encoded on its own thread while the next frame is drawn."""
+"""MP4, MOV and WebM. A film is made in short pieces, which several processes can share, and these are then joined."""
 
-import os
-from collections import deque
-from collections.abc import Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
-from fractions import Fraction
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-import av
-from av.video.frame import PictureType
-
-from manim_momentum.drawing.canvas import Pixels
-from manim_momentum.drawing.pen import Rect
-from manim_momentum.export.video.container import IS_OLD_PYAV, ffmpeg_name
-from manim_momentum.export.video.soundtrack import Soundtrack
-from manim_momentum.export.video.yuv import BT709, LIMITED_RANGE, Cutting, cut_out, planes
-from manim_momentum.playback.film import Size
+from manim_momentum.export.video.encoder import Encoder, Encoding
+from manim_momentum.export.video.joining import join
+from manim_momentum.export.workers import MOST_WORKERS, Workers, usable_cores
+from manim_momentum.playback.film import Advance, Film, Sink, Size
 from manim_momentum.playback.timeline import Cut
-from optim.errors import BadInput
-from optim.notices import tell
+from optim.notices import held_back, tell
 
-# A film has few cuts, so x264's search for them, for fades and for the best B-frames would only cost time.
-_QUICK = "b-adapt=0:bframes=5:scenecut=0:weightp=0:rc-lookahead=6:sync-lookahead=0:keyint=600"
-# x264 expects motion to hide its errors, but under a moving camera the ground's faint lines would break up.
-_STEADY = "qcomp=0.75:aq-strength=0.6:ipratio=2"
-H264 = "libx264", "aac", {"preset": "veryfast", "crf": "22", "forced-idr": "1", "x264-params": f"{_QUICK}:{_STEADY}"}
-VP9 = (
-    "libvpx-vp9",
-    "libopus",
-    {"crf": "32", "b": "0", "deadline": "realtime", "cpu-used": "8", "row-mt": "1", "lag-in-frames": "0"},
-)
-PIXEL_FORMAT = "yuv420p"
-FAST_START = {"movflags": "+faststart"}
-_PICTURES_AHEAD = 3
-_MOST_THREADS = 5
-"""Each holds pictures of its own, and more would only wait for the drawing."""
-
-_encoder = ThreadPoolExecutor(max_workers=1)
-"""One thread for all films, since they share the kept colour converters."""
+LONGEST_PIECE = 8
+"""Seconds. Only a piece's first frame is sure to be a key frame, and a player seeks from those."""
+WORTH_A_PROCESS = 250
+"""Frames at 1080p. They take two or three times as long as a process needs to start."""
+_FULL_HD = 1920 * 1080
+_THREADS_ALONE = 4
+"""The encoder's, for a film that one process makes."""
 
 
-class Movie:
-    """A sink. Every beat is a chapter and begins with a key frame, so it can be cut out without encoding again."""
-
-    def __init__(self, path: Path, cut: Cut, size: Size, options: Mapping[str, str] | None = None) -> None:
-        self.frames: Sequence[int] = cut.frames
-        is_webm = path.suffix == ".webm"
-        video_codec, audio_codec, defaults = VP9 if is_webm else H264
-        self._container = av.open(ffmpeg_name(path), "w", options={} if is_webm else FAST_START)
-        stream = self._container.add_stream(video_codec, cut.fps, options=defaults | dict(options or {}))
-        assert isinstance(stream, av.VideoStream)
-        stream.width, stream.height = size
-        stream.pix_fmt = PIXEL_FORMAT
-        codec = stream.codec_context
-        codec.thread_type = "FRAME"
-        codec.thread_count = min((os.cpu_count() or 1) + 1, _MOST_THREADS)
-        codec.colorspace = codec.color_primaries = codec.color_trc = BT709
-        codec.color_range = LIMITED_RANGE
-        self._stream, self._fps = stream, cut.fps
-        self._sound = Soundtrack(self._container, audio_codec, cut.sounds) if cut.sounds else None
-        self._add_chapters(cut)
-        self._key_frames = {cut.position(beat.start) for beat in cut.beats}
-        self._picture = av.VideoFrame(*size, PIXEL_FORMAT)
-        self._written = 0
-        self._pending: deque[Future[None]] = deque()
-        self._closing = False
-
-    def _add_chapters(self, cut: Cut) -> None:
-        if IS_OLD_PYAV:
-            tell(f"The video file has no chapters, which PyAV {av.__version__} cannot write.")
-            return
-        self._container.set_chapters(
-            [
-                {
-                    "id": number,
-                    "start": cut.position(beat.start),
-                    "end": cut.position(beat.end),
-                    "time_base": 1 / cut.fps,
-                    "metadata": {"title": beat.title},
-                }
-                for number, beat in enumerate(cut.beats, start=1)
-            ]
-        )
-
-    def write(self, pixels: Pixels, damage: list[Rect], frames: Sequence[int]) -> None:
-        self._pending.append(_encoder.submit(self._encode, [cut_out(pixels, rect) for rect in damage], len(frames)))
-        if len(self._pending) > _PICTURES_AHEAD:
-            self._wait_for_oldest()
-
-    def _wait_for_oldest(self) -> None:
-        self._pending[0].result()  # it stays listed meanwhile, so that `close` still waits for it after a Ctrl-C
-        self._pending.popleft()
-
-    def _encode(self, patches: list[Cutting], count: int) -> None:
-        # Both encoders copy the picture before they return, so one buffer serves the whole film.
-        target = planes(self._picture)
-        for patch in patches:
-            patch.converted().paste_into(target)
-        for _ in range(count):
-            if self._closing:
-                return
-            self._picture.pts = self._written
-            self._picture.pict_type = PictureType.I if self._written in self._key_frames else PictureType.NONE
-            self._container.mux(self._stream.encode(self._picture))
-            self._written += 1
-        if self._sound:
-            self._sound.write_until(float(self._written / self._fps))
-
-    def finish(self) -> None:
-        while self._pending:
-            self._wait_for_oldest()
-        self._container.mux(self._stream.encode())
-        if self._sound:
-            self._sound.finish()
-        self._container.close()
-
-    def close(self) -> None:
-        self._closing = True
-        wait(self._pending)
-        with suppress(av.FFmpegError):  # after a failure, whose own error is the one to report
-            self._container.close()
+def pieces_of(cut: Cut) -> list[Sequence[int]]:
+    """The cut's frames in runs. A beat is divided evenly, by its own length alone."""
+    frames, longest = cut.frames, max(math.floor(LONGEST_PIECE * cut.fps), 1)
+    edges = [0]
+    for start, end in pairwise(sorted({0, len(frames), *(cut.position(beat.start) for beat in cut.beats)})):
+        count = math.ceil((end - start) / longest)
+        edges += [start + (end - start) * number // count for number in range(1, count + 1)]
+    return [frames[start:end] for start, end in pairwise(edges)]
 
 
-def check_options(encoder: str, options: Mapping[str, str]) -> None:
-    """FFmpeg passes over an option that it does not know, and hands it back."""
-    trial = av.CodecContext.create(encoder, "w")
-    assert isinstance(trial, av.VideoCodecContext)
-    trial.width, trial.height, trial.pix_fmt, trial.time_base = 64, 64, PIXEL_FORMAT, Fraction(1, 30)
-    trial.options = dict(options)
-    try:
-        trial.open()
-        refused = trial.options
-    except av.FFmpegError:
-        refused = dict(options)
-    if refused:
-        raise BadInput(f"{encoder} does not take {', '.join(map('='.join, refused.items()))}. Check --encoder-option.")
+class _Report(NamedTuple):
+    frames: int
+    pieces: int
+    said: set[str]
+    """Some labels are asked for only when they are drawn."""
 
 
-def copy_clip(movie: Path, clip: Path, start: float, end: float) -> None:
-    """Copy out the part between two key frames."""
-    with av.open(ffmpeg_name(movie)) as source, av.open(ffmpeg_name(clip), "w", options=FAST_START) as target:
-        streams = [*source.streams.video, *source.streams.audio]
-        copies = {stream.index: target.add_stream_from_template(stream) for stream in streams}
-        for packet in source.demux(streams):
-            if packet.pts is None or packet.dts is None:
-                continue
-            if start - 1e-4 <= packet.pts * packet.time_base < end - 1e-4:
-                shift = round(start / packet.time_base)
-                packet.pts, packet.dts = packet.pts - shift, packet.dts - shift
-                packet.stream = copies[packet.stream.index]
-                target.mux(packet)
+class _Work(NamedTuple):
+    """Each process plays the film once, and whenever it is free takes the next piece that no other has taken."""
+
+    pieces: list[Sequence[int]]
+    suffixes: list[str]
+    encoding: Encoding
+    folder: Path
+    may_be_shared: bool
+
+    def file(self, number: int, suffix: str) -> Path:
+        return self.folder / f"{number}{suffix}"
+
+    def share_in(self, film: Film, report: Callable[[_Report], None]) -> None:
+        def takes() -> Iterator[list[Sink]]:
+            for number, frames in enumerate(self.pieces):
+                try:
+                    self.file(number, ".taken").touch(exist_ok=False)
+                except FileExistsError:
+                    continue
+                yield [Encoder(self.file(number, suffix), frames, self.encoding) for suffix in self.suffixes]
+                report(_Report(0, 1, film.style.said))
+
+        size, fps = self.encoding.size, self.encoding.fps
+        film.record_in_turn(size, fps, takes(), lambda frames: report(_Report(frames, 0, set())), self.may_be_shared)
+
+
+def write_movies(
+    film: Film,
+    paths: Sequence[Path],
+    cut: Cut,
+    size: Size,
+    advance: Advance,
+    options: Mapping[str, str] | None = None,
+    cores: int | None = None,
+) -> None:
+    """The files are in one folder, and of different formats. They are the same for any number of `cores`."""
+    pieces = pieces_of(cut)
+    most = min(_processes_worth_having(cut, size), len(pieces)) if film.recipe else 1
+    # The number of threads changes what x264 writes, so it follows the film and not the machine.
+    encoding = Encoding(size, cut.fps, dict(options or {}), threads=1 if most > 1 else _THREADS_ALONE)
+    with TemporaryDirectory(dir=paths[0].parent, ignore_cleanup_errors=True) as folder:
+        work = _Work(pieces, [path.suffix for path in paths], encoding, Path(folder), most > 1)
+        _make_pieces(film, work, min(most, cores or usable_cores()) - 1, advance)
+        for path in paths:
+            join([work.file(number, path.suffix) for number in range(len(pieces))], path, cut)
+
+
+def _processes_worth_having(cut: Cut, size: Size) -> int:
+    """A fifth of a frame's cost at 1080p is the same at any size. Large frames get fewer, for memory's sake."""
+    area = size.width * size.height / _FULL_HD
+    return min(int(len(cut.frames) * (0.2 + 0.8 * area) / WORTH_A_PROCESS), MOST_WORKERS // (1 + (area > 2)))
+
+
+def _make_pieces(film: Film, work: _Work, helpers: int, advance: Advance) -> None:
+    left, have_begun = len(work.pieces), set[int]()
+
+    def note(process: int, report: _Report) -> None:
+        nonlocal left
+        left -= report.pieces
+        have_begun.add(process)
+        film.style.said.update(report.said)
+        advance(report.frames)
+
+    def end(process: int, outcome: Future[None]) -> None:
+        if process in have_begun:
+            outcome.result()
+        elif error := outcome.exception():
+            tell(f"A second process could not begin, so the film takes longer: {error}")
+
+    def note_our_own(report: _Report) -> None:
+        note(0, report)
+        workers.attend()
+
+    with Workers() as workers:
+        for process in range(1, helpers + 1):
+            assert film.recipe
+            helping = partial(_help, film.recipe, _outline(film), work)
+            workers.start(helping, partial(note, process), partial(end, process))
+        work.share_in(film, note_our_own)
+        while left:
+            workers.attend(wait=True)
+
+
+def _help(recipe: Callable[[], Film], outline: object, work: _Work, report: Callable[[_Report], None]) -> None:
+    with held_back():  # the first process has told them all
+        film = recipe()
+        if _outline(film) != outline:
+            raise RuntimeError("it came to a different film from the same settings.")
+        report(_Report(0, 0, set()))
+        work.share_in(film, report)
+
+
+def _outline(film: Film) -> object:
+    """Enough to notice that a file has changed since the first process read it."""
+    return film.timeline.plays, film.timeline.duration, [str(cue.text) for cue in film.timeline.cues]

@@ -1,5 +1,6 @@
 """RGB to BT.709 YUV 4:2:0, for the changed parts of a frame only."""
 
+import threading
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -29,23 +30,30 @@ class Patch(NamedTuple):
             plane[top : top + source.shape[0], left : left + source.shape[1]] = source
 
 
-@lru_cache(maxsize=24)
-def _converter(width: int, height: int) -> VideoReformatter:
-    """Kept for each size, since setting one up is slow. Only the encoder's thread uses them."""
+@lru_cache(maxsize=32)
+def _converter(width: int, height: int, thread: int) -> VideoReformatter:
+    """Kept for each size, since setting one up is slow. No two threads may share one."""
     return VideoReformatter()
 
 
 class Cutting(NamedTuple):
-    """A copy of part of a frame, which another thread can convert while the next frame is drawn."""
+    """Part of a frame."""
 
     left: int
     top: int
     pixels: Pixels
 
+    def copy(self) -> "Cutting":
+        """One that another thread can convert while the next frame is drawn."""
+        return self._replace(pixels=self.pixels.copy())
+
+    def paste_into(self, target: list[Pixels]) -> None:
+        self.converted().paste_into(target)
+
     def converted(self) -> Patch:
         source = av.VideoFrame.from_numpy_buffer(self.pixels, format="rgba")
         # AREA averages each 2 × 2 block alone, so a patch equals the same part of a whole converted frame.
-        picture = _converter(source.width, source.height).reformat(
+        picture = _converter(source.width, source.height, threading.get_ident()).reformat(
             source,
             format="yuv420p",
             dst_colorspace=Colorspace.ITU709,
@@ -69,4 +77,4 @@ def _cover(start: int, end: int, limit: int) -> slice:
 
 def cut_out(pixels: Pixels, rect: Rect) -> Cutting:
     rows, columns = _cover(rect[1], rect[3], pixels.shape[0]), _cover(rect[0], rect[2], pixels.shape[1])
-    return Cutting(columns.start, rows.start, pixels[rows, columns].copy())
+    return Cutting(columns.start, rows.start, pixels[rows, columns])

@@ -1,0 +1,133 @@
+"""One piece of a video, encoded on its own thread while the next frame is drawn."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+import av
+
+from manim_momentum.drawing.canvas import Pixels
+from manim_momentum.drawing.pen import Rect
+from manim_momentum.export.video.container import ffmpeg_name
+from manim_momentum.export.video.yuv import BT709, LIMITED_RANGE, Cutting, Patch, cut_out, planes
+from manim_momentum.playback.film import Size
+from optim.errors import BadInput
+
+
+class Codecs(NamedTuple):
+    video: str
+    audio: str
+    options: Mapping[str, str]
+    delay: int
+    """How many frames later than its place in the stream a picture may be decoded."""
+
+
+# A piece has no cuts or fades to search for, and drawn pictures gain little from small blocks or deep B-frames.
+_QUICK = "scenecut=0:weightp=0:weightb=0:partitions=i8x8,i4x4:b-adapt=0:bframes=2:b-pyramid=none:keyint=infinite"
+# A fixed quantiser needs no look ahead, which would cost a third of the time and half the memory. Nor does it expect
+# motion to hide errors, as CRF does. The key frame is finer, since what stands still is copied from it.
+_EVEN = "ipratio=1.8:pbratio=1.55:sync-lookahead=0"
+H264 = Codecs("libx264", "aac", {"preset": "veryfast", "qp": "22", "x264-params": f"{_QUICK}:{_EVEN}"}, delay=2)
+VP9 = Codecs(
+    "libvpx-vp9",
+    "libopus",
+    {"crf": "32", "b": "0", "deadline": "realtime", "cpu-used": "8", "row-mt": "1", "lag-in-frames": "0"},
+    delay=0,
+)
+PIXEL_FORMAT = "yuv420p"
+_PICTURES_AHEAD = 3
+
+_thread = ThreadPoolExecutor(max_workers=1)
+"""One for all films, since they share the kept colour converters."""
+
+
+def codecs_for(path: Path) -> Codecs:
+    return VP9 if path.suffix == ".webm" else H264
+
+
+class Encoding(NamedTuple):
+    size: Size
+    fps: Fraction
+    options: Mapping[str, str]
+    """Laid over the codec's own."""
+    threads: int
+
+
+class Encoder:
+    """A sink. It begins with a key frame, and refers to no picture outside its own file."""
+
+    def __init__(self, path: Path, frames: Sequence[int], encoding: Encoding) -> None:
+        self.frames = frames
+        codecs = codecs_for(path)
+        # MP4 whatever the suffix, since it holds either codec and does not round times.
+        self._container = av.open(ffmpeg_name(path), "w", format="mp4")
+        stream = self._container.add_stream(codecs.video, encoding.fps, options={**codecs.options, **encoding.options})
+        assert isinstance(stream, av.VideoStream)
+        stream.width, stream.height = encoding.size
+        stream.pix_fmt = PIXEL_FORMAT
+        codec = stream.codec_context
+        codec.thread_type, codec.thread_count = "FRAME", encoding.threads
+        codec.colorspace = codec.color_primaries = codec.color_trc = BT709
+        codec.color_range = LIMITED_RANGE
+        self._stream = stream
+        self._picture = av.VideoFrame(*encoding.size, PIXEL_FORMAT)
+        self._written = 0
+        self._pending: deque[Future[None]] = deque()
+        self._closing = False
+
+    def write(self, pixels: Pixels, damage: list[Rect], frames: Sequence[int]) -> None:
+        # The colours are converted by whichever thread has the time.
+        is_behind = bool(self._pending) and not self._pending[-1].done()
+        cuttings = (cut_out(pixels, rect) for rect in damage)
+        patches = [cutting.converted() if is_behind else cutting.copy() for cutting in cuttings]
+        self._pending.append(_thread.submit(self._encode, patches, len(frames)))
+        if len(self._pending) > _PICTURES_AHEAD:
+            self._wait_for_oldest()
+
+    def _wait_for_oldest(self) -> None:
+        self._pending[0].result()  # it stays listed meanwhile, so that `close` still waits for it after a Ctrl-C
+        self._pending.popleft()
+
+    def _encode(self, patches: Sequence[Cutting | Patch], count: int) -> None:
+        # Both encoders copy the picture before they return, so one buffer serves the whole piece.
+        target = planes(self._picture)
+        for patch in patches:
+            patch.paste_into(target)
+        for _ in range(count):
+            if self._closing:
+                return
+            self._picture.pts = self._written
+            self._container.mux(self._stream.encode(self._picture))
+            self._written += 1
+
+    def finish(self) -> None:
+        while self._pending:
+            self._wait_for_oldest()
+        self._container.mux(self._stream.encode())
+        self._container.close()
+
+    def close(self) -> None:
+        self._closing = True
+        wait(self._pending)
+        with suppress(av.FFmpegError):  # after a failure, whose own error is the one to report
+            self._container.close()
+        del self._stream, self._container, self._picture  # the next piece needs their memory
+
+
+def check_options(encoder: str, options: Mapping[str, str]) -> None:
+    """FFmpeg passes over an option that it does not know, and hands it back."""
+    trial = av.CodecContext.create(encoder, "w")
+    assert isinstance(trial, av.VideoCodecContext)
+    trial.width, trial.height, trial.pix_fmt, trial.time_base = 64, 64, PIXEL_FORMAT, Fraction(1, 30)
+    trial.options = dict(options)
+    try:
+        trial.open()
+        refused = trial.options
+    except av.FFmpegError:
+        refused = dict(options)
+    if refused:
+        raise BadInput(f"{encoder} does not take {', '.join(map('='.join, refused.items()))}. Check --encoder-option.")

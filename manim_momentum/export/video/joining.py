@@ -13,6 +13,9 @@ from manim_momentum.export.video.soundtrack import Soundtrack
 from manim_momentum.playback.timeline import Cut
 from optim.notices import tell
 
+_UNDECODED = {"skip_frame": "all"}
+"""FFmpeg would decode a file's first frames, only to learn their format."""
+
 
 @contextmanager
 def _writing(path: Path) -> Iterator[OutputContainer]:
@@ -36,7 +39,7 @@ def join(pieces: Sequence[Path], path: Path, cut: Cut) -> None:
         written = 0
         for piece in pieces:
             start = written
-            with av.open(ffmpeg_name(piece)) as source:
+            with av.open(ffmpeg_name(piece), options=_UNDECODED) as source:
                 for packet in source.demux():
                     if packet.pts is None:
                         continue

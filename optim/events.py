@@ -103,7 +103,8 @@ def _lingering(run: Trajectory, saddle: Array | None) -> int | None:
 
 
 def _exit(run: Trajectory, window: Array) -> int | None:
-    """The row from which it stays outside the window. A window onto a projection has no such edge."""
+    """The row from which it steps out of the window for good. A window onto a projection has no such edge."""
     if len(window) != len(run.start):
         return None
-    return first_for_good(length(run.positions - run.positions.clip(*window.T)) > 0)
+    outside = first_for_good(length(run.positions - run.positions.clip(*window.T)) > 0)
+    return None if outside is None else max(outside - 1, 1)

@@ -9,7 +9,7 @@ from manim_momentum.scenes.pictures.race.board import Board
 from manim_momentum.scenes.pictures.race.course import Course
 from manim_momentum.scenes.pictures.race.flat import FlatBoard
 from manim_momentum.scenes.pictures.race.summing_up import summing_up
-from manim_momentum.widgets import pause
+from manim_momentum.widgets import pause, then
 from manim_momentum.words.phrase import Value
 from optim.experiments.race import RaceExperiment
 
@@ -71,8 +71,11 @@ class Race(Lesson):
     @beat
     def results(self) -> None:
         board = self.board
-        self.between_sentences(board.open_table())
-        self.between_sentences(board.finishing_order())
+        table = then(board.open_table(), board.finishing_order())
+        if board.scores.is_ranked:
+            self.say("order", table)
+        else:
+            self.between_sentences(table)
         sentences = summing_up(self.experiment.finish, board.looks)
         for key, values, about in sentences:
             self.say(key, board.point_out(about, self.seconds_for(key, **values)), **values)

@@ -170,6 +170,7 @@ def commentary(kind, **values):
 CLAIMS = {
     "bet_one": when(lambda s: s.settings.function is not None and len(s.methods) == 1),
     "bet_many": when(lambda s: s.settings.function is not None and len(s.methods) > 1),
+    "order": when(lambda s: len(s.methods) > 1 and (not s.logs or "loss" in s.logs[0].dtype.names)),
     "bet_logs": when(lambda s: len(s.logs) > 1 and "loss" in s.logs[0].dtype.names),
     **{kind: commentary(kind) for kind in ("leads", "overshoots", "lingers", "caught", "diverges", "falls")},
     **{kind: commentary(kind, step=lambda s, event: f"{event.step:,}") for kind in ("arrives", "escapes")},
@@ -328,7 +329,7 @@ def test_what_a_log_of_losses_cannot_show_is_refused(logs, names, settings, caus
 )  # fmt: skip
 def test_how_a_race_is_summed_up(function, start, lr, steps, closing):
     film = film_of("race", function=function, start=start, lr=lr, steps=steps, **THREE)
-    assert " ".join(str(cue.text) for cue in film.timeline.cues_of(film.timeline.beats[-1])) == closing
+    assert " ".join(str(cue.text) for cue in film.timeline.cues_of(film.timeline.beats[-1])[1:]) == closing
     assert layout_problems(film) == []
 
 

@@ -9,12 +9,15 @@ from itertools import product
 import numpy as np
 
 from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.figures.solids import normalized
+from manim_momentum.drawing.landscape import Landscape
 from manim_momentum.drawing.terrain import terrain_of
 from manim_momentum.scenes.pictures.race.layout import Layout
 from manim_momentum.widgets import World
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.widgets.world.framing import fitted, hidden_share
 from optim.experiments.race import RaceExperiment
+from optim.ground import length
 from optim.objective import Array, Objective
 from optim.trajectory import Trajectory
 
@@ -23,7 +26,7 @@ TURN = 55
 _LENS = 0.24
 _SHARES = (0.0, 0.35, 0.7, 1.0)
 """How much of a panel's width the course keeps clear of. The first that leaves the panel free is taken."""
-_STEEPNESS, _TALL = 0.3, (0.5, 1.2)
+_STEEPNESS, _TALL = 0.3, (0.5, 0.95)
 """The course drops by this share of its length, if the whole ground then has a height between these."""
 _WALLS = 6
 """Heights are compressed if the ground rises or falls this many times as far as the course does."""
@@ -32,6 +35,13 @@ _WALLS = 6
 @lru_cache(maxsize=4)
 def _lowered(objective: Objective, level: float) -> Objective:
     return Objective(lambda at: objective(at) - level, objective.gradient)
+
+
+def _approach(landscape: Landscape, run: Trajectory) -> Array:
+    """The direction from which a run comes to its end, over the last third of the way."""
+    to_go = landscape.scaled(run.end) - landscape.scaled(run.positions)
+    distances = length(to_go)
+    return normalized(to_go[np.flatnonzero(distances >= distances[0] / 3)[-1]].clip(-1e6, 1e6))
 
 
 class Ground:
@@ -84,7 +94,7 @@ class Ground:
         level, start = float(losses.min()), max(float(run.losses[0]) for run in self.race.field)
         if not len(around) or not 0 < _WALLS * (start - level) < np.ptp(np.quantile(around, (0.02, 0.98))):
             return 0.0, None
-        return level, max((start - level) / 3, 1e-3 * float(np.median(np.abs(around - level))))
+        return level, max((start - level) / 8, 1e-3 * float(np.median(np.abs(around - level))))
 
     def _world_on(self, ground: Box, aspect: float, rider_size: float) -> World:
         level, knee = self._heights(terrain_of(self.objective, ground, None).grid(48)[2])
@@ -111,22 +121,25 @@ class Ground:
         world.landscape.sun[:2] = 0.7 * math.cos(sun), 0.7 * math.sin(sun)
 
     def _best_azimuth(self, world: World) -> float:
-        """The course should be large, in sight, and come down toward the viewer."""
-        points, room = world.landscape.lift(self._visited()), self.layout.room_beside(self.layout.corner)
+        """The course should be large and in sight. It should come down toward the viewer, and end across the frame,
+        so that riders do not stand behind each other."""
+        landscape, room = world.landscape, self.layout.room_beside(self.layout.corner)
+        points = landscape.lift(self._visited())
         points = points[:: len(points) // 150 + 1]
-        start = world.landscape.lift(self.runs[0].start)
-        tilt = world.landscape.footing(start, world.rider_size)[1]
+        start, approaches = (
+            landscape.lift(self.runs[0].start),
+            np.array([_approach(landscape, run) for run in self.runs]),
+        )
+        tilt = landscape.footing(start, world.rider_size)[1]
 
         def merit(azimuth: float) -> float:
-            view = fitted(points, azimuth, math.radians(self.rise), room, _LENS, 8, 1)
-            lower = replace(view, elevation=view.elevation - 0.15)
-            hidden = sum(hidden_share(world.landscape, each, points) for each in (view, lower))
-            hidden += (0.2 * tilt @ view.axes[0]) ** 2  # riders should start level with each other
-            way = view.project(points.mean(axis=0)) - view.project(start)
-            sideways, down = np.abs(way[0]) / (np.hypot(*way) or 1), -way[1] / (np.hypot(*way) or 1)
-            return float(
-                0.5 * math.log(view.scale) - 3 * hidden**0.5 + 0.9 * sideways + 0.5 * down + 0.1 * math.cos(azimuth)
-            )
+            for rise in np.radians(np.arange(self.rise, 80, 8)).tolist():
+                view = fitted(points, azimuth, rise, room, _LENS, 8, 1)
+                if not hidden_share(landscape, replace(view, elevation=rise - 0.07), points):
+                    break
+            down, right = normalized(view.project(start) - view.project(points.mean(axis=0)))[1], view.axes[0]
+            across, uneven = np.abs(approaches @ right[:2]).mean(), abs(tilt @ right)
+            return float(0.5 * (math.log(view.scale) + down - uneven) + 0.8 * across - 1.5 * rise + 0.2 * right[0])
 
         return max(np.radians(np.arange(-165, 180, 30)).tolist(), key=merit)
 

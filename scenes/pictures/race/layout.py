@@ -30,7 +30,9 @@ class _GearedAxis(Axis):
         return (np.arcsinh(np.asarray(values) / 4) - low) / (high - low)
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
-        return [(step, f"{step:,}") for step in (0, *(10**power for power in range(1, len(str(int(self.high))))))]
+        """The first names the axis, where a name would take the room of the last."""
+        steps = [10**power for power in range(1, len(str(int(self.high))))]
+        return [(0, f"{current_style().say('step')} 0"), *((step, f"{step:,}") for step in steps[::-1])]
 
 
 class Layout(NamedTuple):
@@ -82,7 +84,7 @@ class Layout(NamedTuple):
         """What is plotted above the standings."""
         plot = LossPlot(self.corner._replace(bottom=self.listed.top + 0.1), board.runs)
         if board.clock.last >= _MANY_STEPS and not board.clock.first:
-            plot.x = _GearedAxis(-0.4, 1.15 * board.clock.last, plot.x.name)
+            plot.x = _GearedAxis(-0.4, 1.15 * board.clock.last)
         return Widget().add(plot, plot.curves(board.runs, board.clock, board.looks))
 
 

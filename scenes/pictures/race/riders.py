@@ -14,44 +14,57 @@ from manim_momentum.drawing.marks import Mark, Stroke
 from manim_momentum.drawing.polyline import clip_segments, split
 from manim_momentum.drawing.shapes import BOLD
 from manim_momentum.scenes.pictures.race.ground import TURN, Ground
+from manim_momentum.scenes.pictures.race.pace import RaceClock
 from manim_momentum.widgets import Ball, Dial, Runner, Skater, StepClock, Thing
 from manim_momentum.widgets.route import Look, Route
 from manim_momentum.widgets.tracking import Memo
 from manim_momentum.widgets.widget import PATHS
-from manim_momentum.widgets.world.acting import Hopping, Moment, Rolling
+from manim_momentum.widgets.world.acting import FLIGHT, Hopping, Moment, Rolling
 from manim_momentum.widgets.world.ball import RADIUS
 from optim.objective import Array
 from optim.outcome import first_for_good
 from optim.trajectory import Trajectory
 
 MOST_SKATERS = 5
-_WITHOUT_MOMENTUM = ("adagrad", "rmsprop", "BFGS", "CG", "Nelder-Mead")
+_FALL = 1.0
+"""Seconds."""
+_WITHOUT_MOMENTUM = ("adagrad", "rmsprop", "adadelta", "newton", "BFGS", "CG", "Nelder-Mead")
 
 
 class _RowClock(StepClock):
-    """It counts the rows of one log."""
+    """It counts the rows of one run, which may be a log that skips steps."""
 
-    def __init__(self, clock: StepClock, route: Route) -> None:
+    def __init__(self, clock: RaceClock, route: Route) -> None:
         super().__init__()
         self._clock, self._route, self.pace = clock, route, clock.pace
+        self._fall = math.inf, 0.0, 1.0
+
+    def fall_from(self, row: float) -> None:
+        """From that row it keeps a pace of its own, so that a fall is seen however fast the race has become."""
+        clock, steps = self._clock, self._route.steps
+        step = row if steps is None else float(np.interp(row, np.arange(len(steps)), steps))
+        lands = clock.step_at(clock.share_at(step) + _FALL / clock.seconds)
+        self._fall = step, row, FLIGHT / max(lands - step, 1e-6)
 
     def _read(self) -> float:
-        step = self._clock.points.item(0)
-        return self._route.row_at(step) + max(step - self._route.last_step, 0)
+        step, (falls_at, row, pace) = self._clock.points.item(0), self._fall
+        return row + (step - falls_at) * pace * (1 + 1e-9) if step > falls_at else self._route.row_at(step)
 
 
 class Racer(Runner):
     """It falls where it leaves `bounds` for good. If it will come back, it is only out of sight for a while."""
 
-    def __init__(self, field: "Field", run: Trajectory, look: Look, clock: StepClock) -> None:
+    def __init__(self, field: "Field", run: Trajectory, look: Look, clock: RaceClock) -> None:
         self.route, self._field = Route(run.positions, look, run.logged_steps), field
-        own_clock = clock if run.logged_steps is None else _RowClock(clock, self.route)
+        own_clock = _RowClock(clock, self.route)
         super().__init__(field.world, run, own_clock, look.color)
         world = field.world
         act = Hopping if run.method in _WITHOUT_MOMENTUM else type(self.act)
         self.act = act(world.landscape, run.positions, field.build * world.rider_size, world.camera.toward_viewer(32))
         gone = first_for_good(~field.bounds.contains(run.positions))
         self.act.exit_step = math.inf if gone is None else self._crossing(max(gone, 1), field.bounds)
+        if gone is not None:
+            own_clock.fall_from(self.act.exit_step)
         self.path = self.trail._path = Draped(world.landscape, run.positions[: None if gone is None else gone + 1])
 
     def _crossing(self, row: int, bounds: Box) -> float:
@@ -94,7 +107,7 @@ class _Ball(Racer, Ball):
 class Field:
     """Skaters who meet stand side by side, and balls in a ring. In lanes, they are balls that never meet."""
 
-    def __init__(self, ground: Ground, looks: Sequence[Look], clock: StepClock) -> None:
+    def __init__(self, ground: Ground, looks: Sequence[Look], clock: RaceClock) -> None:
         world, bounds, runs, in_lanes = ground.world, ground.bounds, ground.runs, ground.in_lanes
         self.world, self.bounds, self._clock, count = world, bounds, clock, len(runs)
         self.has_skaters = count <= MOST_SKATERS and not in_lanes
@@ -138,6 +151,9 @@ class Field:
         places = np.array([rider._place() for rider in self.riders])
         is_there = np.array([rider.clock.value < rider.act.exit_step for rider in self.riders])
         away = (places[:, None] - places).clip(-1e6, 1e6)
+        if self.has_skaters:  # they are tall, so one hides another from further off than beside it
+            depth = self.world.camera.toward_viewer(TURN)
+            away -= 0.4 * (away @ depth)[..., None] * depth
         closeness = (1 + np.cos(np.pi * (np.hypot(*away.T) / (1.6 * least)).clip(max=1))) / 2 * is_there
         pushes = (_units(away + 0.8 * least * self._biases) * closeness[..., None]).sum(axis=1) * least / 2
         if self.has_skaters:

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
 
+import numpy as np
 from manim import Animation
 
 from manim_momentum.drawing.box import Box
@@ -25,7 +26,7 @@ from optim.trajectory import Trajectory
 
 _LETTERS = {"lr": "η", "gamma": "γ", "alpha": '"alpha"', "beta1": '"beta1"', "beta2": '"beta2"', "eps": '"eps"'}
 TABLE_WIDTH = 5.2
-_WAITING = 0.4
+_WAITING = 0.48
 """How much light a row has until it takes its place."""
 
 
@@ -76,7 +77,7 @@ class Scoreboard(Widget):
         """`placed` counts the rows that have taken their places."""
         self._lit = [Dial(0) for _ in looks]
         self._settings, self._verdicts = ([words(run) for run in finish.runs] for words in (settings_of, verdict_of))
-        self._is_ranked = len(set(finish.ranks)) > 1 or (finish.runs[0].objective is not None and len(looks) > 1)
+        self.is_ranked = len(looks) > 1 and any(np.isfinite(run.losses).any() for run in finish.runs)
         for look in looks:  # so that a missing glyph is known before any frame is drawn
             self.set_type(look.title)
 
@@ -113,7 +114,7 @@ class Scoreboard(Widget):
         left, right = row.left + 0.3 + 0.2 * opened, row.right - 0.08 * opened
         size = max(min(SMALL + 0.07 * opened, (0.85 - 0.45 * opened) * row.height), SMALLEST)
         small = min(size, SMALL)
-        if told and self._is_ranked:
+        if told and self.is_ranked:
             rank = str(self._finish.ranks[index])
             yield self.letter(rank, (row.left + 0.21, middle), CENTER, 1.3 * size, "text", told)
         else:

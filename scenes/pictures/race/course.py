@@ -49,15 +49,17 @@ class Course(Board):
         self._whole, self._last_shot = ground.whole_course(subjects), ground.beside_table(subjects)
         layout = ground.layout
         self.scores = Scoreboard(layout.listed, layout.table, race.finish, self.looks, self.clock)
-        self.panel, self.instrument = Panelled(world, layout, self.scores), layout.instrument(self)
-        self.panel.hold(self.instrument)
+        self.instrument = layout.instrument(self)
+        self.panel = Panelled(world, layout, self.scores, self.instrument)
         self._is_crowd = len(self.riders) > MOST_SKATERS
         """Too many to label, so the standings name them from the start."""
         self._passing: list[Thing] = []
         """What was brought in for the last sentence."""
         self.formula = self._formula()
         world.camera.cut_to(self._close_up())
-        self.cast = [thing.enter() for thing in (*self.riders, *self.formula, *[self.panel] * self._is_crowd)]
+        self.cast = [thing.enter() for thing in (*self.riders, *self.formula)]
+        if self._is_crowd:
+            self.cast += [self.panel.enter(), self.panel.contents]
 
     def _mark_the_ground(self) -> None:
         race, world, place, style = self.race, self.world, self.ground.place, current_style()
@@ -69,7 +71,7 @@ class Course(Board):
         named = (self.flags, "lowest_found"), (cones, "higher_minimum"), (saddles, "saddle_point")
         self._signs = [Tag(things[0], style.say(key), "text", toward=-90) for things, key in named if things]
         with styled(style.with_axes_of(self.ground.objective)):
-            self.axes = PlainAxes(world, self.ground.axes_through(), race.dimension)
+            self.axes = PlainAxes(world, self.ground.axes_through(), self.ground.bounds, race.dimension)
 
     def _subjects(self) -> list[Array]:
         """Every path, with room for a rider all along it."""
@@ -125,6 +127,7 @@ class Course(Board):
             side = 1 - self.ground.layout.side
             note = current_style().say("compressed").colored("muted")
             marks.append(Formula(world, note, world.camera.room.grown(-0.2, 0).at(side, 0), (side, 0), size=SMALL))
+        panel = [] if self._is_crowd else [self.panel.appear(), self.panel.contents.appear()]
         waves = (flag.wave() for flag in self.flags)
         return together(
             self._swap(*self._signs, delay=2.2),
@@ -132,7 +135,7 @@ class Course(Board):
             world.camera.to(self._whole, 2.2),
             *(rider.feel(None) for rider in self.riders),
             after(0.9, *(mark.appear() for mark in marks)),
-            after(2.2, self.axes.appear(), self.notes.appear(), self.panel.stay(), self.counter.appear(), *waves),
+            after(2.2, self.axes.appear(), self.notes.appear(), *panel, self.counter.appear(), *waves),
         )
 
     def set_off(self) -> Animation:

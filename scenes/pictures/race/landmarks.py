@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from manim_momentum.drawing.figures.solids import DARK
 from manim_momentum.drawing.marks import Fill, Mark, Stroke
-from manim_momentum.widgets import Axes, Dial, Spot, World
+from manim_momentum.widgets import Axes, Box, Dial, Spot, World
 from manim_momentum.words.theme import Color
 
 
@@ -45,9 +45,9 @@ class Ripple(Spot):
 class PlainAxes(Axes):
     """In no colour, since every colour may be a run's. A ramp has only the first."""
 
-    def __init__(self, world: World, through: ArrayLike, count: int) -> None:
+    def __init__(self, world: World, through: ArrayLike, within: Box, count: int) -> None:
         super().__init__(world, through)
-        self._count = count
+        self._ranges, self._count = np.reshape(within.union(Box.holding(through)), (2, 2)).T, count
 
     def _axis(self, axis: int, name: str, color: str) -> Iterator[Mark]:
         if axis < self._count:

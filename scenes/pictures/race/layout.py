@@ -89,11 +89,15 @@ class Layout(NamedTuple):
 
 
 class Panelled(Instrument):
-    """The instrument and the standings on one plate, which follows the standings as they open."""
+    """The plate under the instrument and the standings, which follows the standings as they open.
 
-    def __init__(self, world: World, layout: Layout, scores: Scoreboard) -> None:
-        super().__init__(world, layout.corner, scores)
-        self._scores = scores
+    Its `contents` are no part of it, since labels need only keep off the plate, and it is slow to trace the curves.
+    """
+
+    def __init__(self, world: World, layout: Layout, scores: Scoreboard, instrument: Widget) -> None:
+        self.contents, self._scores = Widget().add(scores, instrument), scores
+        super().__init__(world, layout.corner, self.contents)
+        self.remove(self.contents)
 
     def draw(self) -> Iterable[Mark]:
         box = self.region.toward(self._scores.table, self._scores.opened.value)

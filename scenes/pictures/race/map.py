@@ -23,6 +23,8 @@ class Map(Ground):
         if not self.race.settings.window:
             held, size = Box.holding(self._visited()), np.ptp(self.race.window, axis=1)
             shown = held.grown(*np.maximum(0.015 * size, 0.2 * size - np.array([held.width, held.height]) / 2).tolist())
+        for goal in self.race.goals:  # a flag stands tall
+            shown = shown._replace(top=max(shown.top, float(goal[1]) + 0.24 * shown.height))
         self._shown, shape = shown, self.window.width / self.window.height
         self._squash = float(np.clip(shape, 0.4, 2.5)) / shape
         """How much longer a unit of x is drawn than a unit of y."""

@@ -38,7 +38,7 @@ class Race(Lesson):
         race = self.experiment
         self.say(f"start_{race.line_up}", self.board.introduce())
         is_alone = len(race.field) == 1
-        if race.objective:
+        if race.finish.runs[0].objective:  # with many parameters there is a function, though no ground
             self.say("bet_one" if is_alone else "bet_many", self.board.reveal())
             self.hold(1.2)
         elif self.board.has_losses and not is_alone:

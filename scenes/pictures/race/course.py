@@ -31,6 +31,7 @@ from optim.racing.framing import holds
 TOO_LONG = "The function is too long to show, so the film leaves its formula out. You can name it in the title."
 _ASIDE = 0.78
 """How much light is left to the riders that a sentence is not about."""
+_MOST_LETTERS = 90
 _MOODS = {Kind.CAUGHT: "shrug", Kind.LINGERS: "peer"}
 _LAST_MOODS = {Verdict.CAUGHT: "shrug", Verdict.SADDLE: "peer", Verdict.PLATEAU: "peer"}
 
@@ -51,8 +52,10 @@ class Course(Board):
         self.scores = Scoreboard(layout.listed, layout.table, race.finish, self.looks, self.clock)
         self.instrument = layout.instrument(self)
         self.panel = Panelled(world, layout, self.scores, self.instrument)
-        self._is_crowd = len(self.riders) > MOST_SKATERS
-        """Too many to label, so the standings name them from the start."""
+        self._is_crowd = (
+            len(self.riders) > MOST_SKATERS or sum(len(str(look.title)) for look in self.looks) > _MOST_LETTERS
+        )
+        """Too many to label, or too long, so the standings name them from the start."""
         self._passing: list[Thing] = []
         """What was brought in for the last sentence."""
         self.formula = self._formula()

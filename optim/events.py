@@ -37,6 +37,8 @@ class Event(NamedTuple):
     kind: Kind
     run: int
     """Its place in the race's runs."""
+    until: float = np.inf
+    """The last step at which it is still so."""
 
 
 def events_of(finish: Finish, window: Array) -> list[Event]:
@@ -68,7 +70,7 @@ def _changes_of_lead(runs: Sequence[Trajectory]) -> Iterator[Event]:
         is_held = ends - begins >= 3 and (ends == len(steps) or ages[ends] >= HELD * ages[begins])
         if is_held and steps[begins] < over and (leader := int(leaders[begins])) not in (told, -1):
             told = leader
-            yield Event(int(steps[begins]), Kind.LEADS, leader)
+            yield Event(int(steps[begins]), Kind.LEADS, leader, int(steps[ends - 1]))
 
 
 def _losses_at(run: Trajectory, steps: NDArray[np.int64]) -> Array:

@@ -50,23 +50,23 @@ class Race(Lesson):
         has_long_names = any(len(label or "") > LONG_NAME for label in self.experiment.labels) or len(board.runs) > 6
         events = clock.worth_telling(self.experiment.events, most=3 if has_long_names else 4)
         opening, *legs = pairwise([clock.first, *(event.step for event in events), clock.last])
-        self.commentate("race_geared" if clock.is_geared else "race_steady", board.set_off(), *opening)
+        self.commentate("race_geared" if clock.is_geared else "race_steady", board.set_off(), *opening, clock.last)
         for event, leg in zip(events, legs, strict=True):
             name = board.looks[event.run].title
-            self.commentate(str(event.kind), board.show(event), *leg, name=name, step=f"{event.step:,}")
+            self.commentate(str(event.kind), board.show(event), *leg, event.until, name=name, step=f"{event.step:,}")
         self.mark_poster()
 
-    def commentate(self, key: str, shown: Animation, first: int, last: int, **values: Value) -> None:
-        """Say a sentence as the clock passes the step `first`. It slows, if need be, to get to `last` no sooner."""
-        clock, needed = self.board.clock, self.seconds_for(key, **values)
-        needed = max(needed, shown.run_time)
-        seconds = clock.seconds * (clock.share_at(last) - clock.share_at(first))
-        if seconds < needed + LINGERING:
-            self.say(key, shown, clock.through(first, last, max(seconds, needed)), **values)
-            return
-        read = clock.step_at(clock.share_at(first) + needed / clock.seconds)
-        self.say(key, shown, clock.through(first, read, needed), **values)
-        self.between_sentences(self.board.show(None), clock.through(read, last, seconds - needed))
+    def commentate(self, key: str, shown: Animation, first: int, last: int, until: float, **values: Value) -> None:
+        """Run the clock from `first` to `last`, under a sentence. It slows until that is read, so as to pass neither
+        `last` nor `until`, after which the sentence would be false."""
+        clock, needed = self.board.clock, max(self.seconds_for(key, **values), shown.run_time)
+        read = min(clock.step_at(clock.share_at(first) + needed / clock.seconds), until, last)
+        rest = clock.seconds * (clock.share_at(last) - clock.share_at(read))
+        if rest < LINGERING and until >= last:
+            self.say(key, shown, clock.through(first, last, needed + rest), **values)
+        else:
+            self.say(key, shown, clock.through(first, read, needed), **values)
+            self.between_sentences(self.board.show(None), clock.through(read, last, max(rest, 0.4)))
 
     @beat
     def results(self) -> None:

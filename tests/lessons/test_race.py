@@ -128,16 +128,16 @@ class Simulation:
         race = RaceExperiment(self.settings)
         return RaceClock(race.field, race.window).worth_telling(race.events, most=4)
 
-    def happens(self, step, kind, run):
+    def happens(self, step, kind, run, until):
         path, fate = self.paths[run], self.fates[run]
         losses = np.array([self.loss(each) for each in self.paths])
         level = fsolve(self.slope, path[-1], full_output=True)[0]
         away, from_saddle = np.linalg.norm(path - level, axis=1), np.linalg.norm(path, axis=1)
         match kind:
             case "leads":
-                return (losses[:, step : step + 3].argmin(axis=0) == run).all() and losses[run, step - 1] >= np.delete(
-                    losses[:, step - 1], run
-                ).min()
+                return (losses[:, step : max(step + 3, until + 1)].argmin(axis=0) == run).all() and losses[
+                    run, step - 1
+                ] >= np.delete(losses[:, step - 1], run).min()
             case "overshoots":
                 beyond = (level - path) @ (path[0] - level) / away[0] ** 2
                 return beyond[step] > 0.1 >= beyond[:step].max()
@@ -377,7 +377,7 @@ def test_logs_change_the_lead_where_their_losses_cross(tmp_path):
     (tmp_path / "hare.csv").write_text("step,loss\n" + "".join(f"{at},{0.1 + 0.5**at}\n" for at in range(60)))
     (tmp_path / "tortoise.csv").write_text("step,loss\n" + "".join(f"{at},{2 * 0.9**at}\n" for at in range(0, 60, 5)))
     runs = [{"file": tmp_path / f"{name}.csv"} for name in ("hare", "tortoise")]
-    assert experiment("race", runs=runs).events == [(30, "leads", 1)]  # 2 × 0.9ᵗ = 0.1 at t = 28.4
+    assert experiment("race", runs=runs).events == [(30, "leads", 1, 59)]  # 2 × 0.9ᵗ = 0.1 at t = 28.4
     assert captions("race", runs=runs)["leads"] == "Now tortoise takes the lead."
 
 

@@ -115,9 +115,9 @@ class Ground:
         return world, window.grown(0.04 * window.width, 0.04 * window.height)
 
     def _face(self, world: World, azimuth: float) -> None:
-        """The main shot is from there, with the sun over the viewer's left shoulder."""
+        """The main shot is from there, with the sun on the viewer's left."""
         world.camera.facing, world.camera.hand = azimuth - math.radians(TURN), 1
-        sun = azimuth - math.radians(150)
+        sun = azimuth - math.radians(178)
         world.landscape.sun[:2] = 0.7 * math.cos(sun), 0.7 * math.sin(sun)
 
     def _best_azimuth(self, world: World) -> float:

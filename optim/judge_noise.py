@@ -21,6 +21,8 @@ FEWEST_RETAKES = 4
 """With fewer than this that end where it does, a run is judged by its own last quarter."""
 MOSTLY = 0.9
 """Runs are near a point if this share of their late rows is."""
+LOPSIDED = 3
+"""A cloud that no longer drifts covers a point within this many standard deviations."""
 GROWTH = 3
 """A cloud that widens this many times from the middle of a run to its end is not at rest."""
 
@@ -59,7 +61,9 @@ class Cloud(NamedTuple):
         """Whether, in every direction, chance accounts for more of the distance than the way still to go does."""
         scatter, gaps = (each.reshape(-1, len(point)) for each in (self.scatter, self.late - self.scatter - point))
         variances, axes = np.linalg.eigh(scatter.T @ scatter / len(scatter))
-        is_covered = (((gaps @ axes) ** 2).mean(axis=0) <= variances + (radius / 2) ** 2).all()
+        # A cloud at rest in a lopsided well lies to one side of the minimum.
+        reach = LOPSIDED if self.drift < self.spread / 2 else 1
+        is_covered = (((gaps @ axes) ** 2).mean(axis=0) <= reach**2 * variances + (radius / 2) ** 2).all()
         return bool(is_covered and self.growth(point) < GROWTH and self.spread > radius / 4)
 
 
@@ -102,9 +106,10 @@ def _window(paths: Array, share: float) -> Array:
 
 
 def _arrival(run: History, minimum: Array, radius: float) -> int | None:
-    """From where it is near for good, but for jolts."""
+    """From where it is near for good, but for jolts like those of its last steps."""
     distances = length(run.positions - minimum)
-    if (row := first_for_good(distances <= 3 * radius)) is None:
+    jolt = np.clip(_window(distances, judge.TAIL).max(), 1.5 * radius, 3 * radius)
+    if (row := first_for_good(distances <= jolt)) is None:
         return None
     return row + int((distances[row:] <= radius).argmax())
 

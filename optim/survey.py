@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from optim.downhill import Low, downhill, refined, size_of
-from optim.ground import length
+from optim.ground import DUST, length
 from optim.history import History
 from optim.objective import Array, Objective
 
@@ -27,7 +27,9 @@ def lowest_near(objective: Objective, centres: Sequence[Array], scale: float, or
             break
         nearer = lowest
         lows = (downhill(objective, dip, scale, origin) for dip in _dips(objective, centre, reach * scale, origin))
-        lowest = min([lowest, *lows], key=_by_value)
+        for low in lows:  # of minima that only rounding tells apart, as on a periodic function, the nearest is kept
+            if low.value < lowest.value - DUST * abs(lowest.value) * lowest.is_minimum:
+                lowest = low
         # If even the widest grid finds deeper dips, as on x cos x, then the last of them is nothing to quote.
         if reach == REACHES[-1] and lowest.value < nearer.value - 1e-6 * max(abs(nearer.value), 1):
             return lowest._replace(is_minimum=False)

@@ -30,7 +30,8 @@ def typed(column: str) -> str:
 
 
 def _check_quoting(text: str, columns: Collection[str]) -> None:
-    bare = QUOTED.sub("`", text)
+    if "`" in (bare := QUOTED.sub("?", text)):
+        return  # the parser says that it is never closed
     for column in columns:
         words = WORD.findall(column)
         # Beside columns a and b, one named a*b or log(a) does not take the meaning of the formula.
@@ -46,11 +47,11 @@ def _check_names(model: NamedFormula, columns: Collection[str], target: str) -> 
         raise fault(model.given[target].place, f"{typed(target)} is the target, so the model cannot read it. {advice}")
     unused = [column for column in columns if column and column not in model.given and column != target]
     for name, token in model.free.items():
+        if name[1:] in unused:
+            raise fault(token.place, f"{name} could be a parameter or a product. Write {name[0]}*{name[1:]}.")
         if meant := _mistyped(name, columns, unused):
             advice = f"Did you mean {typed(meant)}? If it is a parameter, give it a name less like that."
             raise fault(token.place, f"{name} is not a column. {advice}")
-        if name[1:] in unused:
-            raise fault(token.place, f"{name} could be a parameter or a product. Write {name[0]}*{name[1:]}.")
     if not model.given and len(model.free) > 1:
         listed = ", ".join(map(typed, unused[:12])) or "none but the target"
         raise BadInput(f"None of {', '.join(model.free)} is a column, so it reads no data. The columns are {listed}.")

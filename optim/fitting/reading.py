@@ -11,12 +11,13 @@ from optim.fitting.model import parse_model, typed
 from optim.formula.named import QUOTED, WORD, NamedFormula, plain_name
 from optim.limits import LARGEST_NUMBER, MOST_DATA_ROWS
 from optim.notices import tell
-from optim.objective import Array
+from optim.objective import Array, Mask
 from optim.tables import BLANK, Expected, Table, TableFault, open_table
 from optim.tables.cells import is_absent
 from optim.tables.opening import shown_name
 
 _TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
+_TOTALS = {"total", "totals", "grand total", "sum", "mean", "average", "合计", "合計", "总计", "總計", "平均"}
 
 
 class Reading(NamedTuple):
@@ -36,8 +37,11 @@ def read_data(path: Path, model_text: str, target: str, has_classes: bool) -> Re
         model = parse_model(model_text, dict.fromkeys(filter(None, names)), target)
         used = [*model.given, target]
         values = _numbers(table, [_place(table, names, name) for name in used])
+        if _ends_with_total(table):
+            tell(f"{shown_name(path)}, line {table.lines[-1]} sums up the others, so it is left out.")
+            values = values[:-1]
         is_whole = _check_values(values, used, table, has_classes)
-        gaps = table.lines[~is_whole]
+        gaps = table.lines[: len(values)][~is_whole]
     reads = f" from {', '.join(map(typed, model.given))}" * bool(model.given)
     left_out = f" {len(gaps):,} row(s) with a missing value are left out, from line {gaps[0]} on." if len(gaps) else ""
     tell(
@@ -95,7 +99,15 @@ def _from_words(table: Table, column: int) -> Array | None:
     return np.array([_TRUTHS.get(cell.lower(), BLANK) for cell in cells])
 
 
-def _check_values(values: Array, names: Sequence[str], table: Table, has_classes: bool) -> np.ndarray:
+def _ends_with_total(table: Table) -> bool:
+    """A spreadsheet's last row may be labelled as a total, in a column that holds no other such word."""
+    if (column := min(set(range(len(table.names))) - table.numeric, default=None)) is None:
+        return False
+    *others, last = (cell.lower().rstrip(":") for cell in table.texts(column))
+    return last in _TOTALS and bool(others) and _TOTALS.isdisjoint(others)
+
+
+def _check_values(values: Array, names: Sequence[str], table: Table, has_classes: bool) -> Mask:
     """Which rows have every value."""
     if len(values) > MOST_DATA_ROWS:
         raise TableFault(

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from optim.errors import suggest
+from optim.errors import BadInput, suggest
 from optim.formula.named import parse_named
 from optim.formula.notation import notation
 from optim.formula.program import evaluate
@@ -16,8 +16,6 @@ def parse_curve(text: str) -> Curve:
     formula = parse_named(text, ("t", "steps"))
     for name, token in formula.free.items():
         advice = "Only t, which is 0 at the first step, and steps can be used. Write a product as 2*t."
-        if name == text.strip() and len(name) > 2:
-            advice = f"Write a formula in t, or name a schedule. {suggest(name, SCHEDULES)}"
         raise formula.source.fault(token.place, f"{name} is not known. {advice}")
 
     return Curve(
@@ -28,4 +26,8 @@ def parse_curve(text: str) -> Curve:
 
 
 def parse_schedule(text: str) -> Curve:
-    return SCHEDULES.get(text.strip().lower()) or parse_curve(text)
+    if (name := text.strip().lower()) in SCHEDULES:
+        return SCHEDULES[name]
+    if name.replace("_", "").isalpha() and name not in ("t", "steps"):
+        raise BadInput(f"It is neither a schedule's name nor a formula in t. {suggest(name, SCHEDULES)}")
+    return parse_curve(text)

@@ -92,7 +92,7 @@ class _Names(Tokenizer):
         shown = symbol(word, index[index.lastindex or 0] if index else None)
         token = Token("letter", shown, place, index.end() if index else end)
         if all(other.text != shown for other in self.free.values()):
-            self._add(self.free, self._source.cased[place : token.end], token)
+            self._add(self.free, self._typed[self._source.origin(place) : self._source.origin(token.end)], token)
         return [token]
 
     def _given_name(self, name: str, place: int, end: int) -> Token:

@@ -148,7 +148,7 @@ class RaceExperiment(Experiment[RaceSettings]):
     @cached_property
     def goals(self) -> list[Array]:
         """The lowest minimum found, if it is in the window; or all that are as low, of those that runs head for."""
-        if (objective := self.objective) is None or not (lowest := self.finish.lowest).is_minimum:
+        if (objective := self.objective and self._loss) is None or not (lowest := self.finish.lowest).is_minimum:
             return []
         points = [point for point in self.minima if self.finish.is_lowest(float(objective(point)))] or [lowest.point]
         return [point for point in points if holds(self.window, point)]
@@ -156,7 +156,7 @@ class RaceExperiment(Experiment[RaceSettings]):
     @property
     def traps(self) -> list[Array]:
         """The higher minima in the window that runs head for."""
-        if (objective := self.objective) is None:
+        if (objective := self.objective and self._loss) is None:
             return []
         higher = (point for point in self.minima if not self.finish.is_lowest(float(objective(point))))
         return [point for point in higher if holds(self.window, point)]

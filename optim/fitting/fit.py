@@ -65,7 +65,8 @@ class Fit:
     def output(self, parameters: ArrayLike, inputs: ArrayLike) -> Array:
         """The model's value at each row of `inputs`, which is rows × `columns`. Two classes meet where it is 0."""
         table = np.asarray(inputs, dtype=float)
-        return self._model.output(np.asarray(parameters, dtype=float), (table if table.ndim > 1 else table[:, None]).T)
+        features = self._model.features((table if table.ndim > 1 else table[:, None]).T)
+        return self._model.output(np.asarray(parameters, dtype=float), features)
 
     def predict(self, parameters: ArrayLike, inputs: ArrayLike) -> Array:
         """The same on the scale of the target, so for the logistic loss it is the probability of a 1."""
@@ -78,7 +79,8 @@ class Fit:
         value, gradient = (quick := mean.as_quadratic()) or (mean.value, mean.full_gradient)
         target = shown_name(self.target)
         each = f'"logloss"({self.notation}, {target})' if self.loss == "logistic" else f"({self.notation} − {target})^2"
-        objective = Objective(value, gradient, len(self.parameters), f'"mean" {each}', variables=self._variables)
+        notation = f"1÷{self.row_count:,} Σ{each}"
+        objective = Objective(value, gradient, len(self.parameters), notation, variables=self._variables)
         return replace(objective, rows=mean, is_convex=self._model.is_linear), quick is not None
 
     def _sample(self, size: int) -> NDArray[np.int64]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from optim.formula.program import Program, evaluate, is_linear
+from optim.formula.program import Program, evaluate, is_linear, with_fixed_parts_apart
 from optim.objective import Array, Gradient, Indices
 
 _AT_ONCE = 12_000
@@ -40,12 +40,18 @@ class Model:
     def __init__(self, program: Program, dimension: int, columns: int) -> None:
         from optim.formula.calculus import value_and_partials  # SymPy is slow to import
 
-        self.program, self.dimension, self.is_linear = program, dimension, is_linear(program, dimension, columns)
-        self._with_slopes = value_and_partials(program, dimension, columns)
+        self.dimension, self.is_linear = dimension, is_linear(program, dimension, columns)
+        self._program, self._features = with_fixed_parts_apart(program, dimension, columns)
+        self._with_slopes = value_and_partials(self._program, dimension, len(self._features))
+
+    def features(self, columns: Array) -> Array:
+        """The parts that no parameter changes, such as exp(−x²), worked out once for each row."""
+        values = [evaluate(part, [*[np.nan] * self.dimension, *columns]) for part in self._features]
+        return np.reshape(values, (len(values), columns.shape[-1]))
 
     def output(self, points: Array, inputs: Array) -> Array:
-        """(..., parameters) and columns × rows give (..., rows)."""
-        return _spread(evaluate(self.program, [*_by_parameter(points), *inputs]), points, inputs)
+        """(..., parameters) and features × rows give (..., rows)."""
+        return _spread(evaluate(self._program, [*_by_parameter(points), *inputs]), points, inputs)
 
     def output_and_slopes(self, points: Array, inputs: Array) -> list[Array]:
         with np.errstate(all="ignore"):
@@ -65,18 +71,33 @@ class MeanLoss:
     """The `Rows` of an objective."""
 
     def __init__(self, model: Model, loss: Loss, inputs: Array, targets: Array) -> None:
-        self._model, self._loss, self._inputs, self._targets = model, loss, inputs, targets
+        self._model, self._loss, self._inputs, self._targets = model, loss, model.features(inputs), targets
         self.count = len(targets)
         self._terms: Array | None = None
         """For a linear model: its constant part, and then what multiplies each parameter, for each row."""
         if model.is_linear:
-            self._terms = np.array(model.output_and_slopes(np.zeros(model.dimension), inputs))
+            self._terms = np.array(model.output_and_slopes(np.zeros(model.dimension), self._inputs))
+        self._known: dict[bytes, Array] = {}
+        """On many rows: the loss and the gradient wherever a step took it, since the film asks for both again."""
 
     def value(self, points: Array) -> Array:
-        return self._mean(self._summed_values, points, ())
+        if self.count <= _AT_ONCE:
+            return self._mean(self._summed_values, points, ())
+        return np.apply_along_axis(self._value_at, -1, points)[()] if points.size else points.sum(axis=-1)
 
     def full_gradient(self, points: Array) -> Array:
-        return self._mean(self._summed_slopes, points, points.shape[-1:])
+        if self.count <= _AT_ONCE:
+            return self._mean(self._summed_slopes, points, points.shape[-1:])
+        return np.apply_along_axis(self._both_at, -1, points)[..., 1:] if points.size else points.copy()
+
+    def _value_at(self, point: Array) -> Array:
+        known = self._known.get(point.tobytes())
+        return self._mean(self._summed_values, point, ()) if known is None else known[0]
+
+    def _both_at(self, point: Array) -> Array:
+        if (key := point.tobytes()) not in self._known:
+            self._known[key] = self._mean(self._summed_both, point, (len(point) + 1,))
+        return self._known[key]
 
     @np.errstate(all="ignore")
     def gradient(self, points: Array, batch: Indices) -> Array:
@@ -111,8 +132,16 @@ class MeanLoss:
         return self._loss.value(output, self._targets[rows]).sum(axis=-1)
 
     def _summed_slopes(self, points: Array, rows: slice | Indices) -> Array:
+        return self._output_and_summed_slopes(points, rows)[1]
+
+    def _summed_both(self, points: Array, rows: slice) -> Array:
+        output, slopes = self._output_and_summed_slopes(points, rows)
+        return np.column_stack([self._loss.value(output, self._targets[rows]).sum(axis=-1), slopes])
+
+    def _output_and_summed_slopes(self, points: Array, rows: slice | Indices) -> tuple[Array, Array]:
         if self._terms is not None and (terms := self._terms[:, rows]).ndim == 2:
-            return self._loss.slope(points @ terms[1:] + terms[0], self._targets[rows]) @ terms[1:].T
+            output = points @ terms[1:] + terms[0]
+            return output, self._loss.slope(output, self._targets[rows]) @ terms[1:].T
         output, *slopes = self._model.output_and_slopes(points, self._inputs[:, rows])
         pulls = self._loss.slope(output, self._targets[rows])
-        return np.stack([np.einsum("...r,...r->...", pulls, slope) for slope in slopes], axis=-1)
+        return output, np.stack([np.einsum("...r,...r->...", pulls, slope) for slope in slopes], axis=-1)

@@ -124,6 +124,8 @@ def _joint(left: _Piece, right: _Piece) -> str:
         return "·"
     if left.text[-1] == right.text[0] == "|":
         return "·"
+    if "`" in (left.text[-1], right.text[0]) and not left.text[0].isdigit():  # or `w hours` would read as one name
+        return "·"
     return " " if left.rank <= _Rank.POWER or '"' in (left.text[0], right.text[0]) else ""
 
 

@@ -78,6 +78,27 @@ def is_linear(program: Program, free: int, fixed: int) -> bool:
     return _folded(program, [1] * free + [0] * fixed, lambda _: 0, degree) <= 1
 
 
+def with_fixed_parts_apart(program: Program, free: int, fixed: int) -> tuple[Program, list[Program]]:
+    """The largest parts that hold no free variable, as programs, and the rest with those parts as its fixed ones."""
+    names, parts = slots(free + fixed), list[Program]()
+
+    def has_free(part: Program) -> bool:
+        return any(item in names[:free] for item in part)
+
+    def set_apart(part: Program) -> Program:
+        if has_free(part) or isinstance(part[-1], float):
+            return part
+        if part not in parts:
+            parts.append(part)
+        return [slots(free + len(parts))[free + parts.index(part)]]
+
+    def join(operation: str, *operands: Program) -> Program:
+        is_mixed = any(map(has_free, operands))
+        return [*(item for operand in operands for item in (set_apart(operand) if is_mixed else operand)), operation]
+
+    return _folded(program, [[name] for name in names], lambda number: [number], join), parts
+
+
 def _postfix(node: Node) -> Iterator[tuple[float | str, int]]:
     match node:
         case Number(place, value):

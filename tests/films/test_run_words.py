@@ -27,7 +27,7 @@ def test_every_method_has_a_formula_in_the_users_symbols(method):
 
 def test_a_formulas_own_letters_make_way_for_the_users():
     style = Style(Presentation.check({"symbols": {"lr": "alpha", "theta": "s"}}))
-    assert str(style.formula("rmsprop")) == "g = ∇f(s), q ← rq + (1−r)g², s ← s − (αg)/(√(q) + ε)"
+    assert str(style.formula("rmsprop")) == "g = ∇f(s), q ← rq + (1−r)g², s ← s − αg/(√(q) + ε)"
 
 
 def test_a_changing_step_size_is_shown_outside_the_velocity():

@@ -11,7 +11,7 @@ from manim_momentum import trace
 from manim_momentum.course.recipe import settings_text
 from manim_momentum.settings.spec import load_spec
 from optim import BadInput
-from optim.fitting import read_fit
+from optim.fitting import losses, read_fit
 from optim.ground import level_point
 from optim.racing import plan
 
@@ -146,6 +146,15 @@ def test_other_grounds_are_sampled_but_runs_and_verdicts_use_every_row(many, mon
     monkeypatch.setattr(plan, "MOST_ROW_STEPS", 600_000)
     with pytest.raises(BadInput, match=r"too many for 6,000 rows .* The limit is 100\."):
         trace("race", **settings, steps=101)
+
+
+def test_a_table_that_is_summed_in_parts_gives_the_same_loss(many, monkeypatch):
+    path, x, y, _ = many
+    monkeypatch.setattr(losses, "_AT_ONCE", 700)
+    objective, points = read_fit(path, "exp(k*sqrt(x)) + b/(x + 1)", "y").objective, np.array([[0.5, 2], [1, -1]])
+    errors = np.exp(points[:, :1] * np.sqrt(x)) + points[:, 1:] / (x + 1) - y
+    assert objective.gradient(points[0])[1] == pytest.approx((2 * errors[0] / (x + 1)).mean())
+    assert objective(points) == pytest.approx((errors**2).mean(axis=1))
 
 
 def test_many_parameters_are_projected_and_keep_their_verdicts():

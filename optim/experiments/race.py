@@ -60,8 +60,7 @@ class RaceExperiment(Experiment[RaceSettings]):
         self.fit = read_fit(Path(values.data), *fitted) if values.data else None
         """The model and its data, if the loss comes from them."""
         self._loss = self.fit.objective if self.fit else objective_of(function)
-        self.objective = self._loss.rough if self._loss and self._loss.dimension <= 2 else None
-        """The ground to draw. With many rows of data it may be a sample's, and with many parameters there is none."""
+        self._has_ground = self._loss is not None and self._loss.dimension <= 2
         entries = entries_of(values, self._preset)
         files = read_logs(entries, self._loss.variables if self._loss else ())
         if (count := sum(len(runs) or 1 for runs in files)) > MOST_RUNS:
@@ -88,6 +87,13 @@ class RaceExperiment(Experiment[RaceSettings]):
         return [Path(file) for file in (values.data, *(entry.file for entry in values.runs)) if file]
 
     @cached_property
+    def objective(self) -> Objective | None:
+        """The ground to draw. With many rows of data it may be a sample's, and with many parameters there is none."""
+        if not self._has_ground:
+            return None
+        return self.fit.ground(self.window) if self.fit else self._loss
+
+    @cached_property
     def _plan(self) -> Plan:
         assert self._loss is not None
         return Plan(self.settings, self._loss, self._preset, self.logged.runs)
@@ -101,7 +107,7 @@ class RaceExperiment(Experiment[RaceSettings]):
     def _fitted(self) -> Array:
         if not self.dimension:
             return np.empty((0, 2))
-        if self.objective is None:
+        if not self._has_ground:
             return fit_logs(self._field)
         built_in = np.array(self._preset.window, dtype=float) if self._preset else None
         return fit_window(self.finish, self._plan.course, built_in)

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from optim.fitting.losses import LOSSES, MeanLoss, Model
 from optim.fitting.reading import Reading, read_data
+from optim.fitting.tabulated import tabulated
 from optim.formula.named import shown_name
 from optim.objective import Array, Objective
 
@@ -47,10 +48,10 @@ class Fit:
             return whole
         return replace(whole, sample=self._over(self._sample(SAMPLE_ROWS))[0])
 
-    @property
-    def ground(self) -> Objective:
-        """The loss to draw, whose cost does not grow with the rows."""
-        return self.objective.rough
+    def ground(self, window: Array) -> Objective:
+        """The loss to draw in and around a window. Its cost does not grow with the rows."""
+        is_quick = self._model.is_linear and self.loss == "squared"
+        return self.objective if is_quick else tabulated(self.objective.rough, window)
 
     @property
     def ground_rows(self) -> int | None:

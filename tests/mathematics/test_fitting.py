@@ -121,7 +121,7 @@ def test_slips_are_refused_with_their_cause(fit, change, cause):
 def test_least_squares_has_an_exact_ground_on_any_number_of_rows(many):
     path, x, y, _ = many
     found = read_fit(path, "w*x + b", "y")
-    assert (found.ground_rows, found.ground([3, -1])) == (None, pytest.approx(((3 * x - 1 - y) ** 2).mean(), rel=1e-12))
+    assert (found.ground_rows, found.ground(np.eye(2))([3, -1])) == (None, pytest.approx(((3 * x - 1 - y) ** 2).mean(), rel=1e-12))
     dots = found.dots(50)
     assert (len(set(dots.rows)), dots.inputs[:, 0].tolist()) == (50, x[dots.rows].tolist())
     assert dots.rows.tolist() == read_fit(path, "w*x + b", "y").dots(50).rows.tolist()
@@ -140,6 +140,10 @@ def test_other_grounds_are_sampled_but_runs_and_verdicts_use_every_row(many, mon
     race, best = load_spec("race", settings).experiment, minimize(loss, [0, 0], tol=1e-9).x
     assert (race.fit.ground_rows, race.objective.rows.count) == (1000, 1000)
     assert level_point(race.objective, best, 1) == pytest.approx(best, rel=0.05)
+    points = np.random.default_rng(1).normal(best, 9, (200, 2))  # in the table of heights, and beyond it
+    assert race.objective(points) == pytest.approx(race.fit.objective.sample(points), rel=1e-4)
+    assert race.goals[0] == pytest.approx(best, rel=1e-5)
+    assert not race.traps
     assert [run.verdict for run in race.field] == ["arrived", "arrived", "held"]
     assert race.field[0].losses[7] == pytest.approx(loss(race.field[0].positions[7]), rel=1e-12)
     assert [*race.field[0].minimum, *race.field[1].end] == pytest.approx([*best, *best], rel=1e-5)

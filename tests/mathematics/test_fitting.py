@@ -121,7 +121,10 @@ def test_slips_are_refused_with_their_cause(fit, change, cause):
 def test_least_squares_has_an_exact_ground_on_any_number_of_rows(many):
     path, x, y, _ = many
     found = read_fit(path, "w*x + b", "y")
-    assert (found.ground_rows, found.ground(np.eye(2))([3, -1])) == (None, pytest.approx(((3 * x - 1 - y) ** 2).mean(), rel=1e-12))
+    assert (found.ground_rows, found.ground(np.eye(2))([3, -1])) == (
+        None,
+        pytest.approx(((3 * x - 1 - y) ** 2).mean(), rel=1e-12),
+    )
     dots = found.dots(50)
     assert (len(set(dots.rows)), dots.inputs[:, 0].tolist()) == (50, x[dots.rows].tolist())
     assert dots.rows.tolist() == read_fit(path, "w*x + b", "y").dots(50).rows.tolist()

@@ -81,7 +81,7 @@ def _to_arrive(course: Racecourse, entrants: Sequence[Entrant], steps: int | Non
 
 def _near_lowest(trials: list[Trial]) -> list[Trial]:
     """A large step soon brings a model to rest where it is saturated. A better fit counts for more than rest."""
-    lowest = min(trial.level for trial in trials)
+    lowest = min((trial.level for trial in trials if not trial.strays), default=np.inf)
     return [trial for trial in trials if not trial.finishes or trial.level <= lowest + 0.01]
 
 

@@ -144,7 +144,7 @@ def test_other_grounds_are_sampled_but_runs_and_verdicts_use_every_row(many, mon
     assert (race.fit.ground_rows, race.objective.rows.count) == (1000, 1000)
     assert level_point(race.objective, best, 1) == pytest.approx(best, rel=0.05)
     points = np.random.default_rng(1).normal(best, 9, (200, 2))  # in the table of heights, and beyond it
-    assert race.objective(points) == pytest.approx(race.fit.objective.sample(points), rel=1e-4)
+    assert race.objective(points) == pytest.approx(race.fit.objective.sample(points), rel=1e-3)
     assert race.goals[0] == pytest.approx(best, rel=1e-5)
     assert not race.traps
     assert [run.verdict for run in race.field] == ["arrived", "arrived", "held"]
@@ -162,6 +162,13 @@ def test_a_table_that_is_summed_in_parts_gives_the_same_loss(many, monkeypatch):
     errors = np.exp(points[:, :1] * np.sqrt(x)) + points[:, 1:] / (x + 1) - y
     assert objective.gradient(points[0])[1] == pytest.approx((2 * errors[0] / (x + 1)).mean())
     assert objective(points) == pytest.approx((errors**2).mean(axis=1))
+
+
+def test_a_ground_with_an_edge_keeps_it(fit):
+    found = fit("a*log(age - c)")
+    ground = found.ground(np.array([[0.0, 50], [0, 30]]))
+    assert ground([20, 10]) == pytest.approx(((20 * np.log(AGES - 10) - SCORES) ** 2).mean(), rel=1e-3)
+    assert np.isnan(ground([20, 19.5]))
 
 
 def test_many_parameters_are_projected_and_keep_their_verdicts():

@@ -19,7 +19,7 @@ _EDGE = 8
 
 def tabulated(objective: Objective, window: Array) -> Objective:
     """The same heights from a table around the window, and from the objective itself further out."""
-    probes = np.random.default_rng(0).uniform(*window.T, (300, len(window)))
+    probes = np.random.default_rng(0).uniform(window[:, 0], window[:, 1], (300, len(window)))
     true, value = objective(probes), _table(objective, window, COARSE, order=3)
     with np.errstate(all="ignore"):
         is_faithful = np.abs(value(probes) - true).max() <= FAITHFUL * (np.quantile(true, 0.75) - true.min())

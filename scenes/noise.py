@@ -1,118 +1,269 @@
-"""Momentum under noisy gradients: it arrives sooner, and then rattles in a cloud that theory can draw beforehand."""
+"""Momentum under noisy gradients: it arrives sooner, and then rattles in a wider cloud."""
 
-from manim_momentum import Lesson, beat, loop
+from manim import Animation, linear
+
+from manim_momentum import Lesson, beat, deeper, loop
+from manim_momentum.drawing.box import FRAME
+from manim_momentum.drawing.shapes import THIN
 from manim_momentum.scenes.pictures.noise.averaging_plot import AveragingPlot
-from manim_momentum.scenes.pictures.noise.cloud_board import CloudBoard
-from manim_momentum.widgets import StepClock, TimePlot, Tracks
-from manim_momentum.widgets.looks import outcome_of
-from manim_momentum.widgets.readouts import StepCounter
-from manim_momentum.widgets.valley_board import valley_map
+from manim_momentum.scenes.pictures.noise.clouds import CORNERS, Ellipse, Swarm, measure, noisy_world
+from manim_momentum.scenes.pictures.noise.jolt import ERROR, Jolt, Minibatch
+from manim_momentum.scenes.pictures.noise.pushes import Needles, PushRows
+from manim_momentum.widgets import (
+    Arena,
+    Box,
+    Gauge,
+    Instrument,
+    Label,
+    Line,
+    Spot,
+    after,
+    on,
+    pause,
+    then,
+    throughout,
+    together,
+)
+from manim_momentum.widgets.direction import Event
+from manim_momentum.widgets.looks import method_label, outcome_of
+from manim_momentum.widgets.world.camera import Shot, Subject
+from manim_momentum.widgets.world.tally import Tally
 from manim_momentum.words.numbers import percent
+from manim_momentum.words.phrase import Phrase
 from optim.experiments.base import compare
-from optim.experiments.noise import INSIDE, Cloud, NoiseExperiment
+from optim.experiments.noise import INSIDE, JOLTS, SIGMAS, NoiseExperiment
 from optim.outcome import Outcome
+from optim.rules import LinearRule
 
 WITHOUT_REST = {Outcome.DIVERGED: "plain_diverges", Outcome.OSCILLATING: "plain_swings"}
+ARROW_NAMES = "true_push_is", "error_is", "felt_is"
+_UNDER_THE_GAUGE = 1.3
+
+
+def legend() -> list[Phrase]:
+    return [method_label(method).colored(method) for method in ("gd", "momentum")]
 
 
 class Noise(Lesson):
     name = "noise"
     experiment: NoiseExperiment
 
-    @beat
-    def noisy(self) -> None:
-        runs, clock = self.experiment, StepClock()
-        run = runs.runs["gd"]
-        left, right = self.picture.columns(1, 1)
-        valley = valley_map(left, [run])
-        plots = [
-            TimePlot(place, [run], axis, self.style.say(name).colored(name))
-            for axis, (place, name) in enumerate(zip(right.rows(1, 1, gap=0.12), ("along", "across"), strict=True))
-        ]
-        curves = [plot.curves([run], clock) for plot in plots]
-        counter = StepCounter(plots[0].readout_row, clock, run.steps)
-        self.stage(
-            valley, Tracks.on_map(valley, [run], clock), *plots, *curves, counter, formula=self.style.formula("noisy")
-        )
-        self.say("noisy")
-        self.play(clock.race(run.steps, 8))
-        self.say(WITHOUT_REST.get(runs.noiseless[0].outcome, "rattles"), lr=runs.settings.lr)
-        self.hold()
+    def setup(self) -> None:
+        super().setup()
+        runs = self.experiment
+        self.world = noisy_world(runs)
+        self.arena = Arena(self.world, goal=(0, 0))
+        self.eye, self.clock, self.flag = self.world.camera, self.arena.clock, self.arena.flag
+        self.gauge = Gauge(self.world, "η", runs.settings.lr, 1.15 * runs.stable.settings.lr)
+        self.band = self.eye.room.inset(left=4.2, right=0.15, bottom=self.eye.room.height - 2.05)
+        self.fill_the_frame(self.world, self.flag.enter())
+
+    def simmer(self, steps: int) -> Event:
+        """Under a whole sentence."""
+        return throughout(self.clock.run(self.clock.step + steps, 4))
+
+    def map_of(self, *subjects: Subject, room: Box) -> Shot:
+        """With the start's wall at the top, so that the camera need not spin to get there."""
+        return self.eye.from_above(*subjects, room=room, turn=90)
+
+    @beat(part_of="noisy")
+    def opening(self) -> None:
+        runs, eye, last = self.experiment, self.eye, self.experiment.clearest_step
+        [skater] = self.arena.riders = self.arena.line_up(runs.lone)
+        skater.trail.opacity = 0.4
+        self.add(skater.enter())
+        held = skater.during(0, 12), skater.during(12, last), self.flag
+        eye.cut_to(eye.shot(*held, turn=32, rise=17, room=eye.room.inset(0.5, 0, 0.5, 0.8)))
+        self.say("rattles", self.simmer(round(0.62 * last)), on("flag", self.flag.wave()))
+        self.say("why_not_stop", skater.feel("shrug"), self.clock.run(last, 3))
 
     @beat
-    def averaging(self) -> None:
-        runs = self.experiment
-        plot = AveragingPlot(self.picture, *runs.averaging, runs.variance_kept)
-        self.stage(plot, formula=self.style.formula("ema"))
-        self.say("raw")
-        self.play(plot.raw_clock.run(plot.steps, 3))
-        self.say("average", gamma=runs.settings.gamma)
-        self.show(plot.average, seconds=0.4)
-        self.play(plot.average_clock.run(plot.steps, 4))
-        self.say("variance", share=percent(runs.variance_kept))
-        self.show(plot.bands)
-        self.hold()
+    def noisy(self) -> None:
+        runs, eye, clock, say, [skater] = self.experiment, self.eye, self.clock, self.style.say, self.arena.riders
+        first = runs.clearest_step
+        jolt, *later = jolts = [Jolt(self.world, runs, first + step) for step in range(JOLTS)]
+        side = int(runs.lone.positions[first, 0] * runs.settings.start[1] > 0)  # the one away from the flag
+        room = eye.room.inset(0.8 + 3.6 * (1 - side), 0.2, 0.8 + 3.6 * side, 1.3)
+        above = self.map_of(*(arrow for each in jolts for arrow in each.arrows), (0, 0), room=room)
+        names = [jolt.name(arrow, say(key), above) for arrow, key in zip(jolt.arrows, ARROW_NAMES, strict=True)]
+        calm = together(skater.feel("peer"), skater.trail.fade_to_opacity(0, 1), self.flag.light.to(0.35, 1.5))
+        reach = FRAME.width / above().scale * self.world.landscape.unit * (1, 0)
+        floor = Line(self.world, -reach, reach, "along", THIN, is_dashed=True)
+        self.say("true_push", after(1.6, floor.appear()), calm, eye.to(above, 2), after(2.2, names[0].with_subject()))
+        self.say("noisy", Minibatch(self.world, clock, side).appear(1), on(ERROR, names[1].with_subject(0.9)))
+        self.say("felt", then(names[2].with_subject(1.2), skater.feel(None, 0.8), clock.run(first + 1, 1.4)))
+        steps = (
+            then(before.vanish(), now.grow(1.2), clock.run(first + step + 2, 0.8))
+            for step, (before, now) in enumerate(zip(jolts, later, strict=False))
+        )
+        self.say("fresh", *(tag.vanish() for tag in names), then(*steps))
 
     @beat
     def predict(self) -> None:
+        runs, eye, arena, settings = self.experiment, self.eye, self.arena, self.experiment.settings
+        step, [skater] = self.clock.step, arena.riders
+        cleared, others = self.tidy(arena.clear()), Swarm(self.world, runs.others(step), self.clock, step)
+        held = self.map_of(others.cloud.positions[:40:6, ::7].reshape(-1, 2), self.flag, room=eye.room.inset(1, 0, 1))
+        parting = others.appear(), after(0.4, skater.vanish(1)), throughout(self.clock.race(step + 30, 4, first=2))
+        self.say("luck", cleared, *parting, after(0.5, eye.to(held, 3)), runs=settings.cloud)
+        self.between_sentences(others.vanish(0.5), self.clock.run(step + 34, 0.5))
+        self.clock.set_value(0)
+        plain, rolling = arena.riders = arena.line_up(*runs.noiseless)
+        self.add(plain.enter(), rolling.enter())
+        eye.cut_to(eye.shot(plain.at(0), turn=22, rise=17, fill=0.62))
+        self.tally = Tally(self.world, self.arrivals, down=_UNDER_THE_GAUGE)
+        ready = then(self.tally.appear(), plain.feel("peer", 1), self.gauge.appear(), pause(1), plain.feel("ready", 1))
+        crouching = on("momentum", after(0.6, rolling.feel("ready", 1)))
+        self.say("clouds", ready, crouching, runs=settings.cloud, lr=settings.lr, gamma=settings.gamma)
+        rides = (rider.during(0, min(runs.pour_steps, 8)) for rider in arena.riders)
+        wide = eye.shot(*rides, self.flag, SIGMAS * runs.stable.widest * CORNERS, turn=58, rise=47)
+        asking = then(eye.to(wide, 2.8), self.flag.wave(1.4))
+        self.say(WITHOUT_REST.get(runs.noiseless[0].outcome, "bet"), asking, lr=settings.lr)
+
+    def arrivals(self) -> list[Phrase]:
+        """The names of the clouds, each with the steps that its centre took, once that has arrived."""
+        runs, lines = self.experiment, legend()
+        for place, (run, step) in enumerate(zip(runs.noiseless, runs.arrivals, strict=True)):
+            if step and step <= self.clock.step and runs.stability == "both":
+                lines[place] += self.style.say("centre_arrived", steps=step).colored(run.method)
+        return lines
+
+    @deeper(part_of="predict")
+    def forecast(self) -> None:
         runs = self.experiment
-        self.clock, self.board = StepClock(), CloudBoard.whole(self.picture, runs.valley, runs.clouds)
-        ellipses = self.board.ellipses(runs.clouds, drawn=0)
-        self.stage(
-            self.board, self.board.swarms(runs.clouds, self.clock), *ellipses, formula=self.style.formula("momentum")
+        stable = [
+            (cloud, run.method) for cloud, run in zip(runs.clouds, runs.noiseless, strict=True) if cloud.is_stable
+        ]
+        ellipses = [Ellipse(self.world, cloud.spread, method) for cloud, method in stable]
+        self.say(
+            f"predict_{runs.stability}",
+            then(self.flag.wave(), *(each.grow(2) for each in ellipses)),
+            share=percent(INSIDE),
         )
-        self.say("clouds", runs=runs.settings.cloud, lr=runs.settings.lr, gamma=runs.settings.gamma)
-        self.say(f"predict_{runs.stability}", share=percent(INSIDE))
-        self.play(*(ellipse.drawn.to(1, 2) for ellipse in ellipses))
-        self.hold()
+        self.between_sentences(*(ellipse.vanish() for ellipse in ellipses))
 
     @loop
     def pour(self) -> None:
-        self.say("pour")
-        self.play(self.clock.race(self.experiment.settings.steps, 7.4))
-        self.hold(1.6)
+        runs, arena = self.experiment, self.arena
+        self.swarms = [Swarm(self.world, cloud, self.clock) for cloud in runs.clouds]
+        # A skater whose run diverges stays, to be seen flying out.
+        staying_in = [rider for rider in arena.riders if rider.run.outcome is not Outcome.DIVERGED]
+        released = *(swarm.appear() for swarm in self.swarms), *(rider.vanish(0.6) for rider in staying_in)
+        self.say("pour", *released, arena.counter.appear(), after(0.4, self.clock.race(runs.pour_steps, 9, first=4)))
         self.mark_poster()
+
+    @beat(part_of="spread")
+    def arrival(self) -> None:
+        runs, eye, clock, world = self.experiment, self.eye, self.clock, self.world
+        going_on = self.simmer(40), self.flag.wave(3.5)
+        if runs.stability == "both":
+            self.say(f"arrival_{runs.arrival}", *going_on, plain=runs.arrivals[0] or 0, momentum=runs.arrivals[1] or 0)
+        else:
+            plain, momentum = map(outcome_of, runs.noiseless)
+            key = "on_the_edge" if runs.is_on_the_edge else f"unstable_{runs.stability}"
+            self.say(key, *going_on, plain=plain, momentum=momentum)
+            before, self.swarms = self.swarms, [Swarm(world, cloud, clock) for cloud in runs.stable.clouds]
+            back = together(
+                *(thing.vanish() for thing in (*before, *self.arena.riders)), self.gauge.to(runs.stable.settings.lr)
+            )
+            again = together(*(swarm.appear() for swarm in self.swarms), clock.race(runs.stable.pour_steps, 5))
+            self.say("start_again", then(back, clock.rewind(0.01), again), lr=runs.stable.settings.lr)
+        self.arena.riders = []
+        above = self.map_of(SIGMAS * runs.stable.widest * CORNERS, room=eye.room.inset(0.5, 0.75, 1.7, 2.3))
+        counts, self.tally = self.tally, Tally(world, legend, down=_UNDER_THE_GAUGE)
+        renamed = then(counts.vanish(), self.tally.appear())
+        self.say("look_closer", renamed, eye.to(above, 2.6), throughout(clock.run(runs.measured_at - 40, 4)))
+        self.ellipses = [Ellipse(world, swarm.cloud.spread, swarm.tint) for swarm in self.swarms]
+        drawn = (
+            on(swarm.tint, swarm.light.to(1), other.light.to(0.3), ellipse.grow(1.5))
+            for swarm, other, ellipse in zip(self.swarms, self.swarms[::-1], self.ellipses, strict=True)
+        )
+        self.say("ellipses", *drawn, self.simmer(40))
+
+    @deeper(part_of="spread")
+    def shares(self) -> None:
+        runs = self.experiment.stable
+        plain, momentum = (percent(cloud.inside(runs.measured_at)) for cloud in runs.clouds)
+        key = "inside" if all(map(runs.has_settled, runs.clouds)) else "unsettled"
+        self.say(key, *(swarm.light.to(1) for swarm in self.swarms), plain=plain, momentum=momentum)
+
+    def only_the_clouds(self) -> Animation:
+        return self.arena.clear(*self.swarms, *self.ellipses, self.gauge, self.tally)
 
     @beat
     def spread(self) -> None:
-        runs = self.experiment
-        if runs.stability != "both":
-            plain, momentum = map(outcome_of, runs.noiseless)
+        for axis, (name, ratio) in enumerate(zip(("along", "across"), self.experiment.stable.widening, strict=True)):
+            cleared, measuring = self.only_the_clouds(), measure(self.world, self.swarms, axis)
             self.say(
-                "on_the_edge" if runs.is_on_the_edge else f"unstable_{runs.stability}", plain=plain, momentum=momentum
+                f"{name}_{compare(ratio, 1, 0.005)}", cleared, then(measuring, pause(2.2)), self.simmer(32), ratio=ratio
             )
-            return
-        self.say(f"arrival_{runs.arrival}", plain=runs.arrivals[0] or 0, momentum=runs.arrivals[1] or 0)
-        board = self.close_up(runs.clouds, "momentum")
-        shares = {"plain": percent(runs.plain.inside), "momentum": percent(runs.momentum.inside)}
-        self.say("inside" if all(map(runs.has_settled, runs.clouds)) else "unsettled", **shares)
-        self.show(*board.ellipses([runs.plain] * 2, is_past=True)[1:])
-        for name, ratio in zip(("along", "across"), runs.widening, strict=True):
-            self.say(f"{name}_{compare(ratio, 1, 0.005)}", ratio=ratio)
-        if runs.is_wider:
-            self.say("why_wider")
-        self.close_up([runs.plain, runs.averaged], "ema")
-        self.say("averaging_form", along=runs.ema_widening[0], across=runs.ema_widening[1])
 
-    def close_up(self, clouds: list[Cloud], rule: str) -> CloudBoard:
-        runs = self.experiment
-        board = CloudBoard.close_up(self.picture, runs.valley, clouds, runs.widest)
-        self.stage(board, board.swarms(clouds, self.clock), *board.ellipses(clouds), formula=self.style.formula(rule))
-        return board
+    @beat(part_of="spread")
+    def why(self) -> None:
+        runs, gamma = self.experiment.stable, self.experiment.settings.gamma
+        self.rows, self.minimum = PushRows(self.world, self.band, gamma), Spot(self.world, (0, 0), "flag")
+        cleared = self.tidy(self.only_the_clouds(), self.flag.vanish(), self.minimum.appear())
+        self.say("one_push", cleared, after(0.4, self.rows.appear()), on("push", self.rows.once.to(1)), self.simmer(28))
+        key = "why_wider" if runs.is_wider else "adds_up" if gamma else "adds_nothing"
+        self.say(key, self.rows.again.to(1, 2.4), self.simmer(40))
+
+    def go_on(self, place: int, rule: LinearRule) -> Animation:
+        """One cloud takes up another rule, and its ellipse follows."""
+        runs, step, before = self.experiment.stable, self.clock.step, self.swarms[place]
+        cloud = runs.go_on(runs.clouds[place], step, rule)
+        self.swarms[place] = Swarm(self.world, cloud, self.clock, step)
+        past = Ellipse(self.world, runs.clouds[place].spread, before.tint, is_dashed=True)
+        swapped = before.vanish(0.01), self.swarms[place].appear(0.01), past.appear()
+        return together(*swapped, self.ellipses[place].to(cloud.spread, 3))
+
+    @beat
+    def averaging(self) -> None:
+        runs = self.experiment.stable
+        self.say("average", after(0.6, self.rows.averaged.to(1, 2)), self.simmer(40), gamma=runs.settings.gamma)
+        if runs.averaging_shows:
+            needles = Needles(self.world, self.band, *runs.averaging)
+            jumping = throughout(needles.row.to(24, 4, rate_func=linear))
+            self.say("steadies", then(self.rows.vanish(), needles.appear()), jumping, self.simmer(36))
+            shrinking = then(self.go_on(1, runs.averaged), pause(2.5))
+            jumping = throughout(needles.row.to(42, 4, rate_func=linear))
+            self.say("shrinks", shrinking, self.swarms[0].light.to(0.3), jumping, self.simmer(110))
+
+    @deeper(part_of="spread")
+    def ratios(self) -> None:
+        along, across = self.experiment.stable.ema_widening
+        self.say("averaging_form", self.swarms[0].light.to(1), self.simmer(40), along=along, across=across)
+
+    @deeper(part_of="averaging")
+    def variance(self) -> None:
+        runs, room = self.experiment, self.eye.room.inset(bottom=0.1)
+        heading, below = room.rows(1, 10, gap=0.05)
+        plot = AveragingPlot(below, runs.averaging[0][:, 0], runs.averaging[1][:, 0], runs.variance_kept)
+        formula = Label(self.style.formula("noisy"), heading)
+        board, hidden = Instrument(self.world, room, formula, plot), (self.gauge, self.tally, *self.ellipses)
+        cleared = self.tidy(self.arena.clear(*self.swarms, self.minimum))
+        self.say("raw", then(cleared, board.appear(), plot.raw_clock.run(plot.steps, 3)))
+        averaging = then(plot.average_clock.run(plot.steps, 4), plot.bands.fade_to_opacity(1, 0.5))
+        self.say("variance", averaging, share=percent(runs.variance_kept))
+        self.between_sentences(then(board.vanish(), together(*(each.appear() for each in hidden))))
 
     @beat
     def cool(self) -> None:
-        runs, clock = self.experiment, StepClock()
-        if runs.stability == "both":
-            board = CloudBoard.close_up(self.picture, runs.valley, runs.clouds, runs.widest)
-            before, after = board.ellipses(runs.clouds, is_past=True), board.ellipses(runs.calmer, drawn=0)
-            swarms = board.swarms(runs.calmer, clock, first=runs.settings.steps)
-            self.stage(board, swarms, *before, *after, formula=self.style.formula("momentum"))
-            self.say("cool", lr=runs.calmer[0].rule.lr)
-            self.play(*(ellipse.drawn.to(1, 1.2) for ellipse in after))
-            self.play(clock.run(runs.settings.steps, 6))
-        self.say("only_quadratics")
+        runs, world = self.experiment.stable, self.world
+        self.swarms[1] = Swarm(world, runs.momentum, self.clock)
+        usual = self.tidy(
+            self.only_the_clouds(), self.swarms[1].appear(0.8), self.ellipses[1].to(runs.momentum.spread, 1.2)
+        )
+        opening = after(1.2, self.flag.appear(), self.gauge.opened.to(1, 0.6), self.arena.counter.appear())
+        self.say("other_knob", usual, opening, self.simmer(30))
+        lr, calming = runs.calmer[0].lr, [self.go_on(place, rule) for place, rule in enumerate(runs.calmer)]
+        self.say("cool", self.gauge.to(lr, 1.5), *calming, pause(6), self.simmer(260), lr=lr)
+
+    @deeper(part_of="cool")
+    def exactness(self) -> None:
+        self.say("only_quadratics", self.simmer(80))
 
     @beat
     def takeaway(self) -> None:
-        self.conclude("takeaway" if self.experiment.is_sooner_but_wider else "takeaway_limits")
+        key = "takeaway" if self.experiment.is_sooner_but_wider else "takeaway_limits"
+        self.conclude(key, after(3, self.flag.wave(2)), self.simmer(200))
+        self.play(self.clock.run(self.clock.step + 30, 1.2))

@@ -17,22 +17,19 @@ from manim_momentum.settings.spec import load_spec
 from manim_momentum.widgets.widget import Widget
 
 ROOT = Path(__file__).parent.parent
-FLAT_LESSONS = ["noise"]
-"""These are not set in a world, and may stand still, or have a label on a path or a faint one."""
 
 
 def film_of(lesson, **settings):
     return make_film(load_spec(lesson, settings))
 
 
-def unexpected(problems, lesson):
-    """Of the layout check's reports, or the lines that `storyboard` prints of them."""
-    expected = "stands still|covers a path|of contrast" if lesson in FLAT_LESSONS else "$^"
-    return [line for line in map(str, problems) if not re.search(f"^No layout problems|{expected}", line)]
+def unexpected(lines):
+    """Of those that `storyboard` prints about the layout."""
+    return [line for line in lines if not line.startswith("No layout problems")]
 
 
 def layout_problems(film, samples_per_second=1):
-    return unexpected(check_layout(film, samples_per_second), film.new_scene().name)
+    return list(map(str, check_layout(film, samples_per_second)))
 
 
 def captions(lesson, **settings):

@@ -6,7 +6,7 @@ from manim_momentum.widgets.axis import Axis
 from manim_momentum.widgets.clock import StepClock
 from manim_momentum.widgets.contour_map import ContourMap
 from manim_momentum.widgets.dial import Dial
-from manim_momentum.widgets.direction import after, on, pause, then, together
+from manim_momentum.widgets.direction import after, on, pause, then, throughout, together
 from manim_momentum.widgets.half_pipe import HalfPipe
 from manim_momentum.widgets.looks import paths_of
 from manim_momentum.widgets.loss_plot import LossPlot
@@ -91,5 +91,6 @@ __all__ = [
     "pause",
     "side_by_side",
     "then",
+    "throughout",
     "together",
 ]

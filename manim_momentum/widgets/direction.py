@@ -45,7 +45,16 @@ def on(color: Color, *events: Animation) -> OnWords:
     return OnWords(color, together(*events))
 
 
-Event = Animation | OnWords
+class Throughout(NamedTuple):
+    event: Animation
+
+
+def throughout(event: Animation) -> Throughout:
+    """It lasts exactly as long as the sentence and its other events, so that from one to the next it never stops."""
+    return Throughout(event)
+
+
+Event = Animation | OnWords | Throughout
 
 
 class Telling(NamedTuple):
@@ -63,6 +72,7 @@ class Telling(NamedTuple):
 def earliest_and_latest(events: Sequence[Event]) -> list[list[Animation]]:
     """The events at their own pace, whatever the sentence: with the tied ones at once, and with them last."""
     free = [event for event in events if isinstance(event, Animation)]
+    free += [event.event for event in events if isinstance(event, Throughout)]
     if not (tied := [event.event for event in events if isinstance(event, OnWords)]):
         return [free]
     return [[*free, *tied], [then(together(*free), *tied)]]
@@ -70,9 +80,13 @@ def earliest_and_latest(events: Sequence[Event]) -> list[list[Animation]]:
 
 def paced(events: Sequence[Event], text: Phrase, telling: Telling, shown: float) -> list[Animation]:
     """The events of a sentence that is `shown` for so many seconds."""
-    free = [prepare_animation(event) for event in events if not isinstance(event, OnWords)]
+    free = [prepare_animation(event) for event in events if not isinstance(event, OnWords | Throughout)]
     longest = max((event.run_time for event in free), default=1.0)
     for event in free:
         event.run_time *= min(max((shown - _SETTLING) / longest, 1), MOST_STRETCH)
     tied = [event for event in events if isinstance(event, OnWords)]
-    return [*free, *(after(_FIRST_WORD + telling.time_before(text, color), event) for color, event in tied)]
+    timed = [*free, *(after(_FIRST_WORD + telling.time_before(text, color), event) for color, event in tied)]
+    lasting = [event.event for event in events if isinstance(event, Throughout)]
+    for event in lasting:
+        event.run_time = max([shown, *(other.run_time for other in timed)])
+    return [*timed, *lasting]

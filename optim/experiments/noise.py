@@ -22,6 +22,12 @@ SIGMAS = 2
 INSIDE = 1 - np.exp(-(SIGMAS**2) / 2)
 """The share of a normal cloud inside its 2σ ellipse."""
 SAMPLES = 120
+JOLTS = 4
+"""How many steps of the lone run are shown as arrows."""
+LATER = 120
+"""The clouds are measured this many steps after `steps`, so that they keep moving while the film gets there."""
+ENCORE = 700
+"""How many steps the clouds go on for after `steps`, since they never come to rest."""
 
 
 class NoiseSettings(ValleySettings):
@@ -30,7 +36,7 @@ class NoiseSettings(ValleySettings):
     steps: Annotated[Count, must(lambda steps: 1 <= steps <= MOST_STEPS, f"must be from 1 to {MOST_STEPS:,} here.")] = (
         400
     )
-    """How many steps each run takes."""
+    """How many steps the clouds have to arrive in. In the film they go on moving after that."""
     noise: Positive | None = Field(None, examples=[375])
     """The standard deviation of the noise in the gradient. By default 5% of the slope across at the start."""
     cloud: Annotated[Count, must(lambda runs: 10 <= runs <= MOST_RUNS, f"must be from 10 to {MOST_RUNS:,}.")] = 200
@@ -51,10 +57,9 @@ class Cloud:
     def is_stable(self) -> bool:
         return bool(np.isfinite(self.spread).all())
 
-    @property
-    def inside(self) -> float:
-        """The share of runs that end inside the predicted ellipse."""
-        return float((((self.positions[-1] / self.spread) ** 2).sum(axis=-1) <= SIGMAS**2).mean())
+    def inside(self, step: int) -> float:
+        """The share of runs inside the predicted ellipse."""
+        return float((((self.positions[step] / self.spread) ** 2).sum(axis=-1) <= SIGMAS**2).mean())
 
 
 class NoiseExperiment(InValley[NoiseSettings]):
@@ -65,41 +70,71 @@ class NoiseExperiment(InValley[NoiseSettings]):
         self.noise = values.noise or tidy(0.05 * self.steep * abs(values.start[1]))
         starts = np.tile(values.start, (values.cloud, 1))
         self.rules: list[LinearRule] = [GradientDescent(values.lr), Momentum(values.lr, values.gamma)]
-        self.clouds = self.plain, self.momentum = [self._cloud(rule, starts, stream=0) for rule in self.rules]
+        self.clouds = [self._cloud(rule, starts, values.steps + ENCORE, stream=0) for rule in self.rules]
+        self.plain, self.momentum = self.clouds
 
     def _random(self, stream: int) -> np.random.Generator:
         return np.random.default_rng([self.settings.seed, stream])
 
-    def _cloud(self, rule: LinearRule, starts: Array, stream: int) -> Cloud:
+    def _cloud(self, rule: LinearRule, starts: Array, steps: int, stream: int) -> Cloud:
         """Clouds on one stream meet the same noise."""
         random = self._random(stream)
 
         def noisy(at: Array) -> Array:
             return self.valley.gradient(at) + self.noise * random.standard_normal(at.shape)
 
-        return Cloud(rule, descend_batch(noisy, rule, starts, self.settings.steps), self.spread(rule))
+        return Cloud(rule, descend_batch(noisy, rule, starts, steps), self.spread(rule))
 
     def spread(self, rule: LinearRule) -> Array:
         return np.array([theory.stationary_spread(rule, each, self.noise) for each in self.settings.curvatures])
 
-    @cached_property
-    def averaged(self) -> Cloud:
-        return self._cloud(Ema(self.settings.lr, self.settings.gamma), self.plain.positions[0], stream=0)
+    def go_on(self, cloud: Cloud, step: int, rule: LinearRule) -> Cloud:
+        """From where a cloud's runs are at some step, under another rule."""
+        return self._cloud(rule, cloud.positions[step], ENCORE, stream=1)
+
+    @property
+    def averaged(self) -> Ema:
+        return Ema(self.settings.lr, self.settings.gamma)
+
+    @property
+    def calmer(self) -> list[LinearRule]:
+        return [replace(rule, lr=tidy(rule.lr / 4)) for rule in self.rules]
 
     @cached_property
-    def calmer(self) -> list[Cloud]:
-        """The clouds going on from where they ended, with a quarter of the step size."""
-        return [
-            self._cloud(replace(cloud.rule, lr=tidy(cloud.rule.lr / 4)), cloud.positions[-1], stream=1)
-            for cloud in self.clouds
-        ]
+    def stable(self) -> "NoiseExperiment":
+        """This one if both its clouds settle, or else the same at the usual step size."""
+        usual = {"lr": tidy(self.settings.default_reach / self.steep)}
+        return self if self.stability == "both" else NoiseExperiment(self.settings.model_copy(update=usual))
+
+    @cached_property
+    def lone(self) -> Trajectory:
+        """Plain descent that begins at the minimum, with steps that can be seen and that stay in the valley."""
+        rule = GradientDescent(float(np.clip(self.settings.lr, 0.5 / self.steep, 1.5 / self.steep)))
+        path = self._cloud(rule, np.zeros((1, 2)), 40, stream=3).positions[:, 0]
+        return Trajectory(path, self.valley(path), "gd", self.valley, rule)
+
+    def true_push(self, step: int) -> Array:
+        return -self.lone.rule.lr * self.valley.gradient(self.lone.positions[step])
+
+    @cached_property
+    def clearest_step(self) -> int:
+        """The late step of the lone run from which the true pushes and their errors span the largest triangles."""
+        moves = np.diff(self.lone.positions, axis=0)
+        areas = np.abs(np.linalg.det([(self.true_push(step), move) for step, move in enumerate(moves)]))
+        # The start's wall is at the top of the map, and a push toward it would lie over the skater.
+        pointing_down = [step for step in range(16, 34) if self.true_push(step)[1] * self.settings.start[1] < 0] or [16]
+        return max(pointing_down, key=lambda step: areas[step] * areas[step : step + JOLTS].prod())
+
+    def others(self, step: int) -> Cloud:
+        """Runs that part from the lone one at some step."""
+        return self._cloud(self.lone.rule, np.tile(self.lone.positions[step], (self.settings.cloud, 1)), 60, stream=4)
 
     @cached_property
     def runs(self) -> dict[str, Trajectory]:
         """The first run of each cloud."""
         firsts = {}
         for method, cloud in zip(("gd", "momentum"), self.clouds, strict=True):
-            path = cloud.positions[:, 0]
+            path = cloud.positions[: self.settings.steps + 1, 0]
             path = path[
                 : len(path) if np.abs(path).max() < OVERFLOW else int((np.abs(path).max(axis=1) >= OVERFLOW).argmax())
             ]
@@ -108,11 +143,11 @@ class NoiseExperiment(InValley[NoiseSettings]):
 
     @cached_property
     def averaging(self) -> tuple[Array, Array]:
-        """Pure noise, in standard deviations, and the moving average that `ema` makes of it."""
-        noise = self._random(2).standard_normal(SAMPLES)
+        """Pure noise on both axes, in standard deviations, and the moving average that `ema` makes of it."""
+        noise = self._random(2).standard_normal((SAMPLES, 2))
         each = iter(noise)
-        path = descend_batch(lambda at: -np.full(1, next(each)), Ema(1, self.settings.gamma), np.zeros(1), SAMPLES)
-        return noise, np.diff(path[:, 0])
+        path = descend_batch(lambda at: -next(each), Ema(1, self.settings.gamma), np.zeros(2), SAMPLES)
+        return noise, np.diff(path, axis=0)
 
     @property
     def variance_kept(self) -> float:
@@ -146,13 +181,15 @@ class NoiseExperiment(InValley[NoiseSettings]):
             return "none" if momentum == np.inf else "only"
         return compare(momentum, plain)
 
+    @property
+    def measured_at(self) -> int:
+        return self.settings.steps + LATER
+
     def has_settled(self, cloud: Cloud) -> bool:
         """Whether the start is forgotten, so that the predicted spread applies."""
-        centre = self.run(cloud.rule).end
+        centre = self.run(cloud.rule, self.measured_at).end
         memory = (
-            theory.worst_rate(cloud.rule, self.settings.curvatures) ** (2 * self.settings.steps)
-            if cloud.is_stable
-            else 1
+            theory.worst_rate(cloud.rule, self.settings.curvatures) ** (2 * self.measured_at) if cloud.is_stable else 1
         )
         return bool(memory < 0.05 and (np.abs(centre) < 0.25 * cloud.spread).all())
 
@@ -176,4 +213,16 @@ class NoiseExperiment(InValley[NoiseSettings]):
 
     @property
     def ema_widening(self) -> Array:
-        return self.averaged.spread / self.plain.spread
+        return self.spread(self.averaged) / self.plain.spread
+
+    @property
+    def averaging_shows(self) -> bool:
+        """Whether the averaging form's cloud is clearly smaller than momentum's."""
+        return bool((self.spread(self.averaged) < 0.95 * self.momentum.spread).all())
+
+    @property
+    def pour_steps(self) -> int:
+        """A little past the last arrival that can come, or only a few if no cloud settles."""
+        steps, pairs = self.settings.steps, zip(self.arrivals, self.clouds, strict=True)
+        last = max((arrival or steps for arrival, cloud in pairs if cloud.is_stable), default=5)
+        return min(round(1.1 * last) + 3, steps)

@@ -141,7 +141,7 @@ def test_storyboard_with_odd_paths_and_no_utf8_locale(tmp_path):
     (tmp_path / "作业 1.toml").write_text('lesson = "race"\ntitle = "作业 γ"', encoding="utf-8")
     done = run("momentum", "storyboard", "作业 1.toml", "--out", "课程 a", cwd=tmp_path, env=locale)
     *problems, sheet = done.stdout.splitlines()
-    assert sheet.endswith("-storyboard.png") and unexpected(problems, "race") == [], done.stderr
+    assert sheet.endswith("-storyboard.png") and unexpected(problems) == [], done.stderr
     done = run(
         "momentum",
         "render",

@@ -13,7 +13,6 @@ from manim_momentum import Lesson
 from manim_momentum.cli.main import main
 from manim_momentum.playback.film import Film
 from manim_momentum.settings import output
-from manim_momentum.settings.spec import load_spec
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 ELSEWHERE = ("pytest", "pip ", "--narrate", "preview", "benchmarks/", "docs/make.py")
@@ -58,7 +57,7 @@ def test_examples_work(page, tmp_path, monkeypatch):
         elif kind == "toml" and not text.startswith("title"):
             (tmp_path / "page.toml").write_text(text if "lesson =" in text else f'lesson = "race"\n{text}', "utf-8")
             problems = momentum("storyboard", "page.toml").splitlines()[:-1]
-            assert unexpected(problems, load_spec("page.toml").lesson) == []
+            assert unexpected(problems) == []
         elif kind == "python":
             (tmp_path / "scenes.py").write_text(text, encoding="utf-8")
             for value in runpy.run_path("scenes.py", run_name="example").values():

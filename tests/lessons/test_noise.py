@@ -1,5 +1,6 @@
 """The captions and figures of `noise`."""
 
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -11,10 +12,11 @@ from scipy.signal import lfilter
 from scipy.stats import chi2
 from simulation import InValley, alike, below
 from sweeps import in_valley
-from viewing import captions, experiment
+from viewing import captions, experiment, film_of
 
+from manim_momentum.playback.renderer import FrameRequest
 from optim import Ema, descend
-from optim.experiments.noise import INSIDE
+from optim.experiments.noise import ENCORE, INSIDE, LATER
 from optim.functions import VALLEY
 
 
@@ -27,6 +29,11 @@ class Simulation(InValley):
         self.are_stable = all(self.settle)
         self.plain_arrival, self.arrival = (run.stays_within(0.02) for run in self.pair)
         self.is_sooner = self.are_stable and below(self.arrival, self.plain_arrival)
+
+    @cached_property
+    def calm(self):
+        """What the second half of the film shows."""
+        return self if self.are_stable else Simulation(self.settings.model_copy(update={"lr": 1.2 / self.steep}))
 
     def spread(self, lr, gamma):
         """The standard deviations of a second-order autoregression, in closed form."""
@@ -41,27 +48,34 @@ class Simulation(InValley):
     def averaged_widening(self):
         return self.spread(self.lr * (1 - self.gamma), self.gamma) / self.spread(self.lr, 0)
 
-    def cloud(self, lr, gamma, start, stream=0):
+    def cloud(self, lr, gamma, start, stream=0, steps=None):
         """Where it ends, if it meets the same random numbers as the film's."""
         random = np.random.default_rng([self.settings.seed, stream])
         places, velocities = np.broadcast_to(start, (self.settings.cloud, 2)), 0
-        for noise in self.noise * random.standard_normal((self.steps, *places.shape)):
+        for noise in self.noise * random.standard_normal((steps or self.steps, *places.shape)):
             velocities = gamma * velocities - lr * (places * self.settings.curvatures + noise)
             places = places + velocities
         return places
 
     def inside(self, gamma):
-        places = self.cloud(self.lr, gamma, self.settings.start)
+        places = self.cloud(self.lr, gamma, self.settings.start, steps=self.steps + LATER)
         return np.mean(np.hypot(*(places / self.spread(self.lr, gamma)).T) <= 2)
 
     def have_forgotten_the_start(self):
         return self.are_stable and all(
-            run.slowest_rate ** (2 * self.steps) < 0.05 and all(abs(run.path[-1]) < self.spread(self.lr, run.gamma) / 4)
-            for run in self.pair
+            run.slowest_rate ** (2 * run.steps) < 0.05 and all(abs(run.path[-1]) < self.spread(self.lr, run.gamma) / 4)
+            for run in (self.run(gamma=gamma, steps=self.steps + LATER) for gamma in (0, self.gamma))
         )
 
     def is_wider(self):
         return self.are_stable and self.widening[0] > 1.05 and self.widening[1] > 1.005
+
+    def averaging_shows(self):
+        return bool((self.averaged_widening < 0.95 * self.widening).all())
+
+    def one_push_moves(self, share=1):
+        """How far it moves a run in all, if that share of it is taken, and then kept from step to step."""
+        return share * (self.gamma ** np.arange(20 / (1 - self.gamma))).sum()
 
     def ellipses_shrink(self):
         return all((self.spread(self.lr / 4, gamma) < self.spread(self.lr, gamma)).all() for gamma in (0, self.gamma))
@@ -73,14 +87,22 @@ def variance_kept(s):
 
 
 WITHIN_TWO_SIGMAS = {"share": lambda s: chi2.cdf(2**2, df=2)}
-HELD = {"plain": lambda s: s.inside(0), "momentum": lambda s: s.inside(s.gamma)}
+HELD = {"plain": lambda s: s.calm.inside(0), "momentum": lambda s: s.calm.inside(s.gamma)}
 CLAIMS = {
+    "rattles": NO_FACT,
+    "why_not_stop": NO_FACT,
+    "true_push": NO_FACT,
     "noisy": NO_FACT,
-    "rattles": when(lambda s: s.settle[0]),
+    "felt": NO_FACT,
+    "fresh": NO_FACT,
+    "luck": always(runs=lambda s: s.settings.cloud),
+    "bet": when(lambda s: s.settle[0]),
     "plain_diverges": when(lambda s: s.plain.diverges, lr=AS_SET),
     "plain_swings": when(lambda s: s.plain.outcome == "oscillating", lr=AS_SET),
     "raw": NO_FACT,
-    "average": always(gamma=AS_SET),
+    "average": always(lambda s: s.one_push_moves(1 - s.gamma) == approx(1), gamma=AS_SET),
+    "steadies": when(lambda s: s.calm.averaging_shows(), lambda s: variance_kept(s) < 0.95),
+    "shrinks": alongside("steadies"),
     "variance": always(share=variance_kept),
     "clouds": always(runs=lambda s: s.settings.cloud, lr=AS_SET, gamma=AS_SET),
     "predict_both": when(lambda s: s.are_stable, **WITHIN_TWO_SIGMAS),
@@ -103,21 +125,23 @@ CLAIMS = {
     "arrival_more": when(lambda s: s.are_stable and below(s.plain_arrival, s.arrival)),
     "arrival_same": when(lambda s: s.are_stable and s.arrival < np.inf and alike(s.plain_arrival, s.arrival)),
     "arrival_none": when(lambda s: s.are_stable and s.plain_arrival == s.arrival == np.inf),
-    "inside": when(Simulation.have_forgotten_the_start, **HELD),
-    "unsettled": when(lambda s: s.are_stable and not s.have_forgotten_the_start(), **HELD),
-    "along_more": when(lambda s: s.are_stable and below(1, s.widening[0], 0.005), ratio=lambda s: s.widening[0]),
-    "along_same": when(lambda s: s.are_stable and alike(1, s.widening[0], 0.005)),
-    "across_more": when(lambda s: s.are_stable and below(1, s.widening[1], 0.005), ratio=lambda s: s.widening[1]),
-    "across_less": when(lambda s: s.are_stable and below(s.widening[1], 1, 0.005), ratio=lambda s: s.widening[1]),
-    "across_same": when(lambda s: s.are_stable and alike(1, s.widening[1], 0.005)),
-    "why_wider": when(Simulation.is_wider),
-    "averaging_form": alongside(
-        "predict_both",
-        lambda s: max(s.averaged_widening) <= 1,
-        along=lambda s: s.averaged_widening[0],
-        across=lambda s: s.averaged_widening[1],
-    ),
-    "cool": alongside("predict_both", Simulation.ellipses_shrink, lr=lambda s: s.lr / 4),
+    "start_again": unless("predict_both", lambda s: s.calm.are_stable, lr=lambda s: s.calm.lr),
+    "look_closer": NO_FACT,
+    "ellipses": always(lambda s: s.calm.are_stable),
+    "inside": when(lambda s: s.calm.have_forgotten_the_start(), **HELD),
+    "unsettled": unless("inside", **HELD),
+    "along_more": when(lambda s: below(1, s.calm.widening[0], 0.005), ratio=lambda s: s.calm.widening[0]),
+    "along_same": when(lambda s: alike(1, s.calm.widening[0], 0.005)),
+    "across_more": when(lambda s: below(1, s.calm.widening[1], 0.005), ratio=lambda s: s.calm.widening[1]),
+    "across_less": when(lambda s: below(s.calm.widening[1], 1, 0.005), ratio=lambda s: s.calm.widening[1]),
+    "across_same": when(lambda s: alike(1, s.calm.widening[1], 0.005)),
+    "one_push": NO_FACT,
+    "why_wider": when(lambda s: s.calm.is_wider(), lambda s: s.one_push_moves() > 1),
+    "adds_nothing": when(lambda s: s.one_push_moves() == 1),
+    "adds_up": unless("why_wider adds_nothing", lambda s: s.one_push_moves() > 1),
+    "averaging_form": always(along=lambda s: s.calm.averaged_widening[0], across=lambda s: s.calm.averaged_widening[1]),
+    "other_knob": NO_FACT,
+    "cool": always(lambda s: s.calm.ellipses_shrink(), lr=lambda s: s.calm.lr / 4),
     "only_quadratics": NO_FACT,
     "takeaway": when(lambda s: s.is_sooner and s.is_wider()),
     "takeaway_limits": unless("takeaway"),
@@ -142,10 +166,10 @@ def test_the_figures():
     assert runs.widening == approx([1.82, 1.44], abs=0.005)
     assert (runs.ema_widening < 1).all()
     assert (round(INSIDE, 2), runs.arrival) == (0.86, "less")
-    for cloud in (*runs.clouds, runs.averaged):
+    for cloud in (*runs.clouds, runs.go_on(runs.momentum, 400, runs.averaged)):
         # Four standard errors, for a standard deviation and for a share of 1000 runs.
         assert cloud.positions[-1].std(axis=0) == approx(cloud.spread, rel=4 / 2000**0.5)
-        assert cloud.inside == approx(INSIDE, abs=4 * (INSIDE * (1 - INSIDE) / 1000) ** 0.5)
+        assert cloud.inside(400) == approx(INSIDE, abs=4 * (INSIDE * (1 - INSIDE) / 1000) ** 0.5)
 
 
 def test_momentum_widens_the_cloud_only_below_a_step_size():
@@ -167,16 +191,17 @@ def test_the_seed_decides_the_clouds():
 
 
 def test_the_theory_is_said_to_be_for_quadratics():
-    assert "quadratic" in captions("noise")["only_quadratics"]
+    assert "quadratic" in captions("noise", beats="all")["only_quadratics"]
 
 
 @pytest.mark.parametrize(("place", "gamma"), [(0, 0), (1, 0.7)])
 def test_the_clouds_and_their_ellipses(place, gamma):
     s = Simulation((runs := experiment("noise")).settings)
     ends = s.cloud(s.lr, gamma, s.settings.start)
-    cooled = s.cloud(s.lr / 4, gamma, ends, stream=1)
-    for cloud, lr, places in (runs.clouds[place], s.lr, ends), (runs.calmer[place], s.lr / 4, cooled):
-        assert cloud.positions[-1] == approx(places)
+    cooled = s.cloud(s.lr / 4, gamma, ends, stream=1, steps=ENCORE)
+    calmer = runs.go_on(runs.clouds[place], s.steps, runs.calmer[place])
+    for cloud, step, lr, places in (runs.clouds[place], s.steps, s.lr, ends), (calmer, ENCORE, s.lr / 4, cooled):
+        assert cloud.positions[step] == approx(places)
         assert cloud.spread == approx(s.spread(lr, gamma))
     assert [*runs.runs.values()][place].end == approx(ends[0])
     assert (runs.widest >= 0.999 * s.spread(s.lr, gamma)).all()
@@ -184,4 +209,22 @@ def test_the_clouds_and_their_ellipses(place, gamma):
 
 def test_the_plotted_average_is_that_of_the_plotted_noise():
     noise, average = experiment("noise").averaging
-    assert average == approx(lfilter([0.3], [1, -0.7], noise))
+    assert average == approx(lfilter([0.3], [1, -0.7], noise, axis=0))
+
+
+def test_the_lone_skaters_moves_are_the_true_push_plus_the_noise():
+    runs = experiment("noise")
+    places, noise = runs.lone.positions, 375 * np.random.default_rng([0, 3]).standard_normal((40, 2))
+    pushes = np.array([runs.true_push(step) for step in range(40)])
+    assert pushes == approx(-0.012 * places[:-1] * (2, 100))
+    assert np.diff(places, axis=0) == approx(pushes - 0.012 * noise)
+
+
+def test_the_clouds_never_stop_simmering():
+    """Every tenth of a second, from their release to the end, across all changes of sentence."""
+    film = film_of("noise", cloud=10)
+    scene, cut, steps = film.new_scene(), film.cut(Fraction(10)), {}
+    frames = cut.frames[cut.frame_at(film.timeline.loop[0] + 0.5) :]
+    scene.perform(FrameRequest(cut.fps, frames, lambda _, seen: steps.update(dict.fromkeys(seen, scene.clock.value))))
+    clock = np.array([steps[frame] for frame in frames])
+    assert (clock[2:] > clock[:-2]).all()

@@ -16,10 +16,12 @@ RIM = 1.8
 """The rim is at least this many times as far out as the start."""
 TRUE_LENGTHS = (0.55, 1.7)
 """The way from the start to the flag, in half-widths of the valley. Beyond these, x gets a scale of its own."""
+LONGEST = 12
+"""The valley's length over its width, however far beyond the start its runs stray."""
 
 
-def valley_world(runs: Sequence[Trajectory], *places: Array) -> World:
-    """It holds `places`, and all of each run that does not diverge."""
+def valley_world(runs: Sequence[Trajectory], *places: Array, riders: float = 1.0) -> World:
+    """It holds `places`, and all of each run that does not diverge. `riders` scales the riders."""
     start, objective = runs[0].start, runs[0].objective
     assert objective is not None
     held = np.vstack([start, *places, *(run.positions for run in runs if run.outcome is not Outcome.DIVERGED)])
@@ -31,8 +33,8 @@ def valley_world(runs: Sequence[Trajectory], *places: Array) -> World:
     out = max(abs(start[1]) / half, 0.3)
     highest = objective(np.array([window[:2], window[2:]])).max()
     tall = min(0.5 * out * highest / objective(start), 1.7)
-    aspect = length * window.width / abs(start[0]) / 2
-    return World(objective, window, start, (0, 0), float(tall), float(aspect), rider_size=0.36 * out)
+    aspect = min(length * window.width / abs(start[0]) / 2, LONGEST)
+    return World(objective, window, start, (0, 0), float(tall), float(aspect), rider_size=0.36 * out * riders)
 
 
 def mirrored(start: Array, degrees: float) -> float:

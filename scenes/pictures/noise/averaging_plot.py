@@ -15,13 +15,14 @@ from optim.objective import Array
 
 
 class AveragingPlot(Widget):
-    """Two plots on one scale. `average` and `bands` are shown later."""
+    """Two plots on one scale. `bands` has no opacity until it is given some."""
 
     def __init__(self, region: Box, raw: Array, average: Array, variance_kept: float) -> None:
         super().__init__(region)
         self.steps, self.raw_clock, self.average_clock = len(raw) - 1, StepClock(), StepClock()
         y = Axis.holding([*raw, *-raw])
-        self.bands, curves = Widget(), []
+        self.bands = Widget()
+        self.bands.opacity = 0
         rows = zip(
             region.rows(1, 1, gap=0.1),
             (raw, average),
@@ -33,8 +34,6 @@ class AveragingPlot(Widget):
         for place, values, variance, color, clock in rows:
             plot = Plot(place, step_axis(self.steps), y, self.style.say(f"noise_in_{color}").colored(color))
             route = Route(np.column_stack([np.arange(len(values)), values]), Look(color))
-            curves.append(Tracks(plot, [route], clock, dots=False, head=SMALL_MARKER))
-            self.add(plot)
+            self.add(plot, Tracks(plot, [route], clock, dots=False, head=SMALL_MARKER))
             self.bands.add(*(Curve.level(plot, side * SIGMAS * variance**0.5) for side in (-1, 1)))
-        self.add(curves[0])
-        self.average = curves[1]
+        self.add(self.bands)

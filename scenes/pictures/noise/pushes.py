@@ -1,0 +1,73 @@
+"""What each rule makes of one push, and what averaging makes of many errors."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+import numpy as np
+
+from manim_momentum.drawing.lettering import LEFT
+from manim_momentum.drawing.marks import Dots, Mark
+from manim_momentum.drawing.shapes import BOLD, arrow, dashed
+from manim_momentum.scenes.pictures.noise.jolt import ERROR
+from manim_momentum.widgets import Box, Dial, Instrument, World
+from manim_momentum.widgets.looks import method_label
+from manim_momentum.widgets.widget import Sketch
+from manim_momentum.words.numbers import rounded
+from optim.history import between
+from optim.objective import Array
+
+_NAMES, _MOST_ARROWS, _FAN = 2.75, 24, 5
+
+
+class PushRows(Instrument):
+    """A push moves plain descent once. It moves momentum again at every step, shorter by γ each time."""
+
+    def __init__(self, world: World, region: Box, gamma: float) -> None:
+        self._gamma, self.once, self.again, self.averaged = gamma, Dial(0), Dial(0), Dial(0)
+        super().__init__(world, region, Sketch(self._rows))
+
+    def _rows(self) -> Iterable[Mark]:
+        box, gamma, again, averaged = self.region, self._gamma, self.again.value, self.averaged.value
+        left, upper, lower = box.left + _NAMES, box.at(0, 0.54)[1], box.at(0, 0.17)[1]
+        unit = min(1.7, (box.width - _NAMES - 1.5) * (1 - gamma))
+        yield self.letter(
+            self.style.say("one_push_goes"), (left, box.top), (0, 1), color="muted", room=box.width - _NAMES
+        )
+        yield self.letter(method_label("gd"), (box.left, upper), LEFT, 0.3, "gd", room=_NAMES - 0.15)
+        yield arrow((left, upper), (left + self.once.value * unit, upper), "push", 1.7 * BOLD)
+        if not again:
+            return
+        name = method_label("ema" if averaged > 0.1 else "momentum")
+        yield self.letter(name, (box.left, lower), LEFT, 0.3, "momentum", min(8 * again, 1), _NAMES - 0.15)
+        total = (1 - gamma * averaged) / (1 - gamma)
+        shares = np.r_[1 - gamma ** np.arange(_MOST_ARROWS + 1), 1].clip(max=again)
+        for age, (tail, tip) in enumerate(pairwise(shares)):
+            yield arrow(
+                (left + tail * total * unit, lower),
+                (left + tip * total * unit, lower),
+                "carried" if age else "push",
+                1.7 * BOLD,
+            )
+        yield dashed((left + unit, upper + 0.2), (left + unit, lower - 0.25), "text")
+        if again == 1:
+            end = left + total * unit + 0.15, lower
+            yield self.letter("×" + rounded(total, 2, trim=True), end, LEFT, 0.33, "momentum")
+
+
+class Needles(Instrument):
+    """The errors, and their moving average, on one scale. The last few of each stay as a fan."""
+
+    def __init__(self, world: World, region: Box, errors: Array, average: Array) -> None:
+        self._series, self.row = (errors, average), Dial(_FAN)
+        self._scale = 0.6 * region.height / float(np.quantile(np.abs(errors), 0.99))
+        super().__init__(world, region, Sketch(self._needles))
+
+    def _needles(self) -> Iterable[Mark]:
+        row, looks = self.row.value, (("each_error", ERROR), ("their_average", "momentum"))
+        for place, series, (name, color) in zip(self.region.columns(1, 1), self._series, looks, strict=True):
+            hub = np.array(place.at(0.72, 0.5))
+            yield self.letter(self.style.say(name), place.at(0, 0.5), LEFT, 0.3, color, room=0.44 * place.width)
+            for age in range(_FAN):
+                yield arrow(hub, hub + self._scale * series[int(row) - age], color, 0.6 * BOLD, 0.35 * (1 - age / _FAN))
+            yield arrow(hub, hub + self._scale * between(series, row), color, 1.4 * BOLD)
+            yield Dots([hub.tolist()], 0.05, color)

@@ -89,7 +89,7 @@ class Noise(Lesson):
         calm = together(skater.feel("peer"), skater.trail.fade_to_opacity(0, 1), self.flag.light.to(0.35, 1.5))
         reach = FRAME.width / above().scale * self.world.landscape.unit * (1, 0)
         floor = Line(self.world, -reach, reach, "along", THIN, is_dashed=True)
-        self.say("true_push", after(1.6, floor.appear()), calm, eye.to(above, 2), after(2.2, names[0].with_subject()))
+        self.say("slow_down", after(1.6, floor.appear()), calm, eye.to(above, 2), after(2.2, names[0].with_subject()))
         self.say("noisy", Minibatch(self.world, clock, side).appear(1), on(ERROR, names[1].with_subject(0.9)))
         self.say("felt", then(names[2].with_subject(1.2), skater.feel(None, 0.8), clock.run(first + 1, 1.4)))
         steps = (

@@ -91,7 +91,7 @@ HELD = {"plain": lambda s: s.calm.inside(0), "momentum": lambda s: s.calm.inside
 CLAIMS = {
     "rattles": NO_FACT,
     "why_not_stop": NO_FACT,
-    "true_push": NO_FACT,
+    "slow_down": NO_FACT,
     "noisy": NO_FACT,
     "felt": NO_FACT,
     "fresh": NO_FACT,

@@ -9,7 +9,7 @@ from optim.objective import Array, Objective
 
 REACH = 3.2
 """A table is this many times as wide as the window."""
-COARSE, FINE = 200, 700
+COARSE, FINE = 200, 512
 """The points along each axis of a table with a cubic spline, and of one with straight lines."""
 FAITHFUL = 0.002
 """The coarse table is used if it errs by less than this share of the window's usual heights."""

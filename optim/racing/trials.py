@@ -103,11 +103,13 @@ def _staying(course: Racecourse, lr: float, path: Array) -> Trial:
     # A run that goes round a bend loses height while its distance grows.
     halfway, last = _levels(course, path[[steps // 2, steps]]) + 1
     kept = np.fmin(distances[-1] / distances[steps // 2], np.sqrt(last / halfway))
+    # A model has dips everywhere, and one that a run was flung into is no goal.
+    way = min(distances[0], size_of(course.start)) if course.objective.rows else distances[0]
     return Trial(
         lr,
         finish,
         level=float(_levels(course, goal) if finish < np.inf else levels[-max(len(levels) // 10, 1) :].max()),
-        strays=bool(distances.max() > 2 * max(distances[0], course.distance)),
+        strays=bool(distances.max() > 2 * max(way, course.distance)),
         climbs=bool(levels.max() > _A_CLIMB),
         gains=bool(settled or kept < np.exp(-SLOWEST_GAIN * steps / 2)),
     )

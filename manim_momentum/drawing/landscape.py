@@ -76,6 +76,10 @@ class Landscape:
         return (self.tall * self.terrain.height(self._values)).astype(np.float32)
 
     @cached_property
+    def contour_heights(self) -> Array:
+        return self.tall * self.terrain.height(self.terrain.levels)
+
+    @cached_property
     def texture(self) -> NDArray[np.uint32]:
         north, east = np.gradient(self.heights, 2 / GRID, 2 * self.aspect / GRID)
         sun = self.sun.astype(np.float32)

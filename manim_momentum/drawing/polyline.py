@@ -38,13 +38,20 @@ def clip(points: Array, box: Box) -> list[Polyline]:
     return lines
 
 
+def stretch_edges(keep: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """Where each unbroken stretch of kept points starts, and where it stops, in turn."""
+    padded = np.zeros(len(keep) + 2, bool)  # np.diff takes many times as long to pad
+    padded[1:-1] = keep
+    return (padded[1:] != padded[:-1]).nonzero()[0]
+
+
 def split(points: Array, keep: NDArray[np.bool_], needed: NDArray[np.bool_] | None = None) -> list[Polyline]:
     """Each unbroken stretch of kept points. With `needed`, a stretch has only those points and its two ends."""
-    edges = np.flatnonzero(np.diff(keep, prepend=False, append=False))
+    edges = stretch_edges(keep)
     if needed is not None:
         needed = needed & keep
         needed[edges[::2]] = needed[edges[1::2] - 1] = True
-        points, edges = points[needed], np.r_[0, needed.cumsum()][edges]
+        points, edges = points[needed], needed.nonzero()[0].searchsorted(edges)
     rows, bounds = points.tolist(), edges.tolist()
     return [rows[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True) if end - start > 1]
 

@@ -12,7 +12,7 @@ from manim_momentum.drawing.box import FRAME, Box
 from manim_momentum.drawing.landscape import GRID, PLINTH, Landscape, Lines
 from manim_momentum.drawing.marks import NOWHERE, Fill, Mark, Stroke
 from manim_momentum.drawing.pen import Pen
-from manim_momentum.drawing.polyline import Polyline, split
+from manim_momentum.drawing.polyline import Polyline, split, stretch_edges
 from manim_momentum.drawing.shapes import HAIR
 from manim_momentum.drawing.sightlines import LINES, Sightlines
 from manim_momentum.drawing.view import View
@@ -47,7 +47,7 @@ def rim(landscape: Landscape, view: View, width: float) -> Iterator[Mark]:
                 top, bottom = view.project(side[ahead]).tolist(), view.project(base[ahead][[-1, 0]]).tolist()
                 wall = theme.mix("shade", "surface_high", 0.42 + 0.16 * landscape.sun @ outward)
                 yield Fill([top + bottom], wall)
-                yield Stroke(list(_strata(landscape, view, side[ahead])), "contour", HAIR, 0.2, fine=True)
+                yield Stroke(_strata(landscape, view, side[ahead]), "contour", HAIR, 0.2, fine=True)
                 edges.append(top)
         else:
             edges += split(view.project(side), sightlines.sees(side))
@@ -55,11 +55,14 @@ def rim(landscape: Landscape, view: View, width: float) -> Iterator[Mark]:
     yield Stroke(edges, theme.mix("surface_low", "ramp", 0.85), width, fine=True)
 
 
-def _strata(landscape: Landscape, view: View, edge: Array) -> Iterator[Polyline]:
+def _strata(landscape: Landscape, view: View, edge: Array) -> list[Polyline]:
     """The contours go on across a wall as level lines."""
-    for height in landscape.tall * landscape.terrain.height(landscape.terrain.levels):
-        for line in split(edge * (1, 1, 0) + (0, 0, height), edge[:, 2] > height):
-            yield view.project(np.array([line[0], line[-1]])).tolist()
+    heights, padded = landscape.contour_heights, np.append(edge[:, 2], -np.inf)
+    ends = stretch_edges((padded > heights[:, None]).ravel()).reshape(-1, 2) - (0, 1)
+    levels, places = np.divmod(ends[ends[:, 1] > ends[:, 0]], len(padded))
+    points = edge[places]
+    points[..., 2] = heights[levels]
+    return view.project(points).tolist()
 
 
 @dataclass(slots=True)

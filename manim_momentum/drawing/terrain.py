@@ -67,9 +67,13 @@ class Terrain:
     def height(self, values: Array) -> Array:
         """From 0 to 1. Outside the domain it is 0."""
         low, high = self._range
-        values = np.nan_to_num(values, nan=low).clip(low, high)
-        bottom, top = self._compressed(np.array([low, high]))
+        values = np.minimum(np.fmax(values, low), high)  # fmax takes nan to `low`
+        bottom, top = self._compressed_range
         return (self._compressed(values) - bottom) / ((top - bottom) or 1.0)
+
+    @cached_property
+    def _compressed_range(self) -> list[float]:
+        return self._compressed(np.array(self._range)).tolist()
 
     def _compressed(self, values: Array) -> Array:
         return np.arcsinh((values - self._compression[0]) / self._compression[1]) if self._compression else values

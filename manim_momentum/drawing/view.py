@@ -43,12 +43,16 @@ class View:
         level, rise = math.cos(self.elevation), math.sin(self.elevation)
         return np.array([[cos, sin, 0], [-sin * rise, cos * rise, level], [-sin * level, cos * level, -rise]])
 
-    @property
+    @cached_property
+    def _target(self) -> Array:
+        return np.array(self.target)
+
+    @cached_property
     def spread(self) -> float:
         """One over the distance along the ground from the eye to the target."""
         return self.lens * self.scale / FRAME.top
 
-    @property
+    @cached_property
     def closeness(self) -> float:
         """One over the distance from the eye to the target."""
         return self.spread * math.cos(self.elevation)
@@ -57,9 +61,13 @@ class View:
         """Each point's place in the frame, the scale there, and how far beyond the target it lies."""
         if self.bend != 1:  # what lies under the lowest ground stays where it is
             points = points - np.maximum(points, 0) * (0, 0, 1 - self.bend)
-        seen = (points - self.target) @ self.axes.T
-        scales = self.scale / np.maximum(1 + self.closeness * seen[..., 2], NEAREST)
-        return seen[..., :2] * scales[..., None] * (self.stretch, 1) + self.center, scales, seen[..., 2]
+        seen = (points - self._target) @ self.axes.T
+        depths, places = seen[..., 2], np.empty((*seen.shape[:-1], 2))
+        scales = self.scale / np.maximum(1 + self.closeness * depths, NEAREST)
+        # One axis at a time, since NumPy is slow along rows of two.
+        places[..., 0] = seen[..., 0] * scales * self.stretch + self.center[0]
+        places[..., 1] = seen[..., 1] * scales + self.center[1]
+        return places, scales, depths
 
     def project(self, points: Array) -> Array:
         return self.locate(points)[0]
@@ -74,10 +82,10 @@ class View:
         return replace(plain, center=(x, y))
 
     def is_ahead(self, points: Array) -> Mask:
-        return 1 + self.closeness * ((points - self.target) @ self.axes[2]) > NEAREST
+        return 1 + self.closeness * ((points - self._target) @ self.axes[2]) > NEAREST
 
     def toward_eye(self, point: Array) -> Array:
-        direction = self.closeness * (self.target - point) - self.axes[2]
+        direction = self.closeness * (self._target - point) - self.axes[2]
         return direction / math.hypot(*direction)
 
     def toward(self, other: "View", share: float) -> "View":

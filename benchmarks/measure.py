@@ -4,15 +4,15 @@ Run it on an idle machine. The matplotlib peer needs `./run pip install matplotl
 """
 
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
+from cost import median, once
+
+from manim_momentum.export.workers import usable_cores
 from manim_momentum.settings.beats import beat_names
 from manim_momentum.words.lessons import LESSONS
 
@@ -28,36 +28,6 @@ from manim_momentum.settings.spec import load_spec
 print(max(make_film(load_spec(sys.argv[1])).timeline.beats, key=lambda beat: beat.end - beat.start).name)
 """
 Rows = Iterator[list[str]]
-
-
-class Cost(NamedTuple):
-    seconds: float
-    cores: float
-    megabytes: float
-    """The peak memory of the largest process."""
-    written: float
-    """Megabytes of film."""
-    output: str
-
-
-def once(*command: object) -> Cost:
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log:
-        began = time.perf_counter()
-        process = subprocess.Popen([str(part) for part in command], cwd=folder, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds, process.returncode = time.perf_counter() - began, status
-        log.seek(0)
-        if status:
-            raise SystemExit(f"{command} failed:\n{log.read()[-2000:]}")
-        films = [path for path in Path(folder).rglob("*") if path.suffix in (".mp4", ".gif", ".webm")]
-        written = max((path.stat().st_size for path in films), default=0) / 1e6
-        return Cost(
-            seconds, (usage.ru_utime + usage.ru_stime) / seconds, usage.ru_maxrss * 1.024e-3, written, log.read()
-        )
-
-
-def median(*command: object) -> Cost:
-    return sorted(once(*command) for _ in range(3))[1]
 
 
 def sets(assignments: list[str]) -> list[str]:
@@ -108,14 +78,26 @@ def gif() -> Rows:
 
 
 def lessons() -> Rows:
-    yield ["Lesson, 1080p30", "Length", "Render", "÷ x264 alone", "Memory", "MP4 (÷ x264 alone)", "Loop GIF"]
+    yield [
+        "Lesson, 1080p30",
+        "Length",
+        "Render",
+        "÷ x264 alone",
+        "Cores busy",
+        "Memory",
+        "MP4 (÷ x264 alone)",
+        "MB a minute",
+        "Loop GIF",
+    ]
     for lesson, changes in [*((lesson, []) for lesson in LESSONS), ("race", SURFACE_RACE)]:
         ours = once(MOMENTUM, "render", lesson, *sets(changes))
         alone, plain_size, length = map(float, once(PYTHON, HERE / "encoder_alone.py", lesson, *changes).output.split())
         loop = once(MOMENTUM, "render", lesson, "--format", "gif", *sets(changes))
         sizes = [
+            f"{ours.cores:.2f}",
             f"{ours.megabytes:.0f} MB",
             f"{ours.written:.1f} MB ({ours.written / plain_size:.2f})",
+            f"{60 * ours.written / length:.1f}",
             f"{loop.written:.2f} MB in {loop.seconds:.1f} s",
         ]
         yield [
@@ -125,6 +107,18 @@ def lessons() -> Rows:
             f"{ours.seconds / alone:.2f}",
             *sizes,
         ]
+
+
+def cores() -> Rows:
+    """The serial share is the one for which Amdahl's law gives the speed-up that was seen."""
+    count = usable_cores()
+    yield ["The valley, 1080p30", "On one core", f"On {count}", "Cores busy", "Speed-up", "Serial share"]
+    if count > 1:
+        one = once("taskset", "--cpu-list", min(os.sched_getaffinity(0)), MOMENTUM, "render", "valley")
+        every = once(MOMENTUM, "render", "valley")
+        gain = one.seconds / every.seconds
+        times = [f"{cost.seconds:.1f} s" for cost in (one, every)]
+        yield ["valley", *times, f"{every.cores:.2f}", f"{gain:.2f}", f"{(count / gain - 1) / (count - 1):.0%}"]
 
 
 def previews() -> Rows:
@@ -151,7 +145,7 @@ def commands() -> Rows:
 
 
 def build() -> Rows:
-    yield ["`momentum build`, 1080p30", "Time", "Cores busy", "Memory of the largest process"]
+    yield ["`momentum build`, 1080p30", "Time", "Cores busy", "Memory"]
     with tempfile.TemporaryDirectory() as folder:
         for name in ("From nothing", "Unchanged"):
             cost = once(MOMENTUM, "build", "--out", folder)
@@ -185,7 +179,7 @@ def variants() -> Rows:
         yield [name, f"{cost.seconds:.1f} s", f"{cost.megabytes:.0f} MB"]
 
 
-PARTS = {part.__name__: part for part in (shots, gif, lessons, previews, commands, build, variants)}
+PARTS = {part.__name__: part for part in (shots, gif, lessons, cores, previews, commands, build, variants)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

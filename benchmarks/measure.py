@@ -3,6 +3,7 @@
 Run it on an idle machine. The matplotlib peer needs `./run pip install matplotlib` and the ffmpeg program.
 """
 
+import compileall
 import os
 import sys
 import tempfile
@@ -182,6 +183,9 @@ def variants() -> Rows:
 PARTS = {part.__name__: part for part in (shots, gif, lessons, cores, previews, commands, build, variants)}
 
 if __name__ == "__main__":
+    # As pip has done for the peers. With PYTHONDONTWRITEBYTECODE set, every start would compile our code anew.
+    for package in ("manim_momentum", "optim", "scenes"):
+        compileall.compile_dir(HERE.parent / package, quiet=1)
     for name in sys.argv[1:] or PARTS:
         for index, row in enumerate(PARTS[name]()):
             print("| " + " | ".join(row) + " |" + ("\n" + "|---" * len(row) + "|") * (index == 0), flush=True)

@@ -1,7 +1,8 @@
 """One piece of a video, encoded on its own thread while the next frame is drawn."""
 
+import math
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from fractions import Fraction
@@ -21,23 +22,28 @@ from optim.errors import BadInput
 class Codecs(NamedTuple):
     video: str
     audio: str
-    options: Mapping[str, str]
+    options: Callable[[Fraction], Mapping[str, str]]
+    """For a frame rate."""
     delay: int
-    """How many frames later than its place in the stream a picture may be decoded."""
+    """How many frames before its place in the stream a picture may have to be decoded."""
 
 
 # A piece has no cuts or fades to search for, and drawn pictures gain little from small blocks or deep B-frames.
-_QUICK = "scenecut=0:weightp=0:weightb=0:partitions=i8x8,i4x4:b-adapt=0:bframes=2:b-pyramid=none:keyint=infinite"
+_QUICK = "scenecut=0:weightp=0:weightb=0:partitions=i8x8,i4x4:b-adapt=0:bframes=3:b-pyramid=none:keyint=infinite"
 # A fixed quantiser needs no look ahead, which would cost a third of the time and half the memory. Nor does it expect
 # motion to hide errors, as CRF does. The key frame is finer, since what stands still is copied from it.
-_EVEN = "ipratio=1.8:pbratio=1.55:sync-lookahead=0"
-H264 = Codecs("libx264", "aac", {"preset": "veryfast", "qp": "22", "x264-params": f"{_QUICK}:{_EVEN}"}, delay=2)
-VP9 = Codecs(
-    "libvpx-vp9",
-    "libopus",
-    {"crf": "32", "b": "0", "deadline": "realtime", "cpu-used": "8", "row-mt": "1", "lag-in-frames": "0"},
-    delay=0,
-)
+_EVEN = "ipratio=1.8:pbratio=1.9:sync-lookahead=0"
+_VP9 = {"crf": "32", "b": "0", "deadline": "realtime", "cpu-used": "8", "row-mt": "1", "lag-in-frames": "0"}
+
+
+def _x264(fps: Fraction) -> dict[str, str]:
+    """A frame that is seen for less time can be a little coarser."""
+    quantiser = 22 + round(2 * math.log2(max(float(fps) / 30, 1)))
+    return {"preset": "veryfast", "qp": str(quantiser), "x264-params": f"{_QUICK}:{_EVEN}"}
+
+
+H264 = Codecs("libx264", "aac", _x264, delay=2)
+VP9 = Codecs("libvpx-vp9", "libopus", lambda fps: _VP9, delay=0)
 PIXEL_FORMAT = "yuv420p"
 _PICTURES_AHEAD = 3
 
@@ -65,7 +71,8 @@ class Encoder:
         codecs = codecs_for(path)
         # MP4 whatever the suffix, since it holds either codec and does not round times.
         self._container = av.open(ffmpeg_name(path), "w", format="mp4")
-        stream = self._container.add_stream(codecs.video, encoding.fps, options={**codecs.options, **encoding.options})
+        options = {**codecs.options(encoding.fps), **encoding.options}
+        stream = self._container.add_stream(codecs.video, encoding.fps, options=options)
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height = encoding.size
         stream.pix_fmt = PIXEL_FORMAT

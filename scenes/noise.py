@@ -31,7 +31,7 @@ from manim_momentum.widgets.world.tally import Tally
 from manim_momentum.words.numbers import percent
 from manim_momentum.words.phrase import Phrase
 from optim.experiments.base import compare
-from optim.experiments.noise import INSIDE, JOLTS, SIGMAS, NoiseExperiment
+from optim.experiments.noise import FIRST_JOLT, INSIDE, JOLTS, SIGMAS, NoiseExperiment
 from optim.outcome import Outcome
 from optim.rules import LinearRule
 
@@ -68,7 +68,7 @@ class Noise(Lesson):
 
     @beat(part_of="noisy")
     def opening(self) -> None:
-        runs, eye, last = self.experiment, self.eye, self.experiment.clearest_step
+        runs, eye, last = self.experiment, self.eye, FIRST_JOLT
         [skater] = self.arena.riders = self.arena.line_up(runs.lone)
         skater.trail.opacity = 0.4
         self.add(skater.enter())
@@ -80,7 +80,7 @@ class Noise(Lesson):
     @beat
     def noisy(self) -> None:
         runs, eye, clock, say, [skater] = self.experiment, self.eye, self.clock, self.style.say, self.arena.riders
-        first = runs.clearest_step
+        first = FIRST_JOLT
         jolt, *later = jolts = [Jolt(self.world, runs, first + step) for step in range(JOLTS)]
         side = int(runs.lone.positions[first, 0] * runs.settings.start[1] > 0)  # the one away from the flag
         room = eye.room.inset(0.8 + 3.6 * (1 - side), 0.2, 0.8 + 3.6 * side, 1.3)
@@ -104,7 +104,7 @@ class Noise(Lesson):
         step, [skater] = self.clock.step, arena.riders
         cleared, others = self.tidy(arena.clear()), Swarm(self.world, runs.others(step), self.clock, step)
         held = self.map_of(others.cloud.positions[:40:6, ::7].reshape(-1, 2), self.flag, room=eye.room.inset(1, 0, 1))
-        parting = others.appear(), after(0.4, skater.vanish(1)), throughout(self.clock.race(step + 30, 4, first=2))
+        parting = others.appear(), skater.vanish(0.9), throughout(self.clock.race(step + 30, 4, first=2))
         self.say("luck", cleared, *parting, after(0.5, eye.to(held, 3)), runs=settings.cloud)
         self.between_sentences(others.vanish(0.5), self.clock.run(step + 34, 0.5))
         self.clock.set_value(0)

@@ -199,7 +199,10 @@ class Tuning(Lesson):
         shot = eye.shot(ground, self.flag, turn=0, rise=36, room=self.left.inset(0, 0.3, 0, 0))
         shown = together(chart.appear(), chart.trail.appear(), chart.plain.appear(), chart.rolling.appear())
         self.say(
-            "stop_the_clock", cleared, eye.to(chart.squeezing(shot), 1.8), after(1.6, shown, chart.rolling.celebrate())
+            "stop_the_clock",
+            cleared,
+            eye.to(chart.squeezing(shot), 1.6),
+            after(0.7, shown, chart.rolling.celebrate(2.4)),
         )
         self.say("stretch_it", chart.narrow(0.5, 4.5))
         across = Line(world, start * (1.2, 0) - 0.65 * wall, start * (1.2, 0) + 0.65 * wall, "across")

@@ -22,8 +22,9 @@ SIGMAS = 2
 INSIDE = 1 - np.exp(-(SIGMAS**2) / 2)
 """The share of a normal cloud inside its 2σ ellipse."""
 SAMPLES = 120
-JOLTS = 4
-"""How many steps of the lone run are shown as arrows."""
+FIRST_JOLT, JOLTS = 22, 4
+"""From which step of the lone run, and for how many, its pushes are shown as arrows."""
+LONE_TRIES = 400
 LATER = 120
 """The clouds are measured this many steps after `steps`, so that they keep moving while the film gets there."""
 ENCORE = 700
@@ -108,22 +109,23 @@ class NoiseExperiment(InValley[NoiseSettings]):
 
     @cached_property
     def lone(self) -> Trajectory:
-        """Plain descent that begins at the minimum, with steps that can be seen and that stay in the valley."""
+        """Plain descent that begins at the minimum, with steps that can be seen and that stay in the valley.
+
+        Of many such runs, it is the one whose true pushes and errors make the clearest triangles where they are shown.
+        """
         rule = GradientDescent(float(np.clip(self.settings.lr, 0.5 / self.steep, 1.5 / self.steep)))
-        path = self._cloud(rule, np.zeros((1, 2)), 40, stream=3).positions[:, 0]
+        paths = self._cloud(rule, np.zeros((LONE_TRIES, 2)), FIRST_JOLT + JOLTS, stream=3).positions
+        pushes, moves = -rule.lr * self.valley.gradient(paths[FIRST_JOLT:-1]), np.diff(paths[FIRST_JOLT:], axis=0)
+        areas = np.abs(np.linalg.det(np.stack([pushes, moves], axis=-1)))
+        # A map that is twice as wide as it is high must hold them, and the minimum.
+        shown = np.vstack([paths[:1], paths[FIRST_JOLT:], paths[FIRST_JOLT:-1] + pushes])
+        shares = areas / (np.ptp(shown, axis=0) * (0.5, 1)).max(axis=-1) ** 2
+        # The start's wall is at the top of the map, and a first push toward it would lie over the skater.
+        path = paths[:, (shares[0] * shares.min(axis=0) * (pushes[0, :, 1] * self.settings.start[1] < 0)).argmax()]
         return Trajectory(path, self.valley(path), "gd", self.valley, rule)
 
     def true_push(self, step: int) -> Array:
         return -self.lone.rule.lr * self.valley.gradient(self.lone.positions[step])
-
-    @cached_property
-    def clearest_step(self) -> int:
-        """The late step of the lone run from which the true pushes and their errors span the largest triangles."""
-        moves = np.diff(self.lone.positions, axis=0)
-        areas = np.abs(np.linalg.det([(self.true_push(step), move) for step, move in enumerate(moves)]))
-        # The start's wall is at the top of the map, and a push toward it would lie over the skater.
-        pointing_down = [step for step in range(16, 34) if self.true_push(step)[1] * self.settings.start[1] < 0] or [16]
-        return max(pointing_down, key=lambda step: areas[step] * areas[step : step + JOLTS].prod())
 
     def others(self, step: int) -> Cloud:
         """Runs that part from the lone one at some step."""

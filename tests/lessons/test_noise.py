@@ -16,7 +16,7 @@ from viewing import captions, experiment, film_of
 
 from manim_momentum.playback.renderer import FrameRequest
 from optim import Ema, descend
-from optim.experiments.noise import ENCORE, INSIDE, LATER
+from optim.experiments.noise import ENCORE, INSIDE, LATER, LONE_TRIES
 from optim.functions import VALLEY
 
 
@@ -213,11 +213,11 @@ def test_the_plotted_average_is_that_of_the_plotted_noise():
 
 
 def test_the_lone_skaters_moves_are_the_true_push_plus_the_noise():
-    runs = experiment("noise")
-    places, noise = runs.lone.positions, 375 * np.random.default_rng([0, 3]).standard_normal((40, 2))
-    pushes = np.array([runs.true_push(step) for step in range(40)])
+    steps = (runs := experiment("noise")).lone.steps
+    places, noise = runs.lone.positions, 375 * np.random.default_rng([0, 3]).standard_normal((steps, LONE_TRIES, 2))
+    pushes = np.array([runs.true_push(step) for step in range(steps)])
     assert pushes == approx(-0.012 * places[:-1] * (2, 100))
-    assert np.diff(places, axis=0) == approx(pushes - 0.012 * noise)
+    assert any(np.allclose(np.diff(places, axis=0), pushes - 0.012 * drawn) for drawn in noise.swapaxes(0, 1))
 
 
 def test_the_clouds_never_stop_simmering():

@@ -14,12 +14,12 @@ from optim.dips.way import Way
 from optim.downhill import size_of
 from optim.errors import BadInput, quote
 from optim.experiments.base import Experiment
-from optim.experiments.race import objective_of
 from optim.functions import CUBIC, STYBLINSKI_TANG
 from optim.loop import check_start, descend
 from optim.notes import window_with
 from optim.objective import Array, Objective
 from optim.racing.framing import holds
+from optim.racing.presets import objective_of
 from optim.racing.scouting import steepness
 from optim.rules import Ema, GradientDescent, Rule
 from optim.trajectory import Trajectory

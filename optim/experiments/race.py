@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from optim.errors import BadInput, quote, suggest
+from optim.errors import BadInput, quote
 from optim.events import Event, events_of
 from optim.experiments.base import Experiment
 from optim.finish import Finish
@@ -20,31 +20,12 @@ from optim.racing import logged
 from optim.racing.entry import RaceEntry, read_logs
 from optim.racing.framing import fit_logs, fit_window, holds
 from optim.racing.plan import Plan, entries_of
-from optim.racing.presets import PRESETS
+from optim.racing.presets import PRESETS, objective_of
 from optim.racing.settings import TOO_MANY, RaceSettings
 from optim.racing.shadows import shadows
 from optim.trajectory import Trajectory, by_name
 
 DEFAULT_FUNCTION = "beale"
-
-
-def objective_of(function: str | Objective | None) -> Objective | None:
-    if not isinstance(function, str):
-        return function
-    if function in PRESETS:
-        return PRESETS[function].objective
-    if (
-        len(function) > 4
-        and function.replace("_", "").isalpha()
-        and (hint := suggest(function, PRESETS)).startswith("Did")
-    ):
-        raise BadInput(f"function = {quote(function)} is neither a formula nor a built-in function. {hint}")
-    from optim.formula import parse_formula
-
-    try:
-        return parse_formula(function)
-    except BadInput as error:
-        raise BadInput(f"function: {error}") from None
 
 
 class RaceExperiment(Experiment[RaceSettings]):

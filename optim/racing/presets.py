@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from optim import functions
+from optim.errors import BadInput, quote, suggest
 from optim.objective import Objective
 
 Window = tuple[tuple[float, float], ...]
@@ -46,3 +47,23 @@ PRESETS = {
         functions.SADDLE, (-1.6, 1e-6), ((-2, 2), (-1.6, 1.6)), 150, 0.6, _shared(0.01, rmsprop=0.01, adam=0.03)
     ),
 }
+
+
+def objective_of(function: str | Objective | None) -> Objective | None:
+    """A built-in function by its name, or else a formula."""
+    if not isinstance(function, str):
+        return function
+    if function in PRESETS:
+        return PRESETS[function].objective
+    if (
+        len(function) > 4
+        and function.replace("_", "").isalpha()
+        and (hint := suggest(function, PRESETS)).startswith("Did")
+    ):
+        raise BadInput(f"function = {quote(function)} is neither a formula nor a built-in function. {hint}")
+    from optim.formula import parse_formula
+
+    try:
+        return parse_formula(function)
+    except BadInput as error:
+        raise BadInput(f"function: {error}") from None

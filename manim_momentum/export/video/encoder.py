@@ -1,6 +1,8 @@
 """One piece of a video, encoded on its own thread while the next frame is drawn."""
 
+import ctypes
 import math
+import sys
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -123,6 +125,13 @@ class Encoder:
         with suppress(av.FFmpegError):  # after a failure, whose own error is the one to report
             self._container.close()
         del self._stream, self._container, self._picture  # the next piece needs their memory
+        _return_freed_memory()
+
+
+def _return_freed_memory() -> None:
+    """Or glibc would keep the gaps that each encoder leaves, and a process would grow by a third over a film."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def check_options(encoder: str, options: Mapping[str, str]) -> None:

@@ -1,14 +1,16 @@
 """How much push does one gradient give? The series 1 + γ + γ² + … and its sum 1/(1−γ)."""
 
+from functools import partial
 from itertools import pairwise
 from math import isclose
 
 import numpy as np
-from manim import Animation, linear
+from manim import Animation, smooth
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.scenes.pictures.geometric_series.best_momentum_chart import BestMomentumChart
-from manim_momentum.scenes.pictures.geometric_series.road import LANE, MOST_PIECES, Goal, Road, Track
+from manim_momentum.scenes.pictures.geometric_series.moves import ROWS, Moves
+from manim_momentum.scenes.pictures.geometric_series.road import LANE, MOST_PIECES, Goal, Road, Signpost, Track
 from manim_momentum.scenes.pictures.geometric_series.slope_board import SlopeBoard
 from manim_momentum.widgets import (
     Arrow,
@@ -21,18 +23,19 @@ from manim_momentum.widgets import (
     Reading,
     Runner,
     Skater,
-    Spot,
     StepClock,
     Tag,
     after,
+    on,
     pause,
     then,
     together,
 )
 from manim_momentum.widgets.looks import by_momentum, look_of
 from manim_momentum.widgets.route import Look
+from manim_momentum.widgets.world.formula import SIZE
 from manim_momentum.widgets.world.valley import valley_world
-from manim_momentum.words.numbers import number, rounded
+from manim_momentum.words.numbers import rounded
 from manim_momentum.words.phrase import Phrase
 from optim.experiments.geometric_series import (
     LANDMARKS,
@@ -41,8 +44,13 @@ from optim.experiments.geometric_series import (
     partial_total,
     total,
 )
+from optim.outcome import Outcome
 
 SOME_TERMS, FIRST_STEPS = 5, 12
+FRACTION = 0.74
+"""The size of a formula whose stacked fraction would otherwise be small."""
+FAR_LANE = 2.5
+"""Where plain descent rides, in pushes behind momentum."""
 
 
 class GeometricSeries(Lesson):
@@ -58,7 +66,7 @@ class GeometricSeries(Lesson):
         road.flag = Goal(self.world, self.total)
         self.track = Track(self.world, self.turned_gamma, lambda: max(self.clock.value, self.laid.value))
         self.reading = Reading(self.world, self.gamma_in_words)
-        self.signs: list[tuple[Spot, Tag]] = []
+        self.signs: list[Signpost] = []
         self.fill_the_frame(self.world)
 
     def turned_gamma(self) -> float:
@@ -70,8 +78,13 @@ class GeometricSeries(Lesson):
         shown = self.gamma if isclose(turned, self.gamma) else rounded(turned, 2, trim=True)
         return self.style.formula("[carried|γ = gamma]", gamma=shown)
 
-    def formula(self, name: str) -> Formula:
-        return Formula(self.world, self.style.formula(name), (0.4, self.eye.room.top + 0.1), room=7.6)
+    def formula(self, name: str, size: float = SIZE, **values: float) -> Formula:
+        return Formula(
+            self.world, self.style.formula(name, **values), (0.4, self.eye.room.top + 0.1), room=7.6, size=size
+        )
+
+    def worked_out(self, gamma: float) -> Formula:
+        return self.formula("total_for", FRACTION, gamma=gamma, whole=total(gamma))
 
     def measured(
         self, start: float, end: float, lane: float, text: str, color: str = "text", toward: float = 90
@@ -83,32 +96,34 @@ class GeometricSeries(Lesson):
     @beat
     def one_push(self) -> None:
         runs, road, eye = self.experiment, self.road, self.eye
-        plain, rolling = road.riders = [road.skater(runs.kicked(0), 1.7), road.skater(runs.kicked(self.gamma))]
+        lanes = (0.0, FAR_LANE), (self.gamma, 0.0)
+        plain, rolling = road.riders = [road.skater(runs.kicked(gamma), y, has_trail=True) for gamma, y in lanes]
         self.add(plain.enter(), rolling.enter())
-        eye.cut_to(
-            eye.shot(plain.during(0, 1), rolling.during(0, 1), turn=90, rise=22, room=eye.room.inset(top=0.9), fill=0.9)
-        )
-        moving = eye.to(road.shot(3.6, lanes=0, top=1.6, rise=22), 4)
-        pushes = [Arrow(self.world, (0, y - 0.3), (1, y - 0.3), "push") for y in (1.7, 0)]
-        self.say("one_push", moving, *(push.grow(0.8) for push in pushes), after(1.2, self.clock.run(1, 2.4)))
+        room = eye.room.inset(bottom=0.3, top=0.8)
+        eye.cut_to(eye.shot(plain.during(0, 1), rolling.during(0, 1), turn=90, rise=30, room=room))
+        moving = eye.to(eye.shot(plain.at(0), rolling.during(0, 6), (-1.3, -0.4), turn=90, rise=30, room=room), 4)
+        pushes = [Arrow(self.world, (0, y - 0.35), (1, y - 0.35), "push") for y in (FAR_LANE, 0)]
+        self.say("one_push", moving, *(push.grow(0.8) for push in pushes), after(1.2, self.clock.run(1, 2)))
         names = [self.name_behind(rider) for rider in road.riders]
         going = together(
-            plain.feel("shrug"), self.reading.appear(), *(name.appear() for name in names), self.clock.run(2, 4)
+            plain.feel("shrug"), self.reading.appear(), *(name.appear() for name in names), self.clock.run(3, 4)
         )
         self.say("coasts" if self.gamma else "no_coasting", going, gamma=self.gamma)
         if self.gamma:
-            self.say("how_far", self.clock.run(3, 7))
+            self.say("how_far", self.clock.run(7, 7))
 
     def name_behind(self, rider: Runner) -> Tag:
-        behind = self.world.rider_size * np.array([-0.3, 0, 0.45])
-        return Tag(rider, look_of(rider.run).title, at=lambda: rider.anchor() + behind, toward=180)
+        behind = self.world.rider_size * np.array([-0.4, 0, 0.3])
+        return Tag(rider, look_of(rider.run).title, at=self.world.landscape.lift(rider.run.start) + behind, toward=180)
 
     @beat
     def unroll(self) -> None:
         road, track, rolling = self.road, self.track, self.road.riders[-1]
         road.riders = [rolling]
         near = road.shot(min(total(self.gamma), FIRST_STEPS))
-        back = self.tidy(road.clear(self.reading), self.clock.rewind(1), self.eye.to(near, 1.2))
+        back = self.tidy(
+            road.clear(self.reading), self.clock.rewind(1), self.eye.to(near, 1.2), rolling.trail.fade_to_opacity(0, 1)
+        )
         self.say("first_piece", then(back, road.counter.appear(), track.appear(0.01), self.clock.run(1, 2)))
         self.say("each_piece", then(self.clock.run(4, 4.2), self.clock.run(FIRST_STEPS, 1.6)))
         self.laid.set_value(FIRST_STEPS)
@@ -127,7 +142,7 @@ class GeometricSeries(Lesson):
     @loop
     def bars(self) -> None:
         road, track = self.road, self.track
-        self.above = road.shot(total(self.gamma), rise=90, lanes=road.lane(3.1), top=0.85, tall=0)
+        self.above = road.shot(total(self.gamma), rise=90, lanes=road.lane(3.1), top=0.85, tall=0, right=3.6)
         self.between_sentences(
             self.tidy(
                 road.clear(track, self.reading), self.eye.to(road.shot(total(self.gamma), rise=24, tall=1.5), 0.9)
@@ -153,30 +168,21 @@ class GeometricSeries(Lesson):
         self.say("shrink", self.eye.to(self.above, 1.4), after(1.1, shrinking))
         shorter = self.measured(1, whole, 3.05, "[carried|γS]", "carried", -90)
         self.say("same_bars", then(copy.slid.to(1, 1.8), shorter))
-        difference, result = self.formula("difference"), self.formula("total")
-        matching = together(track.matched.to(1, 1.2), copy.matched.to(1, 1.2))
-        self.say("differ", then(matching, self.series.vanish(), difference.appear(), pause(1.2)))
-        factored = self.formula("factored")
-        self.say(
-            "solve", then(factored.gather(difference, seconds=1.2), pause(1.3), result.gather(factored, seconds=1.4))
+        difference, factored, result = (
+            Formula(self.world, self.style.formula(name), self.eye.room.at(1, height), (1, 0.5), 3.5, size)
+            for name, height, size in (("difference", 0.68, SIZE), ("factored", 0.5, SIZE), ("total", 0.2, 0.9))
         )
+        matching = together(track.matched.to(1, 1.2), copy.matched.to(1, 1.2))
+        self.say("differ", then(matching, difference.appear(0.6), pause(1.2)))
+        self.say("solve", then(factored.appear(0.6), pause(1.6), result.appear(0.6)))
         self.hold(2.2)
-        self.result, [skater] = result, road.riders
-        cleared = road.clear(track, self.reading, result)
+        self.result, [skater] = self.worked_out(gamma), road.riders
+        cleared = road.clear(track, self.reading)
         arriving = then(skater.appear(0.3), self.ride(skater.run.steps, 4), skater.feel("cheer"))
         self.clock.set_value(0)
-        moving = self.eye.to(road.shot(whole, tall=1.6, top=1), 1.4)
-        self.say(
-            "mark",
-            cleared,
-            track.matched.to(0),
-            moving,
-            road.flag.appear(),
-            after(0.9, self.signpost(gamma)),
-            after(1, arriving),
-            gamma=gamma,
-            total=whole,
-        )
+        moving = self.eye.to(road.shot(whole, tall=1.6, top=1.5), 1.4)
+        marking = after(1.2, self.result.appear(), road.flag.appear(), self.signpost(gamma), arriving)
+        self.say("mark", cleared, track.matched.to(0), track.named.to(0), moving, marking, gamma=gamma, total=whole)
         self.mark_poster()
 
     def ride(self, steps: int, seconds: float) -> Animation:
@@ -185,9 +191,8 @@ class GeometricSeries(Lesson):
 
     def signpost(self, gamma: float) -> Animation:
         """It stays behind when the flag moves on."""
-        spot = Spot(self.world, (total(gamma), 0.12), "flag")
-        self.signs.append((spot, Tag(spot, number(total(gamma)), "flag", toward=60)))
-        return together(*(thing.appear() for thing in self.signs[-1]))
+        self.signs.append(Signpost(self.world, total(gamma)))
+        return self.signs[-1].appear()
 
     @deeper(part_of="proof")
     def partial(self) -> None:
@@ -205,46 +210,59 @@ class GeometricSeries(Lesson):
         higher = [gamma for gamma in LANDMARKS if gamma > self.gamma]
         for gamma, caption in zip(higher, ("turn", "turn_again"), strict=False):
             skater = road.skater(runs.kicked(gamma))
-            cleared = road.clear(
-                self.track, self.reading, self.result, *self.signs[-1], *(spot for spot, _ in self.signs)
+            cleared, growth = road.clear(self.track, self.reading, *self.signs), total(gamma) / self.total.value
+            # The mark runs out by equal factors, as the camera draws back, and so stays in view.
+            running = self.total.to(
+                total(gamma), 3.4, rate_func=lambda share, by=growth: (by ** smooth(share) - 1) / (by - 1)
             )
-            pulling = together(
-                self.total.to(total(gamma), 3), after(1.1, eye.to(road.shot(total(gamma), top=1, tall=1.6), 3))
-            )
-            back, posted = road.restart(skater, seconds=0.5), self.signpost(gamma)
+            pulling = together(running, eye.to(road.shot(total(gamma), top=1.5, tall=1.6), 3.4))
+            back, self.result = road.restart(skater, seconds=0.5), self.worked_out(gamma)
             riding = then(self.clock.race(skater.run.steps, 3.2, first=round(0.9 * total(gamma))), skater.feel("cheer"))
-            self.say(caption, cleared, then(back, pulling, together(posted, riding)), gamma=gamma, total=total(gamma))
+            arriving = together(self.signpost(gamma), self.result.appear(), riding)
+            self.say(caption, cleared, then(back, pulling, arriving), gamma=gamma, total=total(gamma))
 
     @deeper(part_of="turn")
     def averaging(self) -> None:
         road, rule = self.road, self.formula("ema")
         cleared = self.tidy(road.clear(self.track, self.reading), road.flag.vanish(), road.restart(seconds=0.01))
-        scaling = self.track.named.to(0), self.track.scale_by.to(1 / self.total.value, 3)
-        shrinking = together(*scaling, self.eye.to(road.shot(1.6), 3))
+        shrinking = together(self.track.scale_by.to(1 / self.total.value, 3), self.eye.to(road.shot(1.6), 3))
         one = Tag(Bracket(self.world, (0, 0), (1, 0)), self.style.formula("1"), at=0.5).with_subject(0.8)
         self.say("averaging_form", cleared, rule.appear(), after(1, then(shrinking, one)))
         self.between_sentences(road.clear(self.reading))
         self.track.scale_by.set_value(1)
-        self.track.named.set_value(1)
 
     @beat
     def steady(self) -> None:
-        road, track, gamma, say = self.road, self.track, self.gamma, self.style.say
-        cleared = self.tidy(
-            road.clear(track, self.reading), track.stay(), road.flag.vanish(), road.restart(seconds=0.01)
+        road, eye, gamma, say = self.road, self.eye, self.gamma, self.style.say
+        plain, rolling = (
+            road.skater(run, y, has_trail=True) for run, y in zip(self.experiment.on_slope, (FAR_LANE, 0), strict=True)
         )
-        back = together(self.total.to(total(gamma), 2), self.eye.to(road.shot(3.6, rise=9, tall=1.6, top=1.3), 2))
-        self.say("many", cleared, then(back, track.stand_up(2.6)))
-        rule = self.formula("weighted")
-        notes = {"v_t": say("the_move"), "g_t": say("newest"), "γ^2 g_(t−2)": say("two_old")}
-        self.say("all_ages", then(rule.appear(), rule.explain(notes, 1), pause(1.5)))
-        whole = self.measured(0, total(gamma), 0.3, "1/(1−γ)", "momentum")
-        laying = together(
-            track.stood.to(0, 2.4, rate_func=linear),
-            self.eye.to(road.shot(total(gamma), rise=24, tall=1.5, top=1.3), 2),
+        upper, lower = eye.room.inset(top=1.25).rows(1.75, 1, gap=0.45)
+        moves, rule = Moves(self.world, upper.inset(0.3, 0, 0.3), gamma), self.formula("steady_rule")
+        cleared = together(road.clear(self.reading), road.flag.vanish(), road.restart(seconds=0.01))
+        moving = eye.to(eye.shot(plain.at(0), rolling.during(0, ROWS), turn=90, rise=22, room=lower, fill=0.9), 1.6)
+        road.riders = [plain, rolling]
+        back = self.tidy(
+            then(
+                together(cleared, moving, self.total.to(total(gamma), 1.6)), together(plain.appear(), rolling.appear())
+            )
         )
-        self.say("speed_up", then(laying, whole), total=total(gamma))
-        self.hold(1.5)
+        meaning = self.formula("one_push")
+        first = together(meaning.appear(), moves.appear(), moves.build(1, 1.2))
+        self.say("many", then(back, first, self.clock.run(1, 1.2), pause(0.8)))
+
+        def step(row: int, seconds: float) -> Animation:
+            return then(moves.build(row, 0.72 * seconds), self.clock.run(row, 0.28 * seconds))
+
+        notes = {"v": say("the_move"), "γv": say("what_it_keeps"), "g": say("the_push")}
+        writing = then(meaning.vanish(), rule.appear(), rule.explain(notes, 0.4))
+        self.say("rule", writing, after(1.5, then(step(2, 4.4), step(3, 3))))
+        unrolled = then(rule.vanish(), self.formula("weighted").appear())
+        self.say("all_ages", unrolled, then(*(step(row, 2.4) for row in range(4, ROWS + 1))))
+        away = eye.to(eye.shot(plain.at(0), rolling.during(0, FIRST_STEPS), turn=90, rise=22, room=lower, fill=0.9), 3)
+        racing = self.clock.run(FIRST_STEPS, 4.6)
+        self.say("speed_up", moves.settled.to(1, 2.4), away, racing, total=total(gamma))
+        self.hold(1.2)
 
     @deeper
     def slope(self) -> None:
@@ -271,46 +289,62 @@ class GeometricSeries(Lesson):
     @beat
     def how_much(self) -> None:
         runs, steps, looks = self.experiment, self.experiment.settings.steps, by_momentum(self.experiment.sweep)
-        self.valley = valley = valley_world(runs.sweep)
+        self.valley = valley = valley_world(runs.sweep, runs.sweep[0].start * [(4, 3), (-4, 0)])
         eye, flag, clocks = valley.camera, Flag(valley, (0, 0)), [StepClock() for _ in looks]
         riders = [
             Skater(valley, run, clock, look.color) for run, clock, look in zip(runs.sweep, clocks, looks, strict=True)
         ]
-        left, right = eye.room.inset(top=0.3).columns(1.6, 1)
-        plot = LossPlot(right, runs.sweep)
-        curves = [plot.curves([run], clock, [look]) for run, clock, look in zip(runs.sweep, clocks, looks, strict=True)]
-        chart = Instrument(valley, right, plot, *curves)
-        eye.cut_to(eye.shot(riders[0].at(0), turn=12, rise=13, fill=0.5))
-        moving = after(
-            1.2,
-            eye.to(
-                eye.wide(
-                    *(rider.during(0, steps) for rider in riders), flag, turn=16, rise=34, room=left.inset(left=1)
-                ),
-                2,
-            ),
+        eye.cut_to(eye.wide(riders[0].at(0), runs.sweep[0].start * (1, -1), flag, turn=24, rise=16))
+        arriving = then(self.tidy(self.change_world(self.world, valley)), together(flag.appear(), riders[0].appear()))
+        goal = Tag(flag, self.style.say("minimum"), "flag", toward=180)
+        self.say("more_better", arriving, on("flag", goal.appear(), flag.wave(1.5)))
+        ride = partial(self.ride_valley, riders, looks)
+        near, *further = (
+            eye.shot(
+                *(rider.during(0, steps) for rider in riders[:count]),
+                *(rider.run.positions[: int(min(rider.act.exit_step, steps)) + 1] for rider in riders[:count]),
+                flag,
+                turn=50,
+                rise=36,
+                room=eye.room.inset(top=0.3),
+            )
+            for count in range(2, len(riders) + 1)
         )
-        self.say(
-            "more_better",
-            then(self.tidy(self.change_world(self.world, valley)), together(flag.appear(), riders[0].appear())),
-            moving,
-        )
-        rides = [self.ride_valley(riders, index, looks[index]) for index in range(len(riders))]
-        self.say("try_them", chart.appear(), then(*rides[:-2]) if len(rides) > 2 else pause(0), lr=runs.settings.lr)
-        self.say("too_far" if runs.overshoots else "more_still", then(*rides[-2:]))
-        best = [together(rider.appear(), riders[-1].vanish()) for rider in riders[:-1] if rider.run is runs.best]
-        self.say(f"best_{runs.ranking}", *best, flag.wave(), gamma=runs.best.rule.gamma if runs.best else 0)
-        self.hold(1)
+        self.say("try_them", eye.to(near, 1.6), after(1.2, ride(0)), lr=runs.settings.lr)
+        gamma = runs.sweep[1].rule.gamma
+        self.say("helps" if runs.some_helps else "with_some", ride(1), gamma=gamma, total=total(gamma))
+        run = runs.sweep[2]
+        furthest = int((run.positions[:, 0] / run.start[0]).argmin())
+        beyond = Bracket(valley, (0, 0), run.positions[furthest] * (1, 0))
+        name = Tag(beyond, self.style.say("overshoot"), at=0.6, toward=-30)
+        riding = then(ride(2, furthest), name.with_subject(), pause(1)) if runs.overshoots else ride(2)
+        self.say("too_far" if runs.overshoots else "more_still", eye.to(further[0], 1.4), riding, gamma=run.rule.gamma)
+        if len(riders) > 3:
+            gamma = runs.sweep[3].rule.gamma
+            self.say("lingers", eye.to(further[1], 1.4), ride(3), gamma=gamma, total=total(gamma))
+        self.compare_losses(riders, looks, flag)
 
-    def ride_valley(self, riders: list[Skater], index: int, look: Look) -> Animation:
-        """One rider takes over from the last, and its γ joins the list."""
-        rider, room = riders[index], riders[index].world.camera.room
-        name = Formula(
-            rider.world, look.title.colored(str(look.color)), room.inset(top=0.62 * index).at(0, 1), (0, 1), size=0.34
-        )
-        changing = together(name.appear(), *(other.vanish() for other in riders[:index][-1:]), rider.stay())
-        seconds = 2.2 if rider.act.exit_step < 6 else 4.6  # once it has flown out, there is little to watch
-        return then(changing, rider.clock.race(rider.run.steps, seconds, first=6), pause(0.4))
+    def ride_valley(self, riders: list[Skater], looks: list[Look], index: int, last: int = 0) -> Animation:
+        """One rider takes over from the one before, and rides to the end or to step `last`."""
+        rider, look, valley = riders[index], looks[index], self.valley
+        before = [thing for thing in valley.things if thing is not rider and not isinstance(thing, Flag)]
+        name = Formula(valley, look.title.colored(str(look.color)), valley.camera.room.at(0, 1), (0, 1), size=0.48)
+        changing = then(together(*(thing.vanish() for thing in before)), together(name.appear(), rider.stay()))
+        seconds = 2.2 if rider.act.exit_step < 6 else 4.8  # once it has flown out, there is little to watch
+        ending = rider.celebrate() if rider.run.outcome is Outcome.ARRIVED and not last else rider.feel("shrug")
+        return then(changing, rider.clock.race(last or rider.run.steps, seconds, first=6), ending)
+
+    def compare_losses(self, riders: list[Skater], looks: list[Look], flag: Flag) -> None:
+        runs, valley, clock = self.experiment, self.valley, StepClock()
+        left, right = valley.camera.room.columns(1, 1.25)
+        plot = LossPlot(right, runs.sweep)
+        chart = Instrument(valley, right, plot, plot.curves(runs.sweep, clock, looks, named=True))
+        best = next((rider for rider in riders if rider.run is runs.best), riders[0])
+        shot = valley.camera.wide(best.during(0, best.run.steps), flag, turn=24, rise=26, room=left)
+        leaving = together(*(thing.vanish() for thing in valley.things if thing not in (flag, best)))
+        shown = together(leaving, valley.camera.to(shot, 1.6), after(0.8, best.stay(), chart.appear()))
+        self.say("curves", then(shown, clock.run(runs.settings.steps, 3)))
+        self.say(f"best_{runs.ranking}", flag.wave(2), gamma=runs.best.rule.gamma if runs.best else 0)
 
     @deeper(part_of="how_much")
     def narrowness(self) -> None:
@@ -329,10 +363,14 @@ class GeometricSeries(Lesson):
         changing = self.tidy(self.change_world(self.valley, self.world))
         for dial, value in ((self.total, total(gamma)), (self.laid, 0), (self.clock, 0)):
             dial.set_value(value)
-        self.eye.cut_to(road.shot(total(gamma), tall=1.6, top=1))
-        plain = road.skater(self.experiment.kicked(0), 1.4)
+        self.eye.cut_to(road.shot(total(gamma), tall=1.6, top=1.5))
+        self.track.named.set_value(1)
+        plain = road.skater(self.experiment.kicked(0), FAR_LANE)
         shown = together(
-            *(thing.appear() for thing in (plain, skater, self.track, self.reading, self.result, road.flag)),
+            *(
+                thing.appear()
+                for thing in (plain, skater, self.track, self.reading, self.formula("total", FRACTION), road.flag)
+            ),
             self.signpost(gamma),
         )
         self.conclude(

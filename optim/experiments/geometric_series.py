@@ -1,5 +1,6 @@
 """How much one gradient moves a run with momentum, in all."""
 
+from collections.abc import Iterator
 from itertools import chain, cycle, pairwise, repeat
 
 import numpy as np
@@ -8,7 +9,6 @@ from optim import theory
 from optim.experiments.base import late_loss, runs_lower
 from optim.experiments.in_valley import InValley, ValleySettings
 from optim.loop import descend_batch
-from optim.objective import Array
 from optim.outcome import Outcome
 from optim.rules import GradientDescent, Momentum, Rule, method_name
 from optim.trajectory import Trajectory
@@ -35,6 +35,12 @@ def best_gamma(stretch: float) -> float:
     return theory.best_momentum(1, stretch).gamma
 
 
+def _pushed(rule: Rule, pushes: Iterator[float], steps: int) -> Trajectory:
+    """A run along a line, under pushes that do not depend on where it is."""
+    positions = descend_batch(lambda at: np.full(1, -next(pushes)), rule, np.zeros(1), steps)
+    return Trajectory(positions, np.zeros(steps + 1), method_name(rule), rule=rule)
+
+
 class GeometricSeriesExperiment(InValley[ValleySettings]):
     Settings = ValleySettings
 
@@ -43,33 +49,28 @@ class GeometricSeriesExperiment(InValley[ValleySettings]):
         self.gamma = gamma = values.gamma
         self.settling_steps = int(np.clip(5 * total(gamma), 12, 600))
         plain, heavy = GradientDescent(1), Momentum(1, gamma)
-        self.on_slope = [self._pushed(rule, [1.0]) for rule in (plain, heavy)]
-        self.flipped = self._pushed(heavy, [1.0, -1.0])
+        self.on_slope = [_pushed(rule, repeat(1.0), self.settling_steps) for rule in (plain, heavy)]
+        self.flipped = _pushed(heavy, cycle([1.0, -1.0]), self.settling_steps)
         self.sweep = [
             self.run(Momentum(values.lr, each) if each else GradientDescent(values.lr))
             for each in sorted({0.0, gamma, *LANDMARKS})
         ]
 
-    def _pushed(self, rule: Rule, pushes: list[float]) -> Array:
-        """The distances covered under a repeating pattern of pushes, in units of one push."""
-        pattern = cycle(pushes)
-        return descend_batch(lambda at: np.full(1, -next(pattern)), rule, np.zeros(1), self.settling_steps)[:, 0]
-
     def kicked(self, gamma: float) -> Trajectory:
-        """A run on level ground that gets one push, of length 1, until it has all but stopped."""
-        steps, rule = (
-            int(np.clip(7 * total(gamma), 12, MOST_KICKED)),
-            Momentum(1, gamma) if gamma else GradientDescent(1),
-        )
-        pushes = chain([1.0], repeat(0.0))
-        positions = descend_batch(lambda at: np.full(1, -next(pushes)), rule, np.zeros(1), steps)
-        return Trajectory(positions, np.zeros(steps + 1), method_name(rule), rule=rule)
+        """A run on level ground that gets one push, until it has all but stopped."""
+        rule = Momentum(1, gamma) if gamma else GradientDescent(1)
+        return _pushed(rule, chain([1.0], repeat(0.0)), int(np.clip(7 * total(gamma), 12, MOST_KICKED)))
+
+    @property
+    def some_helps(self) -> bool:
+        """Whether the run with the least momentum arrives, and the one with none is still on its way."""
+        return [run.outcome for run in self.sweep[:2]] == [Outcome.MOVING, Outcome.ARRIVED]
 
     @property
     def overshoots(self) -> bool:
-        """Whether the run with the most momentum, which is not the best, goes far past the minimum along the valley."""
-        run = self.sweep[-1]
-        return self.ranking == "not_most" and bool((run.positions[:31, 0] / run.start[0]).min() < -0.3)
+        """Whether the third run stays in the valley, and soon goes far past the minimum along it."""
+        run = self.sweep[2]
+        return run.outcome is not Outcome.DIVERGED and bool((run.positions[:31, 0] / run.start[0]).min() < -0.3)
 
     @property
     def runs(self) -> dict[str, Trajectory]:

@@ -39,14 +39,16 @@ class Simulation(InValley):
             run for run in self.converging if all(runs_lower(run, other) for other in self.tried if other is not run)
         ]
 
-    def most_overshoots(self):
-        """It goes early to 30% of its starting distance on the other side, and less momentum does better."""
-        return (
-            any(run in self.lowest for run in self.tried[:-1]) and min(self.tried[-1].x[:31] / self.plain.x[0]) < -0.3
-        )
+    def third_overshoots(self):
+        """It goes early to 30% of its starting distance on the other side."""
+        return not self.tried[2].diverges and min(self.tried[2].x[:31] / self.plain.x[0]) < -0.3
 
     def more_is_always_better(self):
         return self.tried[-1] in self.lowest and all(runs_lower(more, less) for less, more in pairwise(self.tried))
+
+
+def tried(index):
+    return {"gamma": lambda s: s.tried[index].gamma, "total": lambda s: added_up(s.tried[index].gamma)}
 
 
 CLAIMS = {
@@ -72,14 +74,19 @@ CLAIMS = {
     "turn_again": when(lambda s: len(s.higher) > 1, gamma=lambda s: s.higher[1], total=lambda s: added_up(s.higher[1])),
     "averaging_form": NO_FACT,
     "many": NO_FACT,
+    "rule": NO_FACT,
     "all_ages": NO_FACT,
     "speed_up": always(total=lambda s: s.total),
     "slope": always(gamma=AS_SET, total=lambda s: s.total),
     "flipping": always(total=lambda s: added_up(-s.gamma)),
     "more_better": NO_FACT,
     "try_them": always(lr=AS_SET),
-    "too_far": when(Simulation.most_overshoots, lambda s: not s.tried[-1].diverges),
-    "more_still": unless("too_far"),
+    "helps": when(lambda s: [run.outcome for run in s.tried[:2]] == ["moving", "arrived"], **tried(1)),
+    "with_some": unless("helps", **tried(1)),
+    "too_far": when(Simulation.third_overshoots, gamma=lambda s: s.tried[2].gamma),
+    "more_still": unless("too_far", gamma=lambda s: s.tried[2].gamma),
+    "lingers": when(lambda s: len(s.tried) > 3, **tried(3)),
+    "curves": NO_FACT,
     "best_not_most": when(lambda s: any(run in s.lowest for run in s.tried[:-1]), gamma=lambda s: s.lowest[0].gamma),
     "best_most": when(Simulation.more_is_always_better, gamma=lambda s: s.tried[-1].gamma),
     "best_none": when(lambda s: not s.converging),
@@ -96,8 +103,8 @@ def test_the_figures(gamma, total):
     runs = experiment("geometric_series", gamma=gamma)
     assert series.total(gamma) == approx(total, rel=2e-3)
     assert runs.kicked(gamma).positions[5, 0] == approx(series.partial_total(gamma, 5))
-    assert np.diff(runs.on_slope[1])[-1] / np.diff(runs.on_slope[0])[-1] == approx(total, rel=0.01)
-    assert abs(np.diff(runs.flipped)[-1]) == approx(series.flipping_total(gamma), rel=0.01)
+    assert runs.on_slope[1].velocities[-1, 0] / runs.on_slope[0].velocities[-1, 0] == approx(total, rel=0.01)
+    assert abs(runs.flipped.velocities[-1, 0]) == approx(series.flipping_total(gamma), rel=0.01)
 
 
 def test_more_momentum_is_not_better_and_a_last_loss_is_luck():

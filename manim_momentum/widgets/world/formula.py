@@ -142,7 +142,7 @@ class Formula(Floating):
         flights = list(self._flights()) if share < 1 else []
         written = phase(share, 0.8, 1)
         notes = [(at, self._in_place(note), shown.value) for at, note, shown in tracked(self._listed) if shown.value]
-        back = self.words.box.grown(0.1, 0.05)
+        back = self.words.box.grown(0.1, 0.05).union(self.words.bounds())
         yield plate(
             reduce(
                 Box.union, (back.toward(back.union(note.box.grown(0.1, 0.03)), shown) for _, note, shown in notes), back

@@ -8,18 +8,19 @@ from manim import Animation
 from manim_momentum.drawing.box import SAFE
 from manim_momentum.drawing.lettering import CAPTION
 from manim_momentum.drawing.marks import Fill, Mark, Panel, Stroke
-from manim_momentum.drawing.shapes import THIN
+from manim_momentum.drawing.shapes import BOLD, THIN, line
 from manim_momentum.widgets import Arena, Box, Dial, Flag, Runner, Skater, Thing, World
 from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.widget import ARROWS, GROUND, Sketch
 from manim_momentum.widgets.world.camera import Shot
+from manim_momentum.words.numbers import number
 from manim_momentum.words.phrase import Phrase
 from optim import Objective, Trajectory
 from optim.objective import Array
 
 _LEVEL = Objective(lambda at: np.zeros(at.shape[:-1]), np.zeros_like)
 _LENS = 0.22
-_HALF_WIDTH, _BEHIND, _RIDER, _USUAL_SHOT = 4.0, 3.0, 0.82, 3.4
+_HALF_WIDTH, _BEHIND, _RIDER, _USUAL_SHOT = 4.0, 3.4, 0.82, 3.4
 """In pushes."""
 MOST_PIECES, BARS = 300, 9
 LANE, THICK = 0.5, 0.2
@@ -29,7 +30,7 @@ class Road(Arena):
     def __init__(self, length: float, measured: float) -> None:
         """Lanes are spaced to be told apart in a shot of the length that is `measured`."""
         self._spread = max(measured / _USUAL_SHOT, 1)
-        half, behind = max(_HALF_WIDTH, length / 5, 1.6 * self._spread), max(_BEHIND, self._spread)
+        half, behind = max(_HALF_WIDTH, 0.55 * length, 1.6 * self._spread), max(_BEHIND, self._spread)
         window = Box(-0.25 * length - 3, behind - 2 * half, 1.3 * length + 3, behind)
         aspect = window.width / window.height
         super().__init__(World(_LEVEL, window, (1, 1), (0, 0), 0.01, aspect, _RIDER / half), (0, 0))
@@ -55,19 +56,24 @@ class Road(Arena):
         """The track lies in lane 1. Others lie further from it when the camera is further away."""
         return 1 + (usual - 1) * self._spread
 
-    def skater(self, run: Trajectory, y: float = 0.0) -> Runner:
+    def skater(self, run: Trajectory, y: float = 0.0, has_trail: bool = False) -> Runner:
         places = np.column_stack([run.positions[:, 0], np.full(run.steps + 1, y)])
         skater = Skater(self.world, Trajectory(places, run.losses, run.method, rule=run.rule), self.clock)
-        skater.remove(skater.trail)
+        if not has_trail:
+            skater.remove(skater.trail)
         return skater
 
-    def shot(self, far: float, *, rise: float = 16, lanes: float = 1, top: float = 0.9, tall: float = 1.25) -> Shot:
-        """From the start to `far`."""
+    def shot(
+        self, far: float, *, rise: float = 16, lanes: float = 1, top: float = 0.9, tall: float = 1.25, right: float = 0
+    ) -> Shot:
+        """From the start to `far`. `top` and `right` are kept free."""
         ground = self.world.landscape.lift(
             [(x, y) for x in (-0.12 * far - 0.1, 1.1 * far + 0.1) for y in (0.2, -(lanes + 0.8) * LANE)]
         )
         above = ground[[0, 2]] + np.array([0, 0, tall * self.world.rider_size])
-        return self.camera.shot(ground, above, turn=90, rise=rise, room=self.camera.room.inset(top=top))
+        return self.camera.shot(
+            ground, above, turn=90, rise=rise, room=self.camera.room.inset(0, 0.45 * (rise < 90), right, top)
+        )
 
 
 class Goal(Flag):
@@ -80,6 +86,25 @@ class Goal(Flag):
     @property
     def foot(self) -> Array:
         return self.world.landscape.lift((self._total.value, 0.12))
+
+
+class Signpost(Thing):
+    """A line across the track, with its distance under it."""
+
+    depth_in_picture = ARROWS + 0.1
+
+    def __init__(self, world: World, distance: float) -> None:
+        super().__init__(world)
+        self._distance = distance
+
+    def extent(self) -> Array:
+        return self.world.landscape.lift([(self._distance, -LANE)])
+
+    def draw(self) -> Iterable[Mark]:
+        [[x, y]], alpha = self.world.view.project(self.extent()).tolist(), self.light.value
+        words = self.letter(number(self._distance), (x, y - 0.34), (0.5, 1), 1.15 * CAPTION, "flag", alpha)
+        yield line((x, y + 0.2), (x, y - 0.26), "flag", BOLD, alpha)
+        yield from (Panel(words.box.grown(0.05), "background", 0.9 * alpha, 0.08), words)
 
 
 class Track(Thing):
@@ -146,7 +171,7 @@ class Track(Thing):
             name = self.letter(
                 self._name(index), ((left + right) / 2, bottom - 0.1), (0.5, 1), 1.2 * CAPTION, color, alpha
             )
-            if name.box.left < taken + 0.07 or right - left < 0.3 or not SAFE.covers(name.box):
+            if name.box.left < taken + 0.2 or right - left < 0.45 or not SAFE.covers(name.box):
                 return
             taken = name.box.right
             back = name.box.union(name.bounds()).grown(0.08, 0.05)

@@ -18,11 +18,11 @@ from optim.experiments.geometric_series import (
     flipping_total,
     total,
 )
-from optim.objective import Array
+from optim.trajectory import Trajectory
 
 
-def _speeds(distances: Array, look: Look) -> Route:
-    return Route(np.column_stack([np.arange(len(distances)), np.abs(np.diff(distances, prepend=0))]), look)
+def _speeds(run: Trajectory, look: Look) -> Route:
+    return Route(np.column_stack([np.arange(run.steps + 1), np.abs(run.velocities[:, 0])]), look)
 
 
 class SlopeBoard(Widget):
@@ -33,7 +33,7 @@ class SlopeBoard(Widget):
         say, formula, gamma, steps = self.style.say, self.style.formula, runs.gamma, runs.settling_steps
         self.clock, self.flipping_clock = StepClock(), StepClock()
         left, right = region.columns(1, 1)
-        looks, far = [method_look("gd"), method_look("momentum")], float(runs.on_slope[1][-1])
+        looks, far = [method_look("gd"), method_look("momentum")], float(runs.on_slope[1].positions[-1, 0])
         hill = Hill(
             left,
             lambda xs: far - xs,
@@ -42,12 +42,12 @@ class SlopeBoard(Widget):
             say("constant_slope"),
         )
         balls = HillRuns(
-            hill, [Route(path[:, None], look) for path, look in zip(runs.on_slope, looks, strict=True)], self.clock
+            hill, [Route(run.positions, look) for run, look in zip(runs.on_slope, looks, strict=True)], self.clock
         )
         limit, flipped = total(gamma), flipping_total(gamma)
         plot = Plot(right, step_axis(steps), Axis(-0.2 * limit, 1.25 * limit), say("speed"))
         speeds = Tracks.curves(
-            plot, [_speeds(path, look) for path, look in zip(runs.on_slope, looks, strict=True)], self.clock
+            plot, [_speeds(run, look) for run, look in zip(runs.on_slope, looks, strict=True)], self.clock
         )
         self.add(
             hill,

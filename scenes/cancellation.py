@@ -2,13 +2,13 @@
 
 from itertools import pairwise
 
-import numpy as np
 from manim import Animation
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.scenes.pictures.cancellation.stack import Stack
+from manim_momentum.scenes.pictures.cancellation.travel_bars import TravelBars
 from manim_momentum.scenes.pictures.cancellation.travel_chart import TravelChart
-from manim_momentum.scenes.pictures.cancellation.tray import WAYS, Tray, parts_on_ground
+from manim_momentum.scenes.pictures.cancellation.tray import WAYS, Tray, parts_of
 from manim_momentum.widgets import (
     Arena,
     Arrow,
@@ -16,7 +16,7 @@ from manim_momentum.widgets import (
     Formula,
     Gauge,
     LossPlot,
-    Runner,
+    Spot,
     Tag,
     after,
     on,
@@ -28,11 +28,12 @@ from manim_momentum.widgets.world.instrument import Instrument
 from manim_momentum.widgets.world.valley import valley_world
 from manim_momentum.words.numbers import percent, rounded
 from optim.experiments.cancellation import CancellationExperiment
-from optim.outcome import Outcome
-from optim.trajectory import Trajectory, clean_loss
+from optim.objective import Array
+from optim.trajectory import clean_loss
 
-LENGTHENED = 2
-_GROUND_BEYOND = 1, 1.3
+LENGTHENED = 3
+"""Momentum's pushes would lie on top of each other, unless lengths along the valley were drawn larger."""
+_GROUND_BEYOND = 1, 1.45
 """The ground reaches this much further than the arrows, so that it fills a view of them from above."""
 
 
@@ -43,16 +44,16 @@ class Cancellation(Lesson):
     def setup(self) -> None:
         super().setup()
         runs = self.experiment
-        self.world = valley_world([runs.plain, runs.momentum], runs.first_places * _GROUND_BEYOND)
+        self.world = valley_world(
+            [runs.plain, runs.momentum], runs.first_places * _GROUND_BEYOND, runs.plain.start * (-2, 0)
+        )
         self.arena = Arena(self.world, goal=(0, 0))
         self.eye, self.clock, self.flag = self.world.camera, self.arena.clock, self.arena.flag
         self.gauge = Gauge(self.world, "η", runs.settings.lr, runs.settings.lr)
         self.fill_the_frame(self.world, self.flag.enter())
 
-    def parts(self, run: Trajectory, step: int) -> list[Arrow]:
-        return [
-            Arrow(self.world, tail, tip, way) for (tail, tip), way in zip(parts_on_ground(run, step), WAYS, strict=True)
-        ]
+    def parts(self, tail: Array, push: Array) -> list[Arrow]:
+        return [Arrow(self.world, *ends, way) for ends, way in zip(parts_of(tail, push), WAYS, strict=True)]
 
     @beat
     def opening(self) -> None:
@@ -69,7 +70,8 @@ class Cancellation(Lesson):
             "nowhere" if runs.wastes_effort else "where_to",
             moving,
             skater.feel("weary"),
-            after(1.7, progress.with_subject(0.7)),
+            after(1.5, Tag(self.flag, self.style.say("minimum"), "flag", toward=0).appear()),
+            after(2.2, progress.with_subject(0.7)),
         )
         self.hold(0.8)
 
@@ -88,16 +90,12 @@ class Cancellation(Lesson):
         ]
         self.overhead = eye.shot(*pushes, turn=0, rise=90, room=eye.room.inset(0.6, 1, 0.6, 1.5))
         moving = eye.to(self.overhead, 1.6)
-        hops = (together(push.grow(0.55), self.clock.run(step + 1, 0.8)) for step, push in enumerate(pushes))
-        meaning = Tag(pushes[0], self.style.formula("hop_push"), at=0.5, toward=90)
-        way = Formula(self.world, self.style.say("flag_below"), eye.room.at(0.5, 0), (0.5, 0), size=0.32)
-        self.say(
-            "stays",
-            moving,
-            after(1.2, self.gauge.appear(), arena.counter.appear(), way.appear()),
-            then(rewinding, pause(0.3), *hops, meaning.appear(), pause(1.5)),
-        )
-        self.pieces = [self.parts(run, step) for step in range(stop)]
+        first, *later = (together(push.grow(0.55), self.clock.run(step + 1, 0.8)) for step, push in enumerate(pushes))
+        meaning = Tag(pushes[0], self.style.say("push_means"), at=0.5, toward=90)
+        self.way = Formula(self.world, self.style.say("flag_below"), eye.room.at(1, 0), (1, 0), size=0.32)
+        shown = after(1.2, self.gauge.appear(), arena.counter.appear(), self.way.appear())
+        self.say("stays", moving, shown, then(rewinding, pause(0.5), first, meaning.appear(), pause(1.4), *later))
+        self.pieces = [self.parts(run.positions[step], run.pushes[step]) for step in range(stop)]
         splits = (
             together(push.vanish(0.5), then(across.grow(3 / stop), along.grow(1.5 / stop)))
             for push, (along, across) in zip(pushes, self.pieces, strict=True)
@@ -174,62 +172,66 @@ class Cancellation(Lesson):
         self.hold(1)
 
     def look_at(self, *steps: int, seconds: float = 0.9) -> Animation:
-        """At the stack in some steps, from above, with the valley's length drawn larger than its width."""
+        """At the stack in some steps, from above."""
         places = [self.stack_of_pushes.places(step) for step in steps if step < self.experiment.first_stop]
         if not places:
             return pause(0)
-        room = self.eye.room.inset(1.2, 0.9, 1.2, 2.6)
-        return self.eye.to(self.eye.from_above(*places, room=room, stretch=1 / LENGTHENED, turn=0), seconds)
+        return self.eye.to(
+            self.eye.from_above(*places, room=self.eye.room.inset(0.4, 0.6, 0.4, 1.9), stretch=1 / LENGTHENED, turn=0),
+            seconds,
+        )
+
+    def at_top(self, name: str) -> Formula:
+        return Formula(self.world, self.style.formula(name), (0.3, self.eye.room.top + 0.1), room=7.4, size=0.48)
 
     @beat
     def one_step(self) -> None:
         runs, arena, say = self.experiment, self.arena, self.style.say
-        back, [skater] = (
-            self.tidy(
-                arena.clear(self.gauge, arena.counter), arena.restart(*arena.line_up(runs.momentum), seconds=0.9)
-            ),
-            arena.riders,
-        )
+        cleared = arena.clear(self.gauge, arena.counter)
+        back, [skater] = self.tidy(cleared, arena.restart(*arena.line_up(runs.momentum), seconds=0.9)), arena.riders
         self.stack_of_pushes = stack = Stack(skater, runs.first_stop)
-        self.notes = [
-            Formula(self.world, text, self.eye.room.at(side, 0), (side, 0), 4, 0.28)
-            for text, side in ((say("flag_below"), 1), (say("lengthened", factor=LENGTHENED), 0))
-        ]
-        shown = after(1, self.world.shade.to(0.35), *(note.appear() for note in self.notes))
-        self.say(
-            "moves_by_sum", self.look_at(0, 1, seconds=1.6), shown, then(back, pause(0.8), stack.whole_step(0, 3.4))
-        )
+        self.scale = Formula(self.world, say("lengthened", factor=LENGTHENED), self.eye.room.at(0, 0), (0, 0), 6, 0.3)
+        shown = after(1, self.world.shade.to(0.35), self.way.appear(), self.scale.appear())
+        first = then(back, pause(0.8), stack.whole_step(0, 3.4))
+        self.say("moves_by_sum", self.look_at(0, 1, seconds=1.6), shown, first)
         if runs.first_stop > 1:
-            faded = Tag(stack.arrows[0], self.style.formula("× γ"), "carried", toward=90)
-            self.say("shrink", after(0.6, then(stack.bring_along(1, 2.4), faded.appear())), gamma=runs.settings.gamma)
-            self.say("add", stack.add(1, 3.2))
-            self.say("move" if runs.second_push_opposes else "move_sum", faded.vanish(), stack.move(1, 2.6))
+            kept = Tag(stack.arrows[0], self.style.formula("carried"), "carried")
+            pushed = Tag(stack.arrows[1], self.style.formula("push"), "push", toward=-90)
+            self.say("shrink", after(0.6, then(stack.bring_along(1, 2.4), kept.appear())), gamma=runs.settings.gamma)
+            self.say("add", then(stack.add(1, 3.2), pushed.appear()))
+            self.say("move" if runs.second_push_opposes else "move_sum", stack.move(1, 2.6))
+            self.rule = rule = self.at_top("momentum")
+            notes = {"v": say("the_move"), "γv": say("what_it_keeps"), "∇f(θ)": say("the_push"), "θ": say("place_word")}
+            if self.style.presentation.form == "outside":  # there v is no move, and the slope is no push
+                notes = {"γv": say("what_it_keeps"), "∇f(θ)": say("the_slope")}
+            self.say("rule", then(rule.gather(kept, pushed), rule.explain(notes, 0.5), pause(1.6)))
 
     @beat
     def unroll(self) -> None:
         stack, stop, say = self.stack_of_pushes, self.experiment.first_stop, self.style.say
-        rule = Formula(self.world, self.style.formula("faded_sum"), (0.3, self.eye.room.top + 0.1), room=7, size=0.46)
-        notes = {"v": say("the_move"), "g_0": say("newest"), "γ^2 g_2": say("two_old")}
+        leaving = together(self.rule.vanish()) if stop > 1 else pause(0)
         if stop > 2:
-            # The camera is still while the pushes shrink, or its zoom would hide that they do.
-            moving = self.look_at(1, 2, seconds=1.2)
-            self.say("link", then(moving, stack.bring_along(2, 1.8), stack.add(2, 2), stack.moves[2].grow(0.9)))
+            self.say(
+                "link",
+                leaving,
+                then(self.look_at(1, 2), stack.bring_along(2, 1.8), stack.add(2, 2), stack.moves[2].grow(0.9)),
+            )
+        else:
+            self.between_sentences(leaving)
+        terms = ("[push|g_t]", -90), ("[carried|γg_(t−1)]", -40), ("[carried|γ^2 g_(t−2)]", 70)
         names = [
             Tag(arrow, self.style.formula(text), toward=way)
-            for arrow, text, way in zip(
-                stack.arrows[:3][::-1],
-                ("[push|g_0]", "[carried|γg_1]", "[carried|γ^2 g_2]"),
-                (-90, -40, 70),
-                strict=False,
-            )
+            for arrow, (text, way) in zip(stack.arrows[:3][::-1], terms, strict=False)
         ]
-        self.say("fade", then(*(name.appear(0.5) for name in names), rule.appear(), rule.explain(notes), pause(3.5)))
+        rule = self.at_top("weighted")
+        notes = {"v_t": say("the_move"), "g_t": say("newest"), "γ^2 g_(t−2)": say("two_old")}
+        self.say("fade", then(*(name.appear(0.5) for name in names), rule.appear(), rule.explain(notes), pause(2.5)))
         self.between_sentences(*(name.vanish() for name in names), rule.vanish(), self.clock.run(min(3, stop), 0.9))
 
     @beat
     def stack(self) -> None:
         stack, stop = self.stack_of_pushes, self.experiment.first_stop
-        steps = [together(self.look_at(step), stack.whole_step(step, 2.8)) for step in range(3, stop - 1)]
+        steps = [together(self.look_at(step), stack.whole_step(step, 2.7)) for step in range(3, stop - 1)]
         last = (
             [
                 together(self.look_at(stop - 1), stack.bring_along(stop - 1, 0.8)),
@@ -239,136 +241,114 @@ class Cancellation(Lesson):
             if stop > 3
             else [self.clock.run(stop - 1, 1), stack.move(stop - 1, 2.4)]
         )
+
         self.say("stack" if self.experiment.cancels else "stack_no_fold", then(pause(0.1), *steps, *last))
-        self.hold(1.5)
+        self.hold(1)
 
     @beat(part_of="kept")
     def shares(self) -> None:
-        runs, stack, step, say = self.experiment, self.stack_of_pushes, self.experiment.first_stop, self.style.say
-        room = self.eye.room.inset(top=0.75)
-        self.faded = tray = Tray(
-            self.world, room, runs.momentum, step, runs.settings.gamma, "momentum", is_magnified=True
+        runs, stack, step = self.experiment, self.stack_of_pushes, self.experiment.first_stop
+        rival = runs.plain.velocities[step] if runs.gains else None
+        room, gamma = self.eye.room.inset(top=0.75), runs.settings.gamma
+        self.tray = tray = Tray(self.world, room, runs.momentum, step, gamma, "momentum", rival, magnified=LENGTHENED)
+        self.pieces = [
+            [Arrow(self.world, *ends, way) for ends, way in zip(tray.on_ground(each), WAYS, strict=True)]
+            for each in range(step)
+        ]
+        leaving = together(
+            *(thing.vanish(0.5) for thing in (stack.moves[-1], self.way, self.scale, *self.arena.riders))
         )
-        leaving = (*stack.arrows, stack.moves[-1], *self.notes, *self.arena.riders, self.arena.counter)
-        cleared = self.tidy(*(thing.vanish(0.5) for thing in leaving), self.world.shade.to(0.62, 0.5))
-        shown = together(
-            tray.appear(), *(dial.to(1, 0.3) for dial in (tray.weighed, tray.along.summed, tray.across.summed))
+        splits = together(
+            *(arrow.vanish(0.7) for arrow in stack.arrows), *(part.grow(0.9) for pair in self.pieces for part in pair)
         )
-        steps = (then(tray.aged.to(each, 0.4), tray.take_in(each, 0.7)) for each in range(step))
-        self.say(
-            "all_pushes" if runs.settings.gamma else "no_past_pushes",
-            then(cleared, shown, *steps),
-            signs=runs.signs_across,
-        )
-        along, across = map(percent, runs.kept(step))
-        erasing = then(tray.across.erased.to(1, 1.8), tray.across.note(say("kept", share=across)))
-        noting = on("along", tray.along.note(say("kept", share=along))), on("across", erasing)
-        self.say("kept_cancels" if runs.cancels else "kept_most", *noting, along=along, across=across)
-        self.hold(1.5)
-
-    @deeper(part_of="kept")
-    def changing_share(self) -> None:
-        runs, tray = self.experiment, self.faded
-        least, most = map(percent, runs.kept_across_range)
-        back = together(tray.across.unnote(), tray.across.erased.to(0, 0.4), tray.aged.to(0, 0.5), tray.take_in(0, 0.5))
-        steps = (
-            then(
-                together(tray.across.unnote(), tray.aged.to(each, 0.4)),
-                tray.take_in(each, 0.6),
-                tray.across.note(self.style.say("kept", share=percent(runs.kept(each + 1)[1]))),
-                pause(0.7),
-            )
-            for each in range(min(1, runs.first_stop - 1), runs.first_stop)
-        )
-        self.say("varies" if least != most else "constant", then(back, *steps), least=least, most=most)
+        darker = together(self.world.shade.to(0.62, 0.5), tray.appear(0.5))
+        sorting = together(self.lift(1, 2.6), self.lift(0, 2.6))
+        self.say("sort_again", then(leaving, splits, pause(0.5), darker, sorting, tray.weighed.to(1, 0.4)))
+        erasing = then(tray.across.erased.to(1, 2.2), tray.across.summed.to(1))
+        self.say("erases_again" if runs.cancels else "erases_little", erasing, on("along", tray.along.summed.to(1)))
 
     @beat
     def kept(self) -> None:
-        runs, world, step, move = (
-            self.experiment,
-            self.world,
-            self.experiment.first_stop,
-            self.stack_of_pushes.moves[-1],
-        )
-        returning = (move, *self.arena.riders, *self.notes)
-        cleared = together(
-            self.faded.vanish(0.5), self.world.shade.to(0.35, 0.5), after(0.5, *(thing.appear() for thing in returning))
-        )
+        runs, tray, say = self.experiment, self.tray, self.style.say
         if (gains := runs.gains) is None:
-            self.say("move_sum", cleared)
+            self.say("move_sum", *(then(chain.summed.to(0, 0.3), chain.summed.to(1, 1.5)) for chain in tray.chains))
             return
-        here = runs.momentum.positions[step - 1]
-        plain = runs.plain.velocities[step]
-        rival = Arrow(world, here, here + np.copysign(plain, runs.momentum.velocities[step]), "gd")
-        ends = np.array([here, move.ends()[1], rival.ends()[1]])
-        aside, below = here[1] - 0.12 * (ends[2, 1] - here[1]), ends[1, 0] + 0.3 * (ends[1, 0] - here[0])
-        brackets = (
-            Bracket(world, (here[0], aside), (ends[1, 0], aside), "along"),
-            Bracket(world, (below, here[1]), (below, ends[1, 1]), "across"),
-        )
-        room = self.eye.room.inset(1.5, 0.6, 2, 1.9)
-        moving = self.eye.to(
-            self.eye.from_above(move, rival, *brackets, room=room, stretch=1 / LENGTHENED, turn=0), 1.4
-        )
-        names = [
-            Tag(arrow, self.style.say(str(arrow.tint)), at=1, toward=way) for arrow, way in ((rival, 100), (move, -120))
-        ]
-        self.say("side_by_side", cleared, moving, after(1.3, names[1].appear(), names[0].with_subject(1.2)))
+        self.say("side_by_side", on("gd", *(chain.compared.to(1, 1.4) for chain in tray.chains)))
         along, across = (rounded(gain, 2) for gain in gains)
-        forward = Tag(brackets[0], f"× {along}", at=0.5, toward=0)
-        sideways = Tag(brackets[1], f"× {across}", at=0.5, toward=-90)
         self.say(
             "against_plain",
-            on("along", forward.with_subject(0.8)),
-            on("across", sideways.with_subject(0.8)),
-            step=step,
+            on("along", tray.along.note(say("times_as_far", factor=along))),
+            on("across", tray.across.note(say("times_as_far", factor=across))),
+            step=runs.first_stop,
             along=along,
             across=across,
         )
         self.hold(1)
 
+    @deeper(part_of="kept")
+    def changing_share(self) -> None:
+        runs, step, say, gamma = (
+            self.experiment,
+            self.experiment.first_stop,
+            self.style.say,
+            self.experiment.settings.gamma,
+        )
+        tray = Tray(
+            self.world,
+            self.eye.room.inset(top=0.75),
+            runs.momentum,
+            step,
+            gamma,
+            "momentum",
+            first=1,
+            magnified=LENGTHENED,
+        )
+        for dial, value in ((tray.aged, 0), (tray.weighed, 1), (tray.along.summed, 1), (tray.across.summed, 1)):
+            dial.set_value(value)
+
+        def kept(count: int, axis: int) -> Animation:
+            return tray.chains[axis].note(say("kept", share=percent(runs.kept(count)[axis])))
+
+        def one_more(each: int) -> Animation:
+            return then(together(tray.across.unnote(), tray.aged.to(each, 0.4)), tray.take_in(each, 0.7))
+
+        changing = then(self.tray.vanish(), tray.appear(), *map(one_more, range(step)))
+        self.say("all_pushes" if gamma else "no_past_pushes", changing, signs=runs.signs_across)
+        along, across = map(percent, runs.kept(step))
+        noting = on("along", kept(step, 0)), on("across", kept(step, 1))
+        self.say("kept_cancels" if runs.cancels else "kept_most", *noting, along=along, across=across)
+        least, most = map(percent, runs.kept_across_range)
+        back = together(tray.across.unnote(), tray.aged.to(0, 0.5), tray.take_in(0, 0.5))
+        steps = (then(one_more(each), kept(each + 1, 1), pause(0.7)) for each in range(min(1, step - 1), step))
+        self.say("varies" if least != most else "constant", then(back, *steps), least=least, most=most)
+
     @beat
     def whole_run(self) -> None:
         runs, eye, arena, steps = self.experiment, self.eye, self.arena, self.experiment.settings.steps
         plain, rolling = arena.line_up(runs.plain, runs.momentum)
-        back = self.tidy(arena.clear(self.gauge, arena.counter), arena.restart(plain, rolling))
-        back = together(back, self.flag.appear(), arena.counter.stay())
-        moving = eye.to(eye.wide(plain.during(0, steps), rolling.during(0, steps), self.flag, turn=26, rise=27), 1.4)
-        self.say("both", moving, then(back, pause(0.3), arena.race(steps, 6.5, first=4)), lr=runs.settings.lr)
-        ends = plain.at(steps), rolling.at(steps)
-        moving = eye.to(eye.wide(plain.trail, rolling.trail, *ends, self.flag, turn=50, rise=38), 2.2)
+        back = self.tidy(arena.clear(self.gauge, arena.counter), arena.restart(plain, rolling, seconds=0.3))
+        left, right = eye.room.columns(1.6, 1)
+        self.side = right.inset(0, 0.3, 0.1, 0.75)
+        ways = plain.during(0, steps), rolling.during(0, steps), runs.plain.start * (1, -1)
+        self.both_ways = eye.wide(*ways, self.flag, turn=-90, rise=62, room=left.inset(top=0.3))
+        bars = TravelBars((plain, rolling), self.side)
+        shown = together(eye.to(self.both_ways, 1.4), self.flag.appear(), after(1, bars.appear()))
+        self.say("both", then(back, shown, arena.race(steps, 6.5, first=4)), lr=runs.settings.lr)
         lit = (
-            on(rider.tint, arena.react(rider, rider.run.outcome), self.travelled(rider)) for rider in (rolling, plain)
+            on(rider.tint, self.world.spotlight(rider, self.flag), arena.react(rider, rider.run.outcome))
+            for rider in (rolling, plain)
         )
-        self.say(f"travel_{runs.calming}", moving, *lit, momentum=runs.momentum.travel[1], plain=runs.plain.travel[1])
+        self.say(f"travel_{runs.calming}", *lit, momentum=runs.momentum.travel[1], plain=runs.plain.travel[1])
+        self.hold(0.6)
         if runs.calming == "less_but_wider":
-            back = self.tidy(arena.clear(self.gauge, arena.counter), plain.feel(None), rolling.feel(None))
-            again = then(together(back, self.clock.rewind(0.8)), arena.race(steps, 3.5))
-            self.say("further_out", again, further=runs.steps_further_out, steps=steps)
-
-    def travelled(self, rider: Runner) -> Animation:
-        """How far it went across, written at one of its turns."""
-        run = rider.run
-        if run.outcome is Outcome.DIVERGED:
-            return pause(0)
-        turn = self.world.landscape.lift(run.positions[min(3 if rider.tint == "gd" else 5, run.steps)])
-        return Tag(rider.trail, self.style.say("went_across", distance=run.travel[1]), toward=-110, at=turn).appear()
+            back = together(self.world.spotlight(), plain.feel(None), rolling.feel(None), self.clock.rewind(0.8))
+            self.say("further_out", then(back, arena.race(steps, 3.5)), further=runs.steps_further_out, steps=steps)
 
     @deeper(part_of="whole_run")
     def losses(self) -> None:
-        runs, eye, region = self.experiment, self.eye, self.eye.room.inset(top=0.7).columns(1.3, 1)[1]
-        plot, pair = LossPlot(region, [runs.plain, runs.momentum]), [runs.plain, runs.momentum]
-        chart = Instrument(self.world, region, plot, plot.curves(pair, self.clock))
-        moving = eye.to(
-            eye.wide(
-                *(rider.during(0, runs.settings.steps) for rider in self.arena.riders),
-                self.flag,
-                turn=14,
-                rise=30,
-                room=eye.room.columns(1.3, 1)[0],
-            ),
-            1.4,
-        )
+        runs = self.experiment
+        plot, pair = LossPlot(self.side, [runs.plain, runs.momentum]), [runs.plain, runs.momentum]
+        chart = Instrument(self.world, self.side, plot, plot.curves(pair, self.clock))
         cleared = self.tidy(
             self.arena.clear(self.gauge, self.arena.counter), *(rider.feel(None) for rider in self.arena.riders)
         )
@@ -377,7 +357,7 @@ class Cancellation(Lesson):
             "loss_curves" if runs.calming in ("diverged", "rescued") else "losses",
             cleared,
             chart.appear(),
-            moving,
+            self.eye.to(self.both_ways, 0.1),
             again,
             momentum=clean_loss(runs.momentum),
             plain=clean_loss(runs.plain),
@@ -387,15 +367,9 @@ class Cancellation(Lesson):
     @beat
     def when(self) -> None:
         runs, eye, arena, sweep = self.experiment, self.eye, self.arena, self.experiment.sweep
-        left, right = eye.room.columns(1.45, 1)
-        self.chart = chart = TravelChart(self.world, right.inset(0, 0.5, 0.1, 0.3), sweep, runs.settings.lr)
+        self.chart = chart = TravelChart(self.world, self.side, sweep, runs.settings.lr)
         cleared = self.tidy(arena.clear(), *(rider.vanish(0.6) for rider in arena.riders))
-        moving = eye.to(
-            eye.wide(
-                runs.plain.start * [(1, 1), (1, -1)], self.flag, turn=12, rise=38, room=left.inset(0.3, 0, 0.3, 0.2)
-            ),
-            1.4,
-        )
+        moving = eye.to(self.both_ways, 0.1)
         shown = together(chart.appear(), *(trail.appear(0.6) for trail in chart.trails))
         if sweep.nearest(runs.settings.lr):
             self.say("always", cleared, moving, shown, after(1.6, chart.slide_to(sweep.lrs[0], 3)))
@@ -410,11 +384,21 @@ class Cancellation(Lesson):
             on("gd", self.world.spotlight(chart.trails[0])),
             on("momentum", self.world.spotlight(chart.trails[1])),
         )
+        ends = [
+            Spot(self.world, path[0, -1], trail.tint) for path, trail in zip(sweep.paths, chart.trails, strict=True)
+        ]
+        names = [Tag(end, self.style.say("ends_here"), toward=way) for end, way in zip(ends, (-20, -60), strict=True)]
+        marking = [
+            together(end.appear(), name.appear()) for end, name in zip(ends, names, strict=True) if sweep.gets_further
+        ]
         self.say(
-            "still_further" if sweep.gets_further else "turn_up", self.world.spotlight(), on("flag", self.flag.wave())
+            "still_further" if sweep.gets_further else "turn_up",
+            self.world.spotlight(),
+            then(pause(0.5), *marking, self.flag.wave()),
         )
         self.say(
             "calm_above",
+            *(thing.vanish() for thing in (*ends, *names)),
             then(
                 chart.slide_to(crossing, 2),
                 pause(0.6),
@@ -425,20 +409,16 @@ class Cancellation(Lesson):
 
     @beat
     def takeaway(self) -> None:
-        runs, eye, arena, stop = self.experiment, self.eye, self.arena, self.experiment.first_stop
-        plain, rolling = arena.line_up(runs.plain, runs.momentum)
-        back = self.tidy(arena.clear(), arena.restart(plain, rolling, seconds=0.5))
-        swings = eye.wide(plain.during(0, stop), rolling.during(0, stop), turn=8, rise=20)
-        self.say("contrast", eye.to(swings, 1.6), then(back, pause(0.8), arena.race(stop, 4.6, first=stop)))
+        runs, eye, arena, stop = self.experiment, self.eye, self.arena, self.experiment.plain_stop
         tray = Tray(self.world, eye.room.inset(top=0.75), runs.plain, stop, 1, "text")
-        gathering = together(tray.along.gather(stop, 1.8), tray.across.gather(stop, 1.8))
+        gathering = together(tray.along.gather(stop, 1.2), tray.across.gather(stop, 1.2))
         erasing = together(tray.across.erased.to(1, 1.8), tray.along.erased.to(float(runs.plain_signs == "both"), 1.8))
         sums = together(tray.along.summed.to(1), tray.across.summed.to(1))
         self.conclude(
             "takeaway" if runs.calming in ("less", "rescued") else "takeaway_limits",
-            *(thing.vanish(0.5) for thing in (plain, rolling, self.flag)),
-            self.world.shade.to(0.62, 0.5),
+            self.tidy(arena.clear(), self.flag.vanish()),
+            after(0.5, self.world.shade.to(0.62, 0.5)),
             eye.to(self.overhead, 1.2),
-            then(pause(0.4), tray.appear(0.4), gathering, erasing, sums),
+            then(pause(0.4), tray.appear(0.4), gathering, erasing, sums, pause(1.2)),
         )
         self.hold(1)

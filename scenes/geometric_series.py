@@ -10,7 +10,7 @@ from manim import Animation, smooth
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.scenes.pictures.geometric_series.best_momentum_chart import BestMomentumChart
 from manim_momentum.scenes.pictures.geometric_series.moves import ROWS, Moves
-from manim_momentum.scenes.pictures.geometric_series.road import LANE, MOST_PIECES, Goal, Road, Signpost, Track
+from manim_momentum.scenes.pictures.geometric_series.road import LANE, MOST_PIECES, Goal, Road, Signpost, Track, pushing
 from manim_momentum.scenes.pictures.geometric_series.slope_board import SlopeBoard
 from manim_momentum.widgets import (
     Arrow,
@@ -19,6 +19,7 @@ from manim_momentum.widgets import (
     Flag,
     Formula,
     Instrument,
+    Line,
     LossPlot,
     Reading,
     Runner,
@@ -33,6 +34,8 @@ from manim_momentum.widgets import (
 )
 from manim_momentum.widgets.looks import by_momentum, look_of
 from manim_momentum.widgets.route import Look
+from manim_momentum.widgets.widget import Sketch
+from manim_momentum.widgets.world.badge import StepBadge
 from manim_momentum.widgets.world.formula import SIZE
 from manim_momentum.widgets.world.valley import valley_world
 from manim_momentum.words.numbers import rounded
@@ -163,7 +166,11 @@ class GeometricSeries(Lesson):
         copy = Track(self.world, self.turned_gamma, lambda: MOST_PIECES, first_power=1)
         copy.named.set_value(0)
         shrinking = then(
-            copy.appear(0.1), copy.lane.to(road.lane(2.1), 1.1), copy.named.to(1, 0.3), copy.scale_by.to(gamma, 2)
+            copy.appear(0.1),
+            copy.lane.to(road.lane(2.1), 1.1),
+            copy.scale_by.to(gamma, 1.8),
+            copy.named.to(1, 0.3),
+            pause(0.8),
         )
         self.say("shrink", self.eye.to(self.above, 1.4), after(1.1, shrinking))
         shorter = self.measured(1, whole, 3.05, "[carried|γS]", "carried", -90)
@@ -233,44 +240,42 @@ class GeometricSeries(Lesson):
 
     @beat
     def steady(self) -> None:
-        road, eye, gamma, say = self.road, self.eye, self.gamma, self.style.say
-        plain, rolling = (
-            road.skater(run, y, has_trail=True) for run, y in zip(self.experiment.on_slope, (FAR_LANE, 0), strict=True)
+        self.hill = hill = Road(2 * ROWS * ROWS, 1, slope=0.14)
+        eye, gamma, lanes = hill.camera, self.gamma, zip(self.experiment.on_slope, (FAR_LANE, 0), strict=True)
+        plain, rolling = hill.riders = [hill.skater(run, y, has_trail=True) for run, y in lanes]
+        pushes, room = [pushing(rider) for rider in hill.riders], eye.room.inset(bottom=0.4, top=0.9)
+        near, far = (
+            eye.shot(plain.during(0, step), rolling.during(0, step), turn=90, rise=26, room=room, fill=0.85)
+            for step in (2, ROWS)
         )
-        upper, lower = eye.room.inset(top=1.25).rows(1.75, 1, gap=0.45)
-        moves, rule = Moves(self.world, upper.inset(0.3, 0, 0.3), gamma), self.formula("steady_rule")
-        cleared = together(road.clear(self.reading), road.flag.vanish(), road.restart(seconds=0.01))
-        moving = eye.to(eye.shot(plain.at(0), rolling.during(0, ROWS), turn=90, rise=22, room=lower, fill=0.9), 1.6)
-        road.riders = [plain, rolling]
-        back = self.tidy(
-            then(
-                together(cleared, moving, self.total.to(total(gamma), 1.6)), together(plain.appear(), rolling.appear())
-            )
-        )
-        meaning = self.formula("one_push")
-        first = together(meaning.appear(), moves.appear(), moves.build(1, 1.2))
-        self.say("many", then(back, first, self.clock.run(1, 1.2), pause(0.8)))
+        eye.cut_to(near)
+        meaning = Formula(hill.world, self.style.say("push_is_slope"), (0, eye.room.top + 0.1), size=0.42)
+        shown = together(*(thing.appear() for thing in (plain, rolling, hill.counter, meaning)))
+        changing = then(self.tidy(self.change_world(self.world, hill.world)), shown)
+        self.say("many", then(changing, together(*(push.grow() for push in pushes)), hill.clock.run(1, 1.6)))
+        self.say("gains" if gamma else "no_gain", after(0.6, eye.to(far, 4)), hill.clock.run(ROWS, 4.6))
 
-        def step(row: int, seconds: float) -> Animation:
-            return then(moves.build(row, 0.72 * seconds), self.clock.run(row, 0.28 * seconds))
-
+    @beat(part_of="steady")
+    def speed(self) -> None:
+        hill, say, room = self.hill, self.style.say, self.hill.camera.room
+        moves = Moves(hill.world, room.inset(0.3, 0.1, 0.3, 1.35), self.gamma)
+        rule = Formula(hill.world, self.style.formula("steady_rule"), (0, room.top + 0.15))
         notes = {"v": say("the_move"), "γv": say("what_it_keeps"), "g": say("the_push")}
-        writing = then(meaning.vanish(), rule.appear(), rule.explain(notes, 0.4))
-        self.say("rule", writing, after(1.5, then(step(2, 4.4), step(3, 3))))
-        unrolled = then(rule.vanish(), self.formula("weighted").appear())
-        self.say("all_ages", unrolled, then(*(step(row, 2.4) for row in range(4, ROWS + 1))))
-        away = eye.to(eye.shot(plain.at(0), rolling.during(0, FIRST_STEPS), turn=90, rise=22, room=lower, fill=0.9), 3)
-        racing = self.clock.run(FIRST_STEPS, 4.6)
-        self.say("speed_up", moves.settled.to(1, 2.4), away, racing, total=total(gamma))
-        self.hold(1.2)
+        leaving = self.tidy(hill.clear(), *(rider.vanish() for rider in hill.riders))
+        showing = together(hill.world.shade.to(0.72), moves.appear(), moves.build(1, 0.6), rule.appear())
+        self.say("rule", then(leaving, showing, together(rule.explain(notes, 0.4), after(0.6, moves.build(3, 5.4)))))
+        self.say("all_ages", then(moves.build(ROWS, 2), moves.trace(2.2)))
+        self.say("each_row", moves.read_row(2.2))
+        self.say("speed_up", moves.settled.to(1, 2.4), on("gd", moves.compared.to(1)), total=total(self.gamma))
+        self.hold(0.8)
 
     @deeper
     def slope(self) -> None:
         runs, region = self.experiment, self.eye.room
         board = SlopeBoard(region, runs)
-        chart = Instrument(self.world, region, board, board.flipping)
+        chart = Instrument(self.hill.world, region, board, board.flipping)
         board.flipping.opacity = 0
-        cleared = self.tidy(self.road.clear(), self.road.flag.vanish(), self.road.restart(seconds=0.01))
+        cleared = self.tidy(self.hill.clear(), self.hill.restart(seconds=0.01))
         self.say(
             "slope",
             cleared,
@@ -294,34 +299,36 @@ class GeometricSeries(Lesson):
         riders = [
             Skater(valley, run, clock, look.color) for run, clock, look in zip(runs.sweep, clocks, looks, strict=True)
         ]
-        eye.cut_to(eye.wide(riders[0].at(0), runs.sweep[0].start * (1, -1), flag, turn=24, rise=16))
-        arriving = then(self.tidy(self.change_world(self.world, valley)), together(flag.appear(), riders[0].appear()))
-        goal = Tag(flag, self.style.say("minimum"), "flag", toward=180)
-        self.say("more_better", arriving, on("flag", goal.appear(), flag.wave(1.5)))
-        ride = partial(self.ride_valley, riders, looks)
-        near, *further = (
-            eye.shot(
-                *(rider.during(0, steps) for rider in riders[:count]),
-                *(rider.run.positions[: int(min(rider.act.exit_step, steps)) + 1] for rider in riders[:count]),
-                flag,
-                turn=50,
-                rise=36,
-                room=eye.room.inset(top=0.3),
-            )
-            for count in range(2, len(riders) + 1)
+        start = runs.sweep[0].start
+        eye.cut_to(eye.wide(riders[0].at(0), start * (1, -1.4), start * (1, 1.4), flag, turn=-16, rise=9))
+        lines = (
+            Line(valley, start * (1, 1.5), start * (1, -1.5), "across"),
+            Line(valley, start * (1, 0), (0, 0), "along"),
         )
-        self.say("try_them", eye.to(near, 1.6), after(1.2, ride(0)), lr=runs.settings.lr)
+        arriving = then(
+            self.tidy(self.change_world(self.hill.world, valley)), together(flag.appear(), riders[0].appear())
+        )
+        goal = Tag(flag, self.style.say("minimum"), "flag", toward=180)
+        self.say(
+            "more_better", then(arriving, *(line.grow() for line in lines)), on("flag", goal.appear(), flag.wave(1.5))
+        )
+        ride = partial(self.ride_valley, riders, looks)
+        ways = (rider.run.positions[: int(min(rider.act.exit_step, steps)) + 1] for rider in riders)
+        shot = eye.shot(*ways, riders[0].at(0), flag, turn=-90, rise=62, room=eye.room.inset(top=0.75))
+        self.say("try_them", eye.to(shot, 2), after(1.6, ride(0)), lr=runs.settings.lr)
         gamma = runs.sweep[1].rule.gamma
         self.say("helps" if runs.some_helps else "with_some", ride(1), gamma=gamma, total=total(gamma))
         run = runs.sweep[2]
-        furthest = int((run.positions[:, 0] / run.start[0]).argmin())
-        beyond = Bracket(valley, (0, 0), run.positions[furthest] * (1, 0))
-        name = Tag(beyond, self.style.say("overshoot"), at=0.6, toward=-30)
-        riding = then(ride(2, furthest), name.with_subject(), pause(1)) if runs.overshoots else ride(2)
-        self.say("too_far" if runs.overshoots else "more_still", eye.to(further[0], 1.4), riding, gamma=run.rule.gamma)
+        if runs.overshoots:
+            furthest = int((run.positions[:, 0] / run.start[0]).argmin())
+            beyond = Arrow(valley, (0, 0), run.positions[furthest] * (1, 0), "carried")
+            name = Tag(beyond, self.style.say("old_pushes"), at=1, toward=0)
+            self.say("too_far", then(ride(2, furthest), name.with_subject(), pause(0.6)), gamma=run.rule.gamma)
+        else:
+            self.say("more_still", ride(2), gamma=run.rule.gamma)
         if len(riders) > 3:
             gamma = runs.sweep[3].rule.gamma
-            self.say("lingers", eye.to(further[1], 1.4), ride(3), gamma=gamma, total=total(gamma))
+            self.say("lingers", ride(3), gamma=gamma, total=total(gamma))
         self.compare_losses(riders, looks, flag)
 
     def ride_valley(self, riders: list[Skater], looks: list[Look], index: int, last: int = 0) -> Animation:
@@ -329,21 +336,36 @@ class GeometricSeries(Lesson):
         rider, look, valley = riders[index], looks[index], self.valley
         before = [thing for thing in valley.things if thing is not rider and not isinstance(thing, Flag)]
         name = Formula(valley, look.title.colored(str(look.color)), valley.camera.room.at(0, 1), (0, 1), size=0.48)
-        changing = then(together(*(thing.vanish() for thing in before)), together(name.appear(), rider.stay()))
-        seconds = 2.2 if rider.act.exit_step < 6 else 4.8  # once it has flown out, there is little to watch
-        ending = rider.celebrate() if rider.run.outcome is Outcome.ARRIVED and not last else rider.feel("shrug")
+        counter = StepBadge(valley, rider.clock)
+        entering = together(name.appear(), counter.appear(), rider.stay())
+        changing = then(together(*(thing.vanish() for thing in before)), entering)
+        seconds = 2.2 if rider.act.exit_step < 6 else 3.8  # once it has flown out, there is little to watch
+        ending = rider.celebrate(1.2) if rider.run.outcome is Outcome.ARRIVED and not last else rider.feel("shrug")
         return then(changing, rider.clock.race(last or rider.run.steps, seconds, first=6), ending)
 
     def compare_losses(self, riders: list[Skater], looks: list[Look], flag: Flag) -> None:
         runs, valley, clock = self.experiment, self.valley, StepClock()
-        left, right = valley.camera.room.columns(1, 1.25)
-        plot = LossPlot(right, runs.sweep)
-        chart = Instrument(valley, right, plot, plot.curves(runs.sweep, clock, looks, named=True))
+        left, right = valley.camera.room.columns(1, 1.8)
+        plot = LossPlot(right.inset(top=0.5), runs.sweep)
+        key = Sketch(
+            lambda: (
+                plot.letter(
+                    look.title,
+                    right.at((index + 0.5) / len(looks), 1),
+                    (0.5, 1),
+                    0.3,
+                    look.color,
+                    room=right.width / len(looks) - 0.1,
+                )
+                for index, look in enumerate(looks)
+            )
+        )
+        chart = Instrument(valley, right, plot, plot.curves(runs.sweep, clock, looks), key)
         best = next((rider for rider in riders if rider.run is runs.best), riders[0])
-        shot = valley.camera.wide(best.during(0, best.run.steps), flag, turn=24, rise=26, room=left)
+        shot = valley.camera.wide(best.during(0, best.run.steps), flag, turn=-20, rise=36, room=left)
         leaving = together(*(thing.vanish() for thing in valley.things if thing not in (flag, best)))
         shown = together(leaving, valley.camera.to(shot, 1.6), after(0.8, best.stay(), chart.appear()))
-        self.say("curves", then(shown, clock.run(runs.settings.steps, 3)))
+        self.say("curves", shown, after(1.2, clock.run(runs.settings.steps, 2.8)))
         self.say(f"best_{runs.ranking}", flag.wave(2), gamma=runs.best.rule.gamma if runs.best else 0)
 
     @deeper(part_of="how_much")

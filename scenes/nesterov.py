@@ -9,15 +9,18 @@ from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.drawing.box import FRAME, Box
 from manim_momentum.scenes.pictures.nesterov.envelope import Envelope
 from manim_momentum.scenes.pictures.nesterov.ghost import Ghost, looking_ahead, reach_of
+from manim_momentum.scenes.pictures.nesterov.slope import section, tangent
 from manim_momentum.widgets import (
     Arena,
     Formula,
     Gauge,
     LevelSum,
+    Line,
     LossPlot,
     Reading,
     Runner,
     Skater,
+    Span,
     Spot,
     StepClock,
     Tag,
@@ -35,7 +38,7 @@ from manim_momentum.widgets.world.instrument import Instrument
 from manim_momentum.widgets.world.valley import valley_world
 from manim_momentum.words.numbers import rounded
 from manim_momentum.words.phrase import Phrase
-from optim.experiments.nesterov import CALM_SHARE, NesterovExperiment
+from optim.experiments.nesterov import NesterovExperiment
 from optim.outcome import Outcome
 from optim.trajectory import Trajectory
 
@@ -50,7 +53,7 @@ class Nesterov(Lesson):
     def setup(self) -> None:
         super().setup()
         runs = self.experiment
-        behind_chart = runs.plain.start * (3, 0)
+        behind_chart = runs.plain.start * [(3, 0), (-3, 0)]
         self.world = valley_world([*runs.pair, *runs.heavy_pair, *runs.bold_pair], runs.ghost_places, behind_chart)
         self.arena = Arena(self.world, goal=(0, 0))
         self.eye, self.clock, self.flag = self.world.camera, self.arena.clock, self.arena.flag
@@ -69,11 +72,12 @@ class Nesterov(Lesson):
     def overshoot(self) -> None:
         runs, eye, arena, run = self.experiment, self.eye, self.arena, self.experiment.openings[0]
         [skater] = arena.riders = arena.line_up(run)
-        self.add(skater.enter())
-        eye.cut_to(eye.shot(skater.during(0, 0.5), turn=8, rise=9, fill=0.75))
+        self.cut = section(self.world, run.positions[1])
+        self.add(skater.enter(), self.cut.enter())
+        eye.cut_to(eye.shot(skater.during(0, 1), turn=8, rise=9, fill=0.75))
         moving = eye.to(eye.shot(skater.during(0, 2), turn=0, rise=8, fill=0.9), 1.8)
         self.say("sails" if runs.climbs else "sets_out", moving, after(0.3, self.clock.run(2, 3)))
-        closer = eye.to(eye.shot(skater.at(2), run.positions[1], turn=-8, rise=8, fill=0.75), 2)
+        closer = eye.to(eye.shot(skater.at(2), run.positions[1], turn=0, rise=8, fill=0.75), 2)
         self.say("could_know" if runs.climbs else "could_look", closer, skater.feel("shrug"))
         [looker] = arena.line_up(runs.openings[1])
         self.sums = [LevelSum.of_step(rider, 1) for rider in (skater, looker)]
@@ -94,50 +98,37 @@ class Nesterov(Lesson):
         self.own_step(skater)
 
     def own_step(self, skater: Runner) -> None:
-        runs, own, say = self.experiment, self.sums[0], self.style.say
-        way = [skater.during(1, 2)]
+        runs, own, say, way = self.experiment, self.sums[0], self.style.say, [skater.during(1, 2)]
         if runs.settings.gamma:
-            self.say(
-                "carried",
-                own.coast(1.6),
-                after(
-                    1, own.plumbs[1].grow(0.6), Tag(own.kept, say("what_it_keeps"), at=1, toward=0, avoid=way).appear()
-                ),
-            )
-        self.say(
-            "feels_little" if runs.feels_little else "feels_here",
-            skater.feel("peer"),
-            after(0.8, then(own.feel(0.9), pause(0.7), own.join(1.8))),
-        )
-        heights = dict(
-            zip(
-                ("first", "second", "third"),
-                (rounded(y, trim=True) for y in skater.run.clean_positions[:3, 1]),
-                strict=True,
-            )
-        )
-        name, spots = (
-            Tag(own.move, look_of(skater.run).title, at=1, toward=0, avoid=way),
-            [Spot(self.world, place, "momentum") for place in skater.run.positions[:3]],
-        )
-        self.left_behind = own.move, name, spots[2]
+            name = Tag(own.kept, say("kept_part"), at=1, toward=0, avoid=way)
+            self.say("carried", own.coast(1.6), after(1, own.plumbs[1].grow(0.6), name.appear()))
+        slope = tangent(self.world, skater.run.positions[1])
+        feeling = then(slope.grow(0.7), pause(0.4), own.feel(0.9), pause(0.5), own.join(1.8))
+        self.say("feels_little" if runs.feels_little else "feels_here", skater.feel("peer"), after(0.5, feeling))
+        name = Tag(own.move, say("move_of", method=look_of(skater.run).title), at=1, toward=0, avoid=way)
+        landing = Spot(self.world, skater.run.positions[2], "momentum")
+        self.left_behind = own.move, name, landing
+        going = then(self.clock.run(2, 2.2), landing.appear())
+        self.say("shoots_up" if runs.climbs else "moves_on", skater.feel(None), name.appear(), going)
+
+    @deeper(part_of="overshoot")
+    def figures(self) -> None:
+        runs, [skater] = self.experiment, self.arena.riders
+        heights = [rounded(y, trim=True) for y in skater.run.clean_positions[:3, 1]]
+        spots = [Spot(self.world, place, "momentum") for place in skater.run.positions[:3]]
         marks = [
             together(spot.appear(), Tag(spot, height, toward=side).appear())
-            for spot, height, side in zip(spots, heights.values(), (60, -150, -30), strict=True)
+            for spot, height, side in zip(spots, heights, (60, -150, -30), strict=True)
         ]
-        self.say(
-            "overshoots" if runs.overshoots else "no_overshoot",
-            skater.feel(None),
-            name.appear(),
-            then(together(*marks[:2]), self.clock.run(2, 2.2), marks[2], pause(1.6)),
-            **heights,
-        )
+        again = then(self.clock.rewind(0.7), marks[0], self.clock.run(1, 1), marks[1], self.clock.run(2, 1), marks[2])
+        values = dict(zip(("first", "second", "third"), heights, strict=True))
+        self.say("overshoots" if runs.overshoots else "no_overshoot", again, **values)
 
     @beat
     def look_ahead(self) -> None:
         runs, arena, own, ghost, say = self.experiment, self.arena, self.sums[1], self.phantom, self.style.say
         [before], [skater] = arena.riders, arena.line_up(runs.openings[1])
-        cleared, arena.riders = arena.clear(self.gauge, arena.counter, *self.left_behind), [skater]
+        cleared, arena.riders = arena.clear(self.gauge, arena.counter, self.cut, *self.left_behind), [skater]
         back = self.tidy(cleared, then(self.clock.run(1, 0.9), together(before.vanish(0.4), skater.appear(0.4))))
         place = Tag(ghost, self.style.formula("ghost"), "ghost", at=ghost.at(1)[-1], toward=10, avoid=[ghost.at(1)])
         coasting = then(
@@ -147,9 +138,10 @@ class Nesterov(Lesson):
             together(own.plumbs[1].grow(0.5), place.appear()),
         )
         self.say("coast" if runs.settings.gamma else "no_coast", coasting)
-        self.say("feel", on("nesterov", ghost.feel("peer"), after(0.4, own.feel(1.5))))
+        slope = tangent(self.world, ghost.run.positions[1])
+        self.say("feel", on("nesterov", ghost.feel("peer"), then(slope.grow(0.7), pause(0.3), own.feel(1.5))))
         self.mark_poster()
-        name = Tag(own.move, look_of(skater.run).title, at=1, toward=180)
+        name = Tag(own.move, say("move_of", method=look_of(skater.run).title), at=1, toward=180)
         self.say(f"push_{runs.ghost_effect}", then(pause(0.4), own.join(2.6), name.appear(), self.clock.run(2, 1.6)))
         old, new = (
             Formula(self.world, self.style.formula(method), self.eye.room.at(0, 1), (0, 1), room=7.2, size=0.46)
@@ -166,7 +158,7 @@ class Nesterov(Lesson):
                 old.appear(),
                 pause(1.4),
                 new.gather(old, place, seconds=2.2),
-                new.explain({"ghost": say("ghosts_place")}),
+                new.explain({"v": say("the_move"), "ghost": say("ghosts_place"), "← θ": say("place_word")}),
                 pause(2.5),
             ),
         )
@@ -176,7 +168,11 @@ class Nesterov(Lesson):
         runs, arena = self.experiment, self.arena
         back, [skater] = self.try_again(runs.openings[1], seconds=0.8), arena.riders
         shot = self.half_pipe(skater.during(0, 4), *reach_of(skater, (1, 2)))
-        self.between_sentences(back, self.tidy(self.eye.to(shot, 1), self.gauge.stay()))
+        self.between_sentences(
+            back,
+            self.tidy(self.eye.to(shot, 1), self.gauge.stay()),
+            after(0.4, section(self.world, skater.run.positions[2]).appear()),
+        )
         steps = (looking_ahead(skater, step, seconds) for step, seconds in ((1, 3.2), (2, 2.8)))
         self.say("ghost" if runs.settings.gamma else "no_coast", then(self.clock.run(1, 1), *steps))
 
@@ -187,10 +183,11 @@ class Nesterov(Lesson):
         self.envelopes = {
             rider: Envelope(rider, bounds) for rider in riders if len(bounds := runs.envelope(rider.run, steps))
         }
-        moving = eye.to(eye.wide(*(rider.during(0, steps) for rider in riders), self.flag, turn=24, rise=24), 2)
-        self.say("both", self.flag.stay(), moving, then(back, pause(0.7), arena.race(steps, 5, first=4)))
-        ways = (part for rider in riders for part in (rider.trail, rider.at(steps)))
-        moving = eye.to(eye.from_above(*ways, *self.envelopes.values(), self.flag), 2.4)
+        ways = (part for rider in riders for part in (rider.during(0, steps), rider.run.positions[: steps + 1]))
+        moving = eye.to(self.left_to_right(*ways, *self.envelopes.values()), 2)
+        goal = Tag(self.flag, self.style.say("minimum"), "flag", toward=-20)
+        arriving = together(moving, self.flag.stay(), after(1.6, goal.appear()))
+        self.say("both", then(back, arriving, arena.race(steps, 5.5, first=5)))
         self.names = {
             rider: self.on_outline(rider, self.style.say("swing_of", method=look_of(rider.run).title))
             for rider in self.envelopes
@@ -199,15 +196,23 @@ class Nesterov(Lesson):
             on(rider.tint, outline.grow(1.5), after(1, self.names[rider].appear()))
             for rider, outline in self.envelopes.items()
         )
-        self.say("outlines", moving, self.world.shade.to(0.3), *outlines)
-        self.say(f"closes_{runs.damping}", *(rider.light.to(0.4) for rider in riders))
+        self.say("outlines", self.world.shade.to(0.3), *outlines)
+        lit = [
+            thing for rider, outline in self.envelopes.items() if rider.tint == "nesterov" for thing in (rider, outline)
+        ]
+        self.say(f"closes_{runs.damping}", after(1, self.world.spotlight(*lit, self.flag, seconds=0.8)))
+        self.hold(0.8)
+
+    def left_to_right(self, *subjects: Subject, room: Box | None = None) -> Shot:
+        """The way along the valley reads like the time axis of a plot."""
+        return self.eye.shot(*subjects, self.flag, turn=-90, rise=68, room=room or self.eye.room.inset(top=0.2))
 
     def on_outline(self, rider: Runner, text: Phrase) -> Tag:
         return Tag(
             self.envelopes[rider],
             text,
-            at=0.09 if rider.tint == "momentum" else 0.53,
-            toward=135 if rider.tint == "momentum" else -20,
+            at=0.12 if rider.tint == "momentum" else 0.56,
+            toward=-40 if rider.tint == "momentum" else 170,
         )
 
     @deeper(part_of="damping")
@@ -250,45 +255,52 @@ class Nesterov(Lesson):
         (gentle, steep), lr = runs.settings.curvatures, runs.settings.lr
         floor, velocity = runs.momentum.start * (1, 0), -1.15 * runs.momentum.start[1]
         kept, bend = runs.settings.gamma * velocity, world.bend
-        skater = Skater(
-            world, Trajectory(np.array([floor - (0, velocity), floor]), np.zeros(2), "nesterov"), StepClock(1)
-        )
+        crossing = Trajectory(np.array([floor - (0, velocity), floor]), np.zeros(2), "nesterov")
+        skater = Skater(world, crossing, StepClock(0.4))
         skater.remove(skater.trail)
-        ghost, parts = (
-            Ghost(world, floor, floor + np.array([0, kept])),
-            LevelSum(world, floor, kept, lambda: -lr * steep * bend.value * kept, kept, "nesterov"),
-        )
-        shot = self.half_pipe(skater, ghost.at(1), parts.extent(), floor - (0, 0.45 * velocity), top=1.3)
-        left = Tag(
-            parts.move,
-            lambda: self.style.formula(
-                "share v", share=rounded(runs.effective_gamma(steep * bend.value), 2, trim=True)
-            ),
-            at=1,
-            toward=180,
-        )
-        curvature = Reading(world, lambda: say("curvature_is", curvature=rounded(steep * bend.value, 2, trim=True)))
+        self.on_ramp = ghost = Ghost(world, floor, floor + np.array([0, kept]))
+        self.braking = parts = LevelSum(world, floor, kept, lambda: -lr * steep * bend.value * kept, kept, "nesterov")
+        shot = self.half_pipe(skater.at(1), ghost.at(1), parts.extent(), floor - (0, 0.45 * velocity), top=1.1)
         cleared = self.tidy(arena.clear(), arena.restart(seconds=0.4), self.flag.vanish())
         flat = then(
-            together(cleared, self.eye.to(shot, 2.2)),
-            bend.to(gentle / steep, 1.5),
-            skater.appear(),
+            together(
+                cleared,
+                self.eye.to(shot, 2.2),
+                after(1.2, section(world, floor).appear(), bend.to(gentle / steep, 1.6)),
+            ),
+            together(skater.appear(), skater.clock.run(1, 1)),
             together(ghost.coast(1.2), parts.coast(1.2)),
         )
         self.say("why", flat)
-        reading = Tag(parts.push, say("brake_word"), at=parts.push.extent()[0], toward=0)
-        self.say(
-            "flat" if runs.hardly_brakes_along else "flat_brakes",
-            then(
-                together(parts.plumbs[1].grow(0.4), parts.push.grow(0.4), reading.appear()),
-                parts.move.grow(1),
-                left.appear(),
-                curvature.appear(),
-            ),
+        self.names_on_ramp = names = (
+            Tag(parts.kept, say("what_it_keeps"), at=1, toward=25),
+            Tag(parts.push, say("brake_word"), at=parts.push.extent()[0], toward=-10),
+            Tag(parts.move, say("next_move"), at=0, toward=-150),
         )
-        self.say("bend" if runs.settings.gamma else "bend_in_vain", bend.to(1, 4.2))
+        feeling = together(parts.plumbs[1].grow(0.4), tangent(world, ghost.run.positions[1]).grow(0.6))
+        braking = then(
+            names[0].appear(),
+            feeling,
+            together(parts.push.grow(0.4), names[1].appear()),
+            parts.move.grow(1),
+            names[2].appear(),
+        )
+        self.say("flat" if runs.hardly_brakes_along else "flat_brakes", braking)
+        self.say("bend" if runs.settings.gamma else "bend_in_vain", bend.to(1, 5))
+        self.hold(0.8)
+
+    @deeper(part_of="brake")
+    def share_kept(self) -> None:
+        runs, world, say, parts, ghost = self.experiment, self.world, self.style.say, self.braking, self.on_ramp
+        (gentle, steep), bend = runs.settings.curvatures, world.bend
+
+        def share() -> Phrase:
+            return self.style.formula("share v", share=rounded(runs.effective_gamma(steep * bend.value), 2, trim=True))
+
+        curvature = Reading(world, lambda: say("curvature_is", curvature=rounded(steep * bend.value, 2, trim=True)))
+        renaming = then(together(*(name.vanish() for name in self.names_on_ramp)), curvature.appear())
         coasted = Tag(parts.kept, self.style.formula("γv"), at=1, toward=20)
-        self.explain_brake(parts, ghost, coasted, reading)
+        self.explain_brake(parts, ghost, coasted, together(renaming, Tag(parts.move, share, at=1, toward=180).appear()))
         along, across = (rounded(runs.effective_gamma(curvature), 2, trim=True) for curvature in (gentle, steep))
         on_wall = ghost.at(1)
         on_flat = on_wall - (0, 0, on_wall[:, 2].min())
@@ -306,13 +318,13 @@ class Nesterov(Lesson):
         )
         self.hold(1.2)
 
-    def explain_brake(self, parts: LevelSum, ghost: Ghost, coasted: Tag, reading: Tag) -> None:
+    def explain_brake(self, parts: LevelSum, ghost: Ghost, coasted: Tag, opening: Animation) -> None:
         """Each arrow gets its length in symbols, and those make the formula."""
         formula = self.style.formula
         slope = Tag(ghost, self.style.say("slope_there"), "text", toward=0, avoid=[ghost.at(1)])
         pushed = Tag(parts.push, formula("ηλγv"), at=0, toward=-20)
-        self.say("slope_is", coasted.appear(), on("text", slope.appear()))
-        self.say("push_is", reading.vanish(), after(0.5, pushed.appear()), parts.push.grow(1.5))
+        self.say("slope_is", then(opening, coasted.appear()), on("text", slope.appear()))
+        self.say("push_is", after(0.5, pushed.appear()), parts.push.grow(1.5))
         rule = Formula(self.world, formula("kept_share"), (0.6, self.eye.room.top + 0.1), room=6.4, size=0.48)
         self.say(
             "brake",
@@ -322,67 +334,95 @@ class Nesterov(Lesson):
         )
         self.hold(0.6)
 
+    @beat(part_of="brake")
+    def two_ways(self) -> None:
+        runs, eye, say, start = self.experiment, self.eye, self.style.say, self.experiment.plain.start
+        across = Line(self.world, start * (1, 1.35), start * (1, -1.35), "across")
+        along = Line(self.world, start * (1, 0), start * (-0.25, 0), "along")
+        moving = eye.to(eye.wide(across, along, self.flag, turn=-38, rise=20), 2.2)
+        shown = then(together(self.tidy(self.arena.clear()), moving, after(1, self.flag.appear())))
+        steep, gentle = (
+            Tag(across, say("curves_hard"), at=0.85, toward=60),
+            Tag(along, say("curves_little"), toward=-120),
+        )
+        self.say("both_curves", shown, on("across", steep.with_subject(1.2)), on("along", gentle.with_subject(1.2)))
+        if runs.spares_the_way:
+            [skater] = self.arena.riders = self.arena.line_up(runs.nesterov)
+            self.clock.set_value(0)
+            self.say("spares", then(skater.appear(), self.arena.race(runs.swing_steps, 4.6, first=5)))
+
     @beat
     def payoff(self) -> None:
         runs, eye, arena, pair = self.experiment, self.eye, self.arena, self.experiment.heavy_pair
-        back, (left, right) = self.try_again(*pair, seconds=0.3), eye.room.inset(top=0.5).columns(1.75, 1)
-        steps, plot = runs.settings.steps, LossPlot(right.inset(bottom=1.2), pair)
-        chart = Instrument(self.world, right.inset(bottom=1.2), plot, plot.curves(pair, self.clock))
-        moving = eye.to(
-            eye.from_above(*(rider.during(0, steps) for rider in arena.riders), room=left.inset(top=0.4)), 2.2
-        )
+        back, (left, right) = self.try_again(*pair, seconds=0.5), eye.room.inset(top=0.5).columns(1.5, 1)
+        steps, plot = runs.settings.steps, LossPlot(right, pair)
+        chart = Instrument(self.world, right, plot, plot.curves(pair, self.clock))
+        ways = [rider.during(0, steps) for rider in arena.riders]
+        ways += [rider.run.positions[: int(min(rider.act.exit_step, steps)) + 1] for rider in arena.riders]
         half, shown = steps // 2 + 1, together(self.flag.stay(), arena.counter.stay())
         setting = Reading(self.world, lambda: self.style.formula("[carried|γ = gamma]", gamma=pair[0].rule.gamma))
-        self.say(
-            "heavy",
-            shown,
-            moving,
-            then(back, pause(1.6), together(chart.appear(), setting.appear()), arena.race(half, 5)),
-            gamma=pair[0].rule.gamma,
-        )
+        arriving = together(back, shown, eye.to(self.left_to_right(*ways), 2), self.gauge.vanish())
+        riding = then(arriving, setting.appear(), arena.race(half, 5, first=half))
+        self.say("heavy", riding, gamma=pair[0].rule.gamma)
         if runs.only_nesterov_calms:
-            self.say("heavy_calm" if runs.dips_at_flag else "heavy_still", self.clock.run(CALM_SHARE * steps, 5))
-        again = [self.clock.rewind(0.6)] if half >= steps else []
-        self.say(f"heavy_{runs.heavy_verdict}", then(*again, self.clock.run(steps, 3)))
+            self.say("heavy_calm" if runs.passes_flag else "heavy_still", self.clock.run(steps, 5))
+        aside = together(
+            eye.to(self.left_to_right(*ways, room=left), 1), self.clock.rewind(0.8), after(0.7, chart.appear())
+        )
+        self.say(f"heavy_{runs.heavy_verdict}", then(aside, self.clock.run(steps, 3.6)))
+        self.hold(1)
 
     @beat
     def price(self) -> None:
         runs, eye, arena, (rolling, looking) = self.experiment, self.eye, self.arena, self.experiment.bold_pair
         back, [skater] = self.try_again(runs.bold_opening), arena.riders
         steps = range(1, int(min(skater.act.exit_step + 1, skater.run.steps)))
-        # The ghosts climb so high that a level view of them would make all else tiny.
-        framed = partial(
-            eye.shot, skater.during(0, steps.stop), turn=0, rise=42, room=eye.room.inset(0.6, 0.15, 0.6, 0.2)
+        framed = partial(self.half_pipe, skater.during(0, steps.stop), top=0.2)
+        spread = max(_ROOMY_FIGURE / (self.world.rider_size * framed(*reach_of(skater, steps[:1]))().scale), 1)
+        shot = framed(
+            *reach_of(skater, steps[:2], spread), *(LevelSum.of_step(skater, step, spread).extent() for step in steps)
         )
-        spread = max(_ROOMY_FIGURE / (self.world.rider_size * framed(*reach_of(skater, steps))().scale), 1)
-        shot = framed(*reach_of(skater, steps, spread))
+        arriving = together(back, self.flag.vanish(), eye.to(shot, 2.2))
+        shown = together(self.gauge.stay(), section(self.world, skater.run.positions[2]).appear())
         self.say(
             "bold",
-            self.flag.vanish(),
-            self.gauge.stay(),
-            eye.to(shot, 2.4),
-            then(back, pause(0.9), self.clock.run(1, 1.5)),
+            then(arriving, shown, self.clock.run(1, 1.5), self.level(skater, 1)),
             lr=looking.rule.lr,
             gamma=looking.rule.gamma,
         )
-        overshooting = then(pause(0.1), *(looking_ahead(skater, step, 3.6, spread) for step in steps))
-        self.say("price" if runs.settings.gamma else "no_price", overshooting)
+        self.say(
+            "price" if runs.settings.gamma else "no_price",
+            then(pause(0.1), *(self.overcorrection(skater, step, 5, spread) for step in steps[:1])),
+        )
+        worse = then(pause(0.1), *(self.overcorrection(skater, step, 4, spread) for step in steps[1:]))
+        self.say("worse" if runs.settings.gamma else "goes_on", worse)
         back, riders = self.try_again(rolling, looking, seconds=0.7), arena.riders
         last = runs.rematch_steps
-        ways = riders[0].during(0, last), riders[1].during(0, last if rolling.outcome is Outcome.DIVERGED else 3)
-        moving = eye.to(eye.wide(*ways, self.flag, turn=22, rise=19, room=eye.room.inset(left=1.5)), 1.3)
-        limits = (
-            self.gauge.safe_up_to(limit, run.method, 0.6)
-            for limit, run in ((runs.nesterov_limit, looking), (runs.momentum_limit, rolling))
-        )
+        ways = riders[0].during(0, last), riders[1].during(0, last if rolling.outcome is Outcome.DIVERGED else 4)
+        moving = eye.to(eye.wide(*ways, self.flag, turn=22, rise=19), 1.5)
+        self.say("rematch", self.flag.appear(), then(together(back, moving), arena.race(last, 4.6, first=4)))
         ending = together(*(arena.react(rider, rider.run.outcome) for rider in riders))
-        self.say("rematch", self.flag.appear(), moving, then(back, arena.race(last, 4, first=4)))
         self.say("bold_result", ending, momentum=outcome_of(rolling), nesterov=outcome_of(looking))
+
+    def overcorrection(self, skater: Runner, step: int, seconds: float, spread: float) -> Animation:
+        """One slow step, which leaves a line as high as it lands."""
+        return then(looking_ahead(skater, step, seconds, spread), self.level(skater, step + 1))
+
+    def level(self, skater: Runner, step: int) -> Animation:
+        place = skater.run.positions[step]
+        if not self.world.window.contains(place):
+            return pause(0)
+        return Span(self.world, place, place * (1, -1), "nesterov", 0.03, is_dashed=True).grow(0.5)
+
+    @deeper(part_of="price")
+    def limits(self) -> None:
+        runs = self.experiment
         if runs.settings.gamma:
+            limits = (runs.nesterov_limit, "nesterov"), (runs.momentum_limit, "momentum")
             self.say(
                 "smaller_step",
                 self.gauge.opened.to(1, 0.4),
-                after(0.5, then(*limits)),
+                after(0.5, then(*(self.gauge.safe_up_to(limit, method) for limit, method in limits))),
                 limit=rounded(runs.nesterov_limit),
                 other=rounded(runs.momentum_limit, trim=True),
             )
@@ -396,11 +436,20 @@ class Nesterov(Lesson):
         rule = Formula(self.world, self.style.formula("nesterov"), (0, self.eye.room.top + 0.1), room=8, size=0.46)
         ghost, parts = Ghost(self.world, *self.phantom.run.positions), LevelSum.of_step(skater, 1)
         leaving = self.tidy(self.flag.vanish(), self.gauge.vanish(), arena.counter.vanish())
-        coasting = together(ghost.coast(1.3), parts.coast(1.3), rule.appear())
+        cut, slope = section(self.world, skater.run.positions[1]), tangent(self.world, ghost.run.positions[1])
+        coasting = then(together(ghost.coast(1.3), parts.coast(1.3), rule.appear()), slope.grow(0.4))
         self.conclude(
             "takeaway",
             leaving,
             self.eye.to(shot, 1.4),
-            then(back, self.clock.run(1, 1), coasting, parts.feel(1), parts.join(1.4), self.clock.run(2, 1.2)),
+            then(
+                back,
+                cut.appear(),
+                self.clock.run(1, 1),
+                coasting,
+                parts.feel(1),
+                parts.join(1.4),
+                self.clock.run(2, 1.2),
+            ),
         )
         self.hold(1)

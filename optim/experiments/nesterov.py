@@ -11,8 +11,6 @@ from optim.rules import GradientDescent, Momentum, Nesterov
 from optim.trajectory import Trajectory, clean_loss
 
 SLOW_STEPS, SWING_STEPS, REMATCH_STEPS = 4, 20, 30
-CALM_SHARE = 0.85
-"""How much of the runs with more momentum is shown before their verdict."""
 
 
 class NesterovSettings(ValleySettings):
@@ -138,11 +136,14 @@ class NesterovExperiment(InValley[NesterovSettings]):
         return bool(nesterov < 0.02 and 0.1 < momentum < 1)
 
     @property
-    def dips_at_flag(self) -> bool:
-        """With more momentum: whether Nesterov passes the flag, and its loss then rises to over twice what it was."""
-        run = self.heavy_pair[1]
-        passed = np.flatnonzero(run.positions[: int(CALM_SHARE * run.steps) + 1, 0] * run.start[0] < 0)
-        return bool(len(passed) and run.losses[passed[0] :].max() > 2 * run.losses[passed[0] - 1 :][:2].min())
+    def passes_flag(self) -> bool:
+        """With more momentum: whether both go visibly past the minimum along the valley."""
+        return all((run.positions[:, 0] / run.start[0]).min() < -0.05 for run in self.heavy_pair)
+
+    @property
+    def spares_the_way(self) -> bool:
+        """Whether the brake calms the swing, and takes little along the valley."""
+        return bool(self.settings.gamma) and self.hardly_brakes_along and self.damping == "less"
 
     @property
     def rematch_steps(self) -> int:

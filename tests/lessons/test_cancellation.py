@@ -102,6 +102,10 @@ CLAIMS = {
     "add": alongside("shrink"),
     "move": when(lambda s: s.stop > 1 and s.gamma * s.momentum.pushes[:2, 1].prod() < 0),
     "move_sum": when(lambda s: (s.stop > 1 and s.gamma * s.momentum.pushes[:2, 1].prod() >= 0) or not s.both_move),
+    "rule": alongside("shrink"),
+    "sort_again": NO_FACT,
+    "erases_again": alongside("stack"),
+    "erases_little": unless("stack", lambda s: s.kept(s.stop, 0) == approx(1)),
     "all_pushes": when(lambda s: s.gamma > 0, signs=Simulation.signs_across),
     "no_past_pushes": unless("all_pushes"),
     "fade": NO_FACT,
@@ -140,7 +144,6 @@ CLAIMS = {
     "turn_up": when(lambda s: bool(s.crossing()) and not s.ends_nearer()),
     "calm_above": alongside("calm_below", Simulation.zigzag_grows, crossing=Simulation.crossing),
     "no_crossing": unless("calm_below"),
-    "contrast": NO_FACT,
     "takeaway": when(lambda s: s.is_calmer or s.is_rescued),
     "takeaway_limits": unless("takeaway"),
 }

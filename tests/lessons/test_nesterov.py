@@ -50,10 +50,8 @@ class Simulation(InValley):
         ours, theirs = (abs(run.y[run.steps // 2 :] / run.y[0]).max() for run in self.heavy)
         return ours < 0.02 and 0.1 < theirs < 1
 
-    def dips_at_flag(self):
-        run = self.heavy[0]
-        passing = next((step for step in range(int(0.85 * run.steps)) if run.x[step + 1] * run.x[0] < 0), None)
-        return passing is not None and min(run.losses[passing : passing + 2]) < max(run.losses[passing + 1 :]) / 2
+    def passes_flag(self):
+        return all(min(run.x / run.x[0]) < -0.05 for run in self.heavy)
 
     def is_thrown_ever_further(self):
         """The brake opposes the last move, and the wall's own push opposes the place."""
@@ -77,6 +75,8 @@ CLAIMS = {
     "carried": when(lambda s: s.gamma > 0),
     "feels_little": when(Simulation.push_back_is_small, lambda s: abs(s.y[1]) < 0.4 * abs(s.y[0])),
     "feels_here": unless("feels_little"),
+    "shoots_up": alongside("sails"),
+    "moves_on": unless("sails"),
     "overshoots": when(lambda s: s.y[2] * s.y[0] < 0, **FIRST_STEPS),
     "no_overshoot": unless("overshoots", **FIRST_STEPS),
     "coast": when(lambda s: s.gamma > 0),
@@ -114,9 +114,13 @@ CLAIMS = {
     "brake_along": always(kept=lambda s: s.kept(0)),
     "brake_across": when(lambda s: s.kept(1) >= 0, kept=lambda s: s.kept(1)),
     "brake_reverses": unless("brake_across", kept=lambda s: s.kept(1)),
+    "both_curves": always(lambda s: s.steep >= 2 * s.gentle),
+    "spares": when(
+        lambda s: s.gamma > 0 and s.kept(0) >= round(0.9 * s.gamma, 14) and s.damps_better and not s.nesterov.diverges
+    ),
     "heavy": always(lambda s: s.heavy[0].gamma > s.gamma, gamma=lambda s: s.heavy[0].gamma),
-    "heavy_calm": when(lambda s: s.only_nesterov_calms() and s.dips_at_flag()),
-    "heavy_still": when(lambda s: s.only_nesterov_calms() and not s.dips_at_flag()),
+    "heavy_calm": when(lambda s: s.only_nesterov_calms() and s.passes_flag()),
+    "heavy_still": when(lambda s: s.only_nesterov_calms() and not s.passes_flag()),
     "heavy_less": when(lambda s: s.wins(*s.heavy)),
     "heavy_more": when(lambda s: s.wins(*s.heavy[::-1])),
     "heavy_same": when(lambda s: not s.heavy[0].diverges and alike(*(run.late_loss for run in s.heavy), 0.5)),
@@ -124,6 +128,8 @@ CLAIMS = {
     "heavy_mixed": unless("heavy_less heavy_more heavy_same heavy_diverged"),
     "price": when(lambda s: below(*s.limits, 1e-9), Simulation.is_thrown_ever_further),
     "no_price": unless("price", lambda s: s.gamma == 0),
+    "worse": alongside("price"),
+    "goes_on": unless("price"),
     "bold": always(lr=lambda s: s.bold[0].lr, gamma=AS_SET),
     "rematch": NO_FACT,
     "smaller_step": alongside("price", limit=lambda s: s.limits[0], other=lambda s: s.limits[1]),

@@ -6,7 +6,7 @@ import numpy as np
 from manim import Animation, linear
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.lettering import CAPTION, SMALL
+from manim_momentum.drawing.lettering import CAPTION
 from manim_momentum.drawing.marks import Mark
 from manim_momentum.drawing.shapes import BOLD, THIN, arrow, dashed, line
 from manim_momentum.widgets import Dial, Overlay, World, together
@@ -18,7 +18,7 @@ from optim.objective import Array
 from optim.trajectory import Trajectory
 
 WAYS = "along", "across"
-_SUM_ROW = 0.5
+_SUM_ROW, _RIVAL_GAP = 0.5, 0.5
 
 
 def left_over(joints: Array) -> Array:
@@ -27,9 +27,8 @@ def left_over(joints: Array) -> Array:
     return way * np.minimum.accumulate((way * joints)[::-1])[::-1].clip(0, abs(joints[-1]))
 
 
-def parts_on_ground(run: Trajectory, step: int) -> Array:
+def parts_of(start: Array, push: Array) -> Array:
     """The tail and the tip of a push's part along, and of its part across."""
-    start, push = run.positions[step], run.pushes[step]
     corner = start + push * (0, 1)
     return np.array([(corner, start + push), (start, corner)])
 
@@ -40,7 +39,7 @@ class Chain:
     def __init__(self, tray: "Tray", axis: int, origin: Array, way: Array, lanes: Array) -> None:
         self.tray, self.axis, self.color = tray, axis, WAYS[axis]
         self._origin, self._way, self._lanes = origin, way, lanes
-        self.arrived, self.erased, self.summed = Dial(0), Dial(0), Dial(0)
+        self.arrived, self.erased, self.summed, self.compared = Dial(0), Dial(0), Dial(0), Dial(0)
         self._note: Phrase | None = None
         self._noted = Dial(0)
 
@@ -70,7 +69,7 @@ class Chain:
                 yield arrow(self._at(joints[step], lane), self._at(joints[step + 1], lane), self.color, THIN, 0.3)
             ends = np.array([self._at(shown[step], lane), self._at(shown[step + 1], lane)])
             if flown < 1:
-                lying = tray.world.project(parts_on_ground(tray.run, step)[self.axis])
+                lying = tray.world.project(tray.on_ground(step)[self.axis])
                 ends = lying + flown * (ends - lying)
             yield arrow(ends[0], ends[1], self.color, 1.7 * BOLD)
 
@@ -82,6 +81,12 @@ class Chain:
             )
         yield arrow(self._at(0, 1), self._at(total * shown, 1), tray.sum_color, 2.1 * BOLD)
 
+    def _rival(self, rival: float, shown: float) -> Iterator[Mark]:
+        """In a lane beyond the sum."""
+        lane = 1 + _RIVAL_GAP / np.hypot(*self._lanes)
+        yield dashed(self._at(0, 1), self._at(0, lane), "muted", 0.6 * shown)
+        yield arrow(self._at(0, lane), self._at(rival * shown, lane), "gd", 2.1 * BOLD)
+
     def marks(self) -> Iterator[Mark]:
         tray, count = self.tray, int(np.ceil(self.arrived.value))
         joints = np.r_[0, tray.terms(count)[:, self.axis].cumsum()]
@@ -91,15 +96,17 @@ class Chain:
             yield from self._sum(
                 joints[whole] + phase(self.arrived.value - whole, 0.7, 1) * (joints[-1] - joints[whole]), shown
             )
+        if shown := self.compared.value:
+            yield from self._rival(tray.rival[self.axis], shown)
         if (shown := self._noted.value) and (note := tracked(self._current_note)):
             room, side = tray.rooms[self.axis].inset(0.2, 0.05, 0.2), 0.5 + 0.5 * self.axis
             yield tray.letter(note, room.at(side, 0), (side, 0), 1.15 * CAPTION, self.color, shown, room.width)
 
 
 class Tray(Overlay):
-    """With a `gamma` below 1, the pushes fade as `aged` turns.
+    """Both chains have one scale, unless the one along is `magnified`, which it then says.
 
-    Both chains have one scale, unless the one along `is_magnified`, which it then says.
+    With a `gamma` below 1, the pushes have faded, and fade as `aged` turns.
     """
 
     def __init__(
@@ -110,34 +117,41 @@ class Tray(Overlay):
         steps: int,
         gamma: float,
         sum_color: Color,
-        is_magnified: bool = False,
+        rival: Array | None = None,
+        first: int | None = None,
+        magnified: int = 1,
     ) -> None:
+        """It has room for a `rival` move beside the sum, and for the stack at every step from `first` on."""
         super().__init__(world)
         self.run, self.steps, self.gamma, self.sum_color, self.region = run, steps, gamma, sum_color, region
-        self.aged, self.weighed = Dial(0), Dial(0)
+        self.aged, self.weighed = Dial(steps - 1), Dial(0)
+        self.rival = np.zeros(2) if rival is None else np.copysign(rival, run.velocities[steps])
         across, along = region.columns(2.9, 1, gap=0.3)
-        self.rooms = along, across
-        rows, column = across.inset(0.9 * (gamma != 1) + 0.1, 0.5, 0.1, 0.62), along.inset(0.95, 0.6, 1.3, 0.55)
-        joints = np.vstack(
-            [np.zeros(2), *(self._faded(count, count - 1).cumsum(axis=0) for count in range(1, steps + 1))]
-        )
+        self.rooms, spare = (along, across), _RIVAL_GAP * (rival is not None)
+        rows = across.inset(0.9 * (gamma != 1) + 0.1, 0.6 + spare, 0.1, 0.62)
+        column = along.inset(0.95 - spare / 2, 0.6, 1.3 + spare / 2, 0.55)
+        stacks = (self._faded(count, count - 1).cumsum(axis=0) for count in range(first or steps, steps + 1))
+        joints = np.vstack([np.zeros(2), self.rival, *stacks])
         low, high = joints.min(axis=0), joints.max(axis=0)
-        unit = world.landscape.unit
-        fits = np.array([column.height, rows.width]) * unit / np.maximum(high - low, 1e-300)
-        self._factor = max(int(fits[0] / fits[1]), 1) if is_magnified else 1
-        scales = fits.min() / unit * (self._factor, 1)
+        self._magnified, unit = magnified, world.landscape.unit / (magnified, 1)
+        scales = (np.array([column.height, rows.width]) * unit / np.maximum(high - low, 1e-300)).min() / unit
         # The arrows keep the directions that they have on the ground, seen along the valley.
         ways = scales[:, None] * np.array([(0, np.sign(run.start[0])), (-np.sign(run.start[0]), 0)])
         middle = (low + high)[:, None] / 2 * ways
         self.along = Chain(self, 0, np.array(column.at(0, 0.5)) - middle[0], ways[0], np.array([column.width, 0]))
         self.across = Chain(self, 1, np.array(rows.at(0.5, 1)) - middle[1], ways[1], np.array([0, -rows.height]))
-        self._rows = rows
+        self._rows, self.chains = rows, (self.along, self.across)
 
     def _faded(self, count: int, aged: float) -> Array:
         return self.gamma ** np.maximum(aged - np.arange(count), 0)[:, None] * self.run.pushes[:count]
 
     def terms(self, count: int) -> Array:
         return self._faded(count, self.aged.value)
+
+    def on_ground(self, step: int) -> Array:
+        """The parts of one push, where it lies in the chain that leads to the last place."""
+        terms = self.terms(self.steps)
+        return parts_of(self.run.positions[self.steps] - terms[step:].sum(axis=0), terms[step])
 
     def lane_of(self, step: int, axis: int) -> float:
         """Pushes that all point one way need only one lane."""
@@ -159,15 +173,15 @@ class Tray(Overlay):
             age = max(round(self.aged.value) - step, 0)
             power = self.style.formula("× 1" if age == 0 else "[carried|× γ]" if age == 1 else f"[carried|× γ^{age}]")
             place = self.rooms[1].left, self._rows.top - self.lane_of(step, 1) * self._rows.height
-            yield self.letter(power, place, (0, 0.5), SMALL, "text", shown, 0.7)
+            yield self.letter(power, place, (0, 0.5), CAPTION, "text", shown, 0.85)
 
     def draw(self) -> Iterable[Mark]:
         divide = (self.rooms[1].right + self.rooms[0].left) / 2
         yield line((divide, self.region.bottom), (divide, self.region.top), "grid")
         for way, room in zip(WAYS, self.rooms, strict=True):
             name = self.style.say(f"{way}_word")
-            if way == "along" and self._factor > 1:
-                name += ", " + str(self.style.say("magnified", factor=self._factor))
+            if way == "along" and self._magnified > 1:
+                name += ", " + str(self.style.say("magnified", factor=self._magnified))
             yield self.letter(name, room.at(0.5, 1), (0.5, 1), 0.95 * CAPTION, way, room=room.width)
         if shown := self.weighed.value:
             yield from self._weights(shown)

@@ -8,11 +8,12 @@ from manim import Animation, linear
 
 from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.lettering import CAPTION, LABEL
-from manim_momentum.drawing.marks import Mark, Panel
-from manim_momentum.drawing.shapes import dashed
+from manim_momentum.drawing.marks import Mark, Panel, Stroke
+from manim_momentum.drawing.shapes import BOLD, dashed
 from manim_momentum.widgets import Dial, Overlay, World
 from manim_momentum.widgets.dial import phase
 from manim_momentum.words.numbers import rounded
+from manim_momentum.words.phrase import Phrase
 from optim.experiments.geometric_series import partial_total, total
 from optim.objective import Array
 
@@ -26,12 +27,42 @@ class Moves(Overlay):
     def __init__(self, world: World, region: Box, gamma: float) -> None:
         super().__init__(world)
         self._region, self._gamma = region, gamma
-        self._bars = region.inset(left=1.75, right=0.95)
-        self._row = region.height / (ROWS + 1)
-        self.built, self.settled = Dial(0), Dial(0)
+        self._bars = region.inset(left=2.45, right=0.95)
+        self._row = region.height / (ROWS + 2)
+        self.built, self.settled, self.compared = Dial(0), Dial(0), Dial(0)
+        self._traced, self._read = Dial(0), Dial(0)
 
     def build(self, rows: int, seconds: float) -> Animation:
         return self.built.to(rows, seconds, rate_func=linear)
+
+    def trace(self, seconds: float) -> Animation:
+        """Outline what is left of the first push in each row."""
+        return self._traced.to(ROWS, seconds, rate_func=linear)
+
+    def read_row(self, seconds: float) -> Animation:
+        """Those outlines drop into the last row, where each finds a piece of its own length."""
+        return self._read.to(1, seconds)
+
+    def _outlines(self) -> Iterator[Mark]:
+        xs, fading = self._bars.left + self._scale() * self._sums(ROWS), 1 - phase(self.settled.value, 0, 0.2)
+        for row, (left, right) in enumerate(pairwise(xs)):
+            y = self._y(row + self._read.value * (ROWS - 1 - row))
+            corners = [
+                (left, y - 0.46 * self._row),
+                (right, y - 0.46 * self._row),
+                (right, y + 0.46 * self._row),
+                (left, y + 0.46 * self._row),
+            ]
+            if alpha := fading * phase(self._traced.value - row, 0, 0.6):
+                yield Stroke([[*corners, corners[0]]], "flag", 1.3 * BOLD, alpha)
+
+    def _plain(self, shown: float) -> Iterator[Mark]:
+        yield from self._pieces(np.array([0, shown]), ROWS + 1, 0, is_old=False)
+        yield self._name(self.style.say("gd"), ROWS + 1, shown, "gd")
+        yield self._length(1, ROWS + 1, phase(shown, 0.8, 1), "gd")
+
+    def _name(self, name: Phrase, row: int, alpha: float, color: str = "momentum") -> Mark:
+        return self.letter(name, (self._region.left, self._y(row)), (0, 0.5), 1.1 * LABEL, color, alpha, 2.3)
 
     def occupied(self) -> list[Box]:
         return [self._region]
@@ -50,9 +81,9 @@ class Moves(Overlay):
         for power, (left, right) in enumerate(pairwise(xs), start=age):
             gap = min(0.04, (right - left) / 5)
             yield Panel(Box(left, y - 0.42 * self._row, right - gap, y + 0.42 * self._row), color, 1, 0)
-            if right - left > 0.75:
+            if right - left > 0.8:
                 name = self.style.formula("g" if power == 0 else "γg" if power == 1 else f"γ^{power} g")
-                yield self.letter(name, ((left + right) / 2, y + 0.03), size=0.88 * CAPTION, color="background")
+                yield self.letter(name, ((left + right) / 2, y + 0.03), size=1.1 * CAPTION, color="background")
 
     def _sums(self, count: int) -> Array:
         return np.r_[0, (self._gamma ** np.arange(count)).cumsum()]
@@ -65,32 +96,30 @@ class Moves(Overlay):
         yield from self._pieces(old, row - 1 + dropped, int(shrunk > 0.5), is_old=True)
         if added := added if row else phase(share, 0, 0.95):
             yield from self._pieces(np.array([0, added]), row, 0, is_old=False)
-        name = self.style.say("move_number", number=row + 1)
-        yield self.letter(name, (self._region.left, self._y(row)), (0, 0.5), LABEL, "text", dropped, 1.6)
+        yield self._name(self.style.say("move_number", number=row + 1), row, dropped)
         if share > 0.9:
             yield self._length(partial_total(self._gamma, row + 1), row, phase(share, 0.9, 1))
 
-    def _length(self, length: float, row: int, alpha: float) -> Mark:
+    def _length(self, length: float, row: int, alpha: float, color: str = "momentum") -> Mark:
         place = self._bars.left + self._scale() * length + 0.1, self._y(row)
-        return self.letter(rounded(length, trim=True), place, (0, 0.5), CAPTION, "momentum", alpha)
+        return self.letter(rounded(length, trim=True), place, (0, 0.5), 1.1 * CAPTION, color, alpha)
 
     def _long_run(self, share: float) -> Iterator[Mark]:
         whole = total(self._gamma)
         ends = np.unique(np.r_[self._sums(_MOST_PIECES), whole].clip(max=share * whole).round(3))
         yield from self._pieces(ends[:2], ROWS, 0, is_old=False)
         yield from self._pieces(ends[1:], ROWS, 1, is_old=True)
-        name, x = self.style.say("in_the_end"), self._bars.left + self._scale() * whole
-        yield self.letter(name, (self._region.left, self._y(ROWS)), (0, 0.5), LABEL, "text", min(4 * share, 1), 1.6)
+        x = self._bars.left + self._scale() * whole
+        yield self._name(self.style.say("in_the_end"), ROWS, min(4 * share, 1))
         if shown := phase(share, 0.85, 1):
             yield dashed((x, self._region.top), (x, self._region.bottom), "flag", shown)
             yield self._length(whole, ROWS, shown)
 
     def draw(self) -> Iterable[Mark]:
-        rows = np.interp(self.built.value, (0, 1, 1.2, ROWS), (1, 1, 2, ROWS + 0.8)).clip(max=ROWS) + phase(
-            self.settled.value, 0, 0.3
-        )
-        yield Panel(self._region._replace(bottom=self._y(rows - 0.5)).grown(0.2, 0.1), "background", 0.85, 0.15)
         for row in range(int(np.ceil(self.built.value))):
             yield from self._move(row, min(self.built.value - row, 1))
         if share := phase(self.settled.value, 0.3, 1):
             yield from self._long_run(share)
+        if shown := self.compared.value:
+            yield from self._plain(shown)
+        yield from self._outlines()

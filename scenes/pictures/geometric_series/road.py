@@ -1,6 +1,7 @@
 """Level ground, on which lengths are counted in pushes: the track that one push leaves, and the mark where it ends."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 import numpy as np
 from manim import Animation
@@ -9,16 +10,18 @@ from manim_momentum.drawing.box import SAFE
 from manim_momentum.drawing.lettering import CAPTION
 from manim_momentum.drawing.marks import Fill, Mark, Panel, Stroke
 from manim_momentum.drawing.shapes import BOLD, THIN, line
-from manim_momentum.widgets import Arena, Box, Dial, Flag, Runner, Skater, Thing, World
+from manim_momentum.widgets import Arena, Arrow, Box, Dial, Flag, Runner, Skater, Thing, World
 from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.widget import ARROWS, GROUND, Sketch
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.words.numbers import number
 from manim_momentum.words.phrase import Phrase
 from optim import Objective, Trajectory
+from optim.history import between
 from optim.objective import Array
 
 _LEVEL = Objective(lambda at: np.zeros(at.shape[:-1]), np.zeros_like)
+_SLOPING = Objective(lambda at: at[..., 0] * -1.0, lambda at: np.zeros_like(at) - (1, 0))
 _LENS = 0.22
 _HALF_WIDTH, _BEHIND, _RIDER, _USUAL_SHOT = 4.0, 3.4, 0.82, 3.4
 """In pushes."""
@@ -27,13 +30,14 @@ LANE, THICK = 0.5, 0.2
 
 
 class Road(Arena):
-    def __init__(self, length: float, measured: float) -> None:
+    def __init__(self, length: float, measured: float, slope: float = 0.0) -> None:
         """Lanes are spaced to be told apart in a shot of the length that is `measured`."""
         self._spread = max(measured / _USUAL_SHOT, 1)
         half, behind = max(_HALF_WIDTH, 0.55 * length, 1.6 * self._spread), max(_BEHIND, self._spread)
         window = Box(-0.25 * length - 3, behind - 2 * half, 1.3 * length + 3, behind)
         aspect = window.width / window.height
-        super().__init__(World(_LEVEL, window, (1, 1), (0, 0), 0.01, aspect, _RIDER / half), (0, 0))
+        ground, tall = (_SLOPING, slope * window.width / half) if slope else (_LEVEL, 0.01)
+        super().__init__(World(ground, window, (1, 1), (0, 0), tall, aspect, _RIDER / half), (0, 0))
         self.camera.lenses = (_LENS,)
         self.world.add(Sketch(self._lines).set_z_index(GROUND + 0.2))
 
@@ -74,6 +78,15 @@ class Road(Arena):
         return self.camera.shot(
             ground, above, turn=90, rise=rise, room=self.camera.room.inset(0, 0.45 * (rise < 90), right, top)
         )
+
+
+def pushing(rider: Runner) -> Arrow:
+    """A push of length 1 that travels beside a rider."""
+
+    def beside(ahead: float) -> Array:
+        return between(rider.run.positions, rider.clock.value) + np.array([ahead, -0.45])
+
+    return Arrow(rider.world, partial(beside, 0), partial(beside, 1), "push")
 
 
 class Goal(Flag):
@@ -156,12 +169,14 @@ class Track(Thing):
         return lying + stood[index.clip(max=BARS), None] * (upright - lying)
 
     def _shift(self) -> int:
-        """A copy takes its new names once it has shrunk."""
+        """A copy takes its new colour once it has shrunk."""
         return self._first_power * (self.scale_by.value <= self._gamma() + 1e-6)
 
     def _name(self, index: int) -> Phrase:
-        power = index + self._shift()
-        return self.style.formula("1" if power == 0 else "γ" if power == 1 else f"γ^{power}")
+        """A copy shows its factor until it lies under the pieces that it equals."""
+        is_factored = self._first_power and self.slid.value < 1
+        power = index + self._first_power * (not is_factored)
+        return self.style.formula("γ·" * is_factored + ("1" if power == 0 else "γ" if power == 1 else f"γ^{power}"))
 
     def _names(self, pieces: Array, colors: list[str]) -> Iterator[Mark]:
         taken = -np.inf

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from manim import Animation
 
+from manim_momentum.drawing.box import FRAME
 from manim_momentum.drawing.marks import Figure, Mark
+from manim_momentum.scenes.pictures.nesterov.slope import tangent
 from manim_momentum.widgets import LevelSum, Runner, Skater, StepClock, World, after, then, together
 from manim_momentum.words.theme import Color
 from optim.objective import Array
@@ -47,12 +49,16 @@ def reach_of(rider: Runner, steps: Iterable[int], spread: float = 1) -> Iterator
 
 def looking_ahead(rider: Runner, step: int, seconds: float, spread: float = 1) -> Animation:
     """A whole step: the ghost coasts, its push comes back, and the rider moves."""
-    parts, ghosts = LevelSum.of_step(rider, step, spread), _ghosts_at(rider, step)
+    parts, camera = LevelSum.of_step(rider, step, spread), rider.world.camera
+    ghosts = [ghost for ghost in _ghosts_at(rider, step) if FRAME.contains(camera.planned().project(ghost.at(1))).all()]
+    slopes = [tangent(rider.world, ghost.run.positions[1]) for ghost in ghosts]
     coasting = together(parts.coast(0.25 * seconds), *(ghost.coast(0.25 * seconds) for ghost in ghosts))
-    pushing = then(parts.feel(0.18 * seconds), parts.join(0.27 * seconds))
+    pushing = then(
+        together(parts.feel(0.18 * seconds), *(slope.grow(0.3) for slope in slopes)), parts.join(0.27 * seconds)
+    )
     leaving = after(0.3 * seconds - 0.3, parts.vanish())
     return then(
         coasting,
         pushing,
-        together(rider.clock.run(step + 1, 0.3 * seconds), leaving, *(ghost.vanish() for ghost in ghosts)),
+        together(rider.clock.run(step + 1, 0.3 * seconds), leaving, *(thing.vanish() for thing in (*ghosts, *slopes))),
     )

@@ -1,21 +1,25 @@
 """Sideways pushes cancel: a sum of pushes keeps what they agree on, and momentum moves by such a sum."""
 
+from functools import partial
 from itertools import pairwise
 
+import numpy as np
 from manim import Animation
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.scenes.pictures.cancellation.stack import Stack
-from manim_momentum.scenes.pictures.cancellation.travel_bars import TravelBars
-from manim_momentum.scenes.pictures.cancellation.travel_chart import TravelChart
+from manim_momentum.scenes.pictures.cancellation.travel_bars import METHODS, TravelBars, measures
 from manim_momentum.scenes.pictures.cancellation.tray import WAYS, Tray, parts_of
 from manim_momentum.widgets import (
     Arena,
     Arrow,
     Bracket,
+    Dial,
     Formula,
     Gauge,
+    Line,
     LossPlot,
+    Reading,
     Spot,
     Tag,
     after,
@@ -24,7 +28,7 @@ from manim_momentum.widgets import (
     then,
     together,
 )
-from manim_momentum.widgets.world.instrument import Instrument
+from manim_momentum.widgets.world.instrument import Instrument, LiveTrail
 from manim_momentum.widgets.world.valley import valley_world
 from manim_momentum.words.numbers import percent, rounded
 from optim.experiments.cancellation import CancellationExperiment
@@ -45,7 +49,7 @@ class Cancellation(Lesson):
         super().setup()
         runs = self.experiment
         self.world = valley_world(
-            [runs.plain, runs.momentum], runs.first_places * _GROUND_BEYOND, runs.plain.start * (-2, 0)
+            [runs.plain, runs.momentum], runs.first_places * _GROUND_BEYOND, runs.plain.start * [(-2, 0), (3, 0)]
         )
         self.arena = Arena(self.world, goal=(0, 0))
         self.eye, self.clock, self.flag = self.world.camera, self.arena.clock, self.arena.flag
@@ -88,8 +92,8 @@ class Cancellation(Lesson):
         self.pushes = pushes = [
             Arrow(self.world, here, there, "push") for here, there in pairwise(run.positions[: stop + 1])
         ]
-        self.overhead = eye.shot(*pushes, turn=0, rise=90, room=eye.room.inset(0.6, 1, 0.6, 1.5))
-        moving = eye.to(self.overhead, 1.6)
+        overhead = eye.shot(*pushes, turn=0, rise=90, room=eye.room.inset(0.6, 1, 0.6, 1.5))
+        moving = eye.to(overhead, 1.6)
         first, *later = (together(push.grow(0.55), self.clock.run(step + 1, 0.8)) for step, push in enumerate(pushes))
         meaning = Tag(pushes[0], self.style.say("push_means"), at=0.5, toward=90)
         self.way = Formula(self.world, self.style.say("flag_below"), eye.room.at(1, 0), (1, 0), size=0.32)
@@ -181,22 +185,30 @@ class Cancellation(Lesson):
             seconds,
         )
 
-    def at_top(self, name: str) -> Formula:
-        return Formula(self.world, self.style.formula(name), (0.3, self.eye.room.top + 0.1), room=7.4, size=0.48)
+    def at_top(self, name: str, row: int = 0) -> Formula:
+        place = 0.3, self.eye.room.top + 0.1 - 0.8 * row
+        return Formula(self.world, self.style.formula(name), place, room=7.4, size=0.48)
 
     @beat
     def one_step(self) -> None:
         runs, arena, say = self.experiment, self.arena, self.style.say
         cleared = arena.clear(self.gauge, arena.counter)
-        back, [skater] = self.tidy(cleared, arena.restart(*arena.line_up(runs.momentum), seconds=0.9)), arena.riders
+        back, [skater] = (
+            self.tidy(
+                cleared, arena.restart(*arena.line_up(runs.momentum), ghosts=not self.follows_a_gap, seconds=0.9)
+            ),
+            arena.riders,
+        )
         self.stack_of_pushes = stack = Stack(skater, runs.first_stop)
         self.scale = Formula(self.world, say("lengthened", factor=LENGTHENED), self.eye.room.at(0, 0), (0, 0), 6, 0.3)
         shown = after(1, self.world.shade.to(0.35), self.way.appear(), self.scale.appear())
-        first = then(back, pause(0.8), stack.whole_step(0, 3.4))
-        self.say("moves_by_sum", self.look_at(0, 1, seconds=1.6), shown, first)
+        self.say("stretch", then(back, self.look_at(0, 1, seconds=2)), shown)
+        self.say("moves_by_sum", after(0.8, stack.whole_step(0, 3.6)))
+        self.between_sentences(*(ghost.vanish(0.4) for ghost in arena.ghosts))
+        arena.ghosts = []
         if runs.first_stop > 1:
-            kept = Tag(stack.arrows[0], self.style.formula("carried"), "carried")
-            pushed = Tag(stack.arrows[1], self.style.formula("push"), "push", toward=-90)
+            kept = Tag(stack.arrows[0], say("what_it_keeps"), "carried")
+            pushed = Tag(stack.arrows[1], say("new_push"), "push", toward=-90)
             self.say("shrink", after(0.6, then(stack.bring_along(1, 2.4), kept.appear())), gamma=runs.settings.gamma)
             self.say("add", then(stack.add(1, 3.2), pushed.appear()))
             self.say("move" if runs.second_push_opposes else "move_sum", stack.move(1, 2.6))
@@ -204,45 +216,32 @@ class Cancellation(Lesson):
             notes = {"v": say("the_move"), "γv": say("what_it_keeps"), "∇f(θ)": say("the_push"), "θ": say("place_word")}
             if self.style.presentation.form == "outside":  # there v is no move, and the slope is no push
                 notes = {"γv": say("what_it_keeps"), "∇f(θ)": say("the_slope")}
-            self.say("rule", then(rule.gather(kept, pushed), rule.explain(notes, 0.5), pause(1.6)))
+            self.say("rule", then(rule.gather(kept, pushed), rule.explain(notes, 0.4), pause(3.4)))
 
     @beat
     def unroll(self) -> None:
-        stack, stop, say = self.stack_of_pushes, self.experiment.first_stop, self.style.say
-        leaving = together(self.rule.vanish()) if stop > 1 else pause(0)
+        stack, stop = self.stack_of_pushes, self.experiment.first_stop
         if stop > 2:
             self.say(
-                "link",
-                leaving,
-                then(self.look_at(1, 2), stack.bring_along(2, 1.8), stack.add(2, 2), stack.moves[2].grow(0.9)),
+                "link", then(self.look_at(1, 2), stack.bring_along(2, 1.8), stack.add(2, 2), stack.moves[2].grow(0.9))
             )
-        else:
-            self.between_sentences(leaving)
         terms = ("[push|g_t]", -90), ("[carried|γg_(t−1)]", -40), ("[carried|γ^2 g_(t−2)]", 70)
         names = [
             Tag(arrow, self.style.formula(text), toward=way)
             for arrow, (text, way) in zip(stack.arrows[:3][::-1], terms, strict=False)
         ]
-        rule = self.at_top("weighted")
-        notes = {"v_t": say("the_move"), "g_t": say("newest"), "γ^2 g_(t−2)": say("two_old")}
-        self.say("fade", then(*(name.appear(0.5) for name in names), rule.appear(), rule.explain(notes), pause(2.5)))
-        self.between_sentences(*(name.vanish() for name in names), rule.vanish(), self.clock.run(min(3, stop), 0.9))
+        rule, unrolled = self.at_top("momentum"), self.at_top("weighted", 1)
+        changing = together(*([self.rule.vanish()] if stop > 1 else []), rule.appear(0.3))
+        self.say("fade", then(changing, *(name.appear(0.5) for name in names), unrolled.appear(), pause(3.5)))
+        self.between_sentences(*(thing.vanish() for thing in (*names, rule, unrolled)))
 
     @beat
     def stack(self) -> None:
         stack, stop = self.stack_of_pushes, self.experiment.first_stop
-        steps = [together(self.look_at(step), stack.whole_step(step, 2.7)) for step in range(3, stop - 1)]
-        last = (
-            [
-                together(self.look_at(stop - 1), stack.bring_along(stop - 1, 0.8)),
-                stack.add(stop - 1, 1.3),
-                stack.moves[-1].grow(0.7),
-            ]
-            if stop > 3
-            else [self.clock.run(stop - 1, 1), stack.move(stop - 1, 2.4)]
-        )
-
-        self.say("stack" if self.experiment.cancels else "stack_no_fold", then(pause(0.1), *steps, *last))
+        shown = min(2, stop - 1)
+        riding = together(self.clock.run(stop - 1, 2.2), self.look_at(stop - 1, seconds=2.2))
+        building = then(stack.lay_out(stop - 1, 0.55), stack.add(stop - 1, 1.8), stack.moves[-1].grow(0.8))
+        self.say("stack" if self.experiment.cancels else "stack_no_fold", then(stack.leave(shown), riding, building))
         self.hold(1)
 
     @beat(part_of="kept")
@@ -256,7 +255,10 @@ class Cancellation(Lesson):
             for each in range(step)
         ]
         leaving = together(
-            *(thing.vanish(0.5) for thing in (stack.moves[-1], self.way, self.scale, *self.arena.riders))
+            *(
+                thing.vanish(0.5)
+                for thing in (stack.moves[-1], self.arena.counter, self.way, self.scale, *self.arena.riders)
+            )
         )
         splits = together(
             *(arrow.vanish(0.7) for arrow in stack.arrows), *(part.grow(0.9) for pair in self.pieces for part in pair)
@@ -273,10 +275,11 @@ class Cancellation(Lesson):
         if (gains := runs.gains) is None:
             self.say("move_sum", *(then(chain.summed.to(0, 0.3), chain.summed.to(1, 1.5)) for chain in tray.chains))
             return
-        self.say("side_by_side", on("gd", *(chain.compared.to(1, 1.4) for chain in tray.chains)))
+
         along, across = (rounded(gain, 2) for gain in gains)
         self.say(
             "against_plain",
+            on("gd", *(chain.compared.to(1, 1.2) for chain in tray.chains)),
             on("along", tray.along.note(say("times_as_far", factor=along))),
             on("across", tray.across.note(say("times_as_far", factor=across))),
             step=runs.first_stop,
@@ -326,14 +329,25 @@ class Cancellation(Lesson):
     def whole_run(self) -> None:
         runs, eye, arena, steps = self.experiment, self.eye, self.arena, self.experiment.settings.steps
         plain, rolling = arena.line_up(runs.plain, runs.momentum)
-        back = self.tidy(arena.clear(self.gauge, arena.counter), arena.restart(plain, rolling, seconds=0.3))
+        back = self.tidy(arena.clear(self.gauge, arena.counter), arena.restart(seconds=0.3))
+        arena.riders = [plain, rolling]
         left, right = eye.room.columns(1.6, 1)
         self.side = right.inset(0, 0.3, 0.1, 0.75)
         ways = plain.during(0, steps), rolling.during(0, steps), runs.plain.start * (1, -1)
-        self.both_ways = eye.wide(*ways, self.flag, turn=-90, rise=62, room=left.inset(top=0.3))
-        bars = TravelBars((plain, rolling), self.side)
-        shown = together(eye.to(self.both_ways, 1.4), self.flag.appear(), after(1, bars.appear()))
-        self.say("both", then(back, shown, arena.race(steps, 6.5, first=4)), lr=runs.settings.lr)
+        self.both_ways = eye.wide(*ways, self.flag, turn=-90, rise=62, room=left.inset(left=1.2, top=0.3))
+        held = [rider.run.positions[: int(min(rider.act.exit_step + 1, steps)) + 1] for rider in arena.riders]
+        self.longest = np.array([measures(held)[:, 0].max(), np.hypot(*runs.plain.start)])
+        bars = TravelBars(self.world, self.side, lambda: [path[: self.clock.step + 1] for path in held], self.longest)
+        across = Line(self.world, runs.plain.start * (1.08, 1), runs.plain.start * (1.08, -1), "across")
+        name = Tag(across, self.style.say("across_word"), at=0.5, toward=180)
+        along = Line(self.world, runs.plain.start * (1.08, 0), (0, 0), "along")
+        other = Tag(along, self.style.say("along_word"), at=0.6, toward=45)
+        whole = eye.to(eye.from_above(across, along, self.flag, room=eye.room.inset(top=0.6), turn=0), 1)
+        axes = together(*(thing.appear() for thing in (self.flag, across, along)), arena.counter.stay(), whole)
+        turning = then(axes, together(name.appear(), other.appear(), after(0.3, eye.to(self.both_ways, 1.8))))
+        entering = (thing.appear() for thing in (bars, plain, rolling))
+        shown = then(turning, together(along.vanish(), other.vanish(), *entering))
+        self.say("both", then(back, shown, arena.race(steps, 6.4, first=5)), lr=runs.settings.lr)
         lit = (
             on(rider.tint, self.world.spotlight(rider, self.flag), arena.react(rider, rider.run.outcome))
             for rider in (rolling, plain)
@@ -366,59 +380,68 @@ class Cancellation(Lesson):
 
     @beat
     def when(self) -> None:
-        runs, eye, arena, sweep = self.experiment, self.eye, self.arena, self.experiment.sweep
-        self.chart = chart = TravelChart(self.world, self.side, sweep, runs.settings.lr)
-        cleared = self.tidy(arena.clear(), *(rider.vanish(0.6) for rider in arena.riders))
-        moving = eye.to(self.both_ways, 0.1)
-        shown = together(chart.appear(), *(trail.appear(0.6) for trail in chart.trails))
+        runs, arena, sweep, say = self.experiment, self.arena, self.experiment.sweep, self.style.say
+        index = Dial(sweep.nearest(runs.settings.lr))
+
+        def paths() -> Array:
+            return sweep.paths[:, round(index.value)]
+
+        def slide_to(lr: float, seconds: float) -> Animation:
+            return index.to(sweep.nearest(lr), seconds)
+
+        trails = [
+            LiveTrail(self.world, partial(lambda row: paths()[row], row), color) for row, color in enumerate(METHODS)
+        ]
+        bars = TravelBars(self.world, self.side, lambda: list(paths()), self.longest)
+        reading = Reading(
+            self.world,
+            lambda: (
+                say("step_size")
+                + " "
+                + self.style.formula("η = lr", lr=rounded(sweep.lrs[round(index.value)], trim=True))
+            ),
+        )
+        cleared = self.tidy(
+            arena.clear(), *(rider.vanish(0.6) for rider in arena.riders), self.eye.to(self.both_ways, 0.1)
+        )
+        shown = together(cleared, *(thing.appear(0.6) for thing in (bars, reading, *trails)))
         if sweep.nearest(runs.settings.lr):
-            self.say("always", cleared, moving, shown, after(1.6, chart.slide_to(sweep.lrs[0], 3)))
+            self.say("always", then(shown, pause(0.6), slide_to(sweep.lrs[0], 3)))
         else:
-            there_and_back = then(chart.slide_to(sweep.lrs[-1], 2), chart.slide_to(sweep.lrs[0], 2))
-            self.say("larger_steps", cleared, moving, shown, after(1.6, there_and_back))
+            self.say("larger_steps", then(shown, slide_to(sweep.lrs[-1], 2), slide_to(sweep.lrs[0], 2)))
         if (crossing := sweep.crossing) is None:
-            self.say("no_crossing", chart.slide_to(sweep.lrs[-1], 5))
+            self.say("no_crossing", slide_to(sweep.lrs[-1], 5))
             return
         self.say(
             "calm_below",
-            on("gd", self.world.spotlight(chart.trails[0])),
-            on("momentum", self.world.spotlight(chart.trails[1])),
+            *(on(color, self.world.spotlight(trail, self.flag)) for color, trail in zip(METHODS, trails, strict=True)),
         )
-        ends = [
-            Spot(self.world, path[0, -1], trail.tint) for path, trail in zip(sweep.paths, chart.trails, strict=True)
-        ]
-        names = [Tag(end, self.style.say("ends_here"), toward=way) for end, way in zip(ends, (-20, -60), strict=True)]
-        marking = [
-            together(end.appear(), name.appear()) for end, name in zip(ends, names, strict=True) if sweep.gets_further
-        ]
-        self.say(
-            "still_further" if sweep.gets_further else "turn_up",
-            self.world.spotlight(),
-            then(pause(0.5), *marking, self.flag.wave()),
-        )
-        self.say(
-            "calm_above",
-            *(thing.vanish() for thing in (*ends, *names)),
-            then(
-                chart.slide_to(crossing, 2),
-                pause(0.6),
-                chart.slide_to(sweep.lrs[-16 if crossing < sweep.lrs[-16] else -1], 3),
-            ),
-            crossing=rounded(crossing, trim=True),
-        )
+        ends = [Spot(self.world, path[0, -1], color) for path, color in zip(sweep.paths, METHODS, strict=True)]
+        marking = then(*(end.appear() for end in ends), self.flag.wave(1.6))
+        self.say("still_further" if sweep.gets_further else "turn_up", then(self.world.spotlight(), marking))
+        rising = then(slide_to(crossing, 2), pause(0.6), slide_to(max(crossing, 1.9 / runs.steep), 1.6))
+        self.say("calm_above", *(end.vanish() for end in ends), rising, crossing=rounded(crossing, trim=True))
+        if sweep.is_rescued:
+            self.say("beyond", then(slide_to(sweep.lrs[-1], 3.2), self.flag.wave(1.6)))
 
     @beat
     def takeaway(self) -> None:
-        runs, eye, arena, stop = self.experiment, self.eye, self.arena, self.experiment.plain_stop
-        tray = Tray(self.world, eye.room.inset(top=0.75), runs.plain, stop, 1, "text")
-        gathering = together(tray.along.gather(stop, 1.2), tray.across.gather(stop, 1.2))
-        erasing = together(tray.across.erased.to(1, 1.8), tray.along.erased.to(float(runs.plain_signs == "both"), 1.8))
-        sums = together(tray.along.summed.to(1), tray.across.summed.to(1))
-        self.conclude(
-            "takeaway" if runs.calming in ("less", "rescued") else "takeaway_limits",
-            self.tidy(arena.clear(), self.flag.vanish()),
-            after(0.5, self.world.shade.to(0.62, 0.5)),
-            eye.to(self.overhead, 1.2),
-            then(pause(0.4), tray.appear(0.4), gathering, erasing, sums, pause(1.2)),
+        runs, arena, say, start = self.experiment, self.arena, self.style.say, self.experiment.plain.start
+        riders, steps = arena.line_up(runs.plain, runs.momentum), runs.finish(runs.momentum)
+        across = Line(self.world, start * (1.1, 0.9), start * (1.1, -0.9), "across")
+        along = Arrow(self.world, start * (0.75, 0.8), start * (0.1, 0.8), "along")
+        ways = (rider.during(0, steps) for rider in riders)
+        shot = self.eye.wide(
+            *ways, across, along, self.flag, turn=-90, rise=62, room=self.eye.room.inset(1.6, 0, 0, 0.7)
         )
-        self.hold(1)
+        back = together(self.tidy(arena.clear(), arena.restart(*riders, seconds=0.3)), self.eye.to(shot, 1))
+        names = Tag(along, say("adds_up"), at=1, toward=0), Tag(across, say("cancels"), at=0.5, toward=180)
+        is_calmer = runs.calming in ("less", "rescued")
+        lit = [on(str(name.tint), name.with_subject()) for name in names if is_calmer]
+        riding = then(
+            back,
+            self.at_top("momentum").appear(),
+            arena.race(steps, 4, first=5),
+            arena.react(riders[1], runs.momentum.outcome),
+        )
+        self.conclude("takeaway" if is_calmer else "takeaway_limits", riding, *lit)

@@ -5,10 +5,12 @@ from itertools import pairwise
 from math import isclose
 
 import numpy as np
-from manim import Animation, smooth
+from manim import Animation, linear, smooth
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.scenes.pictures.geometric_series.best_momentum_chart import BestMomentumChart
+from manim_momentum.scenes.pictures.geometric_series.fold import Fold
+from manim_momentum.scenes.pictures.geometric_series.move_parts import parts_along
 from manim_momentum.scenes.pictures.geometric_series.moves import ROWS, Moves
 from manim_momentum.scenes.pictures.geometric_series.road import LANE, MOST_PIECES, Goal, Road, Signpost, Track, pushing
 from manim_momentum.scenes.pictures.geometric_series.slope_board import SlopeBoard
@@ -26,13 +28,13 @@ from manim_momentum.widgets import (
     Skater,
     StepClock,
     Tag,
+    Thing,
     after,
-    on,
     pause,
     then,
     together,
 )
-from manim_momentum.widgets.looks import by_momentum, look_of
+from manim_momentum.widgets.looks import by_momentum, look_of, outcome_of
 from manim_momentum.widgets.route import Look
 from manim_momentum.widgets.widget import Sketch
 from manim_momentum.widgets.world.badge import StepBadge
@@ -115,6 +117,9 @@ class GeometricSeries(Lesson):
         if self.gamma:
             self.say("how_far", self.clock.run(7, 7))
 
+    def name_beside(self, rider: Runner) -> Tag:
+        return Tag(rider, look_of(rider.run).title, toward=170, at=rider.at(1)[-1], avoid=[rider.at(1)])
+
     def name_behind(self, rider: Runner) -> Tag:
         behind = self.world.rider_size * np.array([-0.4, 0, 0.3])
         return Tag(rider, look_of(rider.run).title, at=self.world.landscape.lift(rider.run.start) + behind, toward=180)
@@ -158,7 +163,7 @@ class GeometricSeries(Lesson):
             self.measured(0, total(self.gamma), 0.3, "S"),
         )
         self.say("bars", laying, after(3.6, self.series.appear()))
-        self.hold(1.6)
+        self.hold(1)
 
     @beat
     def proof(self) -> None:
@@ -182,7 +187,7 @@ class GeometricSeries(Lesson):
         matching = together(track.matched.to(1, 1.2), copy.matched.to(1, 1.2))
         self.say("differ", then(matching, difference.appear(0.6), pause(1.2)))
         self.say("solve", then(factored.appear(0.6), pause(1.6), result.appear(0.6)))
-        self.hold(2.2)
+        self.hold(2)
         self.result, [skater] = self.worked_out(gamma), road.riders
         cleared = road.clear(track, self.reading)
         arriving = then(skater.appear(0.3), self.ride(skater.run.steps, 4), skater.feel("cheer"))
@@ -198,7 +203,7 @@ class GeometricSeries(Lesson):
 
     def signpost(self, gamma: float) -> Animation:
         """It stays behind when the flag moves on."""
-        self.signs.append(Signpost(self.world, total(gamma)))
+        self.signs.append(Signpost(self.world, total(gamma), is_lower=len(self.signs) == 1 and gamma != self.gamma))
         return self.signs[-1].appear()
 
     @deeper(part_of="proof")
@@ -213,7 +218,15 @@ class GeometricSeries(Lesson):
     def turn(self) -> None:
         runs, road, eye = self.experiment, self.road, self.eye
         span = self.measured(0, total(self.gamma), -0.9, "S", "flag")
-        self.say("multiple", after(0.6, span), road.flag.wave(), total=total(self.gamma))
+        plain = road.skater(runs.kicked(0), FAR_LANE)
+        self.say(
+            "multiple",
+            plain.appear(),
+            after(0.6, span),
+            after(0.4, self.name_beside(plain).appear()),
+            road.flag.wave(),
+            total=total(self.gamma),
+        )
         higher = [gamma for gamma in LANDMARKS if gamma > self.gamma]
         for gamma, caption in zip(higher, ("turn", "turn_again"), strict=False):
             skater = road.skater(runs.kicked(gamma))
@@ -224,7 +237,7 @@ class GeometricSeries(Lesson):
             )
             pulling = together(running, eye.to(road.shot(total(gamma), top=1.5, tall=1.6), 3.4))
             back, self.result = road.restart(skater, seconds=0.5), self.worked_out(gamma)
-            riding = then(self.clock.race(skater.run.steps, 3.2, first=round(0.9 * total(gamma))), skater.feel("cheer"))
+            riding = then(self.clock.race(skater.run.steps, 2.4, first=round(0.9 * total(gamma))), skater.feel("cheer"))
             arriving = together(self.signpost(gamma), self.result.appear(), riding)
             self.say(caption, cleared, then(back, pulling, arriving), gamma=gamma, total=total(gamma))
 
@@ -250,7 +263,8 @@ class GeometricSeries(Lesson):
         )
         eye.cut_to(near)
         meaning = Formula(hill.world, self.style.say("push_is_slope"), (0, eye.room.top + 0.1), size=0.42)
-        shown = together(*(thing.appear() for thing in (plain, rolling, hill.counter, meaning)))
+        self.setting = Reading(hill.world, lambda: self.style.formula("[carried|γ = gamma]", gamma=gamma))
+        shown = together(*(thing.appear() for thing in (plain, rolling, hill.counter, meaning, self.setting)))
         changing = then(self.tidy(self.change_world(self.world, hill.world)), shown)
         self.say("many", then(changing, together(*(push.grow() for push in pushes)), hill.clock.run(1, 1.6)))
         self.say("gains" if gamma else "no_gain", after(0.6, eye.to(far, 4)), hill.clock.run(ROWS, 4.6))
@@ -260,14 +274,43 @@ class GeometricSeries(Lesson):
         hill, say, room = self.hill, self.style.say, self.hill.camera.room
         moves = Moves(hill.world, room.inset(0.3, 0.1, 0.3, 1.35), self.gamma)
         rule = Formula(hill.world, self.style.formula("steady_rule"), (0, room.top + 0.15))
-        notes = {"v": say("the_move"), "γv": say("what_it_keeps"), "g": say("the_push")}
-        leaving = self.tidy(hill.clear(), *(rider.vanish() for rider in hill.riders))
+        notes = {"v": say("the_move"), "γv": say("what_it_keeps"), "g": say("the_push"), "θ": say("place_word")}
+        leaving = self.tidy(hill.clear(self.setting), *(rider.vanish() for rider in hill.riders))
         showing = together(hill.world.shade.to(0.72), moves.appear(), moves.build(1, 0.6), rule.appear())
-        self.say("rule", then(leaving, showing, together(rule.explain(notes, 0.4), after(0.6, moves.build(3, 5.4)))))
-        self.say("all_ages", then(moves.build(ROWS, 2), moves.trace(2.2)))
-        self.say("each_row", moves.read_row(2.2))
-        self.say("speed_up", moves.settled.to(1, 2.4), on("gd", moves.compared.to(1)), total=total(self.gamma))
-        self.hold(0.8)
+        self.say(
+            "rule",
+            then(
+                leaving,
+                showing,
+                together(rule.explain(notes, 0.4), after(0.6, then(moves.build(3, 4.8), moves.build(ROWS, 1.6)))),
+            ),
+        )
+        self.say("all_ages", moves.trace(2.6))
+        self.say("each_row", then(moves.read_row(2), pause(2)))
+        self.say(
+            "speed_up", then(moves.settled.to(1, 2), moves.compared.to(1, 0.6), pause(2.6)), total=total(self.gamma)
+        )
+
+    @beat(part_of="slope")
+    def flipping(self) -> None:
+        hill, gamma = self.hill, self.gamma
+
+        fold = Fold(hill.world, hill.camera.room.inset(0.3, 0.1, 0.3, 0.75), gamma)
+        changing = then(
+            self.tidy(*(thing.vanish() for thing in hill.world.things if thing is not self.setting)), fold.appear()
+        )
+        self.say("just_bigger", then(changing, pause(1.6), fold.folded.to(1, 4.2, rate_func=linear)))
+        series = Formula(
+            hill.world, self.style.formula("alternating"), hill.camera.room.at(1, 0.42), (1, 0.5), 6.6, 0.6
+        )
+        self.say(
+            "folds",
+            series.appear(),
+            after(0.8, fold.summed.to(1, 1.2)),
+            steady=total(gamma),
+            flipping=rounded(flipping_total(gamma), 2),
+        )
+        self.hold(1)
 
     @deeper
     def slope(self) -> None:
@@ -301,47 +344,79 @@ class GeometricSeries(Lesson):
         ]
         start = runs.sweep[0].start
         eye.cut_to(eye.wide(riders[0].at(0), start * (1, -1.4), start * (1, 1.4), flag, turn=-16, rise=9))
-        lines = (
-            Line(valley, start * (1, 1.5), start * (1, -1.5), "across"),
-            Line(valley, start * (1, 0), (0, 0), "along"),
+        across = Line(valley, start * (1, 1.4), start * (1, -1.4), "across")
+        along = Line(valley, start * (1, 0), (0, 0), "along")
+        names = (
+            Tag(across, self.style.say("flipping_pushes"), at=0.85, toward=0),
+            Tag(along, self.style.say("steady_pushes"), toward=200),
         )
         arriving = then(
             self.tidy(self.change_world(self.hill.world, valley)), together(flag.appear(), riders[0].appear())
         )
-        goal = Tag(flag, self.style.say("minimum"), "flag", toward=180)
+        goal = Tag(flag, self.style.say("minimum"), "flag", toward=0)
         self.say(
-            "more_better", then(arriving, *(line.grow() for line in lines)), on("flag", goal.appear(), flag.wave(1.5))
+            "more_better",
+            then(arriving, *(name.with_subject(0.8) for name in names), goal.appear(), flag.wave(1.5)),
         )
-        ride = partial(self.ride_valley, riders, looks)
+        bring, ride = partial(self.bring_in, riders, looks), self.ride_on
         ways = (rider.run.positions[: int(min(rider.act.exit_step, steps)) + 1] for rider in riders)
-        shot = eye.shot(*ways, riders[0].at(0), flag, turn=-90, rise=62, room=eye.room.inset(top=0.75))
-        self.say("try_them", eye.to(shot, 2), after(1.6, ride(0)), lr=runs.settings.lr)
+        shot = eye.shot(*ways, riders[0].at(0), flag, turn=-90, rise=62, room=eye.room.inset(top=0.7))
+        self.say(
+            "try_them",
+            eye.to(shot, 2),
+            after(1.6, then(bring(0), ride(riders[0], 3.4), self.outcome(riders[0]), pause(1.1))),
+            lr=runs.settings.lr,
+        )
         gamma = runs.sweep[1].rule.gamma
-        self.say("helps" if runs.some_helps else "with_some", ride(1), gamma=gamma, total=total(gamma))
-        run = runs.sweep[2]
+        self.say(
+            ("helps_but_swings" if runs.swings_more else "helps") if runs.some_helps else "with_some",
+            then(bring(1), ride(riders[1], 4.4)),
+            gamma=gamma,
+        )
+        rider, gamma = riders[2], runs.sweep[2].rule.gamma
         if runs.overshoots:
-            furthest = int((run.positions[:, 0] / run.start[0]).argmin())
-            beyond = Arrow(valley, (0, 0), run.positions[furthest] * (1, 0), "carried")
-            name = Tag(beyond, self.style.say("old_pushes"), at=1, toward=0)
-            self.say("too_far", then(ride(2, furthest), name.with_subject(), pause(0.6)), gamma=run.rule.gamma)
+            step = runs.step_past_flag
+            parts = parts_along(rider, step)
+            names = [
+                Tag(part, self.style.say(key), at=1, toward=way)
+                for part, key, way in zip(parts, ("old_pushes", "new_along"), (20, -140), strict=True)
+            ]
+            frozen = together(*(name.with_subject(0.7) for name in names), pause(2.8))
+            leaving = together(*(thing.vanish() for thing in (*parts, *names)))
+            self.say(
+                "too_far", then(bring(2), rider.clock.run(step, 2.6), frozen, leaving, ride(rider, 2)), gamma=gamma
+            )
         else:
-            self.say("more_still", ride(2), gamma=run.rule.gamma)
+            self.say("more_still", then(bring(2), ride(rider)), gamma=gamma)
         if len(riders) > 3:
-            gamma = runs.sweep[3].rule.gamma
-            self.say("lingers", ride(3), gamma=gamma, total=total(gamma))
+            self.say("lingers", then(bring(3), ride(riders[3], 3.6), pause(0.6)), gamma=runs.sweep[3].rule.gamma)
         self.compare_losses(riders, looks, flag)
 
-    def ride_valley(self, riders: list[Skater], looks: list[Look], index: int, last: int = 0) -> Animation:
-        """One rider takes over from the one before, and rides to the end or to step `last`."""
-        rider, look, valley = riders[index], looks[index], self.valley
-        before = [thing for thing in valley.things if thing is not rider and not isinstance(thing, Flag)]
-        name = Formula(valley, look.title.colored(str(look.color)), valley.camera.room.at(0, 1), (0, 1), size=0.48)
-        counter = StepBadge(valley, rider.clock)
-        entering = together(name.appear(), counter.appear(), rider.stay())
-        changing = then(together(*(thing.vanish() for thing in before)), entering)
-        seconds = 2.2 if rider.act.exit_step < 6 else 3.8  # once it has flown out, there is little to watch
-        ending = rider.celebrate(1.2) if rider.run.outcome is Outcome.ARRIVED and not last else rider.feel("shrug")
-        return then(changing, rider.clock.race(last or rider.run.steps, seconds, first=6), ending)
+    def outcome(self, rider: Skater) -> Animation:
+        run = rider.run
+        if rider.act.exit_step < run.steps:
+            return pause(0)
+        return Tag(rider, outcome_of(run), toward=-90, at=self.valley.landscape.lift(run.positions[-1])).appear()
+
+    def in_corner(self, text: Phrase) -> Formula:
+        return Formula(self.valley, text, self.valley.camera.room.at(0, 1), (0, 1), 2.3, 0.44)
+
+    def clear_valley(self, *kept: Thing) -> Animation:
+        going = [thing for thing in self.valley.things if thing not in kept and not isinstance(thing, Flag)]
+        return together(*(thing.vanish() for thing in going))
+
+    def bring_in(self, riders: list[Skater], looks: list[Look], index: int) -> Animation:
+        """One rider takes over from the one before. The first one's trail stays, to compare with."""
+        rider, look, first = riders[index], looks[index], riders[0]
+        if index == 1:
+            self.first_trail = first.ghost(first.run.steps)
+        kept = [self.first_trail] if index else []
+        shown = self.in_corner(look.title.colored(str(look.color))), StepBadge(self.valley, rider.clock), rider, *kept
+        return then(self.clear_valley(rider, *kept), together(*(thing.stay() for thing in shown)))
+
+    def ride_on(self, rider: Skater, seconds: float = 3.4) -> Animation:
+        ending = rider.celebrate(1) if rider.run.outcome is Outcome.ARRIVED else rider.feel("shrug", 0.3)
+        return then(rider.clock.race(min(rider.last_seen, rider.run.steps), seconds, first=8), ending)
 
     def compare_losses(self, riders: list[Skater], looks: list[Look], flag: Flag) -> None:
         runs, valley, clock = self.experiment, self.valley, StepClock()
@@ -362,11 +437,14 @@ class GeometricSeries(Lesson):
         )
         chart = Instrument(valley, right, plot, plot.curves(runs.sweep, clock, looks), key)
         best = next((rider for rider in riders if rider.run is runs.best), riders[0])
-        shot = valley.camera.wide(best.during(0, best.run.steps), flag, turn=-20, rise=36, room=left)
-        leaving = together(*(thing.vanish() for thing in valley.things if thing not in (flag, best)))
-        shown = together(leaving, valley.camera.to(shot, 1.6), after(0.8, best.stay(), chart.appear()))
-        self.say("curves", shown, after(1.2, clock.run(runs.settings.steps, 2.8)))
-        self.say(f"best_{runs.ranking}", flag.wave(2), gamma=runs.best.rule.gamma if runs.best else 0)
+        shot = valley.camera.shot(best.during(0, best.run.steps), flag, turn=-90, rise=75, room=left, fill=0.9)
+        shown = together(self.clear_valley(best), valley.camera.to(shot, 1.6), after(0.3, best.stay(), chart.appear()))
+        self.say(
+            f"best_{runs.ranking}",
+            shown,
+            after(1.2, then(clock.run(runs.settings.steps, 2.4), flag.wave(1.6), pause(1.4))),
+            gamma=runs.best.rule.gamma if runs.best else 0,
+        )
 
     @deeper(part_of="how_much")
     def narrowness(self) -> None:

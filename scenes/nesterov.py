@@ -7,11 +7,13 @@ from manim import Animation
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.drawing.box import FRAME, Box
+from manim_momentum.drawing.shapes import LINE
 from manim_momentum.scenes.pictures.nesterov.envelope import Envelope
 from manim_momentum.scenes.pictures.nesterov.ghost import Ghost, looking_ahead, reach_of
 from manim_momentum.scenes.pictures.nesterov.slope import section, tangent
 from manim_momentum.widgets import (
     Arena,
+    Arrow,
     Formula,
     Gauge,
     LevelSum,
@@ -33,6 +35,7 @@ from manim_momentum.widgets import (
 )
 from manim_momentum.widgets.looks import look_of, outcome_of
 from manim_momentum.widgets.standings import Scores
+from manim_momentum.widgets.widget import Sketch
 from manim_momentum.widgets.world.camera import Shot, Subject
 from manim_momentum.widgets.world.instrument import Instrument
 from manim_momentum.widgets.world.valley import valley_world
@@ -44,6 +47,20 @@ from optim.trajectory import Trajectory
 
 _ROOMY_FIGURE = 3.0
 """In a shot whose figures are this tall, the rows of arrows under them are well apart."""
+
+
+def dip_note(plot: LossPlot, run: Trajectory, clock: StepClock) -> Sketch:
+    """The loss dips where the run first passes the minimum."""
+    passed = int((run.positions[:, 0] / run.start[0] < 0).argmax())
+    step = passed - int(run.losses[passed - 1] < run.losses[passed])
+    x, y = plot.at(step, run.losses[step])
+    place, words = (x + 0.15, max(y, plot.area.bottom + 0.2)), plot.style.say("passes_flag")
+    return Sketch(
+        lambda: (
+            [plot.letter(words, place, (0, 0.5), color="nesterov", room=max(plot.area.right - x - 0.2, 1))]
+            * (clock.step > step)
+        )
+    )
 
 
 class Nesterov(Lesson):
@@ -74,19 +91,21 @@ class Nesterov(Lesson):
         [skater] = arena.riders = arena.line_up(run)
         self.cut = section(self.world, run.positions[1])
         self.add(skater.enter(), self.cut.enter())
-        eye.cut_to(eye.shot(skater.during(0, 1), turn=8, rise=9, fill=0.75))
-        moving = eye.to(eye.shot(skater.during(0, 2), turn=0, rise=8, fill=0.9), 1.8)
-        self.say("sails" if runs.climbs else "sets_out", moving, after(0.3, self.clock.run(2, 3)))
-        closer = eye.to(eye.shot(skater.at(2), run.positions[1], turn=0, rise=8, fill=0.75), 2)
-        self.say("could_know" if runs.climbs else "could_look", closer, skater.feel("shrug"))
+        self.add(self.flag.enter())
+        eye.cut_to(eye.wide(skater.during(0, 2), self.flag, turn=-20, rise=13, room=eye.room.inset(top=0.5)))
+        self.say("sails" if runs.climbs else "sets_out", self.flag.wave(), after(0.5, self.clock.run(2, 3)))
+        closer = eye.to(eye.shot(skater.during(0, 2), turn=0, rise=8, fill=0.9), 2.4)
+        self.say("could_know" if runs.climbs else "could_look", closer, self.flag.vanish(0.8), skater.feel("shrug"))
         [looker] = arena.line_up(runs.openings[1])
-        self.sums = [LevelSum.of_step(rider, 1) for rider in (skater, looker)]
+        self.sums = [LevelSum.of_step(skater, 1, move_row=1.7), LevelSum.of_step(looker, 1)]
         self.phantom = Ghost(self.world, run.positions[1], runs.openings[1].lookaheads[1])
         self.second_step = skater.during(1, 2), looker.at(2), self.phantom.at(1), *(each.extent() for each in self.sums)
         self.close = self.half_pipe(*self.second_step, top=0.45)
         if not FRAME.grown(-0.2).contains(self.close().project(self.world.landscape.lift(run.start))):
             self.close = self.half_pipe(*self.second_step, run.start, top=0.45)
-        shown = together(skater.feel(None), self.gauge.appear(), arena.counter.appear())
+        last = self.sums[0].last_move(run.velocities[1, 1], "momentum")
+        name = Tag(last, self.style.say("last_move"), at=0.5, toward=-90)
+        shown = together(skater.feel(None), arena.counter.appear(), after(2.2, name.with_subject(1.2)))
         self.say(
             "drop_in",
             shown,
@@ -99,17 +118,34 @@ class Nesterov(Lesson):
 
     def own_step(self, skater: Runner) -> None:
         runs, own, say, way = self.experiment, self.sums[0], self.style.say, [skater.during(1, 2)]
+        names = (
+            Tag(own.kept, say("kept_part"), at=1, toward=15, avoid=way),
+            Tag(own.push, say("push_part"), at=own.push.extent()[0], toward=-5, avoid=way),
+        )
         if runs.settings.gamma:
-            name = Tag(own.kept, say("kept_part"), at=1, toward=0, avoid=way)
-            self.say("carried", own.coast(1.6), after(1, own.plumbs[1].grow(0.6), name.appear()))
+            self.say("carried", own.coast(1.6), after(1, own.plumbs[1].grow(0.6), names[0].appear()))
         slope = tangent(self.world, skater.run.positions[1])
-        feeling = then(slope.grow(0.7), pause(0.4), own.feel(0.9), pause(0.5), own.join(1.8))
+        feeling = then(
+            slope.grow(0.7), pause(0.4), own.feel(0.9), pause(0.5), together(own.join(1.8), after(1, names[1].appear()))
+        )
         self.say("feels_little" if runs.feels_little else "feels_here", skater.feel("peer"), after(0.5, feeling))
         name = Tag(own.move, say("move_of", method=look_of(skater.run).title), at=1, toward=0, avoid=way)
         landing = Spot(self.world, skater.run.positions[2], "momentum")
-        self.left_behind = own.move, name, landing
-        going = then(self.clock.run(2, 2.2), landing.appear())
+        going = then(self.clock.run(2, 1.8), landing.appear())
         self.say("shoots_up" if runs.climbs else "moves_on", skater.feel(None), name.appear(), going)
+        self.old_rule = rule = self.in_corner("before_looking")
+        notes = {
+            "v": say("the_move"),
+            "γv": say("what_it_keeps"),
+            "∇f(": say("slope_of_loss"),
+            "← θ": say("place_word"),
+        }
+        self.left_behind = own.move, name, landing, rule
+        self.say("old_rule", then(rule.gather(*names[not runs.settings.gamma :]), rule.explain(notes, 0.4), pause(1.4)))
+
+    def in_corner(self, name: str, row: int = 0) -> Formula:
+        place = self.eye.room.inset(top=0.8 * row).at(0, 1)
+        return Formula(self.world, self.style.formula(name), place, (0, 1), room=7.6, size=0.46)
 
     @deeper(part_of="overshoot")
     def figures(self) -> None:
@@ -143,23 +179,18 @@ class Nesterov(Lesson):
         self.mark_poster()
         name = Tag(own.move, say("move_of", method=look_of(skater.run).title), at=1, toward=180)
         self.say(f"push_{runs.ghost_effect}", then(pause(0.4), own.join(2.6), name.appear(), self.clock.run(2, 1.6)))
-        old, new = (
-            Formula(self.world, self.style.formula(method), self.eye.room.at(0, 1), (0, 1), room=7.2, size=0.46)
-            for method in ("before_looking", "nesterov")
-        )
+        old, new = self.in_corner("before_looking"), self.in_corner("nesterov", 1)
         corner = Box(FRAME.left, new.words.box.bottom - 0.8, new.words.box.right + 0.2, FRAME.top)
         has_room = self.eye.clears(self.close, [corner], skater.at(2), ghost.at(1))
         self.say(
             "rule",
-            self.gauge.vanish(),
-            together() if has_room else self.eye.to(self.half_pipe(*self.second_step, top=1.6), 0.8),
+            together() if has_room else self.eye.to(self.half_pipe(*self.second_step, top=2.2), 0.8),
             then(
-                pause(0.3),
-                old.appear(),
-                pause(1.4),
-                new.gather(old, place, seconds=2.2),
-                new.explain({"v": say("the_move"), "ghost": say("ghosts_place"), "← θ": say("place_word")}),
-                pause(2.5),
+                together(self.old_rule.vanish(), old.appear(0.3)),
+                pause(0.8),
+                new.gather(place, seconds=1.8),
+                new.explain({"ghost": say("ghosts_place")}),
+                pause(4.6),
             ),
         )
 
@@ -178,15 +209,15 @@ class Nesterov(Lesson):
 
     @beat
     def damping(self) -> None:
-        runs, eye, arena, steps = self.experiment, self.eye, self.arena, self.experiment.swing_steps
+        runs, arena, steps = self.experiment, self.arena, self.experiment.swing_steps
         back, riders = self.try_again(*runs.pair), arena.riders
         self.envelopes = {
             rider: Envelope(rider, bounds) for rider in riders if len(bounds := runs.envelope(rider.run, steps))
         }
         ways = (part for rider in riders for part in (rider.during(0, steps), rider.run.positions[: steps + 1]))
-        moving = eye.to(self.left_to_right(*ways, *self.envelopes.values()), 2)
+        moving = self.swoop_to(self.left_to_right(*ways, *self.envelopes.values()))
         goal = Tag(self.flag, self.style.say("minimum"), "flag", toward=-20)
-        arriving = together(moving, self.flag.stay(), after(1.6, goal.appear()))
+        arriving = together(moving, self.flag.stay(), after(2.4, goal.appear()))
         self.say("both", then(back, arriving, arena.race(steps, 5.5, first=5)))
         self.names = {
             rider: self.on_outline(rider, self.style.say("swing_of", method=look_of(rider.run).title))
@@ -277,7 +308,9 @@ class Nesterov(Lesson):
             Tag(parts.push, say("brake_word"), at=parts.push.extent()[0], toward=-10),
             Tag(parts.move, say("next_move"), at=0, toward=-150),
         )
-        feeling = together(parts.plumbs[1].grow(0.4), tangent(world, ghost.run.positions[1]).grow(0.6))
+        feeling = together(
+            parts.plumbs[1].grow(0.4), *(tangent(world, place).grow(0.6) for place in ghost.run.positions)
+        )
         braking = then(
             names[0].appear(),
             feeling,
@@ -336,27 +369,62 @@ class Nesterov(Lesson):
 
     @beat(part_of="brake")
     def two_ways(self) -> None:
-        runs, eye, say, start = self.experiment, self.eye, self.style.say, self.experiment.plain.start
-        across = Line(self.world, start * (1, 1.35), start * (1, -1.35), "across")
-        along = Line(self.world, start * (1, 0), start * (-0.25, 0), "along")
-        moving = eye.to(eye.wide(across, along, self.flag, turn=-38, rise=20), 2.2)
-        shown = then(together(self.tidy(self.arena.clear()), moving, after(1, self.flag.appear())))
-        steep, gentle = (
-            Tag(across, say("curves_hard"), at=0.85, toward=60),
-            Tag(along, say("curves_little"), toward=-120),
+        """One step from the floor, for a skater who comes in at a slant."""
+        runs, world, say = self.experiment, self.world, self.style.say
+        before, here, ahead, there = runs.slanted_step
+        skater = Skater(world, Trajectory(np.array([before, here, there]), np.zeros(3), "nesterov"), StepClock(1))
+        skater.remove(skater.trail)
+        ghost, start = Ghost(world, here, ahead), runs.plain.start
+        across = Line(world, start * (1.05, 0.9), start * (1.05, -0.9), "across")
+        along = Line(world, start * (1.05, 0), (0, 0), "along", LINE, is_dashed=True)
+        ways = (
+            Tag(across, say("sharp_across"), at=0.8, toward=180),
+            Tag(along, say("gentle_along"), at=0.85, toward=-90),
         )
-        self.say("both_curves", shown, on("across", steep.with_subject(1.2)), on("along", gentle.with_subject(1.2)))
-        if runs.spares_the_way:
-            [skater] = self.arena.riders = self.arena.line_up(runs.nesterov)
-            self.clock.set_value(0)
-            self.say("spares", then(skater.appear(), self.arena.race(runs.swing_steps, 4.6, first=5)))
+        kept, push, move = (
+            Arrow(world, *ends, color)
+            for *ends, color in ((here, ahead, "carried"), (ahead, there, "push"), (here, there, "nesterov"))
+        )
+        shot = self.eye.from_above(
+            skater, ghost.at(1), move, self.flag, turn=-90, room=self.eye.room.inset(1, 0.9, 1, 0.9)
+        )
+        arriving = together(
+            self.tidy(self.arena.clear()),
+            self.flag.appear(),
+            self.eye.to(self.eye.wide(across, self.flag, turn=-30, rise=20), 2),
+            after(0.3, across.appear(), along.appear()),
+        )
+        self.say("both_curves", then(arriving, *(way.appear(0.6) for way in ways)))
+        names = [
+            Tag(arrow, say(key), at=0.5, toward=way)
+            for arrow, key, way in ((kept, "what_it_keeps", 150), (push, "brake_word", 0), (move, "next_move", -100))
+        ]
+        coasting = then(
+            together(self.eye.to(shot, 1.6), *(thing.vanish() for thing in (*ways, across))),
+            skater.appear(0.3),
+            together(ghost.coast(1.4), names[0].with_subject(1.4)),
+        )
+        self.say("slant", then(coasting, names[1].with_subject(1.2)))
+        self.say(
+            "spares" if runs.spares_the_way else "two_brakes",
+            then(names[2].with_subject(1.4), skater.clock.run(2, 1.8)),
+        )
+
+    def swoop_to(self, shot: Shot) -> Animation:
+        """Between the half-pipe and the view from the side, by way of the whole valley, to keep one's bearings."""
+        start = self.experiment.plain.start
+        whole = self.eye.shot(start * [(1, 1.1), (1, -1.1)], self.flag, turn=-8, rise=48)
+        return then(self.eye.to(whole, 1.2), self.eye.to(shot, 1.5))
 
     @beat
     def payoff(self) -> None:
         runs, eye, arena, pair = self.experiment, self.eye, self.arena, self.experiment.heavy_pair
         back, (left, right) = self.try_again(*pair, seconds=0.5), eye.room.inset(top=0.5).columns(1.5, 1)
         steps, plot = runs.settings.steps, LossPlot(right, pair)
-        chart = Instrument(self.world, right, plot, plot.curves(pair, self.clock))
+        drawn = StepClock()
+        chart = Instrument(self.world, right, plot, plot.curves(pair, drawn))
+        if runs.only_nesterov_calms and runs.passes_flag:
+            chart.hold(dip_note(plot, pair[1], drawn))
         ways = [rider.during(0, steps) for rider in arena.riders]
         ways += [rider.run.positions[: int(min(rider.act.exit_step, steps)) + 1] for rider in arena.riders]
         half, shown = steps // 2 + 1, together(self.flag.stay(), arena.counter.stay())
@@ -367,10 +435,10 @@ class Nesterov(Lesson):
         if runs.only_nesterov_calms:
             self.say("heavy_calm" if runs.passes_flag else "heavy_still", self.clock.run(steps, 5))
         aside = together(
-            eye.to(self.left_to_right(*ways, room=left), 1), self.clock.rewind(0.8), after(0.7, chart.appear())
+            eye.to(self.left_to_right(*ways, room=left), 1), self.clock.run(steps, 0.7), after(0.7, chart.appear())
         )
-        self.say(f"heavy_{runs.heavy_verdict}", then(aside, self.clock.run(steps, 3.6)))
-        self.hold(1)
+        self.say(f"heavy_{runs.heavy_verdict}", then(aside, drawn.run(steps, 2.6)))
+        self.hold(2.4)
 
     @beat
     def price(self) -> None:
@@ -379,10 +447,8 @@ class Nesterov(Lesson):
         steps = range(1, int(min(skater.act.exit_step + 1, skater.run.steps)))
         framed = partial(self.half_pipe, skater.during(0, steps.stop), top=0.2)
         spread = max(_ROOMY_FIGURE / (self.world.rider_size * framed(*reach_of(skater, steps[:1]))().scale), 1)
-        shot = framed(
-            *reach_of(skater, steps[:2], spread), *(LevelSum.of_step(skater, step, spread).extent() for step in steps)
-        )
-        arriving = together(back, self.flag.vanish(), eye.to(shot, 2.2))
+        shot = framed(*reach_of(skater, steps[:2], spread))
+        arriving = together(back, after(1.6, self.flag.vanish()), self.swoop_to(shot))
         shown = together(self.gauge.stay(), section(self.world, skater.run.positions[2]).appear())
         self.say(
             "bold",
@@ -394,13 +460,19 @@ class Nesterov(Lesson):
             "price" if runs.settings.gamma else "no_price",
             then(pause(0.1), *(self.overcorrection(skater, step, 5, spread) for step in steps[:1])),
         )
-        worse = then(pause(0.1), *(self.overcorrection(skater, step, 4, spread) for step in steps[1:]))
+        worse = then(
+            pause(0.1),
+            *(self.overcorrection(skater, step, 4, spread) for step in steps[1:2]),
+            *(then(self.clock.run(step + 1, 1.6), self.level(skater, step + 1)) for step in steps[2:]),
+        )
         self.say("worse" if runs.settings.gamma else "goes_on", worse)
         back, riders = self.try_again(rolling, looking, seconds=0.7), arena.riders
         last = runs.rematch_steps
         ways = riders[0].during(0, last), riders[1].during(0, last if rolling.outcome is Outcome.DIVERGED else 4)
-        moving = eye.to(eye.wide(*ways, self.flag, turn=22, rise=19), 1.5)
-        self.say("rematch", self.flag.appear(), then(together(back, moving), arena.race(last, 4.6, first=4)))
+        moving = eye.to(
+            self.left_to_right(*ways, riders[1].run.positions[:5].clip(self.world.window[:2], self.world.window[2:])), 2
+        )
+        self.say("rematch", self.flag.appear(), then(together(back, moving), arena.race(last, 4.6, first=7)))
         ending = together(*(arena.react(rider, rider.run.outcome) for rider in riders))
         self.say("bold_result", ending, momentum=outcome_of(rolling), nesterov=outcome_of(looking))
 
@@ -412,7 +484,7 @@ class Nesterov(Lesson):
         place = skater.run.positions[step]
         if not self.world.window.contains(place):
             return pause(0)
-        return Span(self.world, place, place * (1, -1), "nesterov", 0.03, is_dashed=True).grow(0.5)
+        return Span(self.world, place, place * (1, -1), "text", 0.035, is_dashed=True).grow(0.5)
 
     @deeper(part_of="price")
     def limits(self) -> None:
@@ -441,9 +513,8 @@ class Nesterov(Lesson):
         self.conclude(
             "takeaway",
             leaving,
-            self.eye.to(shot, 1.4),
             then(
-                back,
+                together(back, self.swoop_to(shot)),
                 cut.appear(),
                 self.clock.run(1, 1),
                 coasting,

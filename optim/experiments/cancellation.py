@@ -30,7 +30,7 @@ def kept_share(run: Trajectory, step: int) -> Array:
 
 
 class Sweep(NamedTuple):
-    """Plain descent and momentum at step sizes up to plain descent's limit."""
+    """Plain descent and momentum at step sizes up to a little beyond plain descent's limit."""
 
     lrs: Array
     paths: Array
@@ -47,6 +47,12 @@ class Sweep(NamedTuple):
         start, ends = self.paths[0, 0, 0], self.paths[:, 0, -1]
         plain, momentum = np.column_stack([np.abs(ends[:, 0]), np.linalg.norm(ends, axis=-1)])
         return bool((momentum < plain - UNSEEN * abs(start[0])).all())
+
+    @property
+    def is_rescued(self) -> bool:
+        """Whether, at the largest step size, plain descent's swing ends doubled and momentum's all but gone."""
+        plain, momentum = np.abs(self.paths[:, -1, -2:, 1] / self.paths[0, 0, 0, 1]).max(axis=1)
+        return bool(plain > 2 and momentum < 0.1)
 
     def nearest(self, lr: float) -> int:
         return int(np.abs(self.lrs - lr).argmin())
@@ -132,7 +138,7 @@ class CancellationExperiment(InValley[CancellationSettings]):
 
     @cached_property
     def sweep(self) -> Sweep:
-        lrs = 2 / self.steep * np.linspace(0.6, 0.985, 155)
+        lrs = 2 / self.steep * np.linspace(0.6, 1.08, 193)
         starts, steps = np.tile(self.plain.start, (len(lrs), 1)), min(self.settings.steps, SWEPT_STEPS)
         rules = GradientDescent(lrs[:, None]), Momentum(lrs[:, None], self.settings.gamma)  # type: ignore[arg-type]
         return Sweep(

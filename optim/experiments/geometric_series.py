@@ -6,7 +6,7 @@ from itertools import chain, cycle, pairwise, repeat
 import numpy as np
 
 from optim import theory
-from optim.experiments.base import late_loss, runs_lower
+from optim.experiments.base import compare, late_loss, runs_lower
 from optim.experiments.in_valley import InValley, ValleySettings
 from optim.loop import descend_batch
 from optim.outcome import Outcome
@@ -67,10 +67,23 @@ class GeometricSeriesExperiment(InValley[ValleySettings]):
         return [run.outcome for run in self.sweep[:2]] == [Outcome.MOVING, Outcome.ARRIVED]
 
     @property
+    def swings_more(self) -> bool:
+        """Whether it travels further across than with none, whose pushes flip at every step while its own do not."""
+        plain, run = self.sweep[:2]
+        plain_flips, flips = (np.diff(np.sign(each.pushes[:8, 1])).all() for each in (plain, run))
+        return bool(plain_flips and not flips and compare(run.travel[1], plain.travel[1]) == "more")
+
+    @property
+    def step_past_flag(self) -> int:
+        """The first at which the third run is far past the minimum along the valley, or 0 if that is not soon."""
+        run = self.sweep[2]
+        return int((run.positions[:31, 0] / run.start[0] < -0.3).argmax())
+
+    @property
     def overshoots(self) -> bool:
         """Whether the third run stays in the valley, and soon goes far past the minimum along it."""
-        run = self.sweep[2]
-        return run.outcome is not Outcome.DIVERGED and bool((run.positions[:31, 0] / run.start[0]).min() < -0.3)
+        run, step = self.sweep[2], self.step_past_flag
+        return run.outcome is not Outcome.DIVERGED and 0 < step < run.steps
 
     @property
     def runs(self) -> dict[str, Trajectory]:

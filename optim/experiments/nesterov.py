@@ -7,7 +7,7 @@ from optim.experiments.base import UNSEEN, compare, late_loss, mostly_below, run
 from optim.experiments.in_valley import InValley, ValleySettings, ValleyStepSize, tidy
 from optim.objective import Array
 from optim.outcome import Outcome
-from optim.rules import GradientDescent, Momentum, Nesterov
+from optim.rules import GradientDescent, Momentum, Nesterov, State
 from optim.trajectory import Trajectory, clean_loss
 
 SLOW_STEPS, SWING_STEPS, REMATCH_STEPS = 4, 20, 30
@@ -139,6 +139,15 @@ class NesterovExperiment(InValley[NesterovSettings]):
     def passes_flag(self) -> bool:
         """With more momentum: whether both go visibly past the minimum along the valley."""
         return all((run.positions[:, 0] / run.start[0]).min() < -0.05 for run in self.heavy_pair)
+
+    @property
+    def slanted_step(self) -> Array:
+        """For a step from the floor, entered at a slant: the place before, the place, the ghost's, and the next."""
+        start, gamma = self.plain.start, self.settings.gamma
+        here, velocity = start * (0.8, 0), start * (-0.42, -0.7) / max(gamma, 0.7)
+        ahead = here + gamma * velocity
+        there = self.nesterov.rule.step(State(here, velocity), self.valley.gradient).position
+        return np.array([here - velocity / 9, here, ahead, there])
 
     @property
     def spares_the_way(self) -> bool:

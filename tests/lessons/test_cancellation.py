@@ -52,7 +52,7 @@ class Simulation(InValley):
     @cached_property
     def sweep(self):
         """Plain descent and momentum at each step size of the chart."""
-        lrs, steps = np.linspace(1.2, 1.97, 155) / self.steep, min(self.steps, 120)
+        lrs, steps = np.linspace(1.2, 2.16, 193) / self.steep, min(self.steps, 120)
         return [(self.run(lr=lr, steps=steps, gamma=0), self.run(lr=lr, steps=steps)) for lr in lrs]
 
     def crossing(self):
@@ -65,6 +65,10 @@ class Simulation(InValley):
         plain, momentum = self.sweep[0]
         gaps = abs(plain.x[-1]) - abs(momentum.x[-1]), np.hypot(*plain.path[-1]) - np.hypot(*momentum.path[-1])
         return min(gaps) > 0.002 * abs(plain.x[0])
+
+    def survives_a_larger_step(self):
+        plain, momentum = (max(abs(run.y[-2:] / run.y[0])) for run in self.sweep[-1])
+        return plain > 2 and momentum < 0.1
 
     def zigzag_grows(self):
         travels = [plain.travel_across for plain, _ in self.sweep]
@@ -97,6 +101,7 @@ CLAIMS = {
     "travels_all": NO_FACT,
     "sum_first": when(lambda s: np.hypot(*s.left) < np.hypot(*s.hops.T).sum() / 2),
     "sum_instead": unless("sum_first"),
+    "stretch": NO_FACT,
     "moves_by_sum": NO_FACT,
     "shrink": when(lambda s: s.stop > 1, gamma=AS_SET),
     "add": alongside("shrink"),
@@ -114,9 +119,8 @@ CLAIMS = {
     "stack_no_fold": unless("stack"),
     "kept_cancels": alongside("stack", **KEPT),
     "kept_most": unless("stack", **KEPT),
-    "side_by_side": when(lambda s: s.both_move),
-    "against_plain": alongside(
-        "side_by_side",
+    "against_plain": when(
+        lambda s: s.both_move,
         step=lambda s: s.stop,
         along=lambda s: s.move[0] / s.plain_move[0],
         across=lambda s: s.move[1] / s.plain_move[1],
@@ -143,6 +147,7 @@ CLAIMS = {
     "still_further": when(lambda s: bool(s.crossing()) and s.ends_nearer()),
     "turn_up": when(lambda s: bool(s.crossing()) and not s.ends_nearer()),
     "calm_above": alongside("calm_below", Simulation.zigzag_grows, crossing=Simulation.crossing),
+    "beyond": when(lambda s: bool(s.crossing()) and s.survives_a_larger_step()),
     "no_crossing": unless("calm_below"),
     "takeaway": when(lambda s: s.is_calmer or s.is_rescued),
     "takeaway_limits": unless("takeaway"),

@@ -9,7 +9,7 @@ from claims import AS_SET, NO_FACT, alongside, always, unless, when
 from lesson_checks import checks_of
 from pytest import approx
 from scipy.signal import lfilter
-from simulation import InValley, Run, assert_same, runs_lower
+from simulation import InValley, Run, assert_same, below, runs_lower
 from sweeps import in_valley
 from viewing import experiment
 
@@ -41,14 +41,17 @@ class Simulation(InValley):
 
     def third_overshoots(self):
         """It goes early to 30% of its starting distance on the other side."""
-        return not self.tried[2].diverges and min(self.tried[2].x[:31] / self.plain.x[0]) < -0.3
+        return not self.tried[2].diverges and min(self.tried[2].x[:-1][:31] / self.plain.x[0]) < -0.3
+
+    def some_helps(self):
+        return [run.outcome for run in self.tried[:2]] == ["moving", "arrived"]
+
+    def swings_more(self):
+        flips = [(run.pushes[:8, 1][1:] * run.pushes[:8, 1][:-1] < 0).all() for run in self.tried[:2]]
+        return flips == [True, False] and below(*(run.travel_across for run in self.tried[:2]))
 
     def more_is_always_better(self):
         return self.tried[-1] in self.lowest and all(runs_lower(more, less) for less, more in pairwise(self.tried))
-
-
-def tried(index):
-    return {"gamma": lambda s: s.tried[index].gamma, "total": lambda s: added_up(s.tried[index].gamma)}
 
 
 CLAIMS = {
@@ -80,16 +83,18 @@ CLAIMS = {
     "each_row": NO_FACT,
     "all_ages": NO_FACT,
     "speed_up": always(total=lambda s: s.total),
+    "just_bigger": NO_FACT,
+    "folds": always(steady=lambda s: s.total, flipping=lambda s: added_up(-s.gamma)),
     "slope": always(gamma=AS_SET, total=lambda s: s.total),
     "flipping": always(total=lambda s: added_up(-s.gamma)),
     "more_better": NO_FACT,
     "try_them": always(lr=AS_SET),
-    "helps": when(lambda s: [run.outcome for run in s.tried[:2]] == ["moving", "arrived"], **tried(1)),
-    "with_some": unless("helps", **tried(1)),
+    "helps_but_swings": when(lambda s: s.some_helps() and s.swings_more(), gamma=lambda s: s.tried[1].gamma),
+    "helps": when(lambda s: s.some_helps() and not s.swings_more(), gamma=lambda s: s.tried[1].gamma),
+    "with_some": unless("helps helps_but_swings", gamma=lambda s: s.tried[1].gamma),
     "too_far": when(Simulation.third_overshoots, gamma=lambda s: s.tried[2].gamma),
     "more_still": unless("too_far", gamma=lambda s: s.tried[2].gamma),
-    "lingers": when(lambda s: len(s.tried) > 3, **tried(3)),
-    "curves": NO_FACT,
+    "lingers": when(lambda s: len(s.tried) > 3, gamma=lambda s: s.tried[3].gamma),
     "best_not_most": when(lambda s: any(run in s.lowest for run in s.tried[:-1]), gamma=lambda s: s.lowest[0].gamma),
     "best_most": when(Simulation.more_is_always_better, gamma=lambda s: s.tried[-1].gamma),
     "best_none": when(lambda s: not s.converging),

@@ -79,6 +79,7 @@ CLAIMS = {
     "moves_on": unless("sails"),
     "overshoots": when(lambda s: s.y[2] * s.y[0] < 0, **FIRST_STEPS),
     "no_overshoot": unless("overshoots", **FIRST_STEPS),
+    "old_rule": NO_FACT,
     "coast": when(lambda s: s.gamma > 0),
     "no_coast": unless("coast", lambda s: np.array_equal(s.nesterov.path, s.plain.path)),
     "feel": NO_FACT,
@@ -118,6 +119,8 @@ CLAIMS = {
     "spares": when(
         lambda s: s.gamma > 0 and s.kept(0) >= round(0.9 * s.gamma, 14) and s.damps_better and not s.nesterov.diverges
     ),
+    "slant": NO_FACT,
+    "two_brakes": unless("spares"),
     "heavy": always(lambda s: s.heavy[0].gamma > s.gamma, gamma=lambda s: s.heavy[0].gamma),
     "heavy_calm": when(lambda s: s.only_nesterov_calms() and s.passes_flag()),
     "heavy_still": when(lambda s: s.only_nesterov_calms() and not s.passes_flag()),

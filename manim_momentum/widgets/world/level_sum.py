@@ -31,20 +31,28 @@ class LevelSum:
         felt_at: float,
         color: str,
         spread: float = 1,
+        move_row: float = 1.15,
     ) -> None:
         self._world, self._here, self._kept, self._push, self._felt_at = world, here, kept, push, felt_at
         self._depth, self._row, self._dropped = -world.rider_size * 0.2, spread * _ROW * world.rider_size, Dial(1)
         self.kept = StraightArrow(world, self._at(0, 0), self._at(kept, 0), "carried")
         self.push = StraightArrow(world, self._push_tail, self._push_tip, "push")
-        self.move = StraightArrow(world, self._at(0, 1.15), lambda: self._at(kept + push(), 1.15), color)
+        self.move = StraightArrow(world, self._at(0, move_row), lambda: self._at(kept + push(), move_row), color)
         self.plumbs = [Span(world, self._ground(y), self._at(y, 0), "muted", 0.03, is_dashed=True) for y in (0, kept)]
 
     @classmethod
-    def of_step(cls, rider: Runner, step: int, spread: float = 1) -> "LevelSum":
+    def of_step(cls, rider: Runner, step: int, spread: float = 1, move_row: float = 1.15) -> "LevelSum":
         run = rider.run
         here, felt_at = run.positions[step], run.lookaheads[step, 1] - run.positions[step, 1]
         return cls(
-            rider.world, here, run.carried[step, 1], lambda: run.pushes[step, 1], felt_at, str(rider.tint), spread
+            rider.world,
+            here,
+            run.carried[step, 1],
+            lambda: run.pushes[step, 1],
+            felt_at,
+            str(rider.tint),
+            spread,
+            move_row,
         )
 
     def _ground(self, across: float) -> Array:
@@ -62,6 +70,10 @@ class LevelSum:
 
     def extent(self) -> Array:
         return np.vstack([self.kept.extent(), self.push.extent(), self.move.extent()])
+
+    def last_move(self, length: float, color: str) -> StraightArrow:
+        """The move that ended here, in the row of what is kept of it."""
+        return StraightArrow(self._world, self._at(-length, 0), self._at(0, 0), color)
 
     def coast(self, seconds: float) -> Animation:
         return together(self.plumbs[0].grow(0.3), self.kept.grow(seconds))

@@ -47,7 +47,34 @@ class Stack:
         """The old pushes follow the skater to where it stands now, and fade."""
         newest = self.arrows[step - 1]
         ageing = Tween(newest, lambda _: setattr(newest, "tint", "carried"), 0.01)
-        return together(self.moves[step - 1].vanish(0.2), ageing, self._aged.to(step, seconds))
+        return together(
+            self.moves[step - 1].vanish(0.2), ageing, self._aged.to(step, seconds), self._fade(step, seconds)
+        )
+
+    def _fade(self, step: int, seconds: float) -> Animation:
+        gamma = self._run.rule.gamma
+        return together(
+            *(
+                arrow.light.to(0.5 + 0.5 * gamma ** (step - 1 - born), seconds)
+                for born, arrow in enumerate(self.arrows[:step])
+            )
+        )
+
+    def leave(self, step: int) -> Animation:
+        """Take away what is shown of it at a step."""
+        return together(*(arrow.vanish() for arrow in (*self.arrows[: step + 1], self.moves[step])))
+
+    def lay_out(self, step: int, seconds_each: float) -> Animation:
+        """The old pushes as they are at a step, oldest first."""
+
+        def prepare(_: float) -> None:
+            self._aged.set_value(step)
+            for arrow, joined in zip(self.arrows[:step], self._joined, strict=False):
+                arrow.tint = "carried"
+                joined.set_value(1)
+
+        growing = (arrow.grow(seconds_each) for arrow in self.arrows[:step])
+        return then(together(Tween(self._aged, prepare, 0.01), self._fade(step, 0.01)), *growing)
 
     def add(self, step: int, seconds: float) -> Animation:
         """The new push grows at the skater, and slides to the end of the stack."""

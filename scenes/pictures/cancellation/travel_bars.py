@@ -1,38 +1,50 @@
-"""How far each rider has gone across the valley so far."""
+"""How far each method has gone across the valley, and how far it still is from the flag."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.lettering import CAPTION, LABEL
+from manim_momentum.drawing.lettering import LABEL
 from manim_momentum.drawing.marks import Mark, Panel
-from manim_momentum.widgets import Instrument, Runner
-from manim_momentum.widgets.looks import look_of
+from manim_momentum.widgets import Instrument, World
 from manim_momentum.words.numbers import number
+from optim.objective import Array
+
+METHODS = "gd", "momentum"
+_BEYOND = 1.15
+"""A bar may be this much longer than the usual longest, before it runs off its scale."""
+
+
+def measures(paths: Sequence[Array]) -> Array:
+    """For each path, its travel across and the distance of its end from the minimum."""
+    return np.array([(np.abs(np.diff(path[:, 1])).sum(), np.hypot(*path[-1])) for path in paths])
 
 
 class TravelBars(Instrument):
-    def __init__(self, riders: Sequence[Runner], region: Box) -> None:
-        super().__init__(riders[0].world, region)
-        self._riders = riders
-        self._so_far = [np.r_[0, np.abs(np.diff(rider.run.positions[:, 1])).cumsum()] for rider in riders]
-        self._most = max(so_far[self._last(rider)] for rider, so_far in zip(riders, self._so_far, strict=True))
+    def __init__(self, world: World, region: Box, paths: Callable[[], Sequence[Array]], longest: Array) -> None:
+        """`paths` may read dials. `longest` is the usual most of each measure."""
+        super().__init__(world, region)
+        self._paths, self._longest = paths, longest
 
-    @staticmethod
-    def _last(rider: Runner) -> int:
-        """The count stops for a rider who has left the valley."""
-        return int(min(np.ceil(rider.act.exit_step), rider.run.steps))
+    def _group(self, title: str, values: Array, longest: float, region: Box) -> Iterator[Mark]:
+        head, *rows = region.rows(1, 1, 1, gap=0.08)
+        yield self.letter(self.style.say(title), head.at(0, 0.5), (0, 0.5), 1.1 * LABEL, room=head.width)
+        for value, row, color in zip(values.tolist(), rows, METHODS, strict=True):
+            share = value / longest / _BEYOND
+            is_off_scale = not share <= 1
+            right = row.left + (row.width - 1.1) * (1 if is_off_scale else share)
+            yield Panel(row._replace(right=max(right, row.left + 0.02)), color, 1, 0)
+            digits = max(2 - int(np.floor(np.log10(longest))), 0)
+            words = self.style.say("off_scale") if is_off_scale else number(round(value, digits))
+            yield self.letter(words, (right + 0.12, row.center[1]), (0, 0.5), 1.15 * LABEL, color, room=1)
 
     def draw(self) -> Iterable[Mark]:
         yield from super().draw()
-        region = self.region
-        yield self.letter(self.style.say("travel_across"), region.at(0.5, 1), (0.5, 1), LABEL, room=region.width)
-        columns = region.inset(0, 0.85, 0, 1.1).columns(*[1] * len(self._riders), gap=0.1)
-        for rider, so_far, column in zip(self._riders, self._so_far, columns, strict=True):
-            gone = float(np.interp(min(rider.clock.value, self._last(rider)), np.arange(len(so_far)), so_far))
-            x, top = column.center[0], column.bottom + column.height * gone / self._most
-            yield Panel(Box(x - 0.45, column.bottom, x + 0.45, top), rider.tint, 1, 0)
-            yield self.letter(number(gone), (x, top + 0.1), (0.5, 0), CAPTION, rider.tint, room=column.width)
-            name = look_of(rider.run).title
-            yield self.letter(name, (x, column.bottom - 0.12), (0.5, 1), LABEL, rider.tint, room=column.width)
+        key, *groups = self.region.rows(1.1, 2, 2, gap=0.3)
+        for color, row in zip(METHODS, key.rows(1, 1, gap=0), strict=True):
+            yield self.letter(self.style.say(color), row.at(0, 0.5), (0, 0.5), 1.1 * LABEL, color, room=row.width)
+        for title, values, longest, region in zip(
+            ("travel_across", "still_to_go"), measures(self._paths()).T, self._longest, groups, strict=True
+        ):
+            yield from self._group(title, values, float(longest), region)

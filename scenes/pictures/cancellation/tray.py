@@ -6,7 +6,7 @@ import numpy as np
 from manim import Animation, linear
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.lettering import CAPTION
+from manim_momentum.drawing.lettering import CAPTION, LABEL
 from manim_momentum.drawing.marks import Mark
 from manim_momentum.drawing.shapes import BOLD, THIN, arrow, dashed, line
 from manim_momentum.widgets import Dial, Overlay, World, together
@@ -58,6 +58,11 @@ class Chain:
     def _at(self, length: float, lane: float) -> Array:
         return self._origin + length * self._way + lane * self._lanes
 
+    def ends_of(self, step: int) -> Array:
+        """Of one part in its lane, before anything is erased."""
+        joints, lane = np.r_[0, self.tray.terms(step + 1)[:, self.axis].cumsum()], self.tray.lane_of(step, self.axis)
+        return np.array([self._at(joint, lane) for joint in joints[-2:]])
+
     def _arrows(self, joints: Array) -> Iterator[Mark]:
         tray, count, erased = self.tray, len(joints) - 1, self.erased.value
         # The folds are pulled in one after the other, so that the eye can follow each pair.
@@ -86,6 +91,12 @@ class Chain:
         lane = 1 + _RIVAL_GAP / np.hypot(*self._lanes)
         yield dashed(self._at(0, 1), self._at(0, lane), "muted", 0.6 * shown)
         yield arrow(self._at(0, lane), self._at(rival * shown, lane), "gd", 2.1 * BOLD)
+        if self.axis:  # beside the tails, where neither arrow is
+            side = float(rival * self._way[0] > 0)
+            for name, row in (("momentum", 1), ("gd", lane)):
+                x, y = self._at(0, row)
+                words = self.tray.style.say(name)
+                yield self.tray.letter(words, (x + 0.3 * (0.5 - side), y), (side, 0.5), LABEL, name, shown, 2.4)
 
     def marks(self) -> Iterator[Mark]:
         tray, count = self.tray, int(np.ceil(self.arrived.value))
@@ -99,7 +110,7 @@ class Chain:
         if shown := self.compared.value:
             yield from self._rival(tray.rival[self.axis], shown)
         if (shown := self._noted.value) and (note := tracked(self._current_note)):
-            room, side = tray.rooms[self.axis].inset(0.2, 0.05, 0.2), 0.5 + 0.5 * self.axis
+            room, side = tray.rooms[self.axis].inset(0.2, -0.1, 0.2), 0.5
             yield tray.letter(note, room.at(side, 0), (side, 0), 1.15 * CAPTION, self.color, shown, room.width)
 
 
@@ -172,8 +183,8 @@ class Tray(Overlay):
         for step in range(count):
             age = max(round(self.aged.value) - step, 0)
             power = self.style.formula("× 1" if age == 0 else "[carried|× γ]" if age == 1 else f"[carried|× γ^{age}]")
-            place = self.rooms[1].left, self._rows.top - self.lane_of(step, 1) * self._rows.height
-            yield self.letter(power, place, (0, 0.5), CAPTION, "text", shown, 0.85)
+            ends = self.across.ends_of(step)
+            yield self.letter(power, (ends[:, 0].min() - 0.15, ends[0, 1]), (1, 0.5), CAPTION, "text", shown, 0.85)
 
     def draw(self) -> Iterable[Mark]:
         divide = (self.rooms[1].right + self.rooms[0].left) / 2

@@ -27,7 +27,7 @@ class Moves(Overlay):
     def __init__(self, world: World, region: Box, gamma: float) -> None:
         super().__init__(world)
         self._region, self._gamma = region, gamma
-        self._bars = region.inset(left=2.45, right=0.95)
+        self._bars = region.inset(left=2.45, right=1.2)
         self._row = region.height / (ROWS + 2)
         self.built, self.settled, self.compared = Dial(0), Dial(0), Dial(0)
         self._traced, self._read = Dial(0), Dial(0)
@@ -55,6 +55,11 @@ class Moves(Overlay):
             ]
             if alpha := fading * phase(self._traced.value - row, 0, 0.6):
                 yield Stroke([[*corners, corners[0]]], "flag", 1.3 * BOLD, alpha)
+            if (named := fading * phase(self._read.value, 0.8, 1)) and right - left > 0.5:
+                number = str(ROWS - row)
+                yield self.letter(number, ((left + right) / 2, self._y(ROWS)), size=CAPTION, color="flag", alpha=named)
+        if named := fading * phase(self._read.value, 0.8, 1):
+            yield self._name(self.style.say("from_push"), ROWS, named, "flag")
 
     def _plain(self, shown: float) -> Iterator[Mark]:
         yield from self._pieces(np.array([0, shown]), ROWS + 1, 0, is_old=False)
@@ -102,7 +107,14 @@ class Moves(Overlay):
 
     def _length(self, length: float, row: int, alpha: float, color: str = "momentum") -> Mark:
         place = self._bars.left + self._scale() * length + 0.1, self._y(row)
-        return self.letter(rounded(length, trim=True), place, (0, 0.5), 1.1 * CAPTION, color, alpha)
+        return self.letter(
+            self.style.formula("times g", times=rounded(length, trim=True)),
+            place,
+            (0, 0.5),
+            1.1 * CAPTION,
+            color,
+            alpha,
+        )
 
     def _long_run(self, share: float) -> Iterator[Mark]:
         whole = total(self._gamma)

@@ -106,17 +106,17 @@ class Signpost(Thing):
 
     depth_in_picture = ARROWS + 0.1
 
-    def __init__(self, world: World, distance: float) -> None:
+    def __init__(self, world: World, distance: float, is_lower: bool) -> None:
         super().__init__(world)
-        self._distance = distance
+        self._distance, self._drop = distance, 0.26 + 0.5 * is_lower
 
     def extent(self) -> Array:
         return self.world.landscape.lift([(self._distance, -LANE)])
 
     def draw(self) -> Iterable[Mark]:
         [[x, y]], alpha = self.world.view.project(self.extent()).tolist(), self.light.value
-        words = self.letter(number(self._distance), (x, y - 0.34), (0.5, 1), 1.15 * CAPTION, "flag", alpha)
-        yield line((x, y + 0.2), (x, y - 0.26), "flag", BOLD, alpha)
+        words = self.letter(number(self._distance), (x, y - self._drop - 0.08), (0.5, 1), 1.15 * CAPTION, "flag", alpha)
+        yield line((x, y + 0.2), (x, y - self._drop), "flag", BOLD, alpha)
         yield from (Panel(words.box.grown(0.05), "background", 0.9 * alpha, 0.08), words)
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from manim import Animation
 
-from manim_momentum.drawing.box import FRAME
 from manim_momentum.drawing.marks import Figure, Mark
 from manim_momentum.scenes.pictures.nesterov.slope import tangent
 from manim_momentum.widgets import LevelSum, Runner, Skater, StepClock, World, after, then, together
@@ -49,8 +48,7 @@ def reach_of(rider: Runner, steps: Iterable[int], spread: float = 1) -> Iterator
 
 def looking_ahead(rider: Runner, step: int, seconds: float, spread: float = 1) -> Animation:
     """A whole step: the ghost coasts, its push comes back, and the rider moves."""
-    parts, camera = LevelSum.of_step(rider, step, spread), rider.world.camera
-    ghosts = [ghost for ghost in _ghosts_at(rider, step) if FRAME.contains(camera.planned().project(ghost.at(1))).all()]
+    parts, ghosts = LevelSum.of_step(rider, step, spread), _ghosts_at(rider, step)
     slopes = [tangent(rider.world, ghost.run.positions[1]) for ghost in ghosts]
     coasting = together(parts.coast(0.25 * seconds), *(ghost.coast(0.25 * seconds) for ghost in ghosts))
     pushing = then(

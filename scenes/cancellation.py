@@ -7,6 +7,7 @@ import numpy as np
 from manim import Animation
 
 from manim_momentum import Lesson, beat, deeper, loop
+from manim_momentum.drawing.shapes import LINE
 from manim_momentum.scenes.pictures.cancellation.stack import Stack
 from manim_momentum.scenes.pictures.cancellation.travel_bars import METHODS, TravelBars, measures
 from manim_momentum.scenes.pictures.cancellation.tray import WAYS, Tray, parts_of
@@ -28,6 +29,7 @@ from manim_momentum.widgets import (
     then,
     together,
 )
+from manim_momentum.widgets.widget import PATHS
 from manim_momentum.widgets.world.instrument import Instrument, LiveTrail
 from manim_momentum.widgets.world.valley import valley_world
 from manim_momentum.words.numbers import percent, rounded
@@ -56,8 +58,16 @@ class Cancellation(Lesson):
         self.gauge = Gauge(self.world, "η", runs.settings.lr, runs.settings.lr)
         self.fill_the_frame(self.world, self.flag.enter())
 
-    def parts(self, tail: Array, push: Array) -> list[Arrow]:
-        return [Arrow(self.world, *ends, way) for ends, way in zip(parts_of(tail, push), WAYS, strict=True)]
+    def parts(self, ends: Array) -> list[Arrow]:
+        return [Arrow(self.world, tail, tip, way) for (tail, tip), way in zip(ends, WAYS, strict=True)]
+
+    def floor(self, named_at: Array) -> Animation:
+        """From above, nothing else says where the two walls meet."""
+        start = self.experiment.plain.start
+        line = Line(self.world, start * (1.2, 0), (0, 0), "ramp", LINE, is_dashed=True).set_z_index(PATHS - 0.2)
+        name = Tag(line, self.style.say("valley_floor"), toward=0, at=self.world.landscape.lift(named_at * (1, 0)))
+        self.floor_marks = line, name
+        return together(line.appear(), name.appear())
 
     @beat
     def opening(self) -> None:
@@ -95,11 +105,17 @@ class Cancellation(Lesson):
         overhead = eye.shot(*pushes, turn=0, rise=90, room=eye.room.inset(0.6, 1, 0.6, 1.5))
         moving = eye.to(overhead, 1.6)
         first, *later = (together(push.grow(0.55), self.clock.run(step + 1, 0.8)) for step, push in enumerate(pushes))
-        meaning = Tag(pushes[0], self.style.say("push_means"), at=0.5, toward=90)
+        meaning = Formula(self.world, self.style.say("push_means").colored("push"), (0, eye.room.top + 0.1), size=0.42)
         self.way = Formula(self.world, self.style.say("flag_below"), eye.room.at(1, 0), (1, 0), size=0.32)
-        shown = after(1.2, self.gauge.appear(), arena.counter.appear(), self.way.appear())
+        shown = after(
+            1.2,
+            self.gauge.appear(),
+            arena.counter.appear(),
+            self.way.appear(),
+            self.floor(run.start + 1.35 * (run.positions[stop] - run.start)),
+        )
         self.say("stays", moving, shown, then(rewinding, pause(0.5), first, meaning.appear(), pause(1.4), *later))
-        self.pieces = [self.parts(run.positions[step], run.pushes[step]) for step in range(stop)]
+        self.pieces = [self.parts(parts_of(run.positions[step], run.pushes[step])) for step in range(stop)]
         splits = (
             together(push.vanish(0.5), then(across.grow(3 / stop), along.grow(1.5 / stop)))
             for push, (along, across) in zip(pushes, self.pieces, strict=True)
@@ -115,9 +131,8 @@ class Cancellation(Lesson):
         self.say(
             f"signs_{runs.plain_signs}",
             on("along", self.world.spotlight(*along)),
-            on("across", self.world.spotlight(*across)),
+            on("across", self.world.spotlight(*across, *self.floor_marks)),
         )
-        self.hold(0.6)
 
     @loop
     def erase(self) -> None:
@@ -200,11 +215,15 @@ class Cancellation(Lesson):
             arena.riders,
         )
         self.stack_of_pushes = stack = Stack(skater, runs.first_stop)
-        self.scale = Formula(self.world, say("lengthened", factor=LENGTHENED), self.eye.room.at(0, 0), (0, 0), 6, 0.3)
-        shown = after(1, self.world.shade.to(0.35), self.way.appear(), self.scale.appear())
+        self.scale = Formula(
+            self.world, say("lengthened", factor=LENGTHENED), self.eye.room.at(0, 0), (0, 0), 3.9, 0.28
+        )
+        shown = after(
+            1, self.world.shade.to(0.35), self.way.appear(), self.scale.appear(), self.floor(runs.plain.start * 1.03)
+        )
         self.say("stretch", then(back, self.look_at(0, 1, seconds=2)), shown)
         self.say("moves_by_sum", after(0.8, stack.whole_step(0, 3.6)))
-        self.between_sentences(*(ghost.vanish(0.4) for ghost in arena.ghosts))
+        self.between_sentences(*(thing.vanish(0.4) for thing in (*arena.ghosts, self.floor_marks[1])))
         arena.ghosts = []
         if runs.first_stop > 1:
             kept = Tag(stack.arrows[0], say("what_it_keeps"), "carried")
@@ -250,14 +269,18 @@ class Cancellation(Lesson):
         rival = runs.plain.velocities[step] if runs.gains else None
         room, gamma = self.eye.room.inset(top=0.75), runs.settings.gamma
         self.tray = tray = Tray(self.world, room, runs.momentum, step, gamma, "momentum", rival, magnified=LENGTHENED)
-        self.pieces = [
-            [Arrow(self.world, *ends, way) for ends, way in zip(tray.on_ground(each), WAYS, strict=True)]
-            for each in range(step)
-        ]
+        self.pieces = [self.parts(tray.on_ground(each)) for each in range(step)]
         leaving = together(
             *(
                 thing.vanish(0.5)
-                for thing in (stack.moves[-1], self.arena.counter, self.way, self.scale, *self.arena.riders)
+                for thing in (
+                    stack.moves[-1],
+                    self.floor_marks[0],
+                    self.arena.counter,
+                    self.way,
+                    self.scale,
+                    *self.arena.riders,
+                )
             )
         )
         splits = together(
@@ -265,8 +288,8 @@ class Cancellation(Lesson):
         )
         darker = together(self.world.shade.to(0.62, 0.5), tray.appear(0.5))
         sorting = together(self.lift(1, 2.6), self.lift(0, 2.6))
-        self.say("sort_again", then(leaving, splits, pause(0.5), darker, sorting, tray.weighed.to(1, 0.4)))
-        erasing = then(tray.across.erased.to(1, 2.2), tray.across.summed.to(1))
+        self.say("sort_again", then(leaving, splits, pause(0.5), darker, sorting))
+        erasing = then(tray.across.erased.to(1, 3), tray.across.summed.to(1))
         self.say("erases_again" if runs.cancels else "erases_little", erasing, on("along", tray.along.summed.to(1)))
 
     @beat
@@ -328,6 +351,7 @@ class Cancellation(Lesson):
     @beat
     def whole_run(self) -> None:
         runs, eye, arena, steps = self.experiment, self.eye, self.arena, self.experiment.settings.steps
+        eye.usual_turn = -55
         plain, rolling = arena.line_up(runs.plain, runs.momentum)
         back = self.tidy(arena.clear(self.gauge, arena.counter), arena.restart(seconds=0.3))
         arena.riders = [plain, rolling]
@@ -381,17 +405,22 @@ class Cancellation(Lesson):
     @beat
     def when(self) -> None:
         runs, arena, sweep, say = self.experiment, self.arena, self.experiment.sweep, self.style.say
-        index = Dial(sweep.nearest(runs.settings.lr))
+        index, widest = (
+            Dial(sweep.nearest(runs.settings.lr)),
+            max(1.5 * abs(runs.plain.start[1]), np.abs(sweep.paths[1, :, :8, 1]).max()),
+        )
 
         def paths() -> Array:
             return sweep.paths[:, round(index.value)]
 
+        def in_view(method: int) -> Array:
+            path = paths()[method]
+            return path[: next(iter(np.flatnonzero(np.abs(path[:, 1]) > widest)), len(path))]
+
         def slide_to(lr: float, seconds: float) -> Animation:
             return index.to(sweep.nearest(lr), seconds)
 
-        trails = [
-            LiveTrail(self.world, partial(lambda row: paths()[row], row), color) for row, color in enumerate(METHODS)
-        ]
+        trails = [LiveTrail(self.world, partial(in_view, row), color) for row, color in enumerate(METHODS)]
         bars = TravelBars(self.world, self.side, lambda: list(paths()), self.longest)
         reading = Reading(
             self.world,
@@ -432,7 +461,7 @@ class Cancellation(Lesson):
         along = Arrow(self.world, start * (0.75, 0.8), start * (0.1, 0.8), "along")
         ways = (rider.during(0, steps) for rider in riders)
         shot = self.eye.wide(
-            *ways, across, along, self.flag, turn=-90, rise=62, room=self.eye.room.inset(1.6, 0, 0, 0.7)
+            *ways, across, along, self.flag, turn=-90, rise=62, room=self.eye.room.inset(2.4, 0, 1, 0.7)
         )
         back = together(self.tidy(arena.clear(), arena.restart(*riders, seconds=0.3)), self.eye.to(shot, 1))
         names = Tag(along, say("adds_up"), at=1, toward=0), Tag(across, say("cancels"), at=0.5, toward=180)
@@ -445,3 +474,4 @@ class Cancellation(Lesson):
             arena.react(riders[1], runs.momentum.outcome),
         )
         self.conclude("takeaway" if is_calmer else "takeaway_limits", riding, *lit)
+        self.hold(1.2)

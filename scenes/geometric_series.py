@@ -137,6 +137,7 @@ class GeometricSeries(Lesson):
         self.laid.set_value(FIRST_STEPS)
         rising = together(rolling.vanish(), self.eye.to(road.shot(3.6, rise=9, tall=1.6), 1.2), track.stand_up(2.6))
         self.say("stand_up", rising)
+        self.hold(1.2)
 
     @deeper(part_of="unroll")
     def derivation(self) -> None:
@@ -291,7 +292,7 @@ class GeometricSeries(Lesson):
             "speed_up", then(moves.settled.to(1, 2), moves.compared.to(1, 0.6), pause(2.6)), total=total(self.gamma)
         )
 
-    @beat(part_of="slope")
+    @deeper(part_of="slope")
     def flipping(self) -> None:
         hill, gamma = self.hill, self.gamma
 
@@ -338,6 +339,7 @@ class GeometricSeries(Lesson):
     def how_much(self) -> None:
         runs, steps, looks = self.experiment, self.experiment.settings.steps, by_momentum(self.experiment.sweep)
         self.valley = valley = valley_world(runs.sweep, runs.sweep[0].start * [(4, 3), (-4, 0)])
+        valley.camera.usual_turn = -55
         eye, flag, clocks = valley.camera, Flag(valley, (0, 0)), [StepClock() for _ in looks]
         riders = [
             Skater(valley, run, clock, look.color) for run, clock, look in zip(runs.sweep, clocks, looks, strict=True)
@@ -347,8 +349,8 @@ class GeometricSeries(Lesson):
         across = Line(valley, start * (1, 1.4), start * (1, -1.4), "across")
         along = Line(valley, start * (1, 0), (0, 0), "along")
         names = (
-            Tag(across, self.style.say("flipping_pushes"), at=0.85, toward=0),
-            Tag(along, self.style.say("steady_pushes"), toward=200),
+            Tag(across, self.style.say("steep"), at=0.85, toward=0),
+            Tag(along, self.style.say("gentle"), toward=200),
         )
         arriving = then(
             self.tidy(self.change_world(self.hill.world, valley)), together(flag.appear(), riders[0].appear())
@@ -368,21 +370,19 @@ class GeometricSeries(Lesson):
             lr=runs.settings.lr,
         )
         gamma = runs.sweep[1].rule.gamma
-        self.say(
-            ("helps_but_swings" if runs.swings_more else "helps") if runs.some_helps else "with_some",
-            then(bring(1), ride(riders[1], 4.4)),
-            gamma=gamma,
-        )
+        riding = then(bring(1), ride(riders[1], 4.4), self.outcome(riders[1]), pause(0.8))
+        self.say("helps" if runs.some_helps else "with_some", riding, gamma=gamma, total=total(gamma))
         rider, gamma = riders[2], runs.sweep[2].rule.gamma
         if runs.overshoots:
             step = runs.step_past_flag
             parts = parts_along(rider, step)
-            names = [
+            labels = [
                 Tag(part, self.style.say(key), at=1, toward=way)
-                for part, key, way in zip(parts, ("old_pushes", "new_along"), (20, -140), strict=True)
+                for part, key, way in zip(parts, ("old_pushes", "new_push"), (20, -140), strict=True)
             ]
-            frozen = together(*(name.with_subject(0.7) for name in names), pause(2.8))
-            leaving = together(*(thing.vanish() for thing in (*parts, *names)))
+            note = Formula(valley, self.style.say("parts_along"), eye.room.at(1, 0), (1, 0), size=0.3)
+            frozen = together(*(name.with_subject(0.7) for name in labels), note.appear(), pause(3.6))
+            leaving = together(*(thing.vanish() for thing in (*parts, *labels, note)))
             self.say(
                 "too_far", then(bring(2), rider.clock.run(step, 2.6), frozen, leaving, ride(rider, 2)), gamma=gamma
             )
@@ -442,7 +442,7 @@ class GeometricSeries(Lesson):
         self.say(
             f"best_{runs.ranking}",
             shown,
-            after(1.2, then(clock.run(runs.settings.steps, 2.4), flag.wave(1.6), pause(1.4))),
+            after(1.2, then(clock.run(runs.settings.steps, 2.4), flag.wave(1.6), pause(2.6))),
             gamma=runs.best.rule.gamma if runs.best else 0,
         )
 

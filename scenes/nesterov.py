@@ -72,6 +72,7 @@ class Nesterov(Lesson):
         runs = self.experiment
         behind_chart = runs.plain.start * [(3, 0), (-3, 0)]
         self.world = valley_world([*runs.pair, *runs.heavy_pair, *runs.bold_pair], runs.ghost_places, behind_chart)
+        self.world.camera.usual_turn = -32
         self.arena = Arena(self.world, goal=(0, 0))
         self.eye, self.clock, self.flag = self.world.camera, self.arena.clock, self.arena.flag
         self.gauge = Gauge(self.world, "η", runs.settings.lr, 1.08 * max(runs.momentum_limit, runs.settings.lr))
@@ -144,7 +145,7 @@ class Nesterov(Lesson):
         self.say("old_rule", then(rule.gather(*names[not runs.settings.gamma :]), rule.explain(notes, 0.4), pause(1.4)))
 
     def in_corner(self, name: str, row: int = 0) -> Formula:
-        place = self.eye.room.inset(top=0.8 * row).at(0, 1)
+        place = self.eye.room.inset(left=0.3, top=0.8 * row).at(0, 1)
         return Formula(self.world, self.style.formula(name), place, (0, 1), room=7.6, size=0.46)
 
     @deeper(part_of="overshoot")
@@ -190,7 +191,7 @@ class Nesterov(Lesson):
                 pause(0.8),
                 new.gather(place, seconds=1.8),
                 new.explain({"ghost": say("ghosts_place")}),
-                pause(4.6),
+                pause(3.6),
             ),
         )
 
@@ -382,8 +383,8 @@ class Nesterov(Lesson):
             Tag(along, say("gentle_along"), at=0.85, toward=-90),
         )
         kept, push, move = (
-            Arrow(world, *ends, color)
-            for *ends, color in ((here, ahead, "carried"), (ahead, there, "push"), (here, there, "nesterov"))
+            Arrow(world, tail, tip, color)
+            for tail, tip, color in ((here, ahead, "carried"), (ahead, there, "push"), (here, there, "nesterov"))
         )
         shot = self.eye.from_above(
             skater, ghost.at(1), move, self.flag, turn=-90, room=self.eye.room.inset(1, 0.9, 1, 0.9)

@@ -6,7 +6,7 @@ from itertools import chain, cycle, pairwise, repeat
 import numpy as np
 
 from optim import theory
-from optim.experiments.base import compare, late_loss, runs_lower
+from optim.experiments.base import late_loss, runs_lower
 from optim.experiments.in_valley import InValley, ValleySettings
 from optim.loop import descend_batch
 from optim.outcome import Outcome
@@ -65,13 +65,6 @@ class GeometricSeriesExperiment(InValley[ValleySettings]):
     def some_helps(self) -> bool:
         """Whether the run with the least momentum arrives, and the one with none is still on its way."""
         return [run.outcome for run in self.sweep[:2]] == [Outcome.MOVING, Outcome.ARRIVED]
-
-    @property
-    def swings_more(self) -> bool:
-        """Whether it travels further across than with none, whose pushes flip at every step while its own do not."""
-        plain, run = self.sweep[:2]
-        plain_flips, flips = (np.diff(np.sign(each.pushes[:8, 1])).all() for each in (plain, run))
-        return bool(plain_flips and not flips and compare(run.travel[1], plain.travel[1]) == "more")
 
     @property
     def step_past_flag(self) -> int:

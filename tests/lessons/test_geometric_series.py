@@ -9,7 +9,7 @@ from claims import AS_SET, NO_FACT, alongside, always, unless, when
 from lesson_checks import checks_of
 from pytest import approx
 from scipy.signal import lfilter
-from simulation import InValley, Run, assert_same, below, runs_lower
+from simulation import InValley, Run, assert_same, runs_lower
 from sweeps import in_valley
 from viewing import experiment
 
@@ -46,14 +46,11 @@ class Simulation(InValley):
     def some_helps(self):
         return [run.outcome for run in self.tried[:2]] == ["moving", "arrived"]
 
-    def swings_more(self):
-        flips = [(run.pushes[:8, 1][1:] * run.pushes[:8, 1][:-1] < 0).all() for run in self.tried[:2]]
-        return flips == [True, False] and below(*(run.travel_across for run in self.tried[:2]))
-
     def more_is_always_better(self):
         return self.tried[-1] in self.lowest and all(runs_lower(more, less) for less, more in pairwise(self.tried))
 
 
+SECOND = {"gamma": lambda s: s.tried[1].gamma, "total": lambda s: added_up(s.tried[1].gamma)}
 CLAIMS = {
     "one_push": NO_FACT,
     "coasts": when(lambda s: s.total > 1, gamma=AS_SET),
@@ -89,9 +86,8 @@ CLAIMS = {
     "flipping": always(total=lambda s: added_up(-s.gamma)),
     "more_better": NO_FACT,
     "try_them": always(lr=AS_SET),
-    "helps_but_swings": when(lambda s: s.some_helps() and s.swings_more(), gamma=lambda s: s.tried[1].gamma),
-    "helps": when(lambda s: s.some_helps() and not s.swings_more(), gamma=lambda s: s.tried[1].gamma),
-    "with_some": unless("helps helps_but_swings", gamma=lambda s: s.tried[1].gamma),
+    "helps": when(Simulation.some_helps, **SECOND),
+    "with_some": unless("helps", **SECOND),
     "too_far": when(Simulation.third_overshoots, gamma=lambda s: s.tried[2].gamma),
     "more_still": unless("too_far", gamma=lambda s: s.tried[2].gamma),
     "lingers": when(lambda s: len(s.tried) > 3, gamma=lambda s: s.tried[3].gamma),

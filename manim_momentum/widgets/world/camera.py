@@ -60,6 +60,8 @@ class Camera:
         """Where readings stand. Shots keep their subjects out of these."""
         self.lenses: Sequence[float] = (LENS, 1.15 * LENS, 1.3 * LENS, 1.5 * LENS)
         """A shot takes the first of these that keeps the eye between the rims, or else the last."""
+        self.usual_turn = 32.0
+        """Riders who are made from now on turn their faces to this side."""
         self.is_unseen = False
         """While it stands where a beat that is left out put it. Its next move is then a cut."""
         self.planned = self.wide()

@@ -44,7 +44,9 @@ class Runner(Thing):
         super().__init__(world)
         self.run, self.clock, self.tint = run, clock, color or look_of(run).color
         act = Rolling if getattr(run.rule, "gamma", 1) else Hopping
-        self.act: Act = act(world.landscape, run.positions, world.rider_size, world.camera.toward_viewer(32))
+        self.act: Act = act(
+            world.landscape, run.positions, world.rider_size, world.camera.toward_viewer(world.camera.usual_turn)
+        )
         self.others: Sequence[Runner] = ()
         """Riders to keep clear of; `side_by_side` sets them."""
         self._jumps, self._made_way = Dial(0), Dial(0)

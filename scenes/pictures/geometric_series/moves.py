@@ -86,7 +86,7 @@ class Moves(Overlay):
         for power, (left, right) in enumerate(pairwise(xs), start=age):
             gap = min(0.04, (right - left) / 5)
             yield Panel(Box(left, y - 0.42 * self._row, right - gap, y + 0.42 * self._row), color, 1, 0)
-            if right - left > 0.8:
+            if right - left > 0.8 and row % 1 == 0:
                 name = self.style.formula("g" if power == 0 else "γg" if power == 1 else f"γ^{power} g")
                 yield self.letter(name, ((left + right) / 2, y + 0.03), size=1.1 * CAPTION, color="background")
 

@@ -20,7 +20,6 @@ from manim_momentum.widgets import (
     Gauge,
     Line,
     LossPlot,
-    Reading,
     Spot,
     Tag,
     after,
@@ -221,7 +220,7 @@ class Cancellation(Lesson):
         shown = after(
             1, self.world.shade.to(0.35), self.way.appear(), self.scale.appear(), self.floor(runs.plain.start * 1.03)
         )
-        self.say("stretch", then(back, self.look_at(0, 1, seconds=2)), shown)
+        self.say("stretch", then(back, self.look_at(0, 1, seconds=2.2)), shown)
         self.say("moves_by_sum", after(0.8, stack.whole_step(0, 3.6)))
         self.between_sentences(*(thing.vanish(0.4) for thing in (*arena.ghosts, self.floor_marks[1])))
         arena.ghosts = []
@@ -251,7 +250,7 @@ class Cancellation(Lesson):
         ]
         rule, unrolled = self.at_top("momentum"), self.at_top("weighted", 1)
         changing = together(*([self.rule.vanish()] if stop > 1 else []), rule.appear(0.3))
-        self.say("fade", then(changing, *(name.appear(0.5) for name in names), unrolled.appear(), pause(3.5)))
+        self.say("fade", then(changing, *(name.appear(0.5) for name in names), unrolled.appear(), pause(5)))
         self.between_sentences(*(thing.vanish() for thing in (*names, rule, unrolled)))
 
     @beat
@@ -353,7 +352,7 @@ class Cancellation(Lesson):
         runs, eye, arena, steps = self.experiment, self.eye, self.arena, self.experiment.settings.steps
         eye.usual_turn = -55
         plain, rolling = arena.line_up(runs.plain, runs.momentum)
-        back = self.tidy(arena.clear(self.gauge, arena.counter), arena.restart(seconds=0.3))
+        back = self.tidy(arena.clear(arena.counter), arena.restart(seconds=0.3))
         arena.riders = [plain, rolling]
         left, right = eye.room.columns(1.6, 1)
         self.side = right.inset(0, 0.3, 0.1, 0.75)
@@ -361,7 +360,13 @@ class Cancellation(Lesson):
         self.both_ways = eye.wide(*ways, self.flag, turn=-90, rise=62, room=left.inset(left=1.2, top=0.3))
         held = [rider.run.positions[: int(min(rider.act.exit_step + 1, steps)) + 1] for rider in arena.riders]
         self.longest = np.array([measures(held)[:, 0].max(), np.hypot(*runs.plain.start)])
-        bars = TravelBars(self.world, self.side, lambda: [path[: self.clock.step + 1] for path in held], self.longest)
+        bars = TravelBars(
+            self.world,
+            self.side,
+            lambda: [path[: self.clock.step + 1] for path in held],
+            lambda: runs.settings.lr,
+            self.longest,
+        )
         across = Line(self.world, runs.plain.start * (1.08, 1), runs.plain.start * (1.08, -1), "across")
         name = Tag(across, self.style.say("across_word"), at=0.5, toward=180)
         along = Line(self.world, runs.plain.start * (1.08, 0), (0, 0), "along")
@@ -387,9 +392,7 @@ class Cancellation(Lesson):
         runs = self.experiment
         plot, pair = LossPlot(self.side, [runs.plain, runs.momentum]), [runs.plain, runs.momentum]
         chart = Instrument(self.world, self.side, plot, plot.curves(pair, self.clock))
-        cleared = self.tidy(
-            self.arena.clear(self.gauge, self.arena.counter), *(rider.feel(None) for rider in self.arena.riders)
-        )
+        cleared = self.tidy(self.arena.clear(self.arena.counter), *(rider.feel(None) for rider in self.arena.riders))
         again = then(self.clock.rewind(0.8), self.arena.race(runs.settings.steps, 3.5))
         self.say(
             "loss_curves" if runs.calming in ("diverged", "rescued") else "losses",
@@ -404,7 +407,7 @@ class Cancellation(Lesson):
 
     @beat
     def when(self) -> None:
-        runs, arena, sweep, say = self.experiment, self.arena, self.experiment.sweep, self.style.say
+        runs, arena, sweep = self.experiment, self.arena, self.experiment.sweep
         index, widest = (
             Dial(sweep.nearest(runs.settings.lr)),
             max(1.5 * abs(runs.plain.start[1]), np.abs(sweep.paths[1, :, :8, 1]).max()),
@@ -421,19 +424,17 @@ class Cancellation(Lesson):
             return index.to(sweep.nearest(lr), seconds)
 
         trails = [LiveTrail(self.world, partial(in_view, row), color) for row, color in enumerate(METHODS)]
-        bars = TravelBars(self.world, self.side, lambda: list(paths()), self.longest)
-        reading = Reading(
+        bars = TravelBars(
             self.world,
-            lambda: (
-                say("step_size")
-                + " "
-                + self.style.formula("η = lr", lr=rounded(sweep.lrs[round(index.value)], trim=True))
-            ),
+            self.side,
+            lambda: list(paths()),
+            lambda: float(f"{sweep.lrs[round(index.value)]:.3g}"),
+            self.longest,
         )
         cleared = self.tidy(
             arena.clear(), *(rider.vanish(0.6) for rider in arena.riders), self.eye.to(self.both_ways, 0.1)
         )
-        shown = together(cleared, *(thing.appear(0.6) for thing in (bars, reading, *trails)))
+        shown = together(cleared, *(thing.appear(0.6) for thing in (bars, *trails[::-1])))
         if sweep.nearest(runs.settings.lr):
             self.say("always", then(shown, pause(0.6), slide_to(sweep.lrs[0], 3)))
         else:
@@ -448,7 +449,7 @@ class Cancellation(Lesson):
         ends = [Spot(self.world, path[0, -1], color) for path, color in zip(sweep.paths, METHODS, strict=True)]
         marking = then(*(end.appear() for end in ends), self.flag.wave(1.6))
         self.say("still_further" if sweep.gets_further else "turn_up", then(self.world.spotlight(), marking))
-        rising = then(slide_to(crossing, 2), pause(0.6), slide_to(max(crossing, 1.9 / runs.steep), 1.6))
+        rising = then(slide_to(crossing, 2), pause(1.4), slide_to(max(crossing, 1.9 / runs.steep), 1.6))
         self.say("calm_above", *(end.vanish() for end in ends), rising, crossing=rounded(crossing, trim=True))
         if sweep.is_rescued:
             self.say("beyond", then(slide_to(sweep.lrs[-1], 3.2), self.flag.wave(1.6)))
@@ -456,7 +457,7 @@ class Cancellation(Lesson):
     @beat
     def takeaway(self) -> None:
         runs, arena, say, start = self.experiment, self.arena, self.style.say, self.experiment.plain.start
-        riders, steps = arena.line_up(runs.plain, runs.momentum), runs.finish(runs.momentum)
+        riders, steps = arena.line_up(runs.momentum), runs.finish(runs.momentum)
         across = Line(self.world, start * (1.1, 0.9), start * (1.1, -0.9), "across")
         along = Arrow(self.world, start * (0.75, 0.8), start * (0.1, 0.8), "along")
         ways = (rider.during(0, steps) for rider in riders)
@@ -471,7 +472,7 @@ class Cancellation(Lesson):
             back,
             self.at_top("momentum").appear(),
             arena.race(steps, 4, first=5),
-            arena.react(riders[1], runs.momentum.outcome),
+            arena.react(riders[0], runs.momentum.outcome),
         )
         self.conclude("takeaway" if is_calmer else "takeaway_limits", riding, *lit)
         self.hold(1.2)

@@ -2,7 +2,7 @@
 
 from functools import partial
 from itertools import pairwise
-from math import isclose
+from math import ceil, isclose
 
 import numpy as np
 from manim import Animation, linear, smooth
@@ -117,9 +117,6 @@ class GeometricSeries(Lesson):
         if self.gamma:
             self.say("how_far", self.clock.run(7, 7))
 
-    def name_beside(self, rider: Runner) -> Tag:
-        return Tag(rider, look_of(rider.run).title, toward=170, at=rider.at(1)[-1], avoid=[rider.at(1)])
-
     def name_behind(self, rider: Runner) -> Tag:
         behind = self.world.rider_size * np.array([-0.4, 0, 0.3])
         return Tag(rider, look_of(rider.run).title, at=self.world.landscape.lift(rider.run.start) + behind, toward=180)
@@ -218,13 +215,16 @@ class GeometricSeries(Lesson):
     @beat
     def turn(self) -> None:
         runs, road, eye = self.experiment, self.road, self.eye
-        span = self.measured(0, total(self.gamma), -0.9, "S", "flag")
-        plain = road.skater(runs.kicked(0), FAR_LANE)
+        whole = total(self.gamma)
+        hops = [
+            Arrow(self.world, (x, -0.15), (min(x + 1, whole), -0.15), "gd")
+            for x in range(min(ceil(whole), FIRST_STEPS))
+        ]
+        span = then(*(hop.grow(2.4 / len(hops)) for hop in hops))
         self.say(
             "multiple",
-            plain.appear(),
             after(0.6, span),
-            after(0.4, self.name_beside(plain).appear()),
+            after(1, Tag(hops[0], self.style.say("plain_step"), toward=90).appear()),
             road.flag.wave(),
             total=total(self.gamma),
         )

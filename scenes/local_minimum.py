@@ -1,14 +1,18 @@
 """Rolling past a local minimum: where the gradient vanishes, the velocity need not."""
 
+import numpy as np
 from manim import Animation
 
 from manim_momentum import Lesson, beat, deeper, loop
+from manim_momentum.scenes.pictures.local_minimum.arc import Arc
 from manim_momentum.scenes.pictures.local_minimum.arrows import Arrows
+from manim_momentum.scenes.pictures.local_minimum.blend import Blend
 from manim_momentum.scenes.pictures.local_minimum.shots import Shots
-from manim_momentum.scenes.pictures.local_minimum.signs import footnote, function_line
+from manim_momentum.scenes.pictures.local_minimum.signs import footnote, function_line, names_in
 from manim_momentum.scenes.pictures.local_minimum.tracks import Track, at_rest, our_wells, track_for
 from manim_momentum.scenes.pictures.local_minimum.worked_step import worked_step
 from manim_momentum.widgets import (
+    Box,
     Formula,
     Instrument,
     Reading,
@@ -177,8 +181,8 @@ class LocalMinimum(Lesson):
             track.counter.appear(),
             after(1, self.named(ball, 0, toward=170 if self.way.onward[0] < 0 else 10)),
         )
-        rule = self.tell_rule()
-        cleared = together(track.clear(*self.fixtures, self.stuck, track.counter, rule), after(1.6, rule.vanish()))
+        rule = self.tell_rule(arrows, moments)
+        cleared = track.clear(*self.fixtures, self.stuck, track.counter, rule)
         for flat, step in chase.coasting:
             self.coast(cleared, arrows, flat, step)
             cleared = together()
@@ -187,7 +191,7 @@ class LocalMinimum(Lesson):
             if chase.climb is not None:
                 self.climb(chase.at_dip, self.way.passing(run.positions, 1) or run.steps)
             cleared = self.world.spotlight()
-        self.roll_on(cleared, arrows)
+        self.roll_on(together(cleared, rule.vanish()), arrows)
 
     def roll_on(self, cleared: Animation, arrows: Arrows) -> None:
         run, clock, [ball], fate = (
@@ -216,19 +220,21 @@ class LocalMinimum(Lesson):
             ending=self.ending(run) if fate == "ends" else "",
         )
 
-    def tell_rule(self) -> Formula:
-        say, text, is_small = self.style.say, self.style.formula("averaged"), self.chase.starts_small
-        rule = Formula(self.world, text, self.eye.room.inset(left=0.45).at(0, 1), (0, 1), 6.4, 0.44)
-        notes = {
-            "v": say("velocity_word"),
-            "γv": say("what_it_keeps"),
-            text.spans[-1].text: say("small_push" if is_small else "a_push"),
-        }
-        self.say(
-            "its_rule" if is_small else "its_rule_neutral",
-            then(rule.appear(), rule.explain(notes), pause(2)),
-            gamma=self.experiment.ball.rule.gamma,
+    def tell_rule(self, arrows: Arrows, moments: list[float | None]) -> Formula:
+        """One early step is taken apart, before any of the `moments` that are shown later."""
+        run, room, clock = self.experiment.ball, self.eye.room, self.clock
+        step = int(min(3, run.steps - 1, *(0.6 * moment for moment in moments if moment is not None)))
+        side = float(self.way.onward[0] > 0)
+        rule = Formula(
+            self.world, self.style.formula("averaged"), room.inset(0.3, 0, 1.9).at(side, 1), (side, 1), 7, 0.44
         )
+        region = Box.around(room.inset(3.65, 0, 3.65).at(side, 0.68), 6.7, 1.5)
+        blend = Blend(self.world, region, *arrows.along_the_path(step, 0), run.rule.gamma)
+        unnamed = self.track.clear(*self.fixtures, self.stuck, self.track.counter)
+        self.say("has_velocity", unnamed, then(clock.run(step, 1.8), blend.appear()))
+        blending = on("carried", blend.kept.to(1, 1)), on("push", then(blend.taken.to(1, 1.2), blend.add_up(1.6)))
+        self.say("its_rule", *blending, gamma=run.rule.gamma)
+        self.say("average", then(rule.appear(), pause(1.2), clock.run(min(step + 0.3, run.steps), 2)))
         return rule
 
     def coast(self, cleared: Animation, arrows: Arrows, flat: Flat, step: float) -> None:
@@ -329,7 +335,7 @@ class LocalMinimum(Lesson):
         shot = self.shots.whole(*at_rest(*balls), *self.shots.ways_of(*balls), beyond=1.62, top=0.2)
         self.between_sentences(self.again_with(*balls), self.tidy(self.shots.move(shot, 1.2)))
         fates = self.chase.fate(runs.careful), self.chase.fate(runs.ball)
-        rolling = after(0.4, self.clock.race(max(ball.last_seen for ball in balls), 6.6, first=20))
+        rolling = after(0.4, self.clock.race(max(ball.last_seen for ball in balls), 6, first=20))
         self.say("replay" if fates == ("settles", "escapes") else "replay_neutral", rolling)
 
     @beat
@@ -353,7 +359,7 @@ class LocalMinimum(Lesson):
     def two_momenta(self, weak: Trajectory, strong: Trajectory) -> tuple[Animation, Animation]:
         """Events that line them up, and that name them."""
         gammas = {"below": weak.rule.gamma, "above": strong.rule.gamma}
-        legend = Reading(self.world, lambda: self.style.formula("[momentum|γ = above]  [carried|γ = below]", **gammas))
+        legend = Reading(self.world, lambda: self.style.formula("[carried|γ = below]  [momentum|γ = above]", **gammas))
         back = self.again_with(self.track.ball(weak, FAR, color="carried"), self.track.ball(strong, NEAR))
         return back, legend.appear()
 
@@ -369,7 +375,8 @@ class LocalMinimum(Lesson):
             then(back, legend, clock.run(before, 4.2)),
         )
         self.say("threshold", moving, rolling, below=weak.rule.gamma, above=strong.rule.gamma)
-        self.say("only_one" if chase.is_close_call else "one_in_time", clock.run(beyond, 5))
+        crest = self.track.label(way.place(1), self.style.say("crest"), -70)
+        self.say("only_one" if chase.is_close_call else "one_in_time", crest, clock.run(beyond, 5))
         ending = [clock.run(patience, 4)]
         if (
             beyond == patience
@@ -384,8 +391,9 @@ class LocalMinimum(Lesson):
         ball.remove(ball.trail)  # a trail through the dip would say that it rolled
         back = self.again_with(ball)
         reading = Reading(self.world, lambda: self.style.formula("[gd|η = lr]", lr=run.rule.lr))
-        last = min(ball.last_seen, leap + (11 if self.experiment.is_ours else 4))
-        flight = then(back, reading.appear(), pause(0.4), clock.run(leap, 3), clock.run(last, 2.6))
+        last = min(ball.last_seen, leap + 4)
+        shown = together(reading.appear(), Arc(ball, leap).appear())
+        flight = then(back, shown, pause(0.4), clock.run(leap, 3), pause(0.8), clock.run(last, 1.8))
         moving = self.shots.move(
             self.shots.whole(ball.during(0, leap), *self.shots.ways_of(ball)[: leap + 5], beyond=1.575, top=0.1), 1.2
         )
@@ -408,18 +416,25 @@ class LocalMinimum(Lesson):
             "bottom" if runs.is_ours else "two_wells",
             changing,
             turning,
-            after(0.8, footnote(wells.world).appear()),
             after(2.2, wells.sign(runs.local_minimum, say("local"), -90)),
             on("flag", deepest),
         )
         self.signs = list(wells.world.things)
         balls = self.line_up(runs.lucky)
         self.say(
-            "lucky", self.start_again(*balls), start=EDGE, lr=runs.lucky[1].rule.lr, gamma=runs.lucky[1].rule.gamma
+            "lucky",
+            then(self.start_again(*balls), self.mark_start(EDGE)),
+            start=EDGE,
+            lr=runs.lucky[1].rule.lr,
+            gamma=runs.lucky[1].rule.gamma,
         )
-        self.say("gentler", wells.clock.run(3, 4.5))
+        self.say("leaps", then(wells.clock.run(1, 2), pause(0.6), wells.clock.run(2, 1.2)))
+        self.say("gentler", wells.clock.run(4, 3.6))
         self.say("rolls_on", wells.clock.run(22, 4.5))
         self.settle(runs.lucky)
+
+    def mark_start(self, x: float) -> Animation:
+        return self.wells.label(np.array([x]), self.style.formula("x = start", start=x), 0 if x > 0 else 180)
 
     def run_out(self, key: str, pair: list[Trajectory]) -> None:
         """In the user's own landscape: both balls to their last step, and the verdict on each."""
@@ -458,14 +473,22 @@ class LocalMinimum(Lesson):
             return
         way = CurveWay(cut_of(STYBLINSKI_TANG), pair[1].start[:1])
         balls, whole = self.line_up(pair), eye.planned
-        self.say("unlucky", self.start_again(*balls), after(2.5, wells.flag.wave(2)), start=-EDGE)
+        self.say(
+            "unlucky",
+            then(self.start_again(*balls), self.mark_start(-EDGE)),
+            after(2.5, wells.flag.wave(2)),
+            start=-EDGE,
+        )
         arrows = Arrows(balls[1], pair[1], way.objective, way.place(0.5))
         there = way.at_dip(pair[1].positions) or 0
-        closer = eye.to(wells.showing([way.focus - 1.6, way.focus + 2.4], top=2), 2)
+        closer = together(
+            eye.to(shot := wells.showing([way.focus - 1, way.focus + 2], top=2), 2),
+            names_in(wells.world, shot, PlaceNotes(wells.world, [])),
+        )
         self.say(
             "at_best",
             closer,
-            wells.flag.light.to(0.3),
+            wells.flag.light.to(0),
             after(0.6, wells.clock.run(there, 3.2)),
             after(1.4, balls[0].vanish(0.4)),  # it would pass behind the arrows
             after(1.8, arrows.appear()),
@@ -473,18 +496,19 @@ class LocalMinimum(Lesson):
         self.hold(1)
         swapping = then(arrows.vanish(0.8), balls[0].appear())
         self.say("rolls_out", swapping, wells.flag.light.to(1), eye.to(whole, 2), wells.clock.run(22, 4))
+        self.say("spent", wells.clock.run(45, 3.6))
         self.settle(pair)
 
     @beat
     def takeaway(self) -> None:
         runs, wells = self.experiment, self.wells
-        back = self.start_again(*self.line_up([runs.lucky[1], runs.unlucky[1]]))
+        back = self.start_again(*self.line_up(runs.lucky))
         moving = (
             [self.shots.move(self.shots.whole(*self.shots.ways_of(*wells.riders), top=0.7), 1.5)]
             if runs.tells_its_own_end
             else []
         )
-        first, last = min(22, runs.lucky[1].steps / 2), min(90, runs.unlucky[1].steps)
+        first, last = min(22, runs.lucky[1].steps / 2), min(90, runs.lucky[1].steps)
         self.conclude(
             "takeaway", *moving, then(back, pause(0.4), wells.clock.run(first, 4.2), wells.clock.run(last, 3))
         )

@@ -183,11 +183,6 @@ class OwnSimulation:
         push = (1 - self.gamma) * self.lr * abs(self.slope(np.array([middle]))[0])
         return clearly(step > 2 and push < 0.05 * self.speeds[step - 1], self.path.min() > self.flats[kind][1] + 0.5)
 
-    def starts_small(self):
-        return (
-            clearly(False, False) if self.dip is None else self.speeds[0] < np.linalg.norm(self.origin - self.dip) / 4
-        )
-
     def is_faster_near_the_dip(self):
         near = max(self.bottom - 1.3, self.bottom / 2)
         return not any(map(self.coasts, self.flats)) and self.speeds[ceil(near) - 1] > self.speeds[0]

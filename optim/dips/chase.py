@@ -94,12 +94,6 @@ class Chase:
         halfway = way.passing(run.positions, 0.5)
         return halfway if halfway and halfway > self.at_dip and (len(speeds) < 2 or speeds[1] < speeds[0]) else None
 
-    @property
-    def starts_small(self) -> bool:
-        """Whether the ball's first push takes it less than a quarter of the way to the dip."""
-        way = self.way
-        return bool(length(self.ball.velocities[1, : len(way.start)]) < length(way.start - way.focus) / 4)
-
     def gathers_speed(self, step: float) -> bool:
         """Whether the ball is faster at a fractional step than in its first."""
         speeds = length(self.ball.velocities)

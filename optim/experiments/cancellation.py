@@ -138,7 +138,7 @@ class CancellationExperiment(InValley[CancellationSettings]):
 
     @cached_property
     def sweep(self) -> Sweep:
-        lrs = 2 / self.steep * np.linspace(0.6, 1.08, 193)
+        lrs = 2 / self.steep * np.linspace(0.6, 1.025, 171)
         starts, steps = np.tile(self.plain.start, (len(lrs), 1)), min(self.settings.steps, SWEPT_STEPS)
         rules = GradientDescent(lrs[:, None]), Momentum(lrs[:, None], self.settings.gamma)  # type: ignore[arg-type]
         return Sweep(

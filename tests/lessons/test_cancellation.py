@@ -52,7 +52,7 @@ class Simulation(InValley):
     @cached_property
     def sweep(self):
         """Plain descent and momentum at each step size of the chart."""
-        lrs, steps = np.linspace(1.2, 2.16, 193) / self.steep, min(self.steps, 120)
+        lrs, steps = np.linspace(1.2, 2.05, 171) / self.steep, min(self.steps, 120)
         return [(self.run(lr=lr, steps=steps, gamma=0), self.run(lr=lr, steps=steps)) for lr in lrs]
 
     def crossing(self):

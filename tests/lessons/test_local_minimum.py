@@ -72,9 +72,6 @@ class Simulation:
     def coasts(self, kind):
         return kind in self.flats
 
-    def starts_small(self):
-        return self.start - self.ball[1] < self.start / 4
-
     def heads_down(self):
         return (np.diff(self.ball[: self.crossing + 1]) < 0).all()
 
@@ -188,8 +185,9 @@ CLAIMS = {
     "second_step": when(lambda s: s.is_ours, same=lambda s: s.lr * (1 - s.gamma)),
     "same_rule": unless("second_step", same=lambda s: s.lr * (1 - s.gamma)),
     "let_go": NO_FACT,
-    "its_rule": when(lambda s: s.starts_small(), gamma=AS_SET),
-    "its_rule_neutral": unless("its_rule", gamma=AS_SET),
+    "has_velocity": NO_FACT,
+    "its_rule": always(gamma=AS_SET),
+    "average": NO_FACT,
     "coasts_plateau": when(lambda s: s.coasts("plateau")),
     "coasts_saddle": when(lambda s: s.coasts("saddle")),
     "speeds_up": when(lambda s: s.crossing is not None and s.is_faster_near_the_dip()),
@@ -221,6 +219,8 @@ CLAIMS = {
     "bottom": when(lambda s: s.is_ours),
     "two_wells": when(lambda s: s.ends_in_our_wells and not s.is_ours),
     "lucky": in_our_wells(start=lambda s: 5, **BOWL),
+    "leaps": in_our_wells(lambda s: HILL < in_wells(5, 0)[1] < in_wells(5, 0)[2] < 2.7),
+    "spent": in_our_wells(lambda s: min(in_wells(-5, 0.9)[22:]) > HILL),
     "gentler": in_our_wells(lambda s: 5 - in_wells(5, 0.9)[1] == approx(0.1 * (5 - in_wells(5, 0)[1]))),
     "rolls_on": in_our_wells(lambda s: in_wells(5, 0.9)[3] > HILL > in_wells(5, 0.9)[22]),
     "unlucky": in_our_wells(start=lambda s: -5),

@@ -22,10 +22,12 @@ def measures(paths: Sequence[Array]) -> Array:
 
 
 class TravelBars(Instrument):
-    def __init__(self, world: World, region: Box, paths: Callable[[], Sequence[Array]], longest: Array) -> None:
-        """`paths` may read dials. `longest` is the usual most of each measure."""
+    def __init__(
+        self, world: World, region: Box, paths: Callable[[], Sequence[Array]], lr: Callable[[], float], longest: Array
+    ) -> None:
+        """`paths` and `lr` may read dials. `longest` is the usual most of each measure."""
         super().__init__(world, region)
-        self._paths, self._longest = paths, longest
+        self._paths, self._lr, self._longest = paths, lr, longest
 
     def _group(self, title: str, values: Array, longest: float, region: Box) -> Iterator[Mark]:
         head, *rows = region.rows(1, 1, 1, gap=0.08)
@@ -41,9 +43,11 @@ class TravelBars(Instrument):
 
     def draw(self) -> Iterable[Mark]:
         yield from super().draw()
-        key, *groups = self.region.rows(1.1, 2, 2, gap=0.3)
-        for color, row in zip(METHODS, key.rows(1, 1, gap=0), strict=True):
-            yield self.letter(self.style.say(color), row.at(0, 0.5), (0, 0.5), 1.1 * LABEL, color, room=row.width)
+        setting, key, *groups = self.region.rows(0.6, 0.4, 2, 2, gap=0.25)
+        lr = self.style.say("step_size") + " " + self.style.formula("η = lr", lr=self._lr())
+        yield self.letter(lr, setting.at(0, 0.5), (0, 0.5), 1.35 * LABEL, room=setting.width)
+        for color, place in zip(METHODS, key.columns(1.3, 1, gap=0.1), strict=True):
+            yield self.letter(self.style.say(color), place.at(0, 0.5), (0, 0.5), LABEL, color, room=place.width)
         for title, values, longest, region in zip(
             ("travel_across", "still_to_go"), measures(self._paths()).T, self._longest, groups, strict=True
         ):

@@ -13,7 +13,7 @@ def parts_along(rider: Runner, step: int) -> list[Arrow]:
     run = rider.run
     lengths = np.array([run.carried[step, 0], run.pushes[step, 0]])
     lengths *= REACH * abs(run.start[0]) / np.abs(lengths).max()
-    here = run.positions[step] - run.start * (0, 0.2)  # clear of the board
+    here = run.positions[step] + run.start * (0, 0.35)  # clear of the board
     return [
         Arrow(rider.world, here, here + np.array([length, 0]), color)
         for length, color in zip(lengths, ("carried", "push"), strict=True)

@@ -90,7 +90,7 @@ def pushing(rider: Runner) -> Arrow:
 
 
 class Goal(Flag):
-    """The flag, wherever `total` says."""
+    """A cone, wherever `total` says. A flag would be taken for a minimum."""
 
     def __init__(self, world: World, total: Dial) -> None:
         self._total = total
@@ -98,7 +98,19 @@ class Goal(Flag):
 
     @property
     def foot(self) -> Array:
-        return self.world.landscape.lift((self._total.value, 0.12))
+        return self.world.landscape.lift((self._total.value, -LANE))
+
+    def _on_the_ground(self) -> Iterator[Mark]:
+        return iter(())
+
+    def draw(self) -> Iterable[Mark]:
+        view = self.world.view.around(self.foot)
+        foot, scale, _ = view.locate(self.foot)
+        size = 0.3 * self.world.rider_size * self.world.figure_scale * float(scale)
+        bands = ((0, 0.3, "flag"), (0.3, 0.55, "background"), (0.55, 1, "flag"))
+        for low, high, color in bands:
+            corners = [(side * 0.3 * (1.1 - up), up) for side, up in ((-1, low), (1, low), (1, high), (-1, high))]
+            yield Fill([(foot + size * np.array(corners)).tolist()], color, self.light.value)
 
 
 class Signpost(Thing):

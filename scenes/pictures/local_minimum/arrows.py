@@ -37,14 +37,14 @@ class Arrows(Thing):
         self._factor = float(f"{0.45 / steepest:.1g}") if 1e-6 < steepest < 0.2 else 1.0
 
     def _push_at(self, place: Array) -> Array:
-        return np.nan_to_num(-self._rule.lr * (1 - self._rule.gamma) * slope(self._ground, place))
+        return np.nan_to_num(-self._rule.lr * slope(self._ground, place))
 
     def extent(self) -> Array:
         return self._ball.extent()[3:4]
 
-    def _along_the_path(self, step: float) -> tuple[float, float]:
-        """The velocity and the push, each counted toward the right of the frame."""
-        velocity, push = between(self._moves, step + 0.5), self._push_at(between(self._places, step))
+    def along_the_path(self, step: float, lead: float = 0.5) -> tuple[float, float]:
+        """The velocity and the push, each counted toward the right of the frame. With no `lead`, the last move."""
+        velocity, push = between(self._moves, step + lead), self._push_at(between(self._places, step))
         if len(push) == 1:
             return float(velocity[0]), float(push[0])
         move = self._moves[min(int(step) + 1, len(self._moves) - 1)]
@@ -56,11 +56,11 @@ class Arrows(Thing):
         if self._ball.moment.fallen:
             return
         view, say = self.world.view, self.style.say
-        speed, push = self._along_the_path(self._ball.clock.value)
+        speed, push = self.along_the_path(self._ball.clock.value)
         words = "push_is_zero" if abs(push) < 1e-7 * abs(speed) else "push_word" if self._factor > 1 else "true_push"
         left, top = view.project(self.extent()[0]).tolist()
         rows = (say("velocity_word"), speed, "momentum"), (say(words, factor=self._factor), self._factor * push, "push")
-        scale = _SEEN / self._speed if self._speed else view.scale
+        scale = _SEEN / self._speed if self._speed else 1.3 * view.scale
         for row, (name, size, color) in enumerate(rows):
             y, reach = top + 0.35 + 0.95 * row, float(np.clip(scale * size, -5, 5))
             text = self.letter(name, (left, y + 0.24), (0.5, 0), CAPTION, color).kept_in(SAFE)

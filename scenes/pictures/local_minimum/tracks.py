@@ -111,7 +111,7 @@ def track_for(runs: LocalMinimumExperiment) -> Track:
 
 def our_wells(runs: LocalMinimumExperiment) -> Slope:
     ends, deepest = (-EDGE - 0.25, EDGE + 0.25), runs.global_minimum
-    return Slope(cut_of(STYBLINSKI_TANG), ends, deepest, ends[1] - ends[0], 1.6, 0.9, 22.5, rise=(deepest, runs.ridge))
+    return Slope(cut_of(STYBLINSKI_TANG), ends, deepest, ends[1] - ends[0], 1.25, 0.9, 1e4, rise=(deepest, runs.ridge))
 
 
 def at_rest(*balls: Runner) -> list[Array]:

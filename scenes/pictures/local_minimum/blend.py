@@ -1,0 +1,55 @@
+"""One step of the averaging form: most of the old velocity and a little of the push, tip to tail."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from manim import Animation
+
+from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.lettering import CAPTION
+from manim_momentum.drawing.marks import Mark
+from manim_momentum.drawing.shapes import BOLD, THIN, arrow
+from manim_momentum.widgets import Dial, Overlay, World, then
+from manim_momentum.widgets.world.tag import plate
+from manim_momentum.words.numbers import percent
+from manim_momentum.words.phrase import Phrase
+
+
+class Blend(Overlay):
+    """`velocity` and `push` are lengths along the path, counted toward the right of the frame."""
+
+    def __init__(self, world: World, region: Box, velocity: float, push: float, gamma: float) -> None:
+        super().__init__(world)
+        self._region, self._gamma, bars = region, gamma, region.inset(left=2.3)
+        ends = np.array([0, velocity, push, gamma * velocity + (1 - gamma) * push])
+        scale = bars.width / (np.ptp(ends) or 1)
+        self._origin, self._velocity, self._push = bars.left - scale * ends.min(), scale * velocity, scale * push
+        self.kept, self.taken, self._joined, self._summed = Dial(0), Dial(0), Dial(0), Dial(0)
+
+    def add_up(self, seconds: float) -> Animation:
+        return then(self._joined.to(1, seconds / 2), self._summed.to(1, seconds / 2))
+
+    def occupied(self) -> list[Box]:
+        return [self._region]
+
+    def _row(self, row: int, name: Phrase, color: str, tail: float, length: float, alpha: float = 1) -> Iterator[Mark]:
+        y, x = self._region.rows(1, 1, 1, gap=0)[row].center[1], self._origin + tail
+        yield self.letter(name, (self._region.left, y), (0, 0.5), 0.9 * CAPTION, color, alpha, 2.2)
+        if row < 2:
+            yield arrow((self._origin, y), (self._origin + (self._velocity, self._push)[row], y), color, THIN, 0.45)
+        yield arrow((x, y), (x + length, y), color, 2.2 * BOLD)
+
+    def draw(self) -> Iterable[Mark]:
+        say, gamma = self.style.say, self._gamma
+        kept = self._velocity * (1 - self.kept.value * (1 - gamma))
+        taken = self._push * (1 - self.taken.value * gamma)
+        yield plate(self._region)
+        if self.kept.value > 0.5:
+            yield from self._row(0, say("share_of_velocity", share=percent(gamma)), "carried", 0, kept)
+        else:
+            yield from self._row(0, say("velocity_word"), "momentum", 0, kept)
+        name = say("share_of_push", share=percent(1 - gamma)) if self.taken.value > 0.5 else say("true_push")
+        yield from self._row(1, name, "push", self._joined.value * kept, taken)
+        yield from self._row(
+            2, say("new_velocity"), "momentum", 0, self._summed.value * (kept + taken), self._summed.value
+        )

@@ -1,45 +1,32 @@
 """How much push does one gradient give? The series 1 + γ + γ² + … and its sum 1/(1−γ)."""
 
-from functools import partial
 from itertools import pairwise
-from math import ceil, isclose
+from math import isclose
 
-import numpy as np
-from manim import Animation, linear, smooth
+from manim import Animation, linear
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.scenes.pictures.geometric_series.best_momentum_chart import BestMomentumChart
 from manim_momentum.scenes.pictures.geometric_series.fold import Fold
-from manim_momentum.scenes.pictures.geometric_series.move_parts import parts_along
 from manim_momentum.scenes.pictures.geometric_series.moves import ROWS, Moves
-from manim_momentum.scenes.pictures.geometric_series.road import LANE, MOST_PIECES, Goal, Road, Signpost, Track, pushing
+from manim_momentum.scenes.pictures.geometric_series.road import Goal, Road, Signpost, pushing
 from manim_momentum.scenes.pictures.geometric_series.slope_board import SlopeBoard
+from manim_momentum.scenes.pictures.geometric_series.track import MOST_PIECES, Track
+from manim_momentum.scenes.pictures.geometric_series.trials import Trials
 from manim_momentum.widgets import (
     Arrow,
     Bracket,
     Dial,
-    Flag,
     Formula,
     Instrument,
-    Line,
-    LossPlot,
     Reading,
-    Runner,
-    Skater,
-    StepClock,
     Tag,
-    Thing,
     after,
     pause,
     then,
     together,
 )
-from manim_momentum.widgets.looks import by_momentum, look_of, outcome_of
-from manim_momentum.widgets.route import Look
-from manim_momentum.widgets.widget import Sketch
-from manim_momentum.widgets.world.badge import StepBadge
 from manim_momentum.widgets.world.formula import SIZE
-from manim_momentum.widgets.world.valley import valley_world
 from manim_momentum.words.numbers import rounded
 from manim_momentum.words.phrase import Phrase
 from optim.experiments.geometric_series import (
@@ -49,7 +36,6 @@ from optim.experiments.geometric_series import (
     partial_total,
     total,
 )
-from optim.outcome import Outcome
 
 SOME_TERMS, FIRST_STEPS = 5, 12
 FRACTION = 0.74
@@ -68,7 +54,7 @@ class GeometricSeries(Lesson):
         self.road = road = Road(total(max(gamma, *LANDMARKS)), total(gamma))
         self.world, self.eye, self.clock = road.world, road.camera, road.clock
         self.total, self.laid = Dial(total(gamma)), Dial(0)
-        road.flag = Goal(self.world, self.total)
+        road.flag = self.goal = Goal(self.world, self.total)
         self.track = Track(self.world, self.turned_gamma, lambda: max(self.clock.value, self.laid.value))
         self.reading = Reading(self.world, self.gamma_in_words)
         self.signs: list[Signpost] = []
@@ -91,13 +77,6 @@ class GeometricSeries(Lesson):
     def worked_out(self, gamma: float) -> Formula:
         return self.formula("total_for", FRACTION, gamma=gamma, whole=total(gamma))
 
-    def measured(
-        self, start: float, end: float, lane: float, text: str, color: str = "text", toward: float = 90
-    ) -> Animation:
-        y = -self.road.lane(lane) * LANE
-        bracket = Bracket(self.world, (start, y), (end, y), color)
-        return Tag(bracket, self.style.formula(text), at=0.5, toward=toward).with_subject(0.8)
-
     @beat
     def one_push(self) -> None:
         runs, road, eye = self.experiment, self.road, self.eye
@@ -109,17 +88,13 @@ class GeometricSeries(Lesson):
         moving = eye.to(eye.shot(plain.at(0), rolling.during(0, 6), (-1.3, -0.4), turn=90, rise=30, room=room), 4)
         pushes = [Arrow(self.world, (0, y - 0.35), (1, y - 0.35), "push") for y in (FAR_LANE, 0)]
         self.say("one_push", moving, *(push.grow(0.8) for push in pushes), after(1.2, self.clock.run(1, 2)))
-        names = [self.name_behind(rider) for rider in road.riders]
+        names = [road.name_behind(rider) for rider in road.riders]
         going = together(
             plain.feel("shrug"), self.reading.appear(), *(name.appear() for name in names), self.clock.run(3, 4)
         )
         self.say("coasts" if self.gamma else "no_coasting", going, gamma=self.gamma)
         if self.gamma:
             self.say("how_far", self.clock.run(7, 7))
-
-    def name_behind(self, rider: Runner) -> Tag:
-        behind = self.world.rider_size * np.array([-0.4, 0, 0.3])
-        return Tag(rider, look_of(rider.run).title, at=self.world.landscape.lift(rider.run.start) + behind, toward=180)
 
     @beat
     def unroll(self) -> None:
@@ -156,9 +131,9 @@ class GeometricSeries(Lesson):
         )
         self.series = self.formula("series")
         laying = then(
-            track.stood.to(0, 3, rate_func=lambda share: share),
+            track.stood.to(0, 3, rate_func=linear),
             self.laid.to(MOST_PIECES, 0.4),
-            self.measured(0, total(self.gamma), 0.3, "S"),
+            self.road.measure(0, total(self.gamma), 0.3, "S"),
         )
         self.say("bars", laying, after(3.6, self.series.appear()))
         self.hold(1)
@@ -176,7 +151,7 @@ class GeometricSeries(Lesson):
             pause(0.8),
         )
         self.say("shrink", self.eye.to(self.above, 1.4), after(1.1, shrinking))
-        shorter = self.measured(1, whole, 3.05, "[carried|γS]", "carried", -90)
+        shorter = self.road.measure(1, whole, 3.05, "[carried|γS]", "carried", -90)
         self.say("same_bars", then(copy.slid.to(1, 1.8), shorter))
         difference, factored, result = (
             Formula(self.world, self.style.formula(name), self.eye.room.at(1, height), (1, 0.5), 3.5, size)
@@ -191,7 +166,7 @@ class GeometricSeries(Lesson):
         arriving = then(skater.appear(0.3), self.ride(skater.run.steps, 4), skater.feel("cheer"))
         self.clock.set_value(0)
         moving = self.eye.to(road.shot(whole, tall=1.6, top=1.5), 1.4)
-        marking = after(1.2, self.result.appear(), road.flag.appear(), self.signpost(gamma), arriving)
+        marking = after(1.2, self.result.appear(), self.goal.appear(), self.signpost(gamma), arriving)
         self.say("mark", cleared, track.matched.to(0), track.named.to(0), moving, marking, gamma=gamma, total=whole)
         self.mark_poster()
 
@@ -208,7 +183,7 @@ class GeometricSeries(Lesson):
     def partial(self) -> None:
         gamma, part = self.gamma, partial_total(self.gamma, SOME_TERMS)
         sums, before = self.formula("partial_sum"), list(self.world.things)
-        showing = then(self.result.vanish(), sums.appear(), self.measured(0, part, 0.3, rounded(part)), pause(3))
+        showing = then(self.result.vanish(), sums.appear(), self.road.measure(0, part, 0.3, rounded(part)), pause(3))
         self.say("partial", showing, terms=SOME_TERMS, part=rounded(part), whole=total(gamma))
         self.between_sentences(then(self.road.clear(*before), self.result.appear()))
 
@@ -216,36 +191,24 @@ class GeometricSeries(Lesson):
     def turn(self) -> None:
         runs, road, eye = self.experiment, self.road, self.eye
         whole = total(self.gamma)
-        hops = [
-            Arrow(self.world, (x, -0.15), (min(x + 1, whole), -0.15), "gd")
-            for x in range(min(ceil(whole), FIRST_STEPS))
-        ]
+        hops = road.plain_steps(whole, FIRST_STEPS)
         span = then(*(hop.grow(2.4 / len(hops)) for hop in hops))
-        self.say(
-            "multiple",
-            after(0.6, span),
-            after(1, Tag(hops[0], self.style.say("plain_step"), toward=90).appear()),
-            road.flag.wave(),
-            total=total(self.gamma),
-        )
+        naming = after(1, Tag(hops[0], self.style.say("plain_step"), toward=90).appear())
+        self.say("multiple" if self.gamma else "just_one", after(0.6, span), naming, self.goal.wave(), total=whole)
         higher = [gamma for gamma in LANDMARKS if gamma > self.gamma]
         for gamma, caption in zip(higher, ("turn", "turn_again"), strict=False):
-            skater = road.skater(runs.kicked(gamma))
-            cleared, growth = road.clear(self.track, self.reading, *self.signs), total(gamma) / self.total.value
-            # The mark runs out by equal factors, as the camera draws back, and so stays in view.
-            running = self.total.to(
-                total(gamma), 3.4, rate_func=lambda share, by=growth: (by ** smooth(share) - 1) / (by - 1)
-            )
-            pulling = together(running, eye.to(road.shot(total(gamma), top=1.5, tall=1.6), 3.4))
+            skater, whole = road.skater(runs.kicked(gamma)), total(gamma)
+            cleared = road.clear(self.track, self.reading, *self.signs)
+            pulling = together(self.goal.run_out(whole, 3.4), eye.to(road.shot(whole, top=1.5, tall=1.6), 3.4))
             back, self.result = road.restart(skater, seconds=0.5), self.worked_out(gamma)
-            riding = then(self.clock.race(skater.run.steps, 2.4, first=round(0.9 * total(gamma))), skater.feel("cheer"))
+            riding = then(self.clock.race(skater.run.steps, 2.4, first=round(0.9 * whole)), skater.feel("cheer"))
             arriving = together(self.signpost(gamma), self.result.appear(), riding)
-            self.say(caption, cleared, then(back, pulling, arriving), gamma=gamma, total=total(gamma))
+            self.say(caption, cleared, then(back, pulling, arriving), gamma=gamma, total=whole)
 
     @deeper(part_of="turn")
     def averaging(self) -> None:
         road, rule = self.road, self.formula("ema")
-        cleared = self.tidy(road.clear(self.track, self.reading), road.flag.vanish(), road.restart(seconds=0.01))
+        cleared = self.tidy(road.clear(self.track, self.reading), self.goal.vanish(), road.restart(seconds=0.01))
         shrinking = together(self.track.scale_by.to(1 / self.total.value, 3), self.eye.to(road.shot(1.6), 3))
         one = Tag(Bracket(self.world, (0, 0), (1, 0)), self.style.formula("1"), at=0.5).with_subject(0.8)
         self.say("averaging_form", cleared, rule.appear(), after(1, then(shrinking, one)))
@@ -263,7 +226,8 @@ class GeometricSeries(Lesson):
             for step in (2, ROWS)
         )
         eye.cut_to(near)
-        meaning = Formula(hill.world, self.style.say("push_is_slope"), (0, eye.room.top + 0.1), size=0.42)
+        key = "push_is_gradient" if self.style.presentation.form == "outside" else "push_is_slope"
+        meaning = Formula(hill.world, self.style.say(key), (0, eye.room.top + 0.1), size=0.42)
         self.setting = Reading(hill.world, lambda: self.style.formula("[carried|γ = gamma]", gamma=gamma))
         shown = together(*(thing.appear() for thing in (plain, rolling, hill.counter, meaning, self.setting)))
         changing = then(self.tidy(self.change_world(self.world, hill.world)), shown)
@@ -276,185 +240,65 @@ class GeometricSeries(Lesson):
         moves = Moves(hill.world, room.inset(0.3, 0.1, 0.3, 1.35), self.gamma)
         rule = Formula(hill.world, self.style.formula("steady_rule"), (0, room.top + 0.15))
         notes = {"v": say("the_move"), "γv": say("what_it_keeps"), "g": say("the_push"), "θ": say("place_word")}
+        if self.style.presentation.form == "outside":  # there v is no move
+            del notes["v"]
         leaving = self.tidy(hill.clear(self.setting), *(rider.vanish() for rider in hill.riders))
         showing = together(hill.world.shade.to(0.72), moves.appear(), moves.build(1, 0.6), rule.appear())
-        self.say(
-            "rule",
-            then(
-                leaving,
-                showing,
-                together(rule.explain(notes, 0.4), after(0.6, then(moves.build(3, 4.8), moves.build(ROWS, 1.6)))),
-            ),
-        )
+        building = after(0.6, then(moves.build(3, 4.8), moves.build(ROWS, 1.6)))
+        self.say("rule", then(leaving, showing, together(rule.explain(notes, 0.4), building)))
         self.say("all_ages", moves.trace(2.6))
         self.say("each_row", then(moves.read_row(2), pause(2)))
-        self.say(
-            "speed_up", then(moves.settled.to(1, 2), moves.compared.to(1, 0.6), pause(2.6)), total=total(self.gamma)
-        )
+        settling = then(moves.settled.to(1, 2), moves.compared.to(1, 0.6), pause(2.6))
+        self.say("speed_up", settling, total=total(self.gamma))
 
     @deeper(part_of="slope")
     def flipping(self) -> None:
-        hill, gamma = self.hill, self.gamma
-
-        fold = Fold(hill.world, hill.camera.room.inset(0.3, 0.1, 0.3, 0.75), gamma)
-        changing = then(
-            self.tidy(*(thing.vanish() for thing in hill.world.things if thing is not self.setting)), fold.appear()
-        )
-        self.say("just_bigger", then(changing, pause(1.6), fold.folded.to(1, 4.2, rate_func=linear)))
-        series = Formula(
-            hill.world, self.style.formula("alternating"), hill.camera.room.at(1, 0.42), (1, 0.5), 6.6, 0.6
-        )
-        self.say(
-            "folds",
-            series.appear(),
-            after(0.8, fold.summed.to(1, 1.2)),
-            steady=total(gamma),
-            flipping=rounded(flipping_total(gamma), 2),
-        )
+        world, room, gamma = self.hill.world, self.hill.camera.room, self.gamma
+        fold = Fold(world, room.inset(0.3, 0.1, 0.3, 0.75), gamma)
+        cleared = self.tidy(*(thing.vanish() for thing in world.things if thing is not self.setting))
+        self.say("just_bigger", then(cleared, fold.appear(), pause(1.6), fold.folded.to(1, 4.2, rate_func=linear)))
+        series = Formula(world, self.style.formula("alternating"), room.at(1, 0.42), (1, 0.5), 6.6, 0.6)
+        summing = together(series.appear(), after(0.8, fold.summed.to(1, 1.2)))
+        flipped = rounded(flipping_total(gamma), 2, trim=True)
+        self.say("folds" if gamma else "no_fold", summing, steady=total(gamma), flipping=flipped)
         self.hold(1)
 
     @deeper
     def slope(self) -> None:
-        runs, region = self.experiment, self.eye.room
+        runs, region, gamma = self.experiment, self.eye.room, self.gamma
         board = SlopeBoard(region, runs)
         chart = Instrument(self.hill.world, region, board, board.flipping)
         board.flipping.opacity = 0
         cleared = self.tidy(self.hill.clear(), self.hill.restart(seconds=0.01))
-        self.say(
-            "slope",
-            cleared,
-            chart.appear(),
-            after(0.6, board.clock.run(runs.settling_steps, 5)),
-            gamma=runs.gamma,
-            total=total(runs.gamma),
-        )
-        self.say(
-            "flipping",
-            board.flipping.fade_to_opacity(1, 0.4),
-            board.flipping_clock.run(runs.settling_steps, 4),
-            total=flipping_total(runs.gamma),
-        )
+        rolling = after(0.6, board.clock.run(runs.settling_steps, 5))
+        self.say("slope", cleared, chart.appear(), rolling, gamma=gamma, total=total(gamma))
+        rocking = board.flipping_clock.run(runs.settling_steps, 4)
+        self.say("flipping", board.flipping.fade_to_opacity(1, 0.4), rocking, total=flipping_total(gamma))
 
     @beat
     def how_much(self) -> None:
-        runs, steps, looks = self.experiment, self.experiment.settings.steps, by_momentum(self.experiment.sweep)
-        self.valley = valley = valley_world(runs.sweep, runs.sweep[0].start * [(4, 3), (-4, 0)])
-        valley.camera.usual_turn = -55
-        eye, flag, clocks = valley.camera, Flag(valley, (0, 0)), [StepClock() for _ in looks]
-        riders = [
-            Skater(valley, run, clock, look.color) for run, clock, look in zip(runs.sweep, clocks, looks, strict=True)
-        ]
-        start = runs.sweep[0].start
-        eye.cut_to(eye.wide(riders[0].at(0), start * (1, -1.4), start * (1, 1.4), flag, turn=-16, rise=9))
-        across = Line(valley, start * (1, 1.4), start * (1, -1.4), "across")
-        along = Line(valley, start * (1, 0), (0, 0), "along")
-        names = (
-            Tag(across, self.style.say("steep"), at=0.85, toward=0),
-            Tag(along, self.style.say("gentle"), toward=200),
-        )
-        arriving = then(
-            self.tidy(self.change_world(self.hill.world, valley)), together(flag.appear(), riders[0].appear())
-        )
-        goal = Tag(flag, self.style.say("minimum"), "flag", toward=0)
-        self.say(
-            "more_better",
-            then(arriving, *(name.with_subject(0.8) for name in names), goal.appear(), flag.wave(1.5)),
-        )
-        bring, ride = partial(self.bring_in, riders, looks), self.ride_on
-        ways = (rider.run.positions[: int(min(rider.act.exit_step, steps)) + 1] for rider in riders)
-        shot = eye.shot(*ways, riders[0].at(0), flag, turn=-90, rise=62, room=eye.room.inset(top=0.7))
-        self.say(
-            "try_them",
-            eye.to(shot, 2),
-            after(1.6, then(bring(0), ride(riders[0], 3.4), self.outcome(riders[0]), pause(1.1))),
-            lr=runs.settings.lr,
-        )
-        gamma = runs.sweep[1].rule.gamma
-        riding = then(bring(1), ride(riders[1], 4.4), self.outcome(riders[1]), pause(0.8))
-        self.say("helps" if runs.some_helps else "with_some", riding, gamma=gamma, total=total(gamma))
-        rider, gamma = riders[2], runs.sweep[2].rule.gamma
+        runs, trials = self.experiment, Trials(self.experiment)
+        self.valley, gammas = trials.world, [run.rule.gamma for run in runs.sweep]
+        self.say("more_better", then(self.tidy(self.change_world(self.hill.world, self.valley)), trials.introduce()))
+        riding = then(trials.bring_in(0), trials.ride(0, 3.4), trials.outcome(0), pause(1.1))
+        self.say("try_them", trials.eye.to(trials.all_ways(), 2), after(1.6, riding), lr=runs.settings.lr)
+        riding = then(trials.bring_in(1), trials.ride(1, 4.4), trials.outcome(1), pause(0.8))
+        self.say("helps" if runs.some_helps else "with_some", riding, gamma=gammas[1], total=total(gammas[1]))
         if runs.overshoots:
-            step = runs.step_past_flag
-            parts = parts_along(rider, step)
-            labels = [
-                Tag(part, self.style.say(key), at=1, toward=way)
-                for part, key, way in zip(parts, ("old_pushes", "new_push"), (20, -140), strict=True)
-            ]
-            note = Formula(valley, self.style.say("parts_along"), eye.room.at(1, 0), (1, 0), size=0.3)
-            frozen = together(*(name.with_subject(0.7) for name in labels), note.appear(), pause(3.6))
-            leaving = together(*(thing.vanish() for thing in (*parts, *labels, note)))
-            self.say(
-                "too_far", then(bring(2), rider.clock.run(step, 2.6), frozen, leaving, ride(rider, 2)), gamma=gamma
-            )
+            riding = then(trials.bring_in(2), trials.stop_at(2, runs.step_past_flag), trials.ride(2, 2))
+            self.say("too_far", riding, gamma=gammas[2])
         else:
-            self.say("more_still", then(bring(2), ride(rider)), gamma=gamma)
-        if len(riders) > 3:
-            self.say("lingers", then(bring(3), ride(riders[3], 3.6), pause(0.6)), gamma=runs.sweep[3].rule.gamma)
-        self.compare_losses(riders, looks, flag)
-
-    def outcome(self, rider: Skater) -> Animation:
-        run = rider.run
-        if rider.act.exit_step < run.steps:
-            return pause(0)
-        return Tag(rider, outcome_of(run), toward=-90, at=self.valley.landscape.lift(run.positions[-1])).appear()
-
-    def in_corner(self, text: Phrase) -> Formula:
-        return Formula(self.valley, text, self.valley.camera.room.at(0, 1), (0, 1), 2.3, 0.44)
-
-    def clear_valley(self, *kept: Thing) -> Animation:
-        going = [thing for thing in self.valley.things if thing not in kept and not isinstance(thing, Flag)]
-        return together(*(thing.vanish() for thing in going))
-
-    def bring_in(self, riders: list[Skater], looks: list[Look], index: int) -> Animation:
-        """One rider takes over from the one before. The first one's trail stays, to compare with."""
-        rider, look, first = riders[index], looks[index], riders[0]
-        if index == 1:
-            self.first_trail = first.ghost(first.run.steps)
-        kept = [self.first_trail] if index else []
-        shown = self.in_corner(look.title.colored(str(look.color))), StepBadge(self.valley, rider.clock), rider, *kept
-        return then(self.clear_valley(rider, *kept), together(*(thing.stay() for thing in shown)))
-
-    def ride_on(self, rider: Skater, seconds: float = 3.4) -> Animation:
-        ending = rider.celebrate(1) if rider.run.outcome is Outcome.ARRIVED else rider.feel("shrug", 0.3)
-        return then(rider.clock.race(min(rider.last_seen, rider.run.steps), seconds, first=8), ending)
-
-    def compare_losses(self, riders: list[Skater], looks: list[Look], flag: Flag) -> None:
-        runs, valley, clock = self.experiment, self.valley, StepClock()
-        left, right = valley.camera.room.columns(1, 1.8)
-        plot = LossPlot(right.inset(top=0.5), runs.sweep)
-        key = Sketch(
-            lambda: (
-                plot.letter(
-                    look.title,
-                    right.at((index + 0.5) / len(looks), 1),
-                    (0.5, 1),
-                    0.3,
-                    look.color,
-                    room=right.width / len(looks) - 0.1,
-                )
-                for index, look in enumerate(looks)
-            )
-        )
-        chart = Instrument(valley, right, plot, plot.curves(runs.sweep, clock, looks), key)
-        best = next((rider for rider in riders if rider.run is runs.best), riders[0])
-        shot = valley.camera.shot(best.during(0, best.run.steps), flag, turn=-90, rise=75, room=left, fill=0.9)
-        shown = together(self.clear_valley(best), valley.camera.to(shot, 1.6), after(0.3, best.stay(), chart.appear()))
-        self.say(
-            f"best_{runs.ranking}",
-            shown,
-            after(1.2, then(clock.run(runs.settings.steps, 2.4), flag.wave(1.6), pause(2.6))),
-            gamma=runs.best.rule.gamma if runs.best else 0,
-        )
+            self.say("more_still", then(trials.bring_in(2), trials.ride(2, 3.4)), gamma=gammas[2])
+        if len(gammas) > 3:
+            self.say("lingers", then(trials.bring_in(3), trials.ride(3, 3.6), pause(0.6)), gamma=gammas[3])
+        self.say(f"best_{runs.ranking}", trials.compare_losses(), gamma=runs.best.rule.gamma if runs.best else 0)
 
     @deeper(part_of="how_much")
     def narrowness(self) -> None:
         region = self.valley.camera.room
         cleared = together(*(thing.vanish() for thing in self.valley.things))
-        self.say(
-            "narrower",
-            cleared,
-            Instrument(self.valley, region, BestMomentumChart(region, self.experiment.stretch)).appear(),
-        )
+        chart = Instrument(self.valley, region, BestMomentumChart(region, self.experiment.stretch))
+        self.say("narrower", cleared, chart.appear())
 
     @beat
     def takeaway(self) -> None:
@@ -465,16 +309,10 @@ class GeometricSeries(Lesson):
             dial.set_value(value)
         self.eye.cut_to(road.shot(total(gamma), tall=1.6, top=1.5))
         self.track.named.set_value(1)
-        plain = road.skater(self.experiment.kicked(0), FAR_LANE)
-        shown = together(
-            *(
-                thing.appear()
-                for thing in (plain, skater, self.track, self.reading, self.formula("total", FRACTION), road.flag)
-            ),
-            self.signpost(gamma),
-        )
-        self.conclude(
-            "takeaway",
-            then(changing, shown, self.ride(skater.run.steps, 4.2), together(skater.feel("cheer"), road.flag.wave())),
-        )
+        self.track.kept_clear.set_value(0.7)
+        plain, result = road.skater(self.experiment.kicked(0), FAR_LANE), self.formula("total", FRACTION)
+        things = plain, skater, self.track, self.reading, result, self.goal
+        shown = together(*(thing.appear() for thing in things), self.signpost(gamma))
+        ending = together(skater.feel("cheer"), self.goal.wave())
+        self.conclude("takeaway", then(changing, shown, self.ride(skater.run.steps, 4.2), ending))
         self.hold(0.6)

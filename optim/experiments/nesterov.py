@@ -123,6 +123,10 @@ class NesterovExperiment(InValley[NesterovSettings]):
         return tidy(self.settings.gamma * tidy(1 - tidy(self.settings.lr * curvature)))
 
     @property
+    def is_almost_flat_along(self) -> bool:
+        return self.steep >= 10 * self.gentle
+
+    @property
     def hardly_brakes_along(self) -> bool:
         """Whether the gentle curvature takes at most a tenth of what momentum would keep."""
         return self.effective_gamma(self.gentle) >= tidy(0.9 * self.settings.gamma)

@@ -103,7 +103,8 @@ CLAIMS = {
     "whole_run": unless("not_faster"),
     "plain_damps": when(Simulation.plain_damps_but_crawls, rate=lambda s: s.plain.rate(1)),
     "plain_crawls": alongside("plain_damps"),
-    "why": NO_FACT,
+    "why": when(lambda s: s.gentle <= s.steep / 10),
+    "why_flatter": unless("why"),
     "flat": when(lambda s: s.kept(0) >= round(0.9 * s.gamma, 14)),
     "flat_brakes": unless("flat", lambda s: s.kept(0) < s.gamma),
     "bend": when(lambda s: s.gamma > 0, lambda s: s.kept(1) < s.kept(0)),
@@ -139,7 +140,8 @@ CLAIMS = {
     "bold_result": always(
         nesterov=lambda s: label(f"is_{s.bold[0].outcome}"), momentum=lambda s: label(f"is_{s.bold[1].outcome}")
     ),
-    "takeaway": NO_FACT,
+    "takeaway": alongside("coast"),
+    "takeaway_no_coast": unless("coast"),
 }
 CASES = [
     {},
@@ -152,7 +154,7 @@ CASES = [
     {"lr": 0.014},
     {"lr": 0.015},
     {"lr": 1},
-    {"curvatures": [10, 100]},
+    {"curvatures": [12, 100]},
     {"curvatures": [0.1, 100]},
 ]
 TestFilms = checks_of("nesterov", Simulation, CLAIMS, CASES, in_valley)

@@ -7,7 +7,7 @@ import numpy as np
 from manim import Animation
 
 from manim_momentum.drawing.shapes import BOLD
-from manim_momentum.widgets import Arrow, Dial, Runner, after, then, together
+from manim_momentum.widgets import Arrow, Dial, Runner, Tag, after, then, together
 from manim_momentum.widgets.dial import Tween
 from optim.history import between
 from optim.objective import Array
@@ -37,6 +37,14 @@ class Stack:
             return carried_to + joints[step + end] - (1 - self._joined[step].value) * joints[step]
 
         return place
+
+    def names(self, step: int) -> list[Tag]:
+        """The terms of the move from a step, newest first. They stay bright, though their arrows fade."""
+        arrows, names = self.arrows[: step + 1][::-1], []
+        for age, (arrow, way) in enumerate(zip(arrows, (-90, -40, 70), strict=False)):
+            names.append(Tag(arrow, arrow.style.formula(f"aged_{age}"), toward=way))
+            names[-1].light = Dial(1)
+        return names
 
     def places(self, step: int) -> Array:
         """Where it lies at a step, with the new push before and after that has joined it."""

@@ -7,7 +7,7 @@ import numpy as np
 from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.lettering import LABEL
 from manim_momentum.drawing.marks import Mark, Panel
-from manim_momentum.widgets import Instrument, World
+from manim_momentum.widgets import Instrument, Runner, World
 from manim_momentum.words.numbers import number
 from optim.objective import Array
 
@@ -27,7 +27,19 @@ class TravelBars(Instrument):
     ) -> None:
         """`paths` and `lr` may read dials. `longest` is the usual most of each measure."""
         super().__init__(world, region)
-        self._paths, self._lr, self._longest = paths, lr, longest
+        self._paths, self._lr, self.longest = paths, lr, longest
+
+    @classmethod
+    def of_riders(cls, riders: Sequence[Runner], region: Box) -> "TravelBars":
+        """They grow with the riders' clock, until a rider flies out."""
+        held = [rider.run.positions[: int(min(rider.act.exit_step + 1, rider.run.steps)) + 1] for rider in riders]
+        first = riders[0]
+
+        def so_far() -> list[Array]:
+            return [path[: first.clock.step + 1] for path in held]
+
+        longest = np.array([measures(held)[:, 0].max(), np.hypot(*first.run.start)])
+        return cls(first.world, region, so_far, lambda: first.run.rule.lr, longest)
 
     def _group(self, title: str, values: Array, longest: float, region: Box) -> Iterator[Mark]:
         head, *rows = region.rows(1, 1, 1, gap=0.08)
@@ -49,6 +61,6 @@ class TravelBars(Instrument):
         for color, place in zip(METHODS, key.columns(1.3, 1, gap=0.1), strict=True):
             yield self.letter(self.style.say(color), place.at(0, 0.5), (0, 0.5), LABEL, color, room=place.width)
         for title, values, longest, region in zip(
-            ("travel_across", "still_to_go"), measures(self._paths()).T, self._longest, groups, strict=True
+            ("travel_across", "still_to_go"), measures(self._paths()).T, self.longest, groups, strict=True
         ):
             yield from self._group(title, values, float(longest), region)

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from manim import Animation, linear
 
-from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.box import SAFE, Box
 from manim_momentum.drawing.lettering import CAPTION, LABEL
 from manim_momentum.drawing.marks import Mark
 from manim_momentum.drawing.shapes import BOLD, THIN, arrow, dashed, line
-from manim_momentum.widgets import Dial, Overlay, World, together
+from manim_momentum.widgets import Dial, Overlay, World, then, together
 from manim_momentum.widgets.dial import Tween, phase
 from manim_momentum.widgets.tracking import tracked
 from manim_momentum.words.phrase import Phrase
@@ -19,6 +19,8 @@ from optim.trajectory import Trajectory
 
 WAYS = "along", "across"
 _SUM_ROW, _RIVAL_GAP = 0.5, 0.5
+_NAME = 2.4
+"""The room for the name of a method, behind the tail of its move."""
 
 
 def left_over(joints: Array) -> Array:
@@ -96,7 +98,9 @@ class Chain:
             for name, row in (("momentum", 1), ("gd", lane)):
                 x, y = self._at(0, row)
                 words = self.tray.style.say(name)
-                yield self.tray.letter(words, (x + 0.3 * (0.5 - side), y), (side, 0.5), LABEL, name, shown, 2.4)
+                yield self.tray.letter(
+                    words, (x + 0.3 * (0.5 - side), y), (side, 0.5), LABEL, name, shown, _NAME - 0.15
+                )
 
     def marks(self) -> Iterator[Mark]:
         tray, count = self.tray, int(np.ceil(self.arrived.value))
@@ -110,8 +114,9 @@ class Chain:
         if shown := self.compared.value:
             yield from self._rival(tray.rival[self.axis], shown)
         if (shown := self._noted.value) and (note := tracked(self._current_note)):
-            room, side = tray.rooms[self.axis].inset(0.2, -0.1, 0.2), 0.5
-            yield tray.letter(note, room.at(side, 0), (side, 0), 1.15 * CAPTION, self.color, shown, room.width)
+            room = tray.rooms[self.axis].inset(0.2, -0.1, 0.2)
+            place = room.center[0], max(room.bottom, SAFE.bottom + 0.05)
+            yield tray.letter(note, place, (0.5, 0), 1.15 * CAPTION, self.color, shown, room.width)
 
 
 class Tray(Overlay):
@@ -146,12 +151,21 @@ class Tray(Overlay):
         low, high = joints.min(axis=0), joints.max(axis=0)
         self._magnified, unit = magnified, world.landscape.unit / (magnified, 1)
         scales = (np.array([column.height, rows.width]) * unit / np.maximum(high - low, 1e-300)).min() / unit
+        if ahead := (high[1] if self.rival[1] > 0 else -low[1]) * bool(self.rival[1]):
+            scales *= min((rows.width - _NAME) / ahead / scales[1], 1)
         # The arrows keep the directions that they have on the ground, seen along the valley.
         ways = scales[:, None] * np.array([(0, np.sign(run.start[0])), (-np.sign(run.start[0]), 0)])
         middle = (low + high)[:, None] / 2 * ways
         self.along = Chain(self, 0, np.array(column.at(0, 0.5)) - middle[0], ways[0], np.array([column.width, 0]))
-        self.across = Chain(self, 1, np.array(rows.at(0.5, 1)) - middle[1], ways[1], np.array([0, -rows.height]))
-        self._rows, self.chains = rows, (self.along, self.across)
+        origin = np.array(rows.at(0.5, 1)) - middle[1]
+        if ahead:
+            origin[0] = (
+                max(origin[0], across.left + _NAME)
+                if self.rival[1] * ways[1, 0] > 0
+                else min(origin[0], across.right - _NAME)
+            )
+        self.across = Chain(self, 1, origin, ways[1], np.array([0, -rows.height]))
+        self.chains = self.along, self.across
 
     def _faded(self, count: int, aged: float) -> Array:
         return self.gamma ** np.maximum(aged - np.arange(count), 0)[:, None] * self.run.pushes[:count]
@@ -177,6 +191,16 @@ class Tray(Overlay):
     def take_in(self, step: int, seconds: float) -> Animation:
         """Both parts of one push."""
         return together(*(chain.gather(step + 1, seconds) for chain in (self.along, self.across)))
+
+    def weigh(self) -> "Tray":
+        """Begin with no push, and show each one's weight and the sum as they come."""
+        for dial, value in ((self.aged, 0), (self.weighed, 1), (self.along.summed, 1), (self.across.summed, 1)):
+            dial.set_value(value)
+        return self
+
+    def one_more(self, step: int) -> Animation:
+        """The old pushes fade, and that of a step comes in."""
+        return then(together(self.across.unnote(), self.aged.to(step, 0.4)), self.take_in(step, 0.7))
 
     def _weights(self, shown: float) -> Iterator[Mark]:
         count = int(self.across.arrived.value + 0.5)

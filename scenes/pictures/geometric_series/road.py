@@ -1,21 +1,21 @@
-"""Level ground, on which lengths are counted in pushes: the track that one push leaves, and the mark where it ends."""
+"""Level ground, on which lengths are counted in pushes, and the mark where one push ends."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
+from math import ceil
 
 import numpy as np
-from manim import Animation
+from manim import Animation, smooth
 
-from manim_momentum.drawing.box import SAFE
 from manim_momentum.drawing.lettering import CAPTION
 from manim_momentum.drawing.marks import Fill, Mark, Panel, Stroke
 from manim_momentum.drawing.shapes import BOLD, THIN, line
-from manim_momentum.widgets import Arena, Arrow, Box, Dial, Flag, Runner, Skater, Thing, World
+from manim_momentum.widgets import Arena, Arrow, Box, Bracket, Dial, Flag, Runner, Skater, Tag, Thing, World
 from manim_momentum.widgets.dial import phase
+from manim_momentum.widgets.looks import look_of
 from manim_momentum.widgets.widget import ARROWS, GROUND, Sketch
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.words.numbers import number
-from manim_momentum.words.phrase import Phrase
 from optim import Objective, Trajectory
 from optim.history import between
 from optim.objective import Array
@@ -25,8 +25,7 @@ _SLOPING = Objective(lambda at: at[..., 0] * -1.0, lambda at: np.zeros_like(at) 
 _LENS = 0.22
 _HALF_WIDTH, _BEHIND, _RIDER, _USUAL_SHOT = 4.0, 3.4, 0.82, 3.4
 """In pushes."""
-MOST_PIECES, BARS = 300, 9
-LANE, THICK = 0.5, 0.2
+LANE = 0.5
 
 
 class Road(Arena):
@@ -67,6 +66,23 @@ class Road(Arena):
             skater.remove(skater.trail)
         return skater
 
+    def name_behind(self, rider: Runner) -> Tag:
+        behind = self.world.rider_size * np.array([-0.4, 0, 0.3])
+        return Tag(rider, look_of(rider.run).title, at=self.world.landscape.lift(rider.run.start) + behind, toward=180)
+
+    def measure(
+        self, start: float, end: float, lane: float, text: str, color: str = "text", toward: float = 90
+    ) -> Animation:
+        y = -self.lane(lane) * LANE
+        bracket = Bracket(self.world, (start, y), (end, y), color)
+        return Tag(bracket, self.world.style.formula(text), at=0.5, toward=toward).with_subject(0.8)
+
+    def plain_steps(self, length: float, most: int) -> list[Arrow]:
+        """Tip to tail, as far as a length."""
+        return [
+            Arrow(self.world, (x, -0.15), (min(x + 1, length), -0.15), "gd") for x in range(min(ceil(length), most))
+        ]
+
     def shot(
         self, far: float, *, rise: float = 16, lanes: float = 1, top: float = 0.9, tall: float = 1.25, right: float = 0
     ) -> Shot:
@@ -100,6 +116,11 @@ class Goal(Flag):
     def foot(self) -> Array:
         return self.world.landscape.lift((self._total.value, -LANE))
 
+    def run_out(self, to: float, seconds: float) -> Animation:
+        """By equal factors, as a camera draws back, so that it stays in view."""
+        growth = to / self._total.value
+        return self._total.to(to, seconds, rate_func=lambda share: (growth ** smooth(share) - 1) / (growth - 1))
+
     def _on_the_ground(self) -> Iterator[Mark]:
         return iter(())
 
@@ -130,85 +151,3 @@ class Signpost(Thing):
         words = self.letter(number(self._distance), (x, y - self._drop - 0.08), (0.5, 1), 1.15 * CAPTION, "flag", alpha)
         yield line((x, y + 0.2), (x, y - self._drop), "flag", BOLD, alpha)
         yield from (Panel(words.box.grown(0.05), "background", 0.9 * alpha, 0.08), words)
-
-
-class Track(Thing):
-    """A piece for each step: 1, γ, γ², … A copy can be moved to another lane, shrunk, and slid along."""
-
-    depth_in_picture = ARROWS
-
-    def __init__(
-        self, world: World, gamma: Callable[[], float], reached: Callable[[], float], first_power: int = 0
-    ) -> None:
-        """`first_power` is the power of γ that the first piece stands for, once it is `shrunk`."""
-        super().__init__(world)
-        self._gamma, self._reached, self._first_power = gamma, reached, first_power
-        self.lane, self.scale_by, self.slid, self.stood, self.matched = Dial(1), Dial(1), Dial(0), Dial(0), Dial(0)
-        self.named = Dial(1)
-
-    def stand_up(self, seconds: float) -> Animation:
-        return self.stood.to(1, seconds, rate_func=lambda share: share)
-
-    def _ends(self) -> Array:
-        gamma, reached = self._gamma(), min(self._reached(), MOST_PIECES)
-        sums = np.r_[0, (gamma ** np.arange(int(reached) + 1)).cumsum()]
-        sums[-1] = sums[-2] + reached % 1 * (sums[-1] - sums[-2])
-        if reached == MOST_PIECES:  # the rest, as one piece
-            sums[-1] = 1 / (1 - gamma)
-        return self.slid.value + self.scale_by.value * sums
-
-    def extent(self) -> Array:
-        ends = self._ends()
-        return self.world.landscape.lift(
-            np.linspace((ends[0], -LANE * self.lane.value), (ends[-1], -LANE * self.lane.value), 60)
-        )
-
-    def _pieces(self, thick: float) -> Array:
-        """The four corners of each, as it lies or on its way up."""
-        ends, y = self._ends()[:, None], -LANE * self.lane.value
-        lengths = np.diff(ends, axis=0)
-        xs = ends[:-1] + (lengths - np.minimum(0.025 * thick / THICK, lengths / 6)) * (0, 0, 1, 1)
-        ys = np.broadcast_to(y + thick / 2 * np.array([-1, 1, 1, -1]), xs.shape)
-        lying = self.world.landscape.lift(np.stack([xs, ys], axis=-1))
-        if not (risen := self.stood.value * (BARS + 3)):
-            return lying
-        index = np.arange(len(lying))[:, None]
-        is_bar = index < BARS  # the rest shrink to points
-        xs = 0.04 + 0.42 * index + 0.32 * is_bar * (1, 0, 0, 1)
-        upright = self.world.landscape.lift(np.stack([xs, np.full_like(xs, y)], axis=-1))
-        upright[..., 2] += 1.25 * is_bar * lengths / self.world.landscape.unit[0] * (0, 0, 1, 1)
-        stood = np.array([phase(risen, turn, turn + 3) for turn in range(BARS + 1)])
-        return lying + stood[index.clip(max=BARS), None] * (upright - lying)
-
-    def _shift(self) -> int:
-        """A copy takes its new colour once it has shrunk."""
-        return self._first_power * (self.scale_by.value <= self._gamma() + 1e-6)
-
-    def _name(self, index: int) -> Phrase:
-        """A copy shows its factor until it lies under the pieces that it equals."""
-        is_factored = self._first_power and self.slid.value < 1
-        power = index + self._first_power * (not is_factored)
-        return self.style.formula("γ·" * is_factored + ("1" if power == 0 else "γ" if power == 1 else f"γ^{power}"))
-
-    def _names(self, pieces: Array, colors: list[str]) -> Iterator[Mark]:
-        taken = -np.inf
-        for index, (piece, color) in enumerate(zip(pieces[:BARS], colors, strict=False)):
-            left, right, bottom = piece[:, 0].min(), piece[:, 0].max(), piece[:, 1].min()
-            alpha = self.named.value * self.light.value * phase(self._reached() - index, 0.5, 1)
-            name = self.letter(
-                self._name(index), ((left + right) / 2, bottom - 0.1), (0.5, 1), 1.2 * CAPTION, color, alpha
-            )
-            if name.box.left < taken + 0.2 or right - left < 0.45 or not SAFE.covers(name.box):
-                return
-            taken = name.box.right
-            back = name.box.union(name.bounds()).grown(0.08, 0.05)
-            yield from (Panel(back, "background", 0.95 * alpha, 0.08), name)
-
-    def draw(self) -> Iterable[Mark]:
-        view, shift = self.world.view, self._shift()
-        thick = max(THICK, 0.4 * self.world.landscape.unit[1] / view.scale)  # from far away, a stripe still
-        pieces = view.project(self._pieces(thick))
-        colors = ["carried" if index + shift else "push" for index in range(len(pieces))]
-        for color, alpha in (("push", 1), ("carried", 1 - 0.72 * self.matched.value)):
-            yield Fill(pieces[np.equal(colors, color)].tolist(), color, alpha * self.light.value)
-        yield from self._names(pieces, colors)

@@ -7,8 +7,9 @@ from manim import Animation
 
 from manim_momentum.drawing.marks import Fill, Mark, Stroke
 from manim_momentum.drawing.shapes import LINE
-from manim_momentum.widgets import Dial, Runner, Thing, together
+from manim_momentum.widgets import Dial, Runner, Tag, Thing, together
 from manim_momentum.widgets.widget import PATHS
+from manim_momentum.words.phrase import Phrase
 from optim.objective import Array
 
 
@@ -26,6 +27,10 @@ class Envelope(Thing):
 
     def grow(self, seconds: float) -> Animation:
         return together(self.appear(0.1), self.grown.to(1, seconds))
+
+    def named(self, text: Phrase) -> Tag:
+        at, toward = (0.12, -40) if self.tint == "momentum" else (0.56, 170)
+        return Tag(self, text, at=at, toward=toward)
 
     def extent(self) -> Array:
         return np.vstack(self._sides)

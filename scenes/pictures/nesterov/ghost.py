@@ -7,7 +7,7 @@ from manim import Animation
 
 from manim_momentum.drawing.marks import Figure, Mark
 from manim_momentum.scenes.pictures.nesterov.slope import tangent
-from manim_momentum.widgets import LevelSum, Runner, Skater, StepClock, World, after, then, together
+from manim_momentum.widgets import LevelSum, Runner, Skater, Span, StepClock, World, after, pause, then, together
 from manim_momentum.words.theme import Color
 from optim.objective import Array
 from optim.trajectory import Trajectory
@@ -60,3 +60,16 @@ def looking_ahead(rider: Runner, step: int, seconds: float, spread: float = 1) -
         pushing,
         together(rider.clock.run(step + 1, 0.3 * seconds), leaving, *(thing.vanish() for thing in (*ghosts, *slopes))),
     )
+
+
+def level(rider: Runner, step: int) -> Animation:
+    """A line as high as a step lands."""
+    place = rider.run.positions[step]
+    if not rider.world.window.contains(place):
+        return pause(0)
+    return Span(rider.world, place, place * (1, -1), "text", 0.035, is_dashed=True).grow(0.5)
+
+
+def overcorrection(rider: Runner, step: int, seconds: float, spread: float) -> Animation:
+    """One slow step, which leaves its level."""
+    return then(looking_ahead(rider, step, seconds, spread), level(rider, step + 1))

@@ -8,8 +8,10 @@ from manim_momentum.widgets.widget import PATHS
 from optim.objective import Array
 
 
-def section(world: World, place: Array) -> Line:
-    cut = Line(world, (place[0], world.window.top), (place[0], world.window.bottom), "ramp", LINE)
+def section(world: World, place: Array, reach: float = np.inf) -> Line:
+    """To the rims, or only to `reach` either side of the floor."""
+    half = min(reach, world.window.top)
+    cut = Line(world, (place[0], half), (place[0], -half), "ramp", LINE)
     cut.set_z_index(PATHS - 0.2)
     return cut
 

@@ -1,0 +1,19 @@
+"""A note on a loss curve."""
+
+from manim_momentum.widgets import LossPlot, StepClock
+from manim_momentum.widgets.widget import Sketch
+from optim.trajectory import Trajectory
+
+
+def dip_note(plot: LossPlot, run: Trajectory, clock: StepClock) -> Sketch:
+    """The loss dips where the run first passes the minimum."""
+    passed = int((run.positions[:, 0] / run.start[0] < 0).argmax())
+    step = passed - int(run.losses[passed - 1] < run.losses[passed])
+    x, y = plot.at(step, run.losses[step])
+    place, words = (x + 0.15, max(y, plot.area.bottom + 0.2)), plot.style.say("passes_flag")
+    return Sketch(
+        lambda: (
+            [plot.letter(words, place, (0, 0.5), color="nesterov", room=max(plot.area.right - x - 0.2, 1))]
+            * (clock.step > step)
+        )
+    )

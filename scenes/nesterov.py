@@ -4,9 +4,9 @@ from manim import Animation
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.scenes.pictures.nesterov.brake import BentRamp, SlantedStep
-from manim_momentum.scenes.pictures.nesterov.dip_note import dip_note
 from manim_momentum.scenes.pictures.nesterov.envelope import Envelope
 from manim_momentum.scenes.pictures.nesterov.ghost import Ghost, level, looking_ahead, overcorrection, reach_of
+from manim_momentum.scenes.pictures.nesterov.losses import dip_note, last_on_plot
 from manim_momentum.scenes.pictures.nesterov.second_step import SecondStep
 from manim_momentum.scenes.pictures.nesterov.shots import Shots
 from manim_momentum.scenes.pictures.nesterov.slope import section, tangent
@@ -248,10 +248,9 @@ class Nesterov(Lesson):
         self.say("heavy", riding, gamma=pair[0].rule.gamma)
         if runs.only_nesterov_calms:
             self.say("heavy_calm" if runs.passes_flag else "heavy_still", self.clock.run(steps, 5))
-        last = max(rider.last_seen for rider in arena.riders)
         moving = eye.to(self.shots.left_to_right(*ways, room=left), 1)
         aside = together(moving, self.clock.run(steps, 0.7), after(0.7, chart.appear()))
-        self.say(f"heavy_{runs.heavy_verdict}", then(aside, drawn.run(min(last, steps), 2.6)))
+        self.say(f"heavy_{runs.heavy_verdict}", then(aside, drawn.run(last_on_plot(plot, pair), 2.6)))
         self.hold(2.4)
 
     @beat

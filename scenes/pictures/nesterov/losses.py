@@ -1,4 +1,6 @@
-"""A note on a loss curve."""
+"""What is read from the two loss curves."""
+
+from collections.abc import Iterable
 
 from manim_momentum.widgets import LossPlot, StepClock
 from manim_momentum.widgets.widget import Sketch
@@ -17,3 +19,8 @@ def dip_note(plot: LossPlot, run: Trajectory, clock: StepClock) -> Sketch:
             * (clock.step > step)
         )
     )
+
+
+def last_on_plot(plot: LossPlot, runs: Iterable[Trajectory]) -> int:
+    """The step at which the last curve ends, or leaves by the top."""
+    return max(min(int((run.losses <= plot.y.high).nonzero()[0][-1]) + 1, run.steps) for run in runs)

@@ -22,5 +22,6 @@ def dip_note(plot: LossPlot, run: Trajectory, clock: StepClock) -> Sketch:
 
 
 def last_on_plot(plot: LossPlot, runs: Iterable[Trajectory]) -> int:
-    """The step at which the last curve ends, or leaves by the top."""
-    return max(min(int((run.losses <= plot.y.high).nonzero()[0][-1]) + 1, run.steps) for run in runs)
+    """The step at which the last curve ends, or leaves the plot for good."""
+    shown = [(run, (plot.y.low <= run.losses) & (run.losses <= plot.y.high)) for run in runs]
+    return max(min(int(is_shown.nonzero()[0][-1]) + 1, run.steps) for run, is_shown in shown)

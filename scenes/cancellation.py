@@ -132,7 +132,7 @@ class Cancellation(Lesson):
         moving, top = self.shots.to_stack(stack, 0, 1, seconds=2.2), run.start - 0.15 * run.pushes[0]
         self.floor = floor_marks(world, top, named_at=top)
         shown = after(1, world.shade.to(0.35), *(thing.appear() for thing in (self.way, self.scale, *self.floor)))
-        self.say("stretch", then(back, moving), shown)
+        self.say("stretch_map", then(back, moving), shown)
         self.say("moves_by_sum" if gamma else "remembers_nothing", after(0.8, stack.whole_step(0, 3.6)))
         self.between_sentences(*(thing.vanish(0.4) for thing in (*arena.ghosts, *self.floor[1:])))
         arena.ghosts, self.rule = [], self.at_top("momentum")
@@ -154,7 +154,7 @@ class Cancellation(Lesson):
             third = then(stack.bring_along(2, 1.8), stack.add(2, 2), stack.moves[2].grow(0.9))
             key = "link" if self.experiment.settings.gamma else "link_alone"
             self.say(key, then(self.shots.to_stack(stack, 1, 2), third))
-        names, rule, unrolled = stack.names(2), self.at_top("momentum"), self.at_top("weighted", 1)
+        names, rule, unrolled = stack.names(2), self.at_top("momentum"), self.at_top("faded_sum", 1)
         changing = together(*([self.rule.vanish()] if stop > 1 else []), rule.appear(0.3))
         naming = (then(name.appear(0.5), pause(3.4 / len(names) - 0.5)) for name in names)
         self.say("fade", then(changing, *naming, unrolled.appear(), pause(3.1)))

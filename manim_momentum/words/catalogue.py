@@ -17,6 +17,8 @@ from manim_momentum.words.migration import migrate
 from manim_momentum.words.phrase import placeholders
 from optim.errors import BadInput, quote, suggest
 
+TERMS = ("push", "carried", "velocity", "ghost", "one_push")
+"""The terms that read differently in the two forms of the update rule. Any sentence may use them as placeholders."""
 _FREE = ("speech.", "language.")
 """Entries that differ between languages by nature."""
 _NEEDED = ("language.tag", "language.name")
@@ -24,6 +26,10 @@ _HOW_TO_TRANSLATE = """\
 # Translate the text in quotes, save this file as, say, fr.toml, and run: momentum render valley --language fr.toml
 # Begin with [language]. Leave the keys, and each `reveal`, as they are. A line that you delete is shown in English.
 """
+
+
+def _can_stand_for(sentence: str, original: str) -> bool:
+    return placeholders(original) <= placeholders(sentence) <= placeholders(original).union(TERMS)
 
 
 @dataclass(frozen=True)
@@ -57,7 +63,7 @@ class Catalogue:
                     yield f"{key} is missing."
             elif any(isinstance(self[key], kind) != isinstance(theirs, kind) for kind in (str, list)):
                 yield f"{key} = {quote(self[key])} must be of the same kind as {quote(theirs)}."
-            elif not key.startswith(_FREE) and placeholders(self[key]) != placeholders(theirs):
+            elif not key.startswith(_FREE) and not _can_stand_for(self[key], theirs):
                 yield f"{key} must have the placeholders {sorted(placeholders(theirs))}."
         for key in self.entries:
             if key not in reference.entries and not key.startswith("speech."):

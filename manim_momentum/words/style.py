@@ -8,7 +8,7 @@ from copy import copy
 from functools import cache, cached_property
 
 from manim_momentum.words.assets import ASSETS, read_toml
-from manim_momentum.words.catalogue import load_catalogue
+from manim_momentum.words.catalogue import TERMS, load_catalogue
 from manim_momentum.words.lessons import lesson_files
 from manim_momentum.words.migration import migrate
 from manim_momentum.words.notation import making_way, rename
@@ -70,8 +70,7 @@ class Style:
 
     @cached_property
     def _terms(self) -> dict[str, Value]:
-        """The terms that read differently in the two forms of the update rule."""
-        return {name: self.formula(name) for name in ("push", "carried", "velocity", "ghost", "one_push")}
+        return {name: self.formula(name) for name in TERMS}
 
     @property
     def title(self) -> Phrase:

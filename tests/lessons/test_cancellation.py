@@ -101,7 +101,7 @@ CLAIMS = {
     "travels_all": NO_FACT,
     "sum_first": when(lambda s: np.hypot(*s.left) < np.hypot(*s.hops.T).sum() / 2),
     "sum_instead": unless("sum_first"),
-    "stretch": NO_FACT,
+    "stretch_map": NO_FACT,
     "moves_by_sum": when(lambda s: s.gamma > 0),
     "remembers_nothing": unless("moves_by_sum"),
     "shrink": when(lambda s: s.stop > 1, gamma=AS_SET),

@@ -12,6 +12,8 @@ from manim_momentum.widgets.dial import Tween
 from optim.history import between
 from optim.objective import Array
 
+_TERMS = ("[push|g_t]", -90), ("[carried|γg_(t−1)]", -40), ("[carried|γ^2 g_(t−2)]", 70)
+
 
 class Stack:
     """Its last tip is where the skater goes next."""
@@ -41,8 +43,8 @@ class Stack:
     def names(self, step: int) -> list[Tag]:
         """The terms of the move from a step, newest first. They stay bright, though their arrows fade."""
         arrows, names = self.arrows[: step + 1][::-1], []
-        for age, (arrow, way) in enumerate(zip(arrows, (-90, -40, 70), strict=False)):
-            names.append(Tag(arrow, arrow.style.formula(f"aged_{age}"), toward=way))
+        for arrow, (term, way) in zip(arrows, _TERMS, strict=False):
+            names.append(Tag(arrow, arrow.style.formula(term), toward=way))
             names[-1].light = Dial(1)
         return names
 

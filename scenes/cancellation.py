@@ -294,7 +294,7 @@ class Cancellation(Lesson):
         along = Arrow(self.world, start * (0.75, 0.8), start * (0.1, 0.8), "along")
         shot = self.shots.under_formula(skater.during(0, steps), across, along)
         back = together(self.tidy(arena.clear(), arena.restart(skater, seconds=0.3)), self.eye.to(shot, 1))
-        names = Tag(along, say("adds_up"), at=1, toward=0), Tag(across, say("cancels"), at=0.5, toward=180)
+        names = Tag(along, say("pushes_add"), at=1, toward=0), Tag(across, say("cancels"), at=0.5, toward=180)
         is_calmer = runs.calming in ("less", "rescued")
         lit = [on(str(name.tint), name.with_subject()) for name in names if is_calmer]
         riding = then(arena.race(steps, 4, first=5), arena.react(skater, runs.momentum.outcome))

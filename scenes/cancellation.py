@@ -6,7 +6,7 @@ from manim import Animation
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.scenes.pictures.cancellation.ground import Pieces, floor_marks
-from manim_momentum.scenes.pictures.cancellation.shots import LENGTHENED, Shots
+from manim_momentum.scenes.pictures.cancellation.shots import Shots
 from manim_momentum.scenes.pictures.cancellation.slider import Slider
 from manim_momentum.scenes.pictures.cancellation.stack import Stack
 from manim_momentum.scenes.pictures.cancellation.travel_bars import TravelBars
@@ -51,7 +51,7 @@ class Cancellation(Lesson):
         )
         self.arena = Arena(self.world, goal=(0, 0))
         self.eye, self.clock, self.flag = self.world.camera, self.arena.clock, self.arena.flag
-        self.shots = Shots(self.arena, runs.plain.start)
+        self.shots = Shots(self.arena, runs.plain.start, runs.lengthened)
         self.gauge = Gauge(self.world, "η", runs.settings.lr, runs.settings.lr)
         self.fill_the_frame(self.world, self.flag.enter())
 
@@ -79,11 +79,11 @@ class Cancellation(Lesson):
         run, stop, [skater] = runs.plain, runs.plain_stop, self.arena.riders
         rewinding = self.tidy(self.arena.clear(), skater.feel(None), self.clock.rewind(1.2))
         self.pushes = pushes = [Arrow(world, *ends, "push") for ends in pairwise(run.positions[: stop + 1])]
-        moving, way = self.eye.to(self.shots.overhead(*pushes), 1.6), run.positions[stop] - run.start
+        moving, way = self.eye.to(self.shots.overhead(skater, *pushes), 1.6), run.positions[stop] - run.start
         first, *later = (together(push.grow(0.55), self.clock.run(step + 1, 0.8)) for step, push in enumerate(pushes))
         meaning = Formula(world, say("push_means").colored("push"), (0, room.top + 0.1), size=0.42)
         self.way = Formula(world, say("flag_below"), room.at(1, 0), (1, 0), size=0.32)
-        floor = floor_marks(world, run.start - 0.2 * way, named_at=run.start + 1.35 * way)
+        floor = floor_marks(world, run.start - 0.2 * way, *(run.start + share * way for share in (1.35, 1.15, 1)))
         shown = after(1.2, *(thing.appear() for thing in (self.gauge, self.arena.counter, self.way, *floor)))
         self.say("stays", moving, shown, then(rewinding, pause(0.5), first, meaning.appear(), pause(1.4), *later))
         self.pieces = pieces = Pieces(world, map(parts_of, run.positions[:stop], run.pushes))
@@ -128,11 +128,12 @@ class Cancellation(Lesson):
         run, gamma, cleared = runs.momentum, runs.settings.gamma, arena.clear(self.gauge, arena.counter)
         back = self.tidy(cleared, arena.restart(*arena.line_up(run), ghosts=not self.follows_a_gap, seconds=0.9))
         self.stack_of_pushes = stack = Stack(arena.riders[0], runs.first_stop)
-        self.scale = Formula(world, say("lengthened", factor=LENGTHENED), self.eye.room.at(0, 0), (0, 0), 3.9, 0.28)
-        moving, top = self.shots.to_stack(stack, 0, 1, seconds=2.2), run.start - 0.15 * run.pushes[0]
-        self.floor = floor_marks(world, top, named_at=top)
-        shown = after(1, world.shade.to(0.35), *(thing.appear() for thing in (self.way, self.scale, *self.floor)))
-        self.say("stretch_map", then(back, moving), shown)
+        scale = Formula(world, say("lengthened", factor=runs.lengthened), self.eye.room.at(0, 0), (0, 0), 3.9, 0.28)
+        self.notes = [self.way, scale] if runs.lengthened > 1 else [self.way]
+        moving, top = self.shots.to_stack(stack, 0, 1, seconds=2.2), run.start + 0.3 * run.pushes[0]
+        self.floor = floor_marks(world, top, top)
+        shown = after(1, world.shade.to(0.35), *(thing.appear() for thing in (*self.notes, *self.floor)))
+        self.say("stretch_map" if runs.lengthened > 1 else "start_again", then(back, moving), shown)
         self.say("moves_by_sum" if gamma else "remembers_nothing", after(0.8, stack.whole_step(0, 3.6)))
         self.between_sentences(*(thing.vanish(0.4) for thing in (*arena.ghosts, *self.floor[1:])))
         arena.ghosts, self.rule = [], self.at_top("momentum")
@@ -165,20 +166,20 @@ class Cancellation(Lesson):
         stack, last = self.stack_of_pushes, self.experiment.first_stop - 1
         riding = together(self.clock.run(last, 2.2), self.shots.to_stack(stack, last, seconds=2.2))
         building = then(stack.lay_out(last, 0.55), stack.add(last, 1.8), stack.moves[-1].grow(0.8))
-        key = "stack" if self.experiment.cancels else "stack_no_fold"
+        key = "stack" if self.experiment.cancels and last > 2 else "stack_no_fold"
         self.say(key, then(stack.leave(min(2, last)), riding, building))
         self.hold(1)
 
     def faded_tray(self, rival: Array | None = None, first: int | None = None) -> Tray:
-        run, step = self.experiment.momentum, self.experiment.first_stop
-        return Tray(self.world, self.shots.tray, run, step, run.rule.gamma, "momentum", rival, first, LENGTHENED)
+        run, step, factor = self.experiment.momentum, self.experiment.first_stop, self.experiment.lengthened
+        return Tray(self.world, self.shots.tray, run, step, run.rule.gamma, "momentum", rival, first, factor)
 
     @beat(part_of="kept")
     def shares(self) -> None:
         runs, stack, step = self.experiment, self.stack_of_pushes, self.experiment.first_stop
         self.tray = tray = self.faded_tray(runs.plain.velocities[step] if runs.gains else None)
         pieces = Pieces(self.world, map(tray.on_ground, range(step)))
-        going = stack.moves[-1], *self.floor[:1], self.arena.counter, self.way, self.scale, *self.arena.riders
+        going = stack.moves[-1], *self.floor[:1], self.arena.counter, *self.notes, *self.arena.riders
         leaving = together(*(thing.vanish(0.5) for thing in going))
         splits = together(*(arrow.vanish(0.7) for arrow in stack.arrows), *(part.grow(0.9) for part in pieces.arrows))
         darker = together(self.world.shade.to(0.62, 0.5), tray.appear(0.5))

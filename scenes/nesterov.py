@@ -136,7 +136,7 @@ class Nesterov(Lesson):
         self.envelopes = envelopes = {
             rider: Envelope(rider, bounds) for rider in riders if len(bounds := runs.envelope(rider.run, steps))
         }
-        ways = (part for rider in riders for part in (rider.during(0, steps), rider.run.positions[: steps + 1]))
+        ways = (part for rider in riders for part in (rider.during(0, steps), self.shots.places(rider, steps)))
         moving = self.shots.swoop_to(self.shots.left_to_right(*ways, *envelopes.values()))
         goal = Tag(self.flag, say("minimum"), "flag", toward=-20)
         arriving = together(moving, self.flag.stay(), after(2.4, goal.appear()))

@@ -132,6 +132,12 @@ class CancellationExperiment(InValley[CancellationSettings]):
         return bool(np.hypot(*pushes.sum(axis=0)) < np.hypot(*pushes.T).sum() / 2)
 
     @property
+    def lengthened(self) -> int:
+        """How many times larger lengths along the valley are drawn, where pushes would lie on top of each other."""
+        along, across = np.abs(self.momentum.pushes[0])
+        return 3 if along < across / 6 else 1
+
+    @property
     def second_push_opposes(self) -> bool:
         """Whether, across, momentum's second push points against what it keeps of the first."""
         return bool(self.settings.gamma and self.momentum.clean_positions[:2, 1].prod() < 0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 from manim import Animation
 
 from manim_momentum.drawing.shapes import LINE
@@ -11,16 +12,16 @@ from manim_momentum.widgets.widget import PATHS
 from optim.objective import Array
 
 
-def floor_marks(world: World, top: Array, named_at: Array) -> list[Thing]:
-    """A line from beside `top` to the flag, and its name, if the next shot shows the floor.
+def floor_marks(world: World, top: Array, *to_name: Array) -> list[Thing]:
+    """A line from beside `top` to the flag, named beside the first place `to_name` that the next shot shows.
 
-    From above, nothing else says where the two walls meet.
+    From above, nothing else says where the two walls meet. If the floor is out of the shot, there are no marks.
     """
-    camera, place = world.camera, world.landscape.lift(named_at * (1, 0))
-    if camera.clears(camera.planned, [camera.room], place):
+    camera, places = world.camera, world.landscape.lift(np.array(to_name) * (1, 0))
+    if not len(shown := places[camera.room.contains(camera.planned().project(places))]):
         return []
     line = Line(world, top * (1, 0), (0, 0), "ramp", LINE, is_dashed=True).set_z_index(PATHS - 0.2)
-    return [line, Tag(line, world.style.say("valley_floor"), toward=0, at=place)]
+    return [line, Tag(line, world.style.say("valley_floor"), toward=0, at=shown[0])]
 
 
 class Pieces:

@@ -1,5 +1,7 @@
 """Where the camera stands."""
 
+from functools import partial
+
 from manim import Animation
 
 from manim_momentum.scenes.pictures.cancellation.stack import Stack
@@ -7,12 +9,10 @@ from manim_momentum.widgets import Arena, Runner, pause
 from manim_momentum.widgets.world.camera import Shot, Subject
 from optim.objective import Array
 
-LENGTHENED = 3
-"""Momentum's pushes would lie on top of each other, unless lengths along the valley were drawn larger."""
-
 
 class Shots:
-    def __init__(self, arena: Arena, start: Array) -> None:
+    def __init__(self, arena: Arena, start: Array, lengthened: int) -> None:
+        self._lengthened = lengthened
         self._eye, self._flag, self._start = arena.camera, arena.flag, start
         self.room = room = arena.camera.room
         self._left, right = room.columns(1.6, 1)
@@ -24,15 +24,25 @@ class Shots:
         hops = skater.during(0, stop), skater.run.positions[stop] * (1, 0)
         return self._eye.shot(*hops, turn=6, rise=9, room=self.room.inset(top=0.5), fill=0.92)
 
-    def overhead(self, *subjects: Subject) -> Shot:
-        return self._eye.shot(*subjects, turn=0, rise=90, room=self.room.inset(0.6, 1, 0.6, 1.5))
+    def overhead(self, skater: Runner, *pushes: Subject) -> Shot:
+        """It draws back if the skater's first hop would be under the readings at the top."""
+        framed, hop = (
+            partial(self._eye.shot, turn=0, rise=90, room=self.room.inset(0.6, 1, 0.6, 1.5)),
+            skater.during(0, 1),
+        )
+        shot = framed(*pushes)
+        return (
+            shot
+            if self._eye.clears(shot, [self.room._replace(bottom=self.room.top - 0.45)], hop)
+            else framed(*pushes, hop)
+        )
 
     def to_stack(self, stack: Stack, *steps: int, seconds: float = 0.9) -> Animation:
         """To where it lies in those of some steps that it has."""
         if not (places := [stack.places(step) for step in steps if step < len(stack.arrows)]):
             return pause(0)
         room = self.room.inset(0.4, 0.6, 0.4, 1.9)
-        return self._eye.to(self._eye.from_above(*places, room=room, stretch=1 / LENGTHENED, turn=0), seconds)
+        return self._eye.to(self._eye.from_above(*places, room=room, stretch=1 / self._lengthened, turn=0), seconds)
 
     def whole_map(self, *subjects: Subject) -> Shot:
         return self._eye.from_above(*subjects, self._flag, room=self.room.inset(top=0.6), turn=0)

@@ -19,6 +19,10 @@ class Shots:
     def __init__(self, arena: Arena, start: Array) -> None:
         self._world, self._eye, self._flag, self._start = arena.world, arena.camera, arena.flag, start
 
+    def places(self, rider: Runner, last: int) -> Array:
+        """Of its first steps, held to the ground that there is."""
+        return rider.run.positions[: last + 1].clip(self._world.window[:2], self._world.window[2:])
+
     def half_pipe(self, *subjects: Subject, top: float = 0.7) -> Shot:
         return self._eye.shot(*subjects, turn=0, rise=6, room=self._eye.room.inset(0.6, 0.3, 0.6, top))
 
@@ -46,6 +50,5 @@ class Shots:
 
     def rematch(self, rolling: Runner, looking: Runner, last: int) -> Shot:
         """If momentum stays in the valley, only Nesterov's first steps need to be seen."""
-        window, seen = self._world.window, last if rolling.run.outcome is Outcome.DIVERGED else 4
-        first_places = looking.run.positions[:5].clip(window[:2], window[2:])
-        return self.left_to_right(rolling.during(0, last), looking.during(0, seen), first_places)
+        seen = last if rolling.run.outcome is Outcome.DIVERGED else 4
+        return self.left_to_right(rolling.during(0, last), looking.during(0, seen), self.places(looking, 4))

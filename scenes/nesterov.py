@@ -149,7 +149,7 @@ class Nesterov(Lesson):
             on(rider.tint, envelopes[rider].grow(1.5), after(1, name.appear())) for rider, name in self.names.items()
         )
         self.say("outlines", self.world.shade.to(0.3), *outlines)
-        lit = [thing for pair in envelopes.items() if pair[0].tint == "nesterov" for thing in pair]
+        lit = [thing for thing in (riders[1], envelopes.get(riders[1])) if thing]
         self.say(f"closes_{runs.damping}", after(1, self.world.spotlight(*lit, self.flag, seconds=0.8)))
         self.hold(0.8)
 

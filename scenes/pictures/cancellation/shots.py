@@ -25,17 +25,12 @@ class Shots:
         return self._eye.shot(*hops, turn=6, rise=9, room=self.room.inset(top=0.5), fill=0.92)
 
     def overhead(self, skater: Runner, *pushes: Subject) -> Shot:
-        """It draws back if the skater's first hop would be under the readings at the top."""
-        framed, hop = (
-            partial(self._eye.shot, turn=0, rise=90, room=self.room.inset(0.6, 1, 0.6, 1.5)),
-            skater.during(0, 1),
-        )
+        """It draws back if the skater would start under a reading in a corner."""
+        framed = partial(self._eye.shot, turn=0, rise=90, room=self.room.inset(0.6, 1, 0.6, 1.5))
         shot = framed(*pushes)
-        return (
-            shot
-            if self._eye.clears(shot, [self.room._replace(bottom=self.room.top - 0.45)], hop)
-            else framed(*pushes, hop)
-        )
+        if self._eye.clears(shot, [corner.grown(-0.15) for corner in self._eye.corners], skater.at(0)):
+            return shot
+        return framed(*pushes, skater.at(0))
 
     def to_stack(self, stack: Stack, *steps: int, seconds: float = 0.9) -> Animation:
         """To where it lies in those of some steps that it has."""

@@ -53,7 +53,9 @@ class LocalMinimum(Lesson):
         runs = self.experiment
         self.way, self.chase, self.track = runs.way, runs.chase, track_for(runs)
         self.world, self.eye, self.clock = self.track.world, self.track.camera, self.track.clock
-        self.note = footnote(self.world, side=int(runs.way.onward[0] < 0))
+        self.note = footnote(
+            self.world, "ramp_axes" if len(runs.window) == 1 else "compressed", side=int(runs.way.onward[0] < 0)
+        )
         self.places = PlaceNotes(self.world, runs.notes)
         self.shots = Shots(self.track, self.way, self.places, runs.is_ours)
         self.fixtures: list[Thing] = [self.note, *self.places.things]
@@ -105,7 +107,7 @@ class LocalMinimum(Lesson):
         way, track, say, stuck = self.way, self.track, self.style.say, at_rest(self.stuck)
         if self.experiment.is_ours:
             lower = track.label(way.place(1.5625), say("lower_ground"), -30)
-            self.say("in_sight", lower, self.shots.move(self.shots.between(-0.585, 1.675, *stuck, turn=90), 3))
+            self.say("in_sight", lower, self.shots.move(self.shots.between(-0.585, 1.675, *stuck, turn=90, top=1.3), 3))
         else:
             self.look_around()
         for flat in way.flats:
@@ -129,13 +131,22 @@ class LocalMinimum(Lesson):
         level = self.level_at(way.dip)
         name = track.label(way.dip, say("local_minimum" if way.lower is not None else "the_minimum"), -90)
         closer = [] if self.experiment.is_ours else [self.shots.move(self.shots.low(*stuck), 1.5)]
-        self.say("surface" if way.is_smooth else "surface_sharp", *closer, level.grow(1), after(1.6, name))
+        rule = self.in_corner(self.style.formula("gd"))
+        writing = then(
+            rule.appear(), rule.explain({"θ": say("parameter"), "η": say("step_size"), "∇f(θ)": say("the_slope")})
+        )
+        self.say("surface" if way.is_smooth else "surface_sharp", *closer, writing, level.grow(1), after(2.6, name))
         if way.crest is None:
             self.between_sentences(level.vanish())
         else:
             key = "cut" if self.experiment.is_ours or way.is_lower(way.crest, way.start) else "crest_high"
             shot = self.shots.low(*stuck) if key == "cut" else self.shots.whole(*stuck)
             self.say(key, level.vanish(), track.label(way.crest, say("crest"), -70), self.shots.move(shot, 2.5))
+
+    def in_corner(self, text: Phrase) -> Formula:
+        """Over the low end of the ground."""
+        side = float(self.way.onward[0] > 0)
+        return Formula(self.world, text, self.eye.room.inset(0.3, 0, 1.9).at(side, 1), (side, 1), 7, 0.46)
 
     def level_at(self, place: Array) -> Span:
         left, right = self.track.level_line(place, LANE)
@@ -151,7 +162,7 @@ class LocalMinimum(Lesson):
             key = "no_dip" if way.dip is None else "one_well" if way.crest is None else "best_well"
             self.say(key, self.shots.move(self.shots.whole(*at_rest(self.stuck), turn=76), 4))
 
-    @deeper(part_of="descent")
+    @beat(part_of="descent")
     def bolder(self) -> None:
         run = self.experiment.plain
         ball = self.track.ball(run, NEAR, StepClock())
@@ -159,12 +170,15 @@ class LocalMinimum(Lesson):
         self.say(
             "descent_again",
             self.tidy(self.track.clear(*self.fixtures, self.stuck)),
-            self.shots.move(self.shots.whole(*at_rest(ball, self.stuck)), 1.5),
+            self.shots.move(self.shots.whole(*at_rest(ball, self.stuck)), 1.3),
             ball.appear(),
-            after(1.2, ball.clock.race(run.steps, 2.5, first=3)),
+            after(1.2, ball.clock.race(run.steps, 2.2, first=3)),
             lr=run.rule.lr,
         )
-        self.tell_fate(ball, run, *at_rest(self.stuck), seconds=1.5)
+        if self.chase.fate(run) == self.chase.fate(self.experiment.careful) == "settles":
+            self.say("stuck_too", ball.clock.run(run.steps, 0.5), self.level_at(self.way.focus).grow(1))
+        else:
+            self.tell_fate(ball, run, *at_rest(self.stuck), seconds=1.5)
 
     @beat
     def through(self) -> None:
@@ -223,18 +237,16 @@ class LocalMinimum(Lesson):
     def tell_rule(self, arrows: Arrows, moments: list[float | None]) -> Formula:
         """One early step is taken apart, before any of the `moments` that are shown later."""
         run, room, clock = self.experiment.ball, self.eye.room, self.clock
-        step = int(min(3, run.steps - 1, *(0.6 * moment for moment in moments if moment is not None)))
+        step = int(min(2, run.steps - 1, *(0.5 * moment for moment in moments if moment is not None)))
         side = float(self.way.onward[0] > 0)
-        rule = Formula(
-            self.world, self.style.formula("averaged"), room.inset(0.3, 0, 1.9).at(side, 1), (side, 1), 7, 0.44
-        )
+        rule = self.in_corner(self.style.formula("averaged"))
         region = Box.around(room.inset(3.65, 0, 3.65).at(side, 0.68), 6.7, 1.5)
         blend = Blend(self.world, region, *arrows.along_the_path(step, 0), run.rule.gamma)
         unnamed = self.track.clear(*self.fixtures, self.stuck, self.track.counter)
-        self.say("has_velocity", unnamed, then(clock.run(step, 1.8), blend.appear()))
-        blending = on("carried", blend.kept.to(1, 1)), on("push", then(blend.taken.to(1, 1.2), blend.add_up(1.6)))
+        self.say("has_velocity", unnamed, then(clock.run(step, 1.8), blend.appear()), lr=run.rule.lr)
+        blending = on("carried", blend.kept.to(1, 1)), on("push", blend.taken.to(1, 1.2))
         self.say("its_rule", *blending, gamma=run.rule.gamma)
-        self.say("average", then(rule.appear(), pause(1.2), clock.run(min(step + 0.3, run.steps), 2)))
+        self.say("average", then(blend.add_up(2), rule.appear(), pause(3)))
         return rule
 
     def coast(self, cleared: Animation, arrows: Arrows, flat: Flat, step: float) -> None:
@@ -331,10 +343,11 @@ class LocalMinimum(Lesson):
     @loop
     def replay(self) -> None:
         runs, track = self.experiment, self.track
-        balls = track.ball(runs.careful, FAR), track.ball(runs.ball, NEAR)
+        plain = runs.plain if runs.is_ours else runs.careful
+        balls = track.ball(plain, FAR), track.ball(runs.ball, NEAR)
         shot = self.shots.whole(*at_rest(*balls), *self.shots.ways_of(*balls), beyond=1.62, top=0.2)
         self.between_sentences(self.again_with(*balls), self.tidy(self.shots.move(shot, 1.2)))
-        fates = self.chase.fate(runs.careful), self.chase.fate(runs.ball)
+        fates = self.chase.fate(plain), self.chase.fate(runs.ball)
         rolling = after(0.4, self.clock.race(max(ball.last_seen for ball in balls), 6, first=20))
         self.say("replay" if fates == ("settles", "escapes") else "replay_neutral", rolling)
 
@@ -353,8 +366,25 @@ class LocalMinimum(Lesson):
                 then(clock.rewind(), clock.race(runs.ball.steps, 3, first=20)),
                 steps=chase.patience,
             )
-        if chase.jumper:
-            self.jump(chase.jumper)
+
+    @deeper(part_of="threshold")
+    def least_momentum(self) -> None:
+        chase, clock = self.chase, self.clock
+        if chase.near_threshold:
+            shot = self.shots.whole(*(ball.during(0, chase.patience) for ball in self.track.riders))
+            again = then(clock.rewind(0.8), clock.race(chase.patience, 4.5, first=15))
+            self.say(
+                "threshold_found",
+                self.shots.move(shot, 1.5),
+                again,
+                threshold=rounded(chase.threshold or 0, 3),
+                steps=chase.patience,
+            )
+
+    @beat(part_of="threshold")
+    def long_hop(self) -> None:
+        if self.chase.jumper:
+            self.jump(self.chase.jumper)
 
     def two_momenta(self, weak: Trajectory, strong: Trajectory) -> tuple[Animation, Animation]:
         """Events that line them up, and that name them."""
@@ -376,15 +406,8 @@ class LocalMinimum(Lesson):
         )
         self.say("threshold", moving, rolling, below=weak.rule.gamma, above=strong.rule.gamma)
         crest = self.track.label(way.place(1), self.style.say("crest"), -70)
-        self.say("only_one" if chase.is_close_call else "one_in_time", crest, clock.run(beyond, 5))
-        ending = [clock.run(patience, 4)]
-        if (
-            beyond == patience
-            or (way.passing(strong.positions, 1.585) or patience) > beyond
-            or not self.experiment.is_ours
-        ):
-            ending.append(self.shots.move(self.shots.whole(*seen, balls[1].during(beyond, patience)), 2))
-        self.say("threshold_found", *ending, threshold=rounded(chase.threshold or 0, 3), steps=patience)
+        rolling = then(clock.run(beyond, 4.4), clock.run(min(2 * beyond, patience), 2))
+        self.say("only_one" if chase.is_close_call else "one_in_time", crest, rolling)
 
     def jump(self, run: Trajectory) -> None:
         clock, ball, leap = self.clock, self.track.ball(run, NEAR), self.way.exit(run.positions) or 1
@@ -393,7 +416,7 @@ class LocalMinimum(Lesson):
         reading = Reading(self.world, lambda: self.style.formula("[gd|η = lr]", lr=run.rule.lr))
         last = min(ball.last_seen, leap + 4)
         shown = together(reading.appear(), Arc(ball, leap).appear())
-        flight = then(back, shown, pause(0.4), clock.run(leap, 3), pause(0.8), clock.run(last, 1.8))
+        flight = then(back, shown, pause(0.4), clock.run(leap, 2.6), pause(0.6), clock.run(last, 1.8))
         moving = self.shots.move(
             self.shots.whole(ball.during(0, leap), *self.shots.ways_of(ball)[: leap + 5], beyond=1.575, top=0.1), 1.2
         )
@@ -410,31 +433,51 @@ class LocalMinimum(Lesson):
         self.wells = wells = our_wells(runs)
         wells.camera.cut_to(wells.from_side(-EDGE, EDGE, turn=62))
         changing = self.tidy(self.change_world(self.world, wells.world))
-        turning = wells.camera.to(wells.from_side(-EDGE, EDGE, top=0.1), 3)
+        self.both_walls, self.both_wells = (
+            wells.from_side(-x, x, turn=90, top=top) for x, top in ((EDGE, 0.1), (4.1, 0.9))
+        )
+        turning = wells.camera.to(self.both_walls, 3)
+        higher = wells.world.landscape.lift((runs.local_minimum, -1))
+        above_deepest = np.r_[wells.world.landscape.lift((runs.global_minimum - 1, -1))[:2], higher[2]]
+        level = Span(wells.world, higher, above_deepest, "muted", 0.025, is_dashed=True)
         deepest = together(wells.flag.appear(), wells.sign(runs.global_minimum, say("global"), -90))
         self.say(
             "bottom" if runs.is_ours else "two_wells",
             changing,
             turning,
-            after(2.2, wells.sign(runs.local_minimum, say("local"), -90)),
+            after(
+                2.2,
+                wells.sign(runs.local_minimum, say("local"), -90),
+                level.grow(1.2),
+                footnote(wells.world, "well_axes").appear(),
+            ),
             on("flag", deepest),
         )
         self.signs = list(wells.world.things)
         balls = self.line_up(runs.lucky)
         self.say(
             "lucky",
-            then(self.start_again(*balls), self.mark_start(EDGE)),
+            then(self.start_again(*balls), self.mark_start(EDGE), self.show_hops(balls[0])),
             start=EDGE,
             lr=runs.lucky[1].rule.lr,
             gamma=runs.lucky[1].rule.gamma,
         )
         self.say("leaps", then(wells.clock.run(1, 2), pause(0.6), wells.clock.run(2, 1.2)))
-        self.say("gentler", wells.clock.run(4, 3.6))
+        self.say("gentler", wells.clock.run(4, 3.6), after(1.6, self.to_the_wells()))
         self.say("rolls_on", wells.clock.run(22, 4.5))
         self.settle(runs.lucky)
 
+    def to_the_wells(self) -> Animation:
+        world = self.wells.world
+        return together(world.camera.to(self.both_wells, 2), names_in(world, self.both_wells, PlaceNotes(world, [])))
+
+    def show_hops(self, ball: Runner) -> Animation:
+        """A trail on the ground would say that it rolled."""
+        ball.remove(ball.trail)
+        return Arc(ball, 3).appear()
+
     def mark_start(self, x: float) -> Animation:
-        return self.wells.label(np.array([x]), self.style.formula("x = start", start=x), 0 if x > 0 else 180)
+        return self.wells.label(np.array([x]), self.style.formula("θ = start", start=x), 0 if x > 0 else 180)
 
     def run_out(self, key: str, pair: list[Trajectory]) -> None:
         """In the user's own landscape: both balls to their last step, and the verdict on each."""
@@ -455,14 +498,14 @@ class LocalMinimum(Lesson):
     def start_again(self, *balls: Runner) -> Animation:
         wells = self.wells
         return self.tidy(
-            wells.clear(*self.signs, wells.counter), wells.restart(*balls, seconds=1.2), wells.counter.stay()
+            wells.clear(*self.signs, wells.counter), wells.restart(*balls, seconds=0.9), wells.counter.stay()
         )
 
     def settle(self, pair: list[Trajectory]) -> None:
         wells, runs = self.wells, self.experiment
         plain, momentum = (self.style.say(runs.resting_place(run) + "_minimum") for run in pair)
         self.say(
-            "rests", then(wells.clock.run(70, 2.8), wells.clock.run(pair[0].steps, 1.6)), plain=plain, momentum=momentum
+            "rests", then(wells.clock.run(70, 2.4), wells.clock.run(pair[0].steps, 1.6)), plain=plain, momentum=momentum
         )
 
     @beat
@@ -472,43 +515,34 @@ class LocalMinimum(Lesson):
             self.run_out("elsewhere", pair)
             return
         way = CurveWay(cut_of(STYBLINSKI_TANG), pair[1].start[:1])
-        balls, whole = self.line_up(pair), eye.planned
+        balls = self.line_up(pair)
         self.say(
             "unlucky",
-            then(self.start_again(*balls), self.mark_start(-EDGE)),
+            eye.to(self.both_walls, 1.5),
+            then(self.start_again(*balls), self.mark_start(-EDGE), self.show_hops(balls[0])),
             after(2.5, wells.flag.wave(2)),
             start=-EDGE,
         )
         arrows = Arrows(balls[1], pair[1], way.objective, way.place(0.5))
         there = way.at_dip(pair[1].positions) or 0
-        closer = together(
-            eye.to(shot := wells.showing([way.focus - 1, way.focus + 2], top=2), 2),
-            names_in(wells.world, shot, PlaceNotes(wells.world, [])),
+        self.between_sentences(
+            after(0.8, self.to_the_wells()), wells.clock.run(there, 3), after(2, arrows.appear(), wells.flag.vanish())
         )
+        self.say("at_best", on("push", wells.world.spotlight(balls[1], arrows)))
         self.say(
-            "at_best",
-            closer,
-            wells.flag.light.to(0),
-            after(0.6, wells.clock.run(there, 3.2)),
-            after(1.4, balls[0].vanish(0.4)),  # it would pass behind the arrows
-            after(1.8, arrows.appear()),
+            "rolls_out",
+            wells.world.spotlight(),
+            after(2, arrows.vanish(0.8), wells.flag.appear()),
+            wells.clock.run(22, 4),
         )
-        self.hold(1)
-        swapping = then(arrows.vanish(0.8), balls[0].appear())
-        self.say("rolls_out", swapping, wells.flag.light.to(1), eye.to(whole, 2), wells.clock.run(22, 4))
-        self.say("spent", wells.clock.run(45, 3.6))
+        self.say("spent", wells.clock.run(45, 3.4))
         self.settle(pair)
 
     @beat
     def takeaway(self) -> None:
         runs, wells = self.experiment, self.wells
-        back = self.start_again(*self.line_up(runs.lucky))
-        moving = (
-            [self.shots.move(self.shots.whole(*self.shots.ways_of(*wells.riders), top=0.7), 1.5)]
-            if runs.tells_its_own_end
-            else []
-        )
-        first, last = min(22, runs.lucky[1].steps / 2), min(90, runs.lucky[1].steps)
-        self.conclude(
-            "takeaway", *moving, then(back, pause(0.4), wells.clock.run(first, 4.2), wells.clock.run(last, 3))
-        )
+        for tell, key, run in ((self.say, "can_help", runs.lucky[1]), (self.conclude, "takeaway", runs.unlucky[1])):
+            back = self.start_again(wells.ball(run, NEAR))
+            shots = [self.shots.whole(*self.shots.ways_of(*wells.riders), top=0.7)] if runs.tells_its_own_end else []
+            rolling = then(back, wells.clock.run(min(22, run.steps / 2), 2.4), wells.clock.run(min(90, run.steps), 1.4))
+            tell(key, *(self.shots.move(shot, 1.2) for shot in shots), rolling)

@@ -185,7 +185,7 @@ CLAIMS = {
     "second_step": when(lambda s: s.is_ours, same=lambda s: s.lr * (1 - s.gamma)),
     "same_rule": unless("second_step", same=lambda s: s.lr * (1 - s.gamma)),
     "let_go": NO_FACT,
-    "has_velocity": NO_FACT,
+    "has_velocity": always(lr=AS_SET),
     "its_rule": always(gamma=AS_SET),
     "average": NO_FACT,
     "coasts_plateau": when(lambda s: s.coasts("plateau")),
@@ -202,7 +202,7 @@ CLAIMS = {
     "ball_settles": ball_fate("settles"),
     "ball_underway": ball_fate("underway"),
     "ball_ends": ball_fate("ends", ending=lambda s: s.ending(s.lr, s.gamma)),
-    "replay": when(lambda s: (s.plain_fates[0], s.ball_fate) == ("settles", "escapes")),
+    "replay": when(lambda s: (s.plain_fates[s.is_ours], s.ball_fate) == ("settles", "escapes")),
     "replay_neutral": unless("replay"),
     "threshold": when(lambda s: bool(s.enough), below=lambda s: s.enough - 0.01, above=lambda s: s.enough),
     "only_one": when(lambda s: bool(s.enough) and s.both_nearly_stop(), lambda s: s.only_the_stronger_gets_out()),
@@ -216,6 +216,7 @@ CLAIMS = {
         lambda s: not s.has_crest, gamma=lambda s: s.gamma / 2, ending=lambda s: s.ending(s.lr, s.gamma / 2)
     ),
     "jump": when(lambda s: bool(s.jump), lambda s: s.jumps_the_dip(s.jump), lr=lambda s: s.jump),
+    "stuck_too": when(lambda s: list(s.plain_fates) == ["settles"] * 2),
     "bottom": when(lambda s: s.is_ours),
     "two_wells": when(lambda s: s.ends_in_our_wells and not s.is_ours),
     "lucky": in_our_wells(start=lambda s: 5, **BOWL),
@@ -238,6 +239,7 @@ CLAIMS = {
         plain=lambda s: [pair[0] for pair in endings(s, False)],
         momentum=lambda s: [pair[1] for pair in endings(s, False)],
     ),
+    "can_help": always(lambda s: well_reached(5, 0.9) == label("global_minimum")),
     "takeaway": always(lambda s: well_reached(-5, 0.9) == label("local_minimum")),
 }
 CASES = [

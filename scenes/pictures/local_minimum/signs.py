@@ -12,10 +12,9 @@ _WIDEST, _LEAST_SIZE = 9.5, 0.28
 _TOO_LONG = "The function's formula is too long for the picture, and is left out."
 
 
-def footnote(world: World, side: int = 1) -> Formula:
+def footnote(world: World, key: str, side: int = 1) -> Formula:
     """With `side` 0 at the left, and with 1 at the right."""
-    text = world.style.say("compressed").colored("muted")
-    return Formula(world, text, world.camera.room.at(side, 0), (side, 0), size=0.25)
+    return Formula(world, world.style.say(key).colored("muted"), world.camera.room.at(side, 0), (side, 0), 5.5, 0.27)
 
 
 def function_line(world: World, function: Objective) -> list[Animation]:

@@ -164,15 +164,18 @@ class LocalMinimum(Lesson):
 
     @beat(part_of="descent")
     def bolder(self) -> None:
-        run = self.experiment.plain
-        ball = self.track.ball(run, NEAR, StepClock())
-        self.track.pair(ball, self.stuck)
+        runs, run, first = self.experiment, self.experiment.plain, self.stuck
+        ball = self.track.ball(run, FAR if runs.is_ours else NEAR, StepClock())
+        if runs.is_ours:  # this is the step size that momentum gets
+            self.stuck = ball
+        else:
+            self.track.pair(ball, first)
         self.say(
             "descent_again",
             self.tidy(self.track.clear(*self.fixtures, self.stuck)),
-            self.shots.move(self.shots.whole(*at_rest(ball, self.stuck)), 1.3),
+            self.shots.move(self.shots.whole(*at_rest(ball, first)), 1.3),
             ball.appear(),
-            after(1.2, ball.clock.race(run.steps, 2.2, first=3)),
+            after(2, ball.clock.race(run.steps, 2.4, first=2)),
             lr=run.rule.lr,
         )
         if self.chase.fate(run) == self.chase.fate(self.experiment.careful) == "settles":
@@ -240,13 +243,15 @@ class LocalMinimum(Lesson):
         step = int(min(2, run.steps - 1, *(0.5 * moment for moment in moments if moment is not None)))
         side = float(self.way.onward[0] > 0)
         rule = self.in_corner(self.style.formula("averaged"))
-        region = Box.around(room.inset(3.65, 0, 3.65).at(side, 0.68), 6.7, 1.5)
+        say, push = self.style.say, self.style.formula("averaged").spans[4].text
+        notes = {"v": say("velocity_word"), "γv": say("what_it_keeps"), push: say("the_push")}
+        region = Box.around(room.inset(3.65, 0, 3.65).at(side, 0.63), 6.7, 1.5)
         blend = Blend(self.world, region, *arrows.along_the_path(step, 0), run.rule.gamma)
         unnamed = self.track.clear(*self.fixtures, self.stuck, self.track.counter)
         self.say("has_velocity", unnamed, then(clock.run(step, 1.8), blend.appear()), lr=run.rule.lr)
         blending = on("carried", blend.kept.to(1, 1)), on("push", blend.taken.to(1, 1.2))
         self.say("its_rule", *blending, gamma=run.rule.gamma)
-        self.say("average", then(blend.add_up(2), rule.appear(), pause(3)))
+        self.say("average", then(blend.add_up(1.8), rule.appear(), rule.explain(notes, 0.4), pause(2.6)))
         return rule
 
     def coast(self, cleared: Animation, arrows: Arrows, flat: Flat, step: float) -> None:
@@ -434,7 +439,7 @@ class LocalMinimum(Lesson):
         wells.camera.cut_to(wells.from_side(-EDGE, EDGE, turn=62))
         changing = self.tidy(self.change_world(self.world, wells.world))
         self.both_walls, self.both_wells = (
-            wells.from_side(-x, x, turn=90, top=top) for x, top in ((EDGE, 0.1), (4.1, 0.9))
+            wells.from_side(-x, x, turn=90, top=top, rise=7) for x, top in ((EDGE, 0.1), (4.1, 0.9))
         )
         turning = wells.camera.to(self.both_walls, 3)
         higher = wells.world.landscape.lift((runs.local_minimum, -1))
@@ -454,6 +459,16 @@ class LocalMinimum(Lesson):
             on("flag", deepest),
         )
         self.signs = list(wells.world.things)
+        if (run := runs.long_hop_in_wells) is not None:
+            ball, reading = (
+                wells.ball(run, FAR),
+                Reading(wells.world, lambda: self.style.formula("[gd|η = lr]", lr=run.rule.lr)),
+            )
+            entering = together(self.start_again(ball), reading.appear(), self.show_hops(ball))
+            self.say(
+                "hop_costs",
+                then(entering, pause(1), wells.clock.run(ball.act.exit_step, 1.4), wells.clock.run(ball.last_seen, 1)),
+            )
         balls = self.line_up(runs.lucky)
         self.say(
             "lucky",
@@ -532,17 +547,22 @@ class LocalMinimum(Lesson):
         self.say(
             "rolls_out",
             wells.world.spotlight(),
-            after(2, arrows.vanish(0.8), wells.flag.appear()),
+            after(2.4, wells.flag.appear()),
             wells.clock.run(22, 4),
         )
-        self.say("spent", wells.clock.run(45, 3.4))
+        self.say("spent", then(wells.clock.run(45, 3.4), arrows.vanish()))
         self.settle(pair)
 
     @beat
     def takeaway(self) -> None:
         runs, wells = self.experiment, self.wells
-        for tell, key, run in ((self.say, "can_help", runs.lucky[1]), (self.conclude, "takeaway", runs.unlucky[1])):
-            back = self.start_again(wells.ball(run, NEAR))
-            shots = [self.shots.whole(*self.shots.ways_of(*wells.riders), top=0.7)] if runs.tells_its_own_end else []
-            rolling = then(back, wells.clock.run(min(22, run.steps / 2), 2.4), wells.clock.run(min(90, run.steps), 1.4))
-            tell(key, *(self.shots.move(shot, 1.2) for shot in shots), rolling)
+        # Momentum's ball from the second start stays where it ended, and the one from the first rolls again.
+        stayed = wells.riders[1]
+        again = wells.ball(runs.lucky[1], FAR, StepClock())
+        wells.riders = [stayed, again]
+        wells.pair(stayed, again)
+        changing = self.tidy(wells.clear(*self.signs), wells.clock.run(stayed.run.steps, 0.3))
+        shots = [self.shots.whole(*self.shots.ways_of(stayed, again), top=0.7)] if runs.tells_its_own_end else []
+        first, last = min(22, again.run.steps / 2), min(90, again.run.steps)
+        rolling = then(changing, again.appear(), again.clock.run(first, 3.6), again.clock.run(last, 2.2), pause(1))
+        self.conclude("takeaway", *(self.shots.move(shot, 1.2) for shot in shots), rolling)

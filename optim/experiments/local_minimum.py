@@ -134,6 +134,14 @@ class LocalMinimumExperiment(Experiment[LocalMinimumSettings]):
     def unlucky(self) -> list[Trajectory]:
         return self._elsewhere or self._in_our_wells(-EDGE)
 
+    @cached_property
+    def long_hop_in_wells(self) -> Trajectory | None:
+        """Plain descent at the step size that jumped the dip, if that throws it straight out of our two wells."""
+        if self.tells_its_own_end or self.chase.jumper is None:
+            return None
+        run = descend(STYBLINSKI_TANG, self.chase.jumper.rule, (EDGE, EDGE), 2)
+        return run if run.positions[1, 0] < -2 * EDGE else None
+
     @staticmethod
     def _in_our_wells(corner: float) -> list[Trajectory]:
         rules: list[Rule] = [GradientDescent(BOWL_LR), Ema(BOWL_LR, BOWL_GAMMA)]

@@ -217,6 +217,7 @@ CLAIMS = {
     ),
     "jump": when(lambda s: bool(s.jump), lambda s: s.jumps_the_dip(s.jump), lr=lambda s: s.jump),
     "stuck_too": when(lambda s: list(s.plain_fates) == ["settles"] * 2),
+    "hop_costs": when(lambda s: s.ends_in_our_wells and bool(s.jump) and 5 - s.jump * (2 * 5**3 - 16 * 5 + 2.5) < -10),
     "bottom": when(lambda s: s.is_ours),
     "two_wells": when(lambda s: s.ends_in_our_wells and not s.is_ours),
     "lucky": in_our_wells(start=lambda s: 5, **BOWL),
@@ -239,7 +240,6 @@ CLAIMS = {
         plain=lambda s: [pair[0] for pair in endings(s, False)],
         momentum=lambda s: [pair[1] for pair in endings(s, False)],
     ),
-    "can_help": always(lambda s: well_reached(5, 0.9) == label("global_minimum")),
     "takeaway": always(lambda s: well_reached(-5, 0.9) == label("local_minimum")),
 }
 CASES = [

@@ -85,10 +85,12 @@ class Ramp(Arena):
         ground = self.world.landscape.lift([(x, y) for x in np.linspace(low, high, 12) for y in (-1, LANE)])
         return np.vstack([ground, ground + np.array([0, 0, 2.2 * RADIUS * self.world.rider_size])])
 
-    def from_side(self, low: float, high: float, *others: Subject, turn: float = 86, top: float = 0.9) -> Shot:
+    def from_side(
+        self, low: float, high: float, *others: Subject, turn: float = 86, top: float = 0.9, rise: float = 17
+    ) -> Shot:
         """From low down, so that a dip looks like one. `top` is the room left free above."""
         room = self.camera.room.inset(top=top)
-        return self.camera.shot(self.stretch(low, high), *others, turn=turn, rise=17, room=room)
+        return self.camera.shot(self.stretch(low, high), *others, turn=turn, rise=rise, room=room)
 
     def sign(self, x: float, text: Phrase, toward: float) -> Animation:
         """A name at the ramp's near edge."""

@@ -19,6 +19,7 @@ from manim_momentum.widgets import (
     Runner,
     Span,
     StepClock,
+    StraightArrow,
     Tag,
     Thing,
     after,
@@ -31,8 +32,9 @@ from manim_momentum.widgets.derivation import derivation
 from manim_momentum.widgets.world.camera import Subject
 from manim_momentum.widgets.world.notes import PlaceNotes
 from manim_momentum.widgets.world.ramp import LANE
-from manim_momentum.words.numbers import rounded
+from manim_momentum.words.numbers import percent, rounded
 from manim_momentum.words.phrase import Phrase
+from manim_momentum.words.theme import Color
 from optim.dips.curve import CurveWay
 from optim.dips.flats import Flat
 from optim.dips.settings import EDGE
@@ -187,6 +189,7 @@ class LocalMinimum(Lesson):
     def through(self) -> None:
         runs, chase, track, run = self.experiment, self.chase, self.track, self.experiment.ball
         [ball] = track.riders = [track.ball(run, NEAR)]
+        self.fixtures.remove(self.note)  # it has been read, and the close shots need its corner
         moments = [*(step for _, step in chase.coasting), chase.at_dip]
         arrows = Arrows(ball, run, self.way.objective, self.way.place(0.5), None if runs.is_ours else moments[0] or 1)
         cleared = self.tidy(track.clear(*self.fixtures, self.stuck))
@@ -217,7 +220,7 @@ class LocalMinimum(Lesson):
             self.track.riders,
             self.chase.fate(self.experiment.ball),
         )
-        back = [] if self.experiment.is_ours else [after(3, self.stuck.stay())]
+        back = after(1.5 if self.experiment.is_ours else 3, self.stuck.stay())
         staying = at_rest(*(each for each in (ball, self.stuck) if each in self.world.things))
         if self.experiment.is_ours:
             last = max(self.way.passing(run.positions, 1) or 0, clock.value) if fate == "escapes" else run.steps
@@ -231,7 +234,7 @@ class LocalMinimum(Lesson):
             f"ball_{fate}",
             cleared,
             after(1.2, self.shots.move(shot, 2.5)),
-            *back,
+            back,
             then(clock.run(soon, 1.8), together(arrows.vanish(), rest)),
             step=self.chase.exit or 0,
             ending=self.ending(run) if fate == "ends" else "",
@@ -275,14 +278,14 @@ class LocalMinimum(Lesson):
             "speeds_up" if not self.chase.coasting and self.chase.gathers_speed(near) else "heads_down",
             cleared,
             *([arrows.vanish()] if self.chase.coasting else []),
-            *([] if has_lanes and self.stuck_nearby() else [after(1, self.without_stuck())]),
+            after(1, self.without_stuck()),
             after(1.2, self.shots.move(close, 2.2)),
             after(0.3, clock.run(near, 3)),
+            after(2.2, arrows.appear()),
         )
         self.say(
             "shrinks",
             self.without_stuck(),
-            arrows.appear(),
             after(0.8, clock.run(at_dip, 4.6)),
         )
         self.say(
@@ -309,8 +312,7 @@ class LocalMinimum(Lesson):
         last = min(at_dip + 0.85 * (top - at_dip), at_dip + 6)
         way = self.track.riders[0].during(at_dip, last)
         moving = self.shots.move(self.shots.between(-0.18, 1.315, way, *self.stuck_nearby(), top=2.1), 2)
-        back = self.stuck.appear(1) if self.stuck_nearby() or self.experiment.is_ours else together()
-        self.say("uphill", self.world.spotlight(), back, moving, self.clock.run(last, 5.5))
+        self.say("uphill", self.world.spotlight(), moving, self.clock.run(last, 5.5))
 
     @deeper
     def worked(self) -> None:
@@ -394,8 +396,8 @@ class LocalMinimum(Lesson):
     def two_momenta(self, weak: Trajectory, strong: Trajectory) -> tuple[Animation, Animation]:
         """Events that line them up, and that name them."""
         gammas = {"below": weak.rule.gamma, "above": strong.rule.gamma}
-        legend = Reading(self.world, lambda: self.style.formula("[carried|γ = below]  [momentum|γ = above]", **gammas))
-        back = self.again_with(self.track.ball(weak, FAR, color="carried"), self.track.ball(strong, NEAR))
+        legend = Reading(self.world, lambda: self.style.formula("[spare2|γ = below]  [momentum|γ = above]", **gammas))
+        back = self.again_with(self.track.ball(weak, FAR, color="spare2"), self.track.ball(strong, NEAR))
         return back, legend.appear()
 
     def compare(self, weak: Trajectory, strong: Trajectory) -> None:
@@ -464,10 +466,12 @@ class LocalMinimum(Lesson):
                 wells.ball(run, FAR),
                 Reading(wells.world, lambda: self.style.formula("[gd|η = lr]", lr=run.rule.lr)),
             )
-            entering = together(self.start_again(ball), reading.appear(), self.show_hops(ball))
+            entering = together(self.start_again(ball), reading.appear())
+            ball.remove(ball.trail)
+            far = self.level_step(EDGE, -1.45 * EDGE, "gd", 0)
+            landing = Tag(far, self.style.say("lands_at", place=rounded(run.positions[1, 0], 2)), at=0.6)
             self.say(
-                "hop_costs",
-                then(entering, pause(1), wells.clock.run(ball.act.exit_step, 1.4), wells.clock.run(ball.last_seen, 1)),
+                "hop_costs", then(entering, landing.with_subject(1.6), wells.clock.run(ball.last_seen, 1.6), pause(0.8))
             )
         balls = self.line_up(runs.lucky)
         self.say(
@@ -477,10 +481,25 @@ class LocalMinimum(Lesson):
             lr=runs.lucky[1].rule.lr,
             gamma=runs.lucky[1].rule.gamma,
         )
-        self.say("leaps", then(wells.clock.run(1, 2), pause(0.6), wells.clock.run(2, 1.2)))
-        self.say("gentler", wells.clock.run(4, 3.6), after(1.6, self.to_the_wells()))
-        self.say("rolls_on", wells.clock.run(22, 4.5))
+        whole, part = (
+            self.level_step(EDGE, run.positions[1, 0], ball.tint, row)
+            for row, (run, ball) in enumerate(zip(runs.lucky, balls, strict=True))
+        )
+        names = (
+            Tag(whole, say("whole_push"), at=0.7),
+            Tag(part, say("share_of_push", share=percent(1 - runs.lucky[1].rule.gamma)), at=1, toward=200),
+        )
+        self.say("leaps", after(1, names[0].with_subject(1.2)))
+        self.say("gentler", then(names[1].with_subject(0.8), wells.clock.run(1, 2.2)))
+        leaving = together(*(thing.vanish() for thing in (whole, part, *names)))
+        self.say("rolls_on", leaving, after(0.4, self.to_the_wells()), wells.clock.run(22, 6))
         self.settle(runs.lucky)
+
+    def level_step(self, first: float, last: float, color: Color, row: int) -> StraightArrow:
+        """A step changes θ alone, so it is drawn level, at the height where it begins."""
+        landscape = self.wells.world.landscape
+        tail = landscape.lift((first, 0)) - (0, 0, 0.7 * row)
+        return StraightArrow(self.wells.world, tail, tail + np.array([(last - first) / landscape.unit[0], 0, 0]), color)
 
     def to_the_wells(self) -> Animation:
         world = self.wells.world
@@ -544,13 +563,8 @@ class LocalMinimum(Lesson):
             after(0.8, self.to_the_wells()), wells.clock.run(there, 3), after(2, arrows.appear(), wells.flag.vanish())
         )
         self.say("at_best", on("push", wells.world.spotlight(balls[1], arrows)))
-        self.say(
-            "rolls_out",
-            wells.world.spotlight(),
-            after(2.4, wells.flag.appear()),
-            wells.clock.run(22, 4),
-        )
-        self.say("spent", then(wells.clock.run(45, 3.4), arrows.vanish()))
+        self.say("rolls_out", wells.world.spotlight(), after(2.4, wells.flag.appear()), wells.clock.run(22, 5))
+        self.say("spent", then(wells.clock.run(45, 3), arrows.vanish()))
         self.settle(pair)
 
     @beat

@@ -482,16 +482,18 @@ class LocalMinimum(Lesson):
             gamma=runs.lucky[1].rule.gamma,
         )
         whole, part = (
-            self.level_step(EDGE, run.positions[1, 0], ball.tint, row)
-            for row, (run, ball) in enumerate(zip(runs.lucky, balls, strict=True))
+            self.level_step(EDGE, run.positions[1, 0], "push", 2 * row) for row, run in enumerate(runs.lucky)
         )
         names = (
             Tag(whole, say("whole_push"), at=0.7),
-            Tag(part, say("share_of_push", share=percent(1 - runs.lucky[1].rule.gamma)), at=1, toward=200),
+            Tag(part, say("share_of_push", share=percent(1 - runs.lucky[1].rule.gamma)), at=1, toward=180),
         )
         self.say("leaps", after(1, names[0].with_subject(1.2)))
-        self.say("gentler", then(names[1].with_subject(0.8), wells.clock.run(1, 2.2)))
-        leaving = together(*(thing.vanish() for thing in (whole, part, *names)))
+        self.say(
+            "gentler",
+            then(names[1].with_subject(0.8), pause(0.8), together(names[1].vanish(), wells.clock.run(1, 1.8))),
+        )
+        leaving = together(*(thing.vanish() for thing in (whole, part, names[0])))
         self.say("rolls_on", leaving, after(0.4, self.to_the_wells()), wells.clock.run(22, 6))
         self.settle(runs.lucky)
 
@@ -559,8 +561,10 @@ class LocalMinimum(Lesson):
         )
         arrows = Arrows(balls[1], pair[1], way.objective, way.place(0.5))
         there = way.at_dip(pair[1].positions) or 0
-        self.between_sentences(
-            after(0.8, self.to_the_wells()), wells.clock.run(there, 3), after(2, arrows.appear(), wells.flag.vanish())
+        self.say(
+            "falls_short",
+            after(0.8, self.to_the_wells()),
+            then(wells.clock.run(there, 3), together(arrows.appear(), wells.flag.vanish())),
         )
         self.say("at_best", on("push", wells.world.spotlight(balls[1], arrows)))
         self.say("rolls_out", wells.world.spotlight(), after(2.4, wells.flag.appear()), wells.clock.run(22, 5))
@@ -578,5 +582,21 @@ class LocalMinimum(Lesson):
         changing = self.tidy(wells.clear(*self.signs), wells.clock.run(stayed.run.steps, 0.3))
         shots = [self.shots.whole(*self.shots.ways_of(stayed, again), top=0.7)] if runs.tells_its_own_end else []
         first, last = min(22, again.run.steps / 2), min(90, again.run.steps)
-        rolling = then(changing, again.appear(), again.clock.run(first, 3.6), again.clock.run(last, 2.2), pause(1))
+        words = (
+            self.style.say("started_at", place=rounded(ball.run.start[0], 2, trim=True)) for ball in (stayed, again)
+        )
+        origins = [
+            Tag(ball, text, at=ball.at(last)[3], avoid=[ball.at(last)])
+            for ball, text in zip((stayed, again), words, strict=True)
+        ]
+        shown = [origin.appear() if len(self.way.start) == 1 else pause(0) for origin in origins]
+        rolling = then(
+            changing,
+            shown[0],
+            again.appear(),
+            again.clock.run(first, 3),
+            again.clock.run(last, 1.4),
+            shown[1],
+            pause(1.2),
+        )
         self.conclude("takeaway", *(self.shots.move(shot, 1.2) for shot in shots), rolling)

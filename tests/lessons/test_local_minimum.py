@@ -226,6 +226,7 @@ CLAIMS = {
     "gentler": in_our_wells(lambda s: 5 - in_wells(5, 0.9)[1] == approx(0.1 * (5 - in_wells(5, 0)[1]))),
     "rolls_on": in_our_wells(lambda s: in_wells(5, 0.9)[3] > HILL > in_wells(5, 0.9)[22]),
     "unlucky": in_our_wells(start=lambda s: -5),
+    "falls_short": in_our_wells(lambda s: max(in_wells(-5, 0)) < HILL),
     "at_best": in_our_wells(lambda s: passes_the_best_near_full_speed()),
     "rolls_out": in_our_wells(lambda s: in_wells(-5, 0.9)[22] > HILL),
     "rests": in_our_wells(

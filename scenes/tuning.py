@@ -8,12 +8,12 @@ from manim_momentum.scenes.pictures.tuning.rate_plane import finished_plane
 from manim_momentum.scenes.pictures.tuning.springs import TINTS, Floor
 from manim_momentum.scenes.pictures.tuning.stretch_chart import StretchChart
 from manim_momentum.scenes.pictures.tuning.tour import Tour, tour_world
-from manim_momentum.widgets import Arena, Instrument, Line, Tag, after, on, pause, then, together
+from manim_momentum.widgets import Arena, Formula, Instrument, Line, Tag, after, on, pause, then, together
 from manim_momentum.widgets.looks import method_label
 from manim_momentum.widgets.world.tally import Tally
 from manim_momentum.words.numbers import percent, rounded
 from manim_momentum.words.phrase import Phrase
-from optim.experiments.tuning import CLOSE, TuningExperiment
+from optim.experiments.tuning import CLOSE, NARROWING, TuningExperiment
 from optim.rules import Momentum
 from optim.trajectory import Trajectory
 
@@ -50,8 +50,10 @@ class Tuning(Lesson):
         calm = self.tidy(*(rider.feel(None, 0.3) for rider in floor.arena.riders))
         pulled = together(*(coil.grow(1.6) for coil in floor.coils[::-1]))
         self.say("like_a_spring", calm, then(floor.arena.clock.rewind(1), pulled, floor.ride(0.1, 1.8)))
-        self.say("damping", floor.ride(0.8, 5.5))
-        self.say("creeps", floor.replay(CREEPING, 0.45, 3))
+        rule, say = Formula(floor.world, self.style.formula("momentum"), size=0.5), self.style.say
+        notes = {"v": say("the_move"), "γv": say("what_it_keeps"), "∇f(θ)": say("the_slope"), "θ": say("place_word")}
+        self.say("damping", then(rule.appear(), rule.explain(notes)), floor.ride(0.8, 7))
+        self.say("creeps", rule.vanish(), floor.replay(CREEPING, 0.45, 3))
         self.say("rings", floor.replay(RINGING, 0.85, 3.8))
         cheering = on(TINTS[CRITICAL], after(0.6, floor.arena.riders[CRITICAL].feel("cheer"), floor.arena.flag.wave()))
         self.say("in_between", floor.replay(CRITICAL, 0.55, 3.8), cheering)
@@ -79,8 +81,22 @@ class Tuning(Lesson):
         changed = self.tidy(
             self.change_world(self.floor.world, self.world), after(0.3, self.flag.appear(), rider.appear())
         )
-        self.say("two_knobs", changed, after(1.2, tour.appear(0.8)), after(2.2, rider.feel("peer")))
-        self.say("plane", after(0.8, tour.dropped.to(1, 1.2)), after(2, rider.feel(None)))
+        start, say = runs.chosen.start, self.style.say
+        across = Line(self.world, start * (0.55, 2.2), start * (0.55, -2.2), "across")
+        along = Line(self.world, start * (1.2, 0), (0, 0), "along")
+        names = (
+            Tag(across, say("stiff_spring"), at=0.05, toward=150),
+            Tag(along, say("soft_spring"), at=0.8, toward=-30),
+        )
+        self.say("two_springs", changed, *(on(str(name.tint), name.with_subject(1.2)) for name in names))
+        self.hold(1)
+        self.say("two_knobs", after(1.2, tour.appear(0.8)), after(2.2, rider.feel("peer")))
+        self.say(
+            "plane",
+            *(thing.vanish() for thing in (across, along, *names)),
+            after(0.8, tour.dropped.to(1, 1.2)),
+            after(2, rider.feel(None)),
+        )
         along, across = (self.style.say(f"it_{runs.behaviour(axis)}") for axis in (0, 1))
         setting = {"lr": runs.settings.lr, "gamma": runs.settings.gamma}
         self.say("your_setting", arena.race(runs.chosen.steps, 5.5, first=4), along=along, across=across, **setting)
@@ -89,7 +105,8 @@ class Tuning(Lesson):
         self.say("try_all", then(tour.plane.filled.to(1, 3), pause(0.8), tour.dotted.to(0, 0.5)))
         going = together(*(rider.vanish() for rider in arena.riders), tour.go_live())
         arena.riders = []
-        self.say("crawl", then(going, tour.to(runs.stops.crawling, 2.4), tour.skater.feel("weary", 1)))
+        self.say("ridge", then(going, tour.plane.ridge.to(1, 2), tour.to(runs.on_ridge(0.35), 1.6)))
+        self.say("crawl", then(tour.to(runs.stops.crawling, 2.4), tour.skater.feel("weary", 1)))
         self.hold(0.6)
 
     def burst(self, moving: float, riding: float) -> Animation:
@@ -109,7 +126,12 @@ class Tuning(Lesson):
     @beat
     def edge(self) -> None:
         runs, tour, stops = self.experiment, self.tour, self.experiment.stops
-        moving = together(tour.skater.feel(None), tour.to(stops.fastest, 2.8))
+        self.say(
+            "along_ridge",
+            tour.skater.feel(None),
+            then(tour.to(runs.on_ridge(0.12), 1.4), tour.follow_ridge(0.12, 0.7, 4)),
+        )
+        moving = tour.follow_ridge(0.7, 1, 2.8)
         cheering = together(tour.skater.feel("cheer"), self.flag.wave(2.2))
         self.say("just_right_wide" if runs.widest_swing else "just_right", then(moving, cheering))
         self.mark_poster()
@@ -204,7 +226,8 @@ class Tuning(Lesson):
             eye.to(chart.squeezing(shot), 1.6),
             after(0.7, shown, chart.rolling.celebrate(2.4)),
         )
-        self.say("stretch_it", chart.narrow(0.5, 4.5))
+        best = Tally(world, lambda: [say("tuned_gamma", gamma=rounded(chart.gamma, 2, trim=True))])
+        self.say("stretch_it", best.appear(), chart.narrow(0.4, 4.5))
         across = Line(world, start * (1.2, 0) - 0.65 * wall, start * (1.2, 0) + 0.65 * wall, "across")
         along = Line(world, start * (1.2, 0), start * (-0.1, 0), "along")
         steep, gentle = (
@@ -215,13 +238,14 @@ class Tuning(Lesson):
         self.say("kappa", naming, on("across", steep.with_subject()), on("along", gentle.with_subject()))
         self.hold(0.8)
         gone = together(*(thing.vanish() for thing in (across, along, steep, gentle)), chart.trail.light.to(1))
-        self.say("scaling", gone, chart.narrow(1, 2.4), *(on(key, law.to(1, 0.5)) for key, law in chart.laws.items()))
-        self.hold(1.5)
-        self.say("only_quadratics", *(law.to(0, 0.4) for law in chart.laws.values()), chart.narrow(0, 4))
+        first, last = runs.narrowed(1), runs.narrowed(NARROWING)
+        plain, momentum = (rounded(last[place] / first[place], 2, trim=True) for place in (2, 3))
+        self.say("times", gone, chart.narrow(1, 4.5), narrower=NARROWING, plain=plain, momentum=momentum)
+        self.say("scaling", *(on(key, law.to(1, 0.5)) for key, law in chart.laws.items()), chart.plain.feel("weary"))
+        formula = Formula(world, self.style.formula("best_gamma"), self.left.inset(top=0.75).at(0, 1), (0, 1), 3.4, 0.5)
+        self.say("only_quadratics", formula.appear(), chart.rolling.celebrate(2.4))
 
     @beat
     def takeaway(self) -> None:
-        chart, say = self.chart, self.style.say
-        best = Tally(self.world, lambda: [say("tuned_gamma", gamma=rounded(chart.gamma, 2, trim=True))])
-        laws = after(4.5, *(law.to(1, 0.5) for law in chart.laws.values()), chart.plain.feel("weary"))
-        self.conclude("takeaway", best.appear(), chart.narrow(1, 6), laws, after(5.4, chart.rolling.celebrate(2)))
+        chart = self.chart
+        self.conclude("takeaway", then(chart.narrow(0, 1.2), chart.narrow(1, 4.5), chart.rolling.celebrate(1.6)))

@@ -130,6 +130,11 @@ class TuningExperiment(InValley[TuningSettings]):
     def edge(self, kind: type[Momentum | Nesterov], gamma: Any) -> Any:
         return theory.largest_stable_lr(kind, self.steep, gamma)
 
+    def on_ridge(self, share: float) -> Momentum:
+        """At a share of the best step size, with the momentum that damps the gentle axis critically."""
+        lr = share * self.best_momentum.lr
+        return Momentum(lr, theory.critical_gamma(lr, self.gentle))
+
     @cached_property
     def stops(self) -> Stops:
         best = self.best_momentum

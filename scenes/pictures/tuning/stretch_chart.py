@@ -34,7 +34,12 @@ class StretchChart(Instrument):
         self._row, self.named = Dial(0), Dial(0)
         self.laws = {method: Dial(0) for method in _METHODS}
         kappa, _, most, *_ = self._valleys[-1].tolist()
-        self._plot = Plot(region.inset(bottom=0.42), Axis(0, 1.05 * kappa), Axis(0, 1.1 * most), say("steps_needed"))
+        self._plot = Plot(
+            region.inset(bottom=0.42),
+            Axis(kappa / NARROWING / 1.25, 1.25 * kappa, log=True),
+            Axis(0.6 * self._valleys[0, 3], 4.5 * most, log=True),
+            say("steps_needed"),
+        )
         super().__init__(world, region, self._plot, Sketch(self._curves))
         self.trail = LiveTrail(world, self._plain_path, "gd")
         self.plain = standing(world, runs.best_runs[0], lambda: self._start * self._left())
@@ -77,5 +82,5 @@ class StretchChart(Instrument):
             if alpha := self.laws[method].value:
                 law = say("grows_like") + " " + self.style.formula(("κ", "√(κ)")[place])
                 x, y = self._plot.project(self._valleys[-1, [0, 2 + place]]).tolist()
-                spot = (x + 0.1, area.at(0, 0.46)[1]) if method == "gd" else (x + 0.1, y + 0.15)
+                spot = (x + 0.1, y - 0.95) if method == "gd" else (x + 0.1, y + 0.15)
                 yield self.letter(law, spot, (1, 0), 0.3, method, alpha, 0.42 * area.width)

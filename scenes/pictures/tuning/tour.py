@@ -10,6 +10,7 @@ from manim_momentum.drawing.shapes import BOLD, LINE
 from manim_momentum.scenes.pictures.tuning.rate_plane import RatePlane
 from manim_momentum.scenes.pictures.tuning.standing import standing
 from manim_momentum.widgets import Box, Dial, Instrument, LiveTrail, World, together
+from manim_momentum.widgets.dial import Tween
 from manim_momentum.widgets.looks import method_label
 from manim_momentum.widgets.tracking import Memo
 from manim_momentum.widgets.widget import MARKERS, PATHS, Sketch
@@ -52,6 +53,16 @@ class Tour(Instrument):
 
     def to(self, rule: LinearRule, seconds: float) -> Animation:
         return together(self._lr.to(rule.lr, seconds), self._gamma.to(rule.gamma, seconds))
+
+    def follow_ridge(self, first: float, last: float, seconds: float) -> Animation:
+        """Between two shares of the best step size."""
+
+        def move(share: float) -> None:
+            rule = self._runs.on_ridge(first + share * (last - first))
+            self._lr.set_value(rule.lr)
+            self._gamma.set_value(rule.gamma)
+
+        return Tween(self._lr, move, seconds)
 
     def shade(self, attempt: int) -> Animation:
         return self._shaded[attempt].to(1, 0.7)

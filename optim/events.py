@@ -17,13 +17,20 @@ BEYOND, WIDE = 0.1, 0.35
 """Shares of a run's starting distance from its minimum. It overshoots if it passes within WIDE, and goes BEYOND."""
 LINGERING = 10
 """Rows in a row that a run spends at a saddle."""
+SLOW, FAR = 0.025, 0.2
+"""A run crawls once its steps stay under SLOW of its first, while FAR of its starting distance is left."""
 HELD = 1.5
 """A lead counts if it lasts for three rows, and until the race is this many times as old."""
+
+
+WITH_INERTIA = "momentum", "ema", "nesterov"
 
 
 class Kind(StrEnum):
     LEADS = "leads"
     OVERSHOOTS = "overshoots"
+    CLIMBS = "climbs"
+    CRAWLS = "crawls"
     LINGERS = "lingers"
     ESCAPES = "escapes"
     CAUGHT = "caught"
@@ -46,6 +53,9 @@ def events_of(finish: Finish, window: Array) -> list[Event]:
     found = list(_changes_of_lead(finish.runs))
     for place, run in enumerate(finish.runs):
         rows = {Kind.OVERSHOOTS: _overshoot(run), Kind.LINGERS: _lingering(run, finish.saddle)}
+        if climb := _climb(run):
+            found.append(Event(climb[0], Kind.CLIMBS, place, climb[1]))
+        rows[Kind.CRAWLS] = _crawl(run)
         if run.verdict is Verdict.DIVERGED:
             rows[Kind.DIVERGES] = _exit(run, window) or first_for_good(~(run.losses <= run.losses[0]))
         elif run.verdict is Verdict.FALLING:
@@ -93,6 +103,26 @@ def _overshoot(run: Trajectory) -> int | None:
     before = int(np.flatnonzero(to_go[: beyond[0]] > 0)[-1])
     share = to_go[before] / (to_go[before] - to_go[before + 1])
     return int(beyond[0]) if length(run.at(before + share) - run.minimum) <= WIDE * distance else None
+
+
+def _climb(run: Trajectory) -> tuple[int, int] | None:
+    """Of momentum's highest climb above its best loss so far: the step on which it sets out, and that of the top."""
+    if run.method not in WITH_INERTIA or run.record or not run.rule.gamma or run.outcome is Outcome.DIVERGED:
+        return None
+    above = run.losses - np.minimum.accumulate(run.losses)
+    top = int(above.argmax())
+    first = int(np.flatnonzero(above[: top + 1] == 0)[-1]) + 1
+    return (first, top) if top - first >= 2 and above[top] > 0.05 * (run.losses[0] - run.losses.min()) else None
+
+
+def _crawl(run: Trajectory) -> int | None:
+    """Plain descent's step is in proportion to the slope, so this says that the ground has become flat."""
+    if run.method != "gd" or run.record or run.outcome is not Outcome.MOVING or run.minimum is None:
+        return None
+    moves = length(run.velocities[1:])
+    row = first_for_good(moves < SLOW * moves[0])
+    is_far = row is not None and length(run.positions[row] - run.minimum) > FAR * length(run.start - run.minimum)
+    return row if is_far else None
 
 
 def _lingering(run: Trajectory, saddle: Array | None) -> int | None:

@@ -26,6 +26,23 @@ class Finish:
         self.runs = [replace(run, shared_survey=self._survey) for run in runs]
         """The same runs, judged together: none is at the lowest minimum if another has found a lower."""
 
+    @property
+    def helped_by_momentum(self) -> list[int]:
+        """The winner and a run of plain descent, if only momentum differs, and that one is still on its way."""
+        winner = self.runs[self.order[0]]
+        if winner.verdict is not Verdict.ARRIVED or winner.method not in ("momentum", "nesterov") or winner.record:
+            return []
+        alike = (
+            place
+            for place, run in enumerate(self.runs)
+            if run.method == "gd"
+            and not run.record
+            and run.outcome is Outcome.MOVING
+            and run.rule.lr == winner.rule.lr
+            and (run.start == winner.start).all()
+        )
+        return next(([self.order[0], place] for place in alike), [])
+
     def who(self, verdict: Verdict) -> list[int]:
         return [place for place, run in enumerate(self.runs) if run.verdict is verdict]
 
@@ -102,6 +119,8 @@ class Finish:
             return 1, float(f"{run.below.value:.6g}"), run.arrival or 0
         if run.verdict is Verdict.FALLING and run.broke_off:
             return 1, -np.inf, run.steps
+        if run.training.is_noisy:  # its last loss is luck
+            return 1, float(np.median(run.losses[-max(run.steps // 10, 3) :]))
         return 1, float(np.r_[np.inf, run.losses[np.isfinite(run.losses)]][-1])
 
     def is_lowest(self, value: float) -> bool:

@@ -12,6 +12,7 @@ from manim_momentum.scenes.pictures.noise.pushes import Needles, PushRows
 from manim_momentum.widgets import (
     Arena,
     Box,
+    Formula,
     Gauge,
     Instrument,
     Label,
@@ -28,7 +29,7 @@ from manim_momentum.widgets.direction import Event
 from manim_momentum.widgets.looks import method_label, outcome_of
 from manim_momentum.widgets.world.camera import Shot, Subject
 from manim_momentum.widgets.world.tally import Tally
-from manim_momentum.words.numbers import percent
+from manim_momentum.words.numbers import percent, rounded
 from manim_momentum.words.phrase import Phrase
 from optim.experiments.base import compare
 from optim.experiments.noise import FIRST_JOLT, INSIDE, JOLTS, SIGMAS, NoiseExperiment
@@ -110,14 +111,27 @@ class Noise(Lesson):
         self.clock.set_value(0)
         plain, rolling = arena.riders = arena.line_up(*runs.noiseless)
         self.add(plain.enter(), rolling.enter())
-        eye.cut_to(eye.shot(plain.at(0), turn=22, rise=17, fill=0.62))
+        eye.cut_to(eye.shot(plain.at(0), turn=22, rise=17, room=eye.room.inset(top=1.5), fill=0.75))
         self.tally = Tally(self.world, self.arrivals, down=_UNDER_THE_GAUGE)
         ready = then(self.tally.appear(), plain.feel("peer", 1), self.gauge.appear(), pause(1), plain.feel("ready", 1))
         crouching = on("momentum", after(0.6, rolling.feel("ready", 1)))
-        self.say("clouds", ready, crouching, runs=settings.cloud, lr=settings.lr, gamma=settings.gamma)
+        rule, say = (
+            Formula(self.world, self.style.formula("momentum"), (1.6, eye.room.top + 0.1), size=0.48),
+            self.style.say,
+        )
+        notes = {"v": say("the_move"), "γv": say("what_it_keeps"), "∇f(θ)": say("noisy_slope")}
+        self.say(
+            "clouds",
+            ready,
+            crouching,
+            after(2, then(rule.appear(), rule.explain(notes))),
+            runs=settings.cloud,
+            lr=settings.lr,
+            gamma=settings.gamma,
+        )
         rides = (rider.during(0, min(runs.pour_steps, 8)) for rider in arena.riders)
-        wide = eye.shot(*rides, self.flag, SIGMAS * runs.stable.widest * CORNERS, turn=58, rise=47)
-        asking = then(eye.to(wide, 2.8), self.flag.wave(1.4))
+        wide = eye.shot(*rides, self.flag, SIGMAS * runs.stable.widest * CORNERS, turn=62, rise=60)
+        asking = then(rule.vanish(), eye.to(wide, 2.8), self.flag.wave(1.4))
         self.say(WITHOUT_REST.get(runs.noiseless[0].outcome, "bet"), asking, lr=settings.lr)
 
     def arrivals(self) -> list[Phrase]:
@@ -178,7 +192,7 @@ class Noise(Lesson):
             on(swarm.tint, swarm.light.to(1), other.light.to(0.3), ellipse.grow(1.5))
             for swarm, other, ellipse in zip(self.swarms, self.swarms[::-1], self.ellipses, strict=True)
         )
-        self.say("ellipses", *drawn, self.simmer(40))
+        self.say("ellipses", *drawn, self.simmer(40), share=percent(INSIDE))
 
     @deeper(part_of="spread")
     def shares(self) -> None:
@@ -203,9 +217,12 @@ class Noise(Lesson):
         runs, gamma = self.experiment.stable, self.experiment.settings.gamma
         self.rows, self.minimum = PushRows(self.world, self.band, gamma), Spot(self.world, (0, 0), "flag")
         cleared = self.tidy(self.only_the_clouds(), self.flag.vanish(), self.minimum.appear())
-        self.say("one_push", cleared, after(0.4, self.rows.appear()), on("push", self.rows.once.to(1)), self.simmer(28))
+        self.say("one_push", cleared, after(0.4, self.rows.appear()), on(ERROR, self.rows.once.to(1)), self.simmer(28))
         key = "why_wider" if runs.is_wider else "adds_up" if gamma else "adds_nothing"
         self.say(key, self.rows.again.to(1, 2.4), self.simmer(40))
+        if runs.widens_like_a_walk:
+            total, measuring = rounded(1 / (1 - gamma), 2, trim=True), measure(self.world, self.swarms, 0)
+            self.say("root", after(2.5, measuring), self.simmer(50), total=total, root=rounded((1 - gamma) ** -0.5, 2))
 
     def go_on(self, place: int, rule: LinearRule) -> Animation:
         """One cloud takes up another rule, and its ellipse follows."""
@@ -219,14 +236,21 @@ class Noise(Lesson):
     @beat
     def averaging(self) -> None:
         runs = self.experiment.stable
-        self.say("average", after(0.6, self.rows.averaged.to(1, 2)), self.simmer(40), gamma=runs.settings.gamma)
+        cleared = self.arena.clear(*self.swarms, *self.ellipses, self.gauge, self.tally, self.rows, self.minimum)
+        rule = Formula(self.world, self.style.formula("ema"), self.eye.room.at(0.5, 0), (0.5, 0), size=0.42)
+        averaging = then(pause(2.4), rule.appear(), self.rows.averaged.to(1, 2))
+        self.say("average", cleared, averaging, self.simmer(50), gamma=runs.settings.gamma)
+        if runs.averaging_shows:
+            shrinking = then(self.go_on(1, runs.averaged), pause(2.5))
+            self.say("shrinks", shrinking, self.swarms[0].light.to(0.3), self.simmer(110))
+
+    @deeper(part_of="averaging")
+    def needles(self) -> None:
+        runs = self.experiment.stable
         if runs.averaging_shows:
             needles = Needles(self.world, self.band, *runs.averaging)
             jumping = throughout(needles.row.to(24, 4, rate_func=linear))
             self.say("steadies", then(self.rows.vanish(), needles.appear()), jumping, self.simmer(36))
-            shrinking = then(self.go_on(1, runs.averaged), pause(2.5))
-            jumping = throughout(needles.row.to(42, 4, rate_func=linear))
-            self.say("shrinks", shrinking, self.swarms[0].light.to(0.3), jumping, self.simmer(110))
 
     @deeper(part_of="spread")
     def ratios(self) -> None:
@@ -256,7 +280,7 @@ class Noise(Lesson):
         opening = after(1.2, self.flag.appear(), self.gauge.opened.to(1, 0.6), self.arena.counter.appear())
         self.say("other_knob", usual, opening, self.simmer(30))
         lr, calming = runs.calmer[0].lr, [self.go_on(place, rule) for place, rule in enumerate(runs.calmer)]
-        self.say("cool", self.gauge.to(lr, 1.5), *calming, pause(6), self.simmer(260), lr=lr)
+        self.say("cool", self.gauge.to(lr, 0.4), *calming, pause(6), self.simmer(260), lr=lr)
 
     @deeper(part_of="cool")
     def exactness(self) -> None:

@@ -15,6 +15,8 @@ from optim.experiments.race import RaceExperiment
 
 LONG_NAME = 20
 """With names longer than this, there is time for one sentence fewer."""
+DWELLING = 0.7
+"""While an event is told, the race grows older by this share at most."""
 LINGERING = 1.5
 """Seconds for which a sentence may stay after it has been read."""
 
@@ -40,7 +42,7 @@ class Race(Lesson):
         is_alone = len(race.field) == 1
         if race.finish.runs[0].objective:  # with many parameters there is a function, though no ground
             self.say("bet_one" if is_alone else "bet_many", self.board.reveal())
-            self.hold(1.2)
+            self.hold(0.6)
         elif self.board.has_losses and not is_alone:
             self.say("bet_logs", self.board.reveal())
 
@@ -53,7 +55,8 @@ class Race(Lesson):
         self.commentate("race_geared" if clock.is_geared else "race_steady", board.set_off(), *opening, clock.last)
         for event, leg in zip(events, legs, strict=True):
             name = board.looks[event.run].title
-            self.commentate(str(event.kind), board.show(event), *leg, event.until, name=name, step=f"{event.step:,}")
+            until = min(event.until, event.step + DWELLING * (event.step - clock.first + 2))
+            self.commentate(str(event.kind), board.show(event), *leg, until, name=name, step=f"{event.step:,}")
         self.mark_poster()
 
     def commentate(self, key: str, shown: Animation, first: int, last: int, until: float, **values: Value) -> None:
@@ -79,5 +82,5 @@ class Race(Lesson):
         sentences = summing_up(self.experiment.finish, board.looks)
         for key, values, about in sentences:
             self.say(key, board.point_out(about, self.seconds_for(key, **values)), **values)
-        rest = 2.5 if len(sentences) == 1 else 0.8  # to read the table
+        rest = 1.5 if len(sentences) == 1 else 0.8  # to read the table
         self.play(board.point_out((), rest), pause(rest))

@@ -4,15 +4,17 @@ import numpy as np
 from manim import Animation
 
 from manim_momentum import Lesson, beat, deeper, loop
+from manim_momentum.drawing.shapes import LINE
+from manim_momentum.scenes.pictures.tuning.paces import Paces
 from manim_momentum.scenes.pictures.tuning.rate_plane import finished_plane
-from manim_momentum.scenes.pictures.tuning.springs import TINTS, Floor
+from manim_momentum.scenes.pictures.tuning.springs import TINTS, Coil, Floor
 from manim_momentum.scenes.pictures.tuning.stretch_chart import StretchChart
 from manim_momentum.scenes.pictures.tuning.tour import Tour, tour_world
-from manim_momentum.widgets import Arena, Formula, Instrument, Line, Tag, after, on, pause, then, together
+from manim_momentum.widgets import Arena, Box, Formula, Instrument, Line, Tag, after, on, pause, then, together
 from manim_momentum.widgets.looks import method_label
 from manim_momentum.widgets.world.tally import Tally
 from manim_momentum.words.numbers import percent, rounded
-from manim_momentum.words.phrase import Phrase
+from manim_momentum.words.phrase import Phrase, Value
 from optim.experiments.tuning import CLOSE, NARROWING, TuningExperiment
 from optim.rules import Momentum
 from optim.trajectory import Trajectory
@@ -51,7 +53,13 @@ class Tuning(Lesson):
         pulled = together(*(coil.grow(1.6) for coil in floor.coils[::-1]))
         self.say("like_a_spring", calm, then(floor.arena.clock.rewind(1), pulled, floor.ride(0.1, 1.8)))
         rule, say = Formula(floor.world, self.style.formula("momentum"), size=0.5), self.style.say
-        notes = {"v": say("the_move"), "γv": say("what_it_keeps"), "∇f(θ)": say("the_slope"), "θ": say("place_word")}
+        notes = {
+            "v": say("the_move"),
+            "γv": say("what_it_keeps"),
+            "η": say("step_size"),
+            "∇f(θ)": say("the_slope"),
+            "θ": say("place_word"),
+        }
         self.say("damping", then(rule.appear(), rule.explain(notes)), floor.ride(0.8, 7))
         self.say("creeps", rule.vanish(), floor.replay(CREEPING, 0.45, 3))
         self.say("rings", floor.replay(RINGING, 0.85, 3.8))
@@ -81,32 +89,36 @@ class Tuning(Lesson):
         changed = self.tidy(
             self.change_world(self.floor.world, self.world), after(0.3, self.flag.appear(), rider.appear())
         )
-        start, say = runs.chosen.start, self.style.say
-        across = Line(self.world, start * (0.55, 2.2), start * (0.55, -2.2), "across")
-        along = Line(self.world, start * (1.2, 0), (0, 0), "along")
-        names = (
-            Tag(across, say("stiff_spring"), at=0.05, toward=150),
-            Tag(along, say("soft_spring"), at=0.8, toward=-30),
-        )
+        say, across, along = self.style.say, Coil.to(rider, 1, "across", 1.2 * LINE), Coil.to(rider, 0, "along")
+        names = Tag(across, say("stiff_spring"), at=0, toward=-20), Tag(along, say("soft_spring"), at=0.3, toward=140)
+        aside, close = eye.planned, eye.wide(rider.at(0), across, along, self.flag, turn=38, rise=26)
+        eye.cut_to(close)
         self.say("two_springs", changed, *(on(str(name.tint), name.with_subject(1.2)) for name in names))
         self.hold(1)
-        self.say("two_knobs", after(1.2, tour.appear(0.8)), after(2.2, rider.feel("peer")))
+        self.say("two_knobs", eye.to(aside, 1.4), after(1.2, tour.appear(0.8)), after(2.2, rider.feel("peer")))
         self.say(
             "plane",
-            *(thing.vanish() for thing in (across, along, *names)),
+            *(name.vanish() for name in names),
             after(0.8, tour.dropped.to(1, 1.2)),
             after(2, rider.feel(None)),
         )
-        along, across = (self.style.say(f"it_{runs.behaviour(axis)}") for axis in (0, 1))
-        setting = {"lr": runs.settings.lr, "gamma": runs.settings.gamma}
-        self.say("your_setting", arena.race(runs.chosen.steps, 5.5, first=4), along=along, across=across, **setting)
-        self.say("rate", then(pause(0.4), tour.shade(0), tour.plane.keyed.to(1, 1)))
+        setting: dict[str, Value] = {
+            name: say(f"it_{runs.behaviour(axis)}") for axis, name in enumerate(("along", "across"))
+        }
+        setting |= {"lr": runs.settings.lr, "gamma": runs.settings.gamma}
+        self.say("your_setting", arena.race(runs.chosen.steps, 5.5, first=4), **setting)
+        self.say("rate", across.vanish(), along.vanish(), then(pause(0.4), tour.shade(0), tour.plane.keyed.to(1, 1)))
         self.say("try_more", then(*(then(self.ride(runs.tries[at], 2.2), tour.shade(at)) for at in (1, 2))))
         self.say("try_all", then(tour.plane.filled.to(1, 3), pause(0.8), tour.dotted.to(0, 0.5)))
         going = together(*(rider.vanish() for rider in arena.riders), tour.go_live())
         arena.riders = []
-        self.say("ridge", then(going, tour.plane.ridge.to(1, 2), tour.to(runs.on_ridge(0.35), 1.6)))
-        self.say("crawl", then(tour.to(runs.stops.crawling, 2.4), tour.skater.feel("weary", 1)))
+        self.paces = Paces(
+            self.world, Box.around(self.left.inset(1.85, 0, 0, 0.45).at(0, 1), 3.4, 1.15), runs, tour.rule
+        )
+        crawling = together(tour.to(runs.stops.crawling, 1.6), self.paces.appear())
+        self.say("crawl", then(going, crawling, tour.plane.named["it_creeps"].to(1, 0.4), tour.skater.feel("weary", 1)))
+        rising = tour.to(runs.on_ridge(0.12), 2.6)
+        self.say("ridge", tour.skater.feel(None), rising, on("along", tour.plane.ridge.to(1, 1.6)))
         self.hold(0.6)
 
     def burst(self, moving: float, riding: float) -> Animation:
@@ -126,17 +138,13 @@ class Tuning(Lesson):
     @beat
     def edge(self) -> None:
         runs, tour, stops = self.experiment, self.tour, self.experiment.stops
-        self.say(
-            "along_ridge",
-            tour.skater.feel(None),
-            then(tour.to(runs.on_ridge(0.12), 1.4), tour.follow_ridge(0.12, 0.7, 4)),
-        )
+        self.say("along_ridge", tour.follow_ridge(0.12, 0.7, 4))
         moving = tour.follow_ridge(0.7, 1, 2.8)
         cheering = together(tour.skater.feel("cheer"), self.flag.wave(2.2))
         self.say("just_right_wide" if runs.widest_swing else "just_right", then(moving, cheering))
         self.mark_poster()
         moving = together(tour.skater.feel(None), tour.to(stops.ringing, 2.6))
-        self.say("ringing", then(moving, tour.skater.feel("shrug", 1), pause(0.6)))
+        self.say("ringing", then(moving, tour.plane.named["rings_word"].to(1, 0.4), tour.skater.feel("shrug", 1)))
         self.hold(0.6)
         self.say("flies_out", tour.skater.feel(None), tour.plane.traced.to(1, 1.4), after(1.2, self.burst(1.8, 3)))
 
@@ -164,7 +172,7 @@ class Tuning(Lesson):
         left, right = room.columns(1, 1)
         planes = finished_plane(left, runs, runs.best_momentum), finished_plane(right, runs, runs.best_nesterov)
         both = Instrument(self.world, room, *planes)
-        leaving = self.tidy(*(thing.vanish() for thing in (self.tour, self.flag, *self.arena.riders)))
+        leaving = self.tidy(*(thing.vanish() for thing in (self.tour, self.flag, self.paces, *self.arena.riders)))
         self.arena.riders = []
         self.say("nesterov_plane", then(leaving, both.appear()))
         self.hold()
@@ -183,7 +191,7 @@ class Tuning(Lesson):
     def best(self) -> None:
         runs, eye, arena, tour, clock = self.experiment, self.eye, self.arena, self.tour, self.clock
         plain, rolling = arena.line_up(*runs.best_runs)
-        back = then(self.tidy(arena.restart(seconds=0.1), tour.dropped.to(0, 0.4)), pause(0.1))
+        back = then(self.tidy(self.paces.vanish(), arena.restart(seconds=0.1), tour.dropped.to(0, 0.4)), pause(0.1))
         arena.riders = [plain, rolling]
         marked = tour.marked["gd"].to(1, 0.5)
         self.say("best_plain", then(back, tour.bottom_edge.to(1, 1.1), together(marked, plain.appear()), pause(1)))
@@ -200,7 +208,7 @@ class Tuning(Lesson):
         )
         counting = together(arena.counter.appear(), Tally(self.world, self.scores).appear())
         racing = then(
-            clock.race(quick, 5, first=4), together(rolling.celebrate(), self.flag.wave(1.6), clock.run(slow, 3.2))
+            clock.race(quick, 5, first=4), together(rolling.celebrate(), self.flag.wave(1.6), clock.run(slow, 2.2))
         )
         self.say("best", tour.vanish(), then(eye.to(shot, 1.8), counting, racing), close=percent(CLOSE))
         self.say(
@@ -226,13 +234,11 @@ class Tuning(Lesson):
             eye.to(chart.squeezing(shot), 1.6),
             after(0.7, shown, chart.rolling.celebrate(2.4)),
         )
-        best = Tally(world, lambda: [say("tuned_gamma", gamma=rounded(chart.gamma, 2, trim=True))])
-        self.say("stretch_it", best.appear(), chart.narrow(0.4, 4.5))
         across = Line(world, start * (1.2, 0) - 0.65 * wall, start * (1.2, 0) + 0.65 * wall, "across")
         along = Line(world, start * (1.2, 0), start * (-0.1, 0), "along")
         steep, gentle = (
-            Tag(across, say("steep_curve"), at=1, toward=20),
-            Tag(along, say("gentle_curve"), at=0.5, toward=0),
+            Tag(across, say("stiff_spring"), at=1, toward=20),
+            Tag(along, say("soft_spring"), at=0.5, toward=0),
         )
         naming = together(chart.named.to(1, 0.1), chart.trail.light.to(0.3))
         self.say("kappa", naming, on("across", steep.with_subject()), on("along", gentle.with_subject()))
@@ -240,12 +246,18 @@ class Tuning(Lesson):
         gone = together(*(thing.vanish() for thing in (across, along, steep, gentle)), chart.trail.light.to(1))
         first, last = runs.narrowed(1), runs.narrowed(NARROWING)
         plain, momentum = (rounded(last[place] / first[place], 2, trim=True) for place in (2, 3))
-        self.say("times", gone, chart.narrow(1, 4.5), narrower=NARROWING, plain=plain, momentum=momentum)
+        best = Tally(world, lambda: [say("tuned_gamma", gamma=rounded(chart.gamma, 2, trim=True))])
+        self.say("stretch_it", gone, best.appear(), chart.narrow(1, 5.5))
+        multiplying = (on(method, factor.to(1, 0.8)) for method, factor in chart.factors.items())
+        self.say("times", *multiplying, narrower=NARROWING, plain=plain, momentum=momentum)
         self.say("scaling", *(on(key, law.to(1, 0.5)) for key, law in chart.laws.items()), chart.plain.feel("weary"))
-        formula = Formula(world, self.style.formula("best_gamma"), self.left.inset(top=0.75).at(0, 1), (0, 1), 3.4, 0.5)
-        self.say("only_quadratics", formula.appear(), chart.rolling.celebrate(2.4))
+        self.say("only_quadratics", chart.rolling.celebrate(2.4), self.flag.wave(2.4))
 
     @beat
     def takeaway(self) -> None:
         chart = self.chart
-        self.conclude("takeaway", then(chart.narrow(0, 1.2), chart.narrow(1, 4.5), chart.rolling.celebrate(1.6)))
+        self.conclude(
+            "takeaway",
+            *(dial.to(0, 0.3) for dial in (*chart.factors.values(), *chart.laws.values())),
+            then(chart.narrow(0, 1.2), chart.narrow(1, 4.5), chart.rolling.celebrate(1.6)),
+        )

@@ -205,6 +205,11 @@ class NoiseExperiment(InValley[NoiseSettings]):
         return self.momentum.spread / self.plain.spread
 
     @property
+    def widens_like_a_walk(self) -> bool:
+        """Whether, along the valley, momentum's cloud is clearly wider, by the root of its longer step."""
+        return bool(self.widening[0] > 1.2 and abs(self.widening[0] * (1 - self.settings.gamma) ** 0.5 - 1) < 0.02)
+
+    @property
     def is_wider(self) -> bool:
         """Momentum's cloud must be wider on both axes, or "rattles more" would depend on where one looks."""
         return bool(self.widening[0] > 1.05 and self.widening[1] > 1.005)

@@ -118,7 +118,31 @@ class Simulation:
     def is_counted(self):
         """Arrivals are counted if none is in a higher minimum. If there are none, only for want of other news."""
         is_plain = set(self.fates) == {"moving"} and self.least > -np.inf
-        return "caught" not in self.fates and (self.arrived > 0 or is_plain)
+        return "caught" not in self.fates and (self.arrived > 0 or is_plain) and not self.beats_plain
+
+    @cached_property
+    def winner(self):
+        """The method that first stays at the lowest minimum."""
+
+        def arrival(path):
+            away = np.linalg.norm(path - fsolve(self.slope, path[-1], full_output=True)[0], axis=1)
+            return np.flatnonzero(away > 0.02 * away[0])[-1]
+
+        arrivals = {
+            method: arrival(path)
+            for method, path, fate in zip(self.methods, self.paths, self.fates, strict=False)
+            if fate == "lowest"
+        }
+        return min(arrivals, key=arrivals.get, default=None)
+
+    @property
+    def beats_plain(self):
+        if self.winner in (None, "gd") or "gd" not in self.methods:
+            return False
+        path = self.paths[self.methods.index("gd")]
+        return self.fates[self.methods.index("gd")] == "moving" and self.loss(path[-1]) < self.loss(
+            path[-2]
+        ) < self.loss(path[0])
 
     @cached_property
     def told(self):
@@ -150,6 +174,15 @@ class Simulation:
                 return (losses[run, step:] < 0).all() and from_saddle[:step].min() < 0.1 * from_saddle[step:].min()
             case "diverges":
                 return (losses[run, step:] > losses[run, 0]).all() and losses[run, -1] > 1e3 * losses[run, 0]
+            case "climbs":
+                return (
+                    self.methods[run] != "gd"
+                    and until >= step + 2
+                    and (losses[run, step : until + 1] > losses[run, step - 1]).all()
+                )
+            case "crawls":
+                slopes = [np.linalg.norm(self.slope(place)) for place in path[[0, step]]]
+                return self.methods[run] == "gd" and slopes[1] < 0.03 * slopes[0] and away[step] > 0.2 * away[0]
             case "falls":
                 return self.least == -np.inf and (np.diff(losses[run, step:]) < 0).all()
 
@@ -173,6 +206,8 @@ CLAIMS = {
     "order": when(lambda s: len(s.methods) > 1 and (not s.logs or "loss" in s.logs[0].dtype.names)),
     "bet_logs": when(lambda s: len(s.logs) > 1 and "loss" in s.logs[0].dtype.names),
     **{kind: commentary(kind) for kind in ("leads", "overshoots", "lingers", "caught", "diverges", "falls")},
+    **{kind: commentary(kind) for kind in ("climbs", "crawls")},
+    "same_step": when(lambda s: s.beats_plain, winner=lambda s: label(s.winner), plain=lambda s: label("gd")),
     **{kind: commentary(kind, step=lambda s, event: f"{event.step:,}") for kind in ("arrives", "escapes")},
     "start_one": when(lambda s: s.has_places and len(s.methods) == 1),
     "start_together": when(lambda s: s.has_places and len(s.methods) > 1 and s.starts == 1),
@@ -215,6 +250,7 @@ def replay(*logs):
 CASES = [
     race("x^2 + 12y^2", [4, 1], 0.03, 150),
     race("x^2 + 12y^2", [4, 1], 0.003, 150),
+    race("x^2 + 12y^2", [0.3, 1], 0.003, 150),
     race("x^2 + 12y^2", [4, 1], 0.003, 5, runs=["gd"]),
     race("(x^2-1)^2+0.3x", [1.8], 0.005, 100),
     race("x^2+y^4-y^2", [40, 0], 0.1, 300),

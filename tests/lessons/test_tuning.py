@@ -49,6 +49,10 @@ class Simulation(InValley):
     def rate(self, **rule):
         return self.run(steps=1, **rule).slowest_rate
 
+    def on_ridge(self, share):
+        lr = share * self.best.lr
+        return self.run(lr=lr, gamma=(1 - np.sqrt(lr * self.gentle)) ** 2, steps=1)
+
     def critical_gamma(self):
         def discriminant(gamma):
             step = self.run(lr=self.spring_lr, gamma=gamma, steps=1).matrix(0)
@@ -104,7 +108,16 @@ CLAIMS = {
     "creeps": always(lambda s: s.spring(0) == "creeps"),
     "rings": always(lambda s: s.spring(2) == "swings"),
     "in_between": always(lambda s: s.spring(1) == "critical"),
+    "two_springs": NO_FACT,
     "two_knobs": NO_FACT,
+    "ridge": always(lambda s: behaviour(s.on_ridge(0.12), 0) in ("critical", "near_critical")),
+    "along_ridge": always(
+        lambda s: all(
+            s.on_ridge(share).rate(0) == approx(s.on_ridge(share).rate(1), abs=1e-6) for share in (0.12, 0.7)
+        ),
+        lambda s: s.on_ridge(0.7).rate(0) < s.on_ridge(0.12).rate(0),
+    ),
+    "times": always(narrower=lambda s: 16, plain=lambda s: s.growth()[0], momentum=lambda s: s.growth()[1]),
     "spring": always(curvature=lambda s: s.gentle),
     "damping": NO_FACT,
     "critical": always(lr=lambda s: s.spring_lr, gamma=Simulation.critical_gamma),

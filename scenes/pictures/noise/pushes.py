@@ -34,7 +34,7 @@ class PushRows(Instrument):
             self.style.say("one_push_goes"), (left, box.top), (0, 1), color="muted", room=box.width - _NAMES
         )
         yield self.letter(method_label("gd"), (box.left, upper), LEFT, 0.3, "gd", room=_NAMES - 0.15)
-        yield arrow((left, upper), (left + self.once.value * unit, upper), "push", 1.7 * BOLD)
+        yield arrow((left, upper), (left + self.once.value * unit, upper), ERROR, 1.7 * BOLD)
         if not again:
             return
         name = method_label("ema" if averaged > 0.1 else "momentum")
@@ -45,9 +45,12 @@ class PushRows(Instrument):
             yield arrow(
                 (left + tail * total * unit, lower),
                 (left + tip * total * unit, lower),
-                "carried" if age else "push",
+                "carried" if age else ERROR,
                 1.7 * BOLD,
             )
+        if again == 1 and not averaged and gamma:
+            series = self.style.formula("[carried|1 + γ + γ^2 + ⋯]")
+            yield self.letter(series, (left + unit + 0.3, (upper + lower) / 2 + 0.1), LEFT, 0.33)
         yield dashed((left + unit, upper + 0.2), (left + unit, lower - 0.25), "text")
         if again == 1:
             end = left + total * unit + 0.15, lower

@@ -17,6 +17,7 @@ from manim_momentum.scenes.pictures.race.riders import MOST_SKATERS, Field, Glin
 from manim_momentum.scenes.pictures.race.scoreboard import Scoreboard
 from manim_momentum.scenes.pictures.race.slope import Slope
 from manim_momentum.widgets import Flag, Formula, Spot, StepBadge, Tag, Thing, after, then, together
+from manim_momentum.widgets.run_words import settings_by_name
 from manim_momentum.widgets.world.badge import Title
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.widgets.world.notes import PlaceNotes
@@ -71,7 +72,11 @@ class Course(Board):
         saddles = [Spot(world, place(saddle))] if saddle is not None and holds(race.window, saddle) else []
         self.notes = PlaceNotes(world, race.settings.notes)
         self._landmarks: list[Thing] = [*self.flags, *cones, *saddles]
-        named = (self.flags, "lowest_found"), (cones, "higher_minimum"), (saddles, "saddle_point")
+        named = (
+            (self.flags, "lowest_found" if cones else "minimum"),
+            (cones, "higher_minimum"),
+            (saddles, "saddle_point"),
+        )
         self._signs = [Tag(things[0], style.say(key), "text", toward=-90) for things, key in named if things]
         with styled(style.with_axes_of(self.ground.objective)):
             self.axes = PlainAxes(world, self.ground.axes_through(), self.ground.bounds, race.dimension)
@@ -118,7 +123,9 @@ class Course(Board):
         each = 1.6 / len(self.riders)
         turns = []
         for turn, (rider, look) in enumerate(zip(self.riders, self.looks, strict=True)):
-            name = Tag(rider, look.title, toward=-90 if turn % 2 else 90, at=None if turn % 2 else _head(rider))
+            lr = settings_by_name(self.runs[turn]).get("lr")
+            text = look.title + ", " + lr if lr else look.title
+            name = Tag(rider, text, toward=-90 if turn % 2 else 90, at=None if turn % 2 else _head(rider))
             self._passing += [name] * (not self._is_crowd)
             shown = self.scores.light([turn], each) if self._is_crowd else name.appear(0.3)
             turns.append(after(turn * each, shown, rider.bounce(0.6), rider.feel("peer")))
@@ -166,11 +173,22 @@ class Course(Board):
         else:
             acting = rider.feel(_MOODS.get(event.kind))
         rings = ripple.spread.to(2, 1.8, rate_func=linear)
-        return together(self._swap(ripple, name), self._light([event.run]), rings, acting)
+        return together(self._swap(ripple, name), self._light([event.run]), rings, acting, *self._closing_in(event))
+
+    def _closing_in(self, event: Event) -> list[Animation]:
+        """On the finish, if all that still happens is there."""
+        camera = self.world.camera
+        if event.kind is not Kind.ARRIVES or camera.planned is not self._whole or type(self.ground) is not Ground:
+            return []
+        rests = [rider.during(rider.route.row_at(event.step), rider.run.steps) for rider in self.riders]
+        shot = self.ground.close_up([*rests, *(flag.extent() for flag in self.flags[:1])])
+        is_closer = shot().scale > 1.8 * self._whole().scale
+        return [camera.to(shot, 1.6), self.axes.vanish(), self.notes.vanish()] if is_closer else []
 
     def open_table(self) -> Animation:
         cleared = together(self.counter.vanish(), self.instrument.fade_to_opacity(0, 0.3), self.show(None))
-        return together(self.world.camera.to(self._last_shot, 1.3), then(cleared, super().open_table()))
+        back = [] if self.axes in self.world.things else [after(1, self.axes.appear(), self.notes.appear())]
+        return together(self.world.camera.to(self._last_shot, 1.3), *back, then(cleared, super().open_table()))
 
     def react(self, run: int) -> Animation:
         rider, verdict = self.riders[run], self.runs[run].verdict

@@ -47,8 +47,8 @@ def _approach(landscape: Landscape, run: Trajectory) -> Array:
 class Ground:
     """It is seen in perspective, from the side that shows the course best."""
 
-    rise = 32.0
-    build = 0.9
+    rise = 50.0
+    build = 0.72
     """The size of a skater, as a share of the usual."""
     in_lanes = is_compressed = False
 
@@ -159,6 +159,10 @@ class Ground:
                 self.layout = layout
                 return shot
         raise AssertionError("A share of 1 always gives a shot.")
+
+    def close_up(self, subjects: Sequence[Array]) -> Shot:
+        room = self.layout.room_beside(self.layout.corner)
+        return self.world.camera.shot(*subjects, turn=TURN, rise=self.rise, room=room, fill=0.62)
 
     def beside_table(self, subjects: Sequence[Array]) -> Shot:
         layout = self.layout

@@ -16,7 +16,7 @@ from manim_momentum.widgets.route import Look
 from manim_momentum.words.style import current_style
 from optim.objective import Array
 
-_WIDTH, _WIDEST, _PLOT_HEIGHT = 3.5, 4.5, 2.25
+_WIDTH, _WIDEST, _PLOT_HEIGHT = 3.9, 4.5, 3.1
 _MANY_STEPS = 100
 _COUNTER, _GAP = 0.75, 0.45
 """The room for the step counter, and between the instrument and the course."""

@@ -17,7 +17,8 @@ _IDLE = 0.07
 _APART = 0.1
 """The least share of the race between two events that are both told."""
 _MOST_ALIKE = 2
-_NEWS = [Kind.ARRIVES, Kind.DIVERGES, Kind.CAUGHT, Kind.ESCAPES, Kind.LINGERS, Kind.LEADS, Kind.OVERSHOOTS, Kind.FALLS]
+_NEWS = [Kind.ARRIVES, Kind.DIVERGES, Kind.CAUGHT, Kind.ESCAPES, Kind.LINGERS]
+_NEWS += [Kind.CRAWLS, Kind.CLIMBS, Kind.LEADS, Kind.OVERSHOOTS, Kind.FALLS]
 
 
 def _covered(run: Trajectory, window: Array, steps: Array) -> Array:
@@ -67,10 +68,12 @@ class RaceClock(StepClock):
 
         def staleness(event: Event) -> tuple[int, int, int]:
             alike = sum(other.kind is event.kind for other in told)
+            if event.kind is Kind.LEADS:  # the last change decides the race
+                return alike, _NEWS.index(event.kind), -event.step
             return alike, _NEWS.index(event.kind), sum(other.run == event.run for other in told)
 
         while waiting and len(told) < most:
             told.append(news := min(waiting, key=staleness))
             waiting = [each for each in waiting if abs(self.share_at(each.step) - self.share_at(news.step)) >= _APART]
-            waiting = [each for each in waiting if staleness(each)[0] < _MOST_ALIKE]
+            waiting = [each for each in waiting if staleness(each)[0] < (_MOST_ALIKE if each.kind in _NEWS[:3] else 1)]
         return sorted(told)

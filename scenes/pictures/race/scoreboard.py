@@ -1,6 +1,5 @@
 """The standings during a race, which open into its finishing order."""
 
-import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -15,19 +14,15 @@ from manim_momentum.widgets.dial import Dial, phase
 from manim_momentum.widgets.direction import together
 from manim_momentum.widgets.readouts import loss_at
 from manim_momentum.widgets.route import Look
+from manim_momentum.widgets.run_words import settings_of
 from manim_momentum.widgets.widget import WORDS, Widget
-from manim_momentum.words.numbers import number
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.style import current_style
 from optim.finish import Finish
 from optim.outcome import Outcome, Verdict
-from optim.rules import RULES
 from optim.trajectory import Trajectory
 
-_LETTERS = {"lr": "η", "gamma": "γ", "alpha": '"alpha"', "beta1": '"beta1"', "beta2": '"beta2"', "eps": '"eps"'}
 TABLE_WIDTH = 5.2
-_WAITING = 0.48
-"""How much light a row has until it takes its place."""
 
 
 def list_height(count: int) -> float:
@@ -36,24 +31,6 @@ def list_height(count: int) -> float:
 
 def table_height(count: int, most: float) -> float:
     return min(0.86 * count, most)
-
-
-def settings_of(run: Trajectory) -> Phrase:
-    """The step size and momentum, and any other number that is not at its default."""
-    style = current_style()
-    if run.method not in RULES:
-        if dataclasses.is_dataclass(run.rule):  # the user's own rule
-            numbers = {name: value for name, value in vars(run.rule).items() if isinstance(value, int | float)}
-            return Phrase.words(", ".join(f"{name} = {number(value)}" for name, value in numbers.items()))
-        return style.say("logged" if run.method == "logged" else "iterations", steps=run.steps, rows=run.steps + 1)
-    fields = [
-        field
-        for field in dataclasses.fields(run.rule)
-        if field.name in ("lr", "gamma") or getattr(run.rule, field.name) != field.default
-    ]
-    return style.formula(
-        ", ".join(f"{_LETTERS[field.name]} = {number(getattr(run.rule, field.name))}" for field in fields)
-    )
 
 
 def verdict_of(run: Trajectory) -> Phrase:
@@ -89,10 +66,8 @@ class Scoreboard(Widget):
         return together(*(dial.to(float(run in runs), min(within, 0.3)) for run, dial in enumerate(self._lit)))
 
     def _slot(self, run: int) -> float:
-        """From the top. Those that have not been placed wait below, in the order in which they were entered."""
-        order, (done, part) = self._finish.order, divmod(self.placed.value, 1)
-        before, after = ((order[:count] + sorted(order[count:])).index(run) for count in (int(done), int(done) + 1))
-        return before + (after - before) * part
+        """From the top. The rows change places while they are faded out."""
+        return self._finish.order.index(run) if self.opened.value > 0.5 else run
 
     def draw(self) -> Iterable[Mark]:
         box, order = self.region, self._finish.order
@@ -109,7 +84,7 @@ class Scoreboard(Widget):
 
     def _cells(self, row: Box, index: int, placed: float) -> Iterator[Mark]:
         run, look, opened = self._finish.runs[index], self._looks[index], self.opened.value
-        alpha, told = 1 - (1 - _WAITING) * opened * (1 - placed), phase(placed, 0.5, 1)
+        alpha, told = max(1 - 2 * opened, phase(placed, 0, 0.5)), phase(placed, 0.5, 1)
         middle, apart = row.center[1], min(0.235 * row.height, 0.18) * opened
         left, right = row.left + 0.3 + 0.2 * opened, row.right - 0.08 * opened
         size = max(min(SMALL + 0.07 * opened, (0.85 - 0.45 * opened) * row.height), SMALLEST)
@@ -118,7 +93,7 @@ class Scoreboard(Widget):
             rank = str(self._finish.ranks[index])
             yield self.letter(rank, (row.left + 0.21, middle), CENTER, 1.3 * size, "text", told)
         else:
-            yield glyph((row.left + 0.11 + 0.1 * opened, middle), look.shape, 0.07, look.color)
+            yield glyph((row.left + 0.11 + 0.1 * opened, middle), look.shape, 0.07, look.color, alpha)
         verdict = self.letter(
             self._verdicts[index], (right, middle + apart), RIGHT, min(size, LABEL - 0.02), alpha=told
         )
@@ -127,9 +102,9 @@ class Scoreboard(Widget):
         yield self.letter(name, (left, middle + apart), LEFT, size, look.color, alpha, room)
         loss = Phrase.words(loss_at(run, self._clock.step))
         if str(loss) != "–":
-            loss = self.style.say("loss") + " " + loss if opened == 1 else loss
-            yield self.letter(loss, (right, middle - apart), RIGHT, small, "muted", alpha, 1.05 + 0.6 * opened)
+            loss = self.style.say("last_loss") + " " + loss if opened == 1 else loss
+            yield self.letter(loss, (right, middle - apart), RIGHT, small, "muted", alpha, 1.05 + 1.1 * opened)
         if told:
-            room = right - left - 1.7
+            room = right - left - 2.2
             settings = self.shortened(self._settings[index], room)
             yield from (verdict, self.letter(settings, (left, middle - apart), LEFT, small, "muted", told, room))

@@ -23,7 +23,14 @@ def summing_up(finish: Finish, looks: Sequence[Look]) -> list[Sentence]:
     count = Sentence(f"arrived_{finish.arrivals}", {"arrived": finish.arrived, "runs": len(looks)})
     details = [*_who_got_where(finish, looks), *_what_lies_lower(finish)]
     is_counted = not details or (finish.arrived and not finish.who(Verdict.CAUGHT))
-    return [*details, count] if is_counted else details
+    moral = _what_momentum_did(finish, looks)
+    return [*details, *(moral or [count] * bool(is_counted))]
+
+
+def _what_momentum_did(finish: Finish, looks: Sequence[Look]) -> list[Sentence]:
+    if not (pair := finish.helped_by_momentum):
+        return []
+    return [Sentence("same_step", {"winner": looks[pair[0]].title, "plain": looks[pair[1]].title}, pair)]
 
 
 def _who_got_where(finish: Finish, looks: Sequence[Look]) -> Iterator[Sentence]:

@@ -46,7 +46,7 @@ class RatePlane(Plot):
         figures = say("slow_rate"), say("fast_rate", rate=rounded(self._best))
         self._ends = figures if finished else (say("key_slow"), say("key_fast"))
         self.filled, self.keyed, self.traced = (Dial(float(finished)) for _ in range(3))
-        self.ridge = Dial(0)
+        self.ridge, self.named = Dial(0), {"it_creeps": Dial(0), "rings_word": Dial(0)}
         self._shaded = Baked(self._bands, self.area, 0.07)
 
     def _shade(self, band: int) -> Color:
@@ -72,6 +72,8 @@ class RatePlane(Plot):
         yield Stroke([[area.at(0, 1), area.at(0, 0), area.at(1, 0)]], "axis", THIN)
         yield self.letter(self.style.say("lr_axis"), (area.right, self.box.bottom + 0.02), (1, 1))
         yield from self._key()
+        for (key, shown), place in zip(self.named.items(), ((0.06, 0.3), (0.62, 0.9)), strict=True):
+            yield self.letter(self.style.say(key), area.at(*place), (0, 0.5), alpha=shown.value)
         if drawn := self.ridge.value:
             rules = map(self._runs.on_ridge, np.linspace(0.01, drawn, 50).tolist())
             yield Stroke(

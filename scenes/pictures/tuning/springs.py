@@ -9,6 +9,7 @@ from manim_momentum.drawing.marks import Mark
 from manim_momentum.drawing.shapes import LINE, THIN
 from manim_momentum.widgets import Arena, Box, Formula, Line, Runner, Skater, Tag, World, after, then, together
 from manim_momentum.words.numbers import rounded
+from manim_momentum.words.theme import Color
 from optim.experiments.tuning import TuningExperiment
 from optim.objective import Array
 from optim.trajectory import Trajectory
@@ -21,16 +22,24 @@ _COIL = np.linspace(0, 1, 20 * _TURNS)
 
 
 class Coil(Line):
-    """From the flag's line to a rider. It has no length there, so its pull is in proportion to the distance."""
+    """It has no length at its anchor, so its pull is in proportion to the distance."""
 
-    def __init__(self, rider: Runner) -> None:
-        rows = rider.run.positions
-        super().__init__(rider.world, rows[0] * (0, 1), lambda: rider.run.at(rider.clock.value), rider.tint, 0.8 * LINE)
-        self.light = rider.light
+    turns: int
+
+    @classmethod
+    def to(cls, rider: Runner, axis: int, color: Color, width: float = 0.8 * LINE) -> "Coil":
+        """From the line of the minimum on one axis."""
+
+        def place() -> Array:
+            return rider.run.at(rider.clock.value)
+
+        coil = cls(rider.world, lambda: place() * np.eye(2)[1 - axis], place, color, width)
+        coil.light, coil.turns = rider.light, _TURNS // (1 + 2 * axis)
+        return coil
 
     def _points(self, share: float) -> Array:
         (start, end), size, done = self.ends(), self.world.rider_size, share * _COIL
-        turns, swell = 2 * np.pi * _TURNS * done, np.minimum(1, 16 * np.minimum(done, 1 - done))
+        turns, swell = 2 * np.pi * self.turns * done, np.minimum(1, 16 * np.minimum(done, 1 - done))
         rings = np.column_stack([0.8 * np.cos(turns), np.cos(turns), np.sin(turns)]) * swell[:, None]
         axis = self.world.landscape.lift(start + done[:, None] * (end - start))
         return axis + 0.11 * size * (rings + np.array([0, 0, 1.2]))
@@ -55,7 +64,7 @@ class Floor:
             rider = Skater(world, Trajectory(rows, run.losses, run.method, runs.valley, run.rule), arena.clock, tint)
             rider.remove(rider.trail)
             arena.riders.append(rider)
-        self.coils = [Coil(rider) for rider in arena.riders]
+        self.coils = [Coil.to(rider, 0, rider.tint) for rider in arena.riders]
         self.lanes = [
             Line(world, rider.run.start * (-0.85, 1), rider.run.start * (1.15, 1), rider.tint, THIN)
             for rider in arena.riders

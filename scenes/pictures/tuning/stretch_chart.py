@@ -7,13 +7,14 @@ import numpy as np
 from manim import Animation
 
 from manim_momentum.drawing.marks import Dots, Mark, Stroke
-from manim_momentum.drawing.shapes import BOLD
+from manim_momentum.drawing.shapes import BOLD, LINE, arrow, dashed
 from manim_momentum.scenes.pictures.tuning.standing import standing
 from manim_momentum.widgets import Axis, Box, Dial, Instrument, LiveTrail, Plot, World
 from manim_momentum.widgets.looks import method_label
 from manim_momentum.widgets.widget import Sketch
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.words.numbers import rounded
+from manim_momentum.words.phrase import Phrase
 from optim.experiments.tuning import NARROWING, TuningExperiment
 from optim.history import between
 from optim.objective import Array
@@ -32,12 +33,12 @@ class StretchChart(Instrument):
         self._start, say = runs.chosen.start, world.style.say
         self._valleys = np.array([runs.narrowed(times) for times in _TIMES.tolist()])
         self._row, self.named = Dial(0), Dial(0)
-        self.laws = {method: Dial(0) for method in _METHODS}
+        self.laws, self.factors = ({method: Dial(0) for method in _METHODS} for _ in range(2))
         kappa, _, most, *_ = self._valleys[-1].tolist()
         self._plot = Plot(
             region.inset(bottom=0.42),
             Axis(kappa / NARROWING / 1.25, 1.25 * kappa, log=True),
-            Axis(0.6 * self._valleys[0, 3], 4.5 * most, log=True),
+            Axis(0.45 * self._valleys[0, 3], 6 * most, log=True),
             say("steps_needed"),
         )
         super().__init__(world, region, self._plot, Sketch(self._curves))
@@ -71,16 +72,26 @@ class StretchChart(Instrument):
     def _curves(self) -> Iterable[Mark]:
         area, now, say = self._plot.area, self._now(), self.style.say
         rows = np.vstack([self._valleys[: int(self._row.value) + 1], now])
-        name = say("narrowness") + " " + self.style.formula("κ") if self.named.value else say("narrowness")
+        first = self._valleys[0].tolist()
+
+        def so_far(column: int) -> str:
+            before, after = (rounded(round(row[column]), 9, trim=True) for row in (first, now))
+            return before if before == after else f"{before} → {after}"
+
+        name = self.style.formula("κ") + f" = {so_far(0)}" if self.named.value else say("narrowness")
         yield self.letter(name, (area.right, self.region.bottom), (1, 0))
         for place, method in enumerate(_METHODS):
             points = self._plot.project(rows[:, [0, 2 + place]]).tolist()
             yield from (Stroke([points], method, BOLD), Dots(points[-1:], 0.09, method))
-            count = method_label(method) + ": " + rounded(round(now[2 + place]), 9, trim=True)
+            count = method_label(method) + ": " + so_far(2 + place)
             corner = area.left + 0.2, area.top - 0.15 - 0.42 * place
-            yield self.letter(count, corner, (0, 1), 0.29, method, room=0.72 * area.width)
-            if alpha := self.laws[method].value:
-                law = say("grows_like") + " " + self.style.formula(("κ", "√(κ)")[place])
-                x, y = self._plot.project(self._valleys[-1, [0, 2 + place]]).tolist()
-                spot = (x + 0.1, y - 0.95) if method == "gd" else (x + 0.1, y + 0.15)
-                yield self.letter(law, spot, (1, 0), 0.3, method, alpha, 0.42 * area.width)
+            yield self.letter(count, corner, (0, 1), 0.29, method, room=0.92 * area.width)
+            if shown := self.factors[method].value:
+                (left, low), (right, high) = points[0], points[-1]
+                yield dashed((left, low), (right, low), method, 0.6 * shown)
+                yield arrow((right, low), (right, low + shown * (high - low)), method, LINE)
+                words = Phrase.words(f"×{rounded(now[2 + place] / first[2 + place], 2, trim=True)}")
+                if self.laws[method].value:
+                    words = words + ", " + say("grows_like") + " " + self.style.formula(("κ", "√(κ)")[place])
+                spot = right - 0.12, low + (0.55 if method == "gd" else -0.08)
+                yield self.letter(words, spot, (1, 1), 0.3, method, shown, 0.6 * area.width)

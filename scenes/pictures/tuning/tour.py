@@ -48,6 +48,9 @@ class Tour(Instrument):
         self.trail = LiveTrail(world, self._path, "momentum")
         self.skater = standing(world, runs.best_runs[1], lambda: self._path()[-1])
 
+    def rule(self) -> Momentum:
+        return Momentum(self._lr.value, self._gamma.value)
+
     def _path(self) -> Array:
         return self._rows.get(lambda: self._runs.path(self._lr.value, self._gamma.value))
 

@@ -130,7 +130,7 @@ class Noise(Lesson):
             gamma=settings.gamma,
         )
         rides = (rider.during(0, min(runs.pour_steps, 8)) for rider in arena.riders)
-        wide = eye.shot(*rides, self.flag, SIGMAS * runs.stable.widest * CORNERS, turn=62, rise=60)
+        wide = eye.shot(*rides, self.flag, SIGMAS * runs.stable.widest * CORNERS, turn=82, rise=64)
         asking = then(rule.vanish(), eye.to(wide, 2.8), self.flag.wave(1.4))
         self.say(WITHOUT_REST.get(runs.noiseless[0].outcome, "bet"), asking, lr=settings.lr)
 

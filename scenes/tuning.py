@@ -89,8 +89,12 @@ class Tuning(Lesson):
         changed = self.tidy(
             self.change_world(self.floor.world, self.world), after(0.3, self.flag.appear(), rider.appear())
         )
-        say, across, along = self.style.say, Coil.to(rider, 1, "across", 1.2 * LINE), Coil.to(rider, 0, "along")
-        names = Tag(across, say("stiff_spring"), at=0, toward=-20), Tag(along, say("soft_spring"), at=0.3, toward=140)
+        say, across, along = (
+            self.style.say,
+            Coil.to(rider, 1, "across", 1.2 * LINE),
+            Coil.to(rider, 0, "along", on_floor=True),
+        )
+        names = Tag(across, say("stiff_spring"), at=0, toward=-20), Tag(along, say("soft_spring"), at=0.5, toward=-40)
         aside, close = eye.planned, eye.wide(rider.at(0), across, along, self.flag, turn=38, rise=26)
         eye.cut_to(close)
         self.say("two_springs", changed, *(on(str(name.tint), name.with_subject(1.2)) for name in names))

@@ -27,11 +27,11 @@ class Coil(Line):
     turns: int
 
     @classmethod
-    def to(cls, rider: Runner, axis: int, color: Color, width: float = 0.8 * LINE) -> "Coil":
-        """From the line of the minimum on one axis."""
+    def to(cls, rider: Runner, axis: int, color: Color, width: float = 0.8 * LINE, on_floor: bool = False) -> "Coil":
+        """From the line of the minimum on one axis, to the rider or to the floor beside it."""
 
         def place() -> Array:
-            return rider.run.at(rider.clock.value)
+            return rider.run.at(rider.clock.value) * (1, not on_floor)
 
         coil = cls(rider.world, lambda: place() * np.eye(2)[1 - axis], place, color, width)
         coil.light, coil.turns = rider.light, _TURNS // (1 + 2 * axis)

@@ -23,12 +23,13 @@ HELD = 1.5
 """A lead counts if it lasts for three rows, and until the race is this many times as old."""
 
 
-WITH_INERTIA = "momentum", "ema", "nesterov"
+WITH_INERTIA, ADAPTIVE = ("momentum", "ema", "nesterov"), ("adagrad", "rmsprop", "adam")
 
 
 class Kind(StrEnum):
     LEADS = "leads"
     OVERSHOOTS = "overshoots"
+    EVENS = "evens"
     CLIMBS = "climbs"
     CRAWLS = "crawls"
     LINGERS = "lingers"
@@ -55,7 +56,7 @@ def events_of(finish: Finish, window: Array) -> list[Event]:
         rows = {Kind.OVERSHOOTS: _overshoot(run), Kind.LINGERS: _lingering(run, finish.saddle)}
         if climb := _climb(run):
             found.append(Event(climb[0], Kind.CLIMBS, place, climb[1]))
-        rows[Kind.CRAWLS] = _crawl(run)
+        rows |= {Kind.CRAWLS: _crawl(run), Kind.EVENS: _even_start(run)}
         if run.verdict is Verdict.DIVERGED:
             rows[Kind.DIVERGES] = _exit(run, window) or first_for_good(~(run.losses <= run.losses[0]))
         elif run.verdict is Verdict.FALLING:
@@ -106,13 +107,24 @@ def _overshoot(run: Trajectory) -> int | None:
 
 
 def _climb(run: Trajectory) -> tuple[int, int] | None:
-    """Of momentum's highest climb above its best loss so far: the step on which it sets out, and that of the top."""
+    """Of momentum's highest climb above its best loss so far: the first step at which it heads uphill, and the top."""
     if run.method not in WITH_INERTIA or run.record or not run.rule.gamma or run.outcome is Outcome.DIVERGED:
         return None
     above = run.losses - np.minimum.accumulate(run.losses)
     top = int(above.argmax())
     first = int(np.flatnonzero(above[: top + 1] == 0)[-1]) + 1
-    return (first, top) if top - first >= 2 and above[top] > 0.05 * (run.losses[0] - run.losses.min()) else None
+    if top - first < 2 or not above[top] > 0.05 * (run.losses[0] - run.losses.min()) or run.objective is None:
+        return None
+    uphill = (run.objective.gradient(run.positions[first:top]) * run.velocities[first:top]).sum(axis=1) > 0
+    return (first + int(uphill.argmax()), top) if uphill.any() else None
+
+
+def _even_start(run: Trajectory) -> int | None:
+    """An adaptive method's first three steps are about as long on both axes, although one slope is far steeper."""
+    if run.method not in ADAPTIVE or run.record or run.objective is None or len(run.start) != 2 or run.steps < 4:
+        return None
+    moves, slopes = np.sort(np.abs(run.velocities[1:4]), axis=1), np.sort(np.abs(run.objective.gradient(run.start)))
+    return 3 if (moves[:, 0] > 0.85 * moves[:, 1]).all() and slopes[1] > 1.5 * slopes[0] else None
 
 
 def _crawl(run: Trajectory) -> int | None:

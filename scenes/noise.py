@@ -6,7 +6,7 @@ from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.drawing.box import FRAME
 from manim_momentum.drawing.shapes import THIN
 from manim_momentum.scenes.pictures.noise.averaging_plot import AveragingPlot
-from manim_momentum.scenes.pictures.noise.clouds import CORNERS, Ellipse, Swarm, measure, noisy_world
+from manim_momentum.scenes.pictures.noise.clouds import CORNERS, Centre, Ellipse, Swarm, measure, noisy_world
 from manim_momentum.scenes.pictures.noise.jolt import ERROR, Jolt, Minibatch
 from manim_momentum.scenes.pictures.noise.pushes import Needles, PushRows
 from manim_momentum.widgets import (
@@ -18,6 +18,7 @@ from manim_momentum.widgets import (
     Label,
     Line,
     Spot,
+    Tag,
     after,
     on,
     pause,
@@ -29,7 +30,7 @@ from manim_momentum.widgets.direction import Event
 from manim_momentum.widgets.looks import method_label, outcome_of
 from manim_momentum.widgets.world.camera import Shot, Subject
 from manim_momentum.widgets.world.tally import Tally
-from manim_momentum.words.numbers import percent, rounded
+from manim_momentum.words.numbers import percent
 from manim_momentum.words.phrase import Phrase
 from optim.experiments.base import compare
 from optim.experiments.noise import FIRST_JOLT, INSIDE, JOLTS, SIGMAS, NoiseExperiment
@@ -90,7 +91,13 @@ class Noise(Lesson):
         calm = together(skater.feel("peer"), skater.trail.fade_to_opacity(0, 1), self.flag.light.to(0.35, 1.5))
         reach = FRAME.width / above().scale * self.world.landscape.unit * (1, 0)
         floor = Line(self.world, -reach, reach, "along", THIN, is_dashed=True)
-        self.say("slow_down", after(1.6, floor.appear()), calm, eye.to(above, 2), after(2.2, names[0].with_subject()))
+        self.say(
+            "slow_down",
+            after(1.6, floor.appear(), Tag(floor, say("floor_line"), at=0.66, toward=-90).appear()),
+            calm,
+            eye.to(above, 2),
+            after(2.2, names[0].with_subject()),
+        )
         self.say("noisy", Minibatch(self.world, clock, side).appear(1), on(ERROR, names[1].with_subject(0.9)))
         self.say("felt", then(names[2].with_subject(1.2), skater.feel(None, 0.8), clock.run(first + 1, 1.4)))
         steps = (
@@ -119,12 +126,17 @@ class Noise(Lesson):
             Formula(self.world, self.style.formula("momentum"), (1.6, eye.room.top + 0.1), size=0.48),
             self.style.say,
         )
-        notes = {"v": say("the_move"), "γv": say("what_it_keeps"), "∇f(θ)": say("noisy_slope")}
+        notes = {
+            "v": say("the_move"),
+            "γv": say("what_it_keeps"),
+            "η": say("step_size"),
+            "∇f(θ)": say("noisy_slope"),
+            "θ": say("place_word"),
+        }
+        self.say("its_rule", crouching, then(rule.appear(), rule.explain(notes), pause(2)))
         self.say(
             "clouds",
             ready,
-            crouching,
-            after(2, then(rule.appear(), rule.explain(notes))),
             runs=settings.cloud,
             lr=settings.lr,
             gamma=settings.gamma,
@@ -163,7 +175,14 @@ class Noise(Lesson):
         # A skater whose run diverges stays, to be seen flying out.
         staying_in = [rider for rider in arena.riders if rider.run.outcome is not Outcome.DIVERGED]
         released = *(swarm.appear() for swarm in self.swarms), *(rider.vanish(0.6) for rider in staying_in)
-        self.say("pour", *released, arena.counter.appear(), after(0.4, self.clock.race(runs.pour_steps, 9, first=4)))
+        self.centres = [Centre(self.world, run, self.clock) for run in runs.noiseless if runs.stability == "both"]
+        self.say(
+            "pour",
+            *released,
+            *(centre.appear() for centre in self.centres),
+            arena.counter.appear(),
+            after(0.4, self.clock.race(runs.pour_steps, 9, first=4)),
+        )
         self.mark_poster()
 
     @beat(part_of="spread")
@@ -185,7 +204,7 @@ class Noise(Lesson):
         self.arena.riders = []
         above = self.map_of(SIGMAS * runs.stable.widest * CORNERS, room=eye.room.inset(0.5, 0.75, 1.7, 2.3))
         counts, self.tally = self.tally, Tally(world, legend, down=_UNDER_THE_GAUGE)
-        renamed = then(counts.vanish(), self.tally.appear())
+        renamed = then(together(counts.vanish(), *(centre.vanish() for centre in self.centres)), self.tally.appear())
         self.say("look_closer", renamed, eye.to(above, 2.6), throughout(clock.run(runs.measured_at - 40, 4)))
         self.ellipses = [Ellipse(world, swarm.cloud.spread, swarm.tint) for swarm in self.swarms]
         drawn = (
@@ -220,9 +239,6 @@ class Noise(Lesson):
         self.say("one_push", cleared, after(0.4, self.rows.appear()), on(ERROR, self.rows.once.to(1)), self.simmer(28))
         key = "why_wider" if runs.is_wider else "adds_up" if gamma else "adds_nothing"
         self.say(key, self.rows.again.to(1, 2.4), self.simmer(40))
-        if runs.widens_like_a_walk:
-            total, measuring = rounded(1 / (1 - gamma), 2, trim=True), measure(self.world, self.swarms, 0)
-            self.say("root", after(2.5, measuring), self.simmer(50), total=total, root=rounded((1 - gamma) ** -0.5, 2))
 
     def go_on(self, place: int, rule: LinearRule) -> Animation:
         """One cloud takes up another rule, and its ellipse follows."""
@@ -233,7 +249,7 @@ class Noise(Lesson):
         swapped = before.vanish(0.01), self.swarms[place].appear(0.01), past.appear()
         return together(*swapped, self.ellipses[place].to(cloud.spread, 3))
 
-    @beat
+    @deeper
     def averaging(self) -> None:
         runs = self.experiment.stable
         cleared = self.arena.clear(*self.swarms, *self.ellipses, self.gauge, self.tally, self.rows, self.minimum)
@@ -286,8 +302,31 @@ class Noise(Lesson):
     def exactness(self) -> None:
         self.say("only_quadratics", self.simmer(80))
 
+    @beat(part_of="cool")
+    def schedule(self) -> None:
+        """Momentum's cloud again from the start: with the small step throughout, and then with the large one first."""
+        runs, world, clock = self.experiment.stable, self.world, self.clock
+        small, lowered = (Swarm(world, cloud, clock) for cloud in runs.from_the_start)
+        back = self.tidy(self.arena.clear(self.gauge, self.arena.counter), clock.rewind(0.01))
+        moving = self.eye.to(
+            self.map_of(
+                runs.noiseless[0].start * [(1, 0.5), (1, -0.5)],
+                SIGMAS * runs.widest * CORNERS,
+                room=self.eye.room.inset(top=1.6),
+            ),
+            1.6,
+        )
+        self.say(
+            "small_throughout",
+            then(together(back, moving), small.appear(), clock.run(runs.lowered_at, 4)),
+            steps=runs.lowered_at,
+        )
+        again = together(small.vanish(), clock.rewind(0.01), self.gauge.to(runs.settings.lr, 0.3))
+        self.say("large_first", then(again, lowered.appear(), clock.run(runs.lowered_at, 4)))
+        lowering = then(self.gauge.to(runs.calmer[1].lr, 0.4), clock.run(runs.lowered_at + 120, 4))
+        self.say("then_lower", lowering)
+
     @beat
     def takeaway(self) -> None:
         key = "takeaway" if self.experiment.is_sooner_but_wider else "takeaway_limits"
         self.conclude(key, after(3, self.flag.wave(2)), self.simmer(200))
-        self.play(self.clock.run(self.clock.step + 30, 1.2))

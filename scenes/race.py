@@ -9,16 +9,14 @@ from manim_momentum.scenes.pictures.race.board import Board
 from manim_momentum.scenes.pictures.race.course import Course
 from manim_momentum.scenes.pictures.race.flat import FlatBoard
 from manim_momentum.scenes.pictures.race.summing_up import summing_up
-from manim_momentum.widgets import pause, then
+from manim_momentum.widgets import pause, then, together
 from manim_momentum.words.phrase import Value
 from optim.experiments.race import RaceExperiment
 
 LONG_NAME = 20
 """With names longer than this, there is time for one sentence fewer."""
-DWELLING = 0.7
-"""While an event is told, the race grows older by this share at most."""
-LINGERING = 1.5
-"""Seconds for which a sentence may stay after it has been read."""
+GOING_ON = 1.2
+"""Seconds before the end of a sentence at which the clock moves on."""
 
 
 class Race(Lesson):
@@ -52,24 +50,23 @@ class Race(Lesson):
         has_long_names = any(len(label or "") > LONG_NAME for label in self.experiment.labels) or len(board.runs) > 6
         events = clock.worth_telling(self.experiment.events, most=3 if has_long_names else 4)
         opening, *legs = pairwise([clock.first, *(event.step for event in events), clock.last])
-        self.commentate("race_geared" if clock.is_geared else "race_steady", board.set_off(), *opening, clock.last)
+        key = "race_geared" if clock.is_geared else "race_steady"
+        self.say(key, board.set_off(), self.run(*opening, self.seconds_for(key)))
         for event, leg in zip(events, legs, strict=True):
-            name = board.looks[event.run].title
-            until = min(event.until, event.step + DWELLING * (event.step - clock.first + 2))
-            self.commentate(str(event.kind), board.show(event), *leg, until, name=name, step=f"{event.step:,}")
+            values: dict[str, Value] = {"name": board.looks[event.run].title, "step": f"{event.step:,}"}
+            looking = max(self.seconds_for(str(event.kind), **values) - GOING_ON, 1.5)
+            first, last = leg
+            soon = min(clock.step_at(clock.share_at(first) + GOING_ON / clock.seconds), last)
+            going_on = together(board.go_on(), self.run(first, soon, GOING_ON))
+            self.say(str(event.kind), then(together(board.show(event), pause(looking)), going_on), **values)
+            if soon < last:
+                self.between_sentences(self.run(soon, last, 0.2))
         self.mark_poster()
 
-    def commentate(self, key: str, shown: Animation, first: int, last: int, until: float, **values: Value) -> None:
-        """Run the clock from `first` to `last`, under a sentence. It slows until that is read, so as to pass neither
-        `last` nor `until`, after which the sentence would be false."""
-        clock, needed = self.board.clock, max(self.seconds_for(key, **values), shown.run_time)
-        read = min(clock.step_at(clock.share_at(first) + needed / clock.seconds), until, last)
-        rest = clock.seconds * (clock.share_at(last) - clock.share_at(read))
-        if rest < LINGERING and until >= last:
-            self.say(key, shown, clock.through(first, last, needed + rest), **values)
-        else:
-            self.say(key, shown, clock.through(first, read, needed), **values)
-            self.between_sentences(self.board.show(None), clock.through(read, last, max(rest, 0.4)))
+    def run(self, first: float, last: float, least: float) -> Animation:
+        """The clock stands at each event, so that its sentence can be checked against the picture."""
+        clock = self.board.clock
+        return clock.through(first, last, max(clock.seconds * (clock.share_at(last) - clock.share_at(first)), least))
 
     @beat
     def results(self) -> None:

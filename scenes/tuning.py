@@ -97,7 +97,7 @@ class Tuning(Lesson):
         names = Tag(across, say("stiff_spring"), at=0, toward=-20), Tag(along, say("soft_spring"), at=0.5, toward=-40)
         aside, close = eye.planned, eye.wide(rider.at(0), across, along, self.flag, turn=38, rise=26)
         eye.cut_to(close)
-        self.say("two_springs", changed, *(on(str(name.tint), name.with_subject(1.2)) for name in names))
+        self.say("two_springs", then(changed, *(name.with_subject(1.2) for name in names)))
         self.hold(1)
         self.say("two_knobs", eye.to(aside, 1.4), after(1.2, tour.appear(0.8)), after(2.2, rider.feel("peer")))
         self.say(
@@ -142,6 +142,15 @@ class Tuning(Lesson):
     @beat
     def edge(self) -> None:
         runs, tour, stops = self.experiment, self.tour, self.experiment.stops
+        self.say(
+            "why_together",
+            then(
+                *(
+                    tour.to(rule, 1.5)
+                    for rule in (Momentum(runs.on_ridge(0.5).lr, runs.on_ridge(0.12).gamma), runs.on_ridge(0.12))
+                )
+            ),
+        )
         self.say("along_ridge", tour.follow_ridge(0.12, 0.7, 4))
         moving = tour.follow_ridge(0.7, 1, 2.8)
         cheering = together(tour.skater.feel("cheer"), self.flag.wave(2.2))
@@ -187,7 +196,8 @@ class Tuning(Lesson):
         runs, say, lines = self.experiment, self.style.say, []
         for run, arrival in zip(runs.best_runs, runs.arrivals, strict=True):
             left = float(np.linalg.norm(run.at(min(self.clock.step, arrival))) / np.linalg.norm(run.start))
-            score = say("took", steps=arrival) if self.clock.step >= arrival else say("to_go", share=percent(left))
+            on_its_way = say("to_go", share=percent(left)) if left <= 1 else say("swings_wide")
+            score = say("took", steps=arrival) if self.clock.step >= arrival else on_its_way
             lines.append((method_label(run.method) + ": " + score).colored(run.method))
         return lines
 
@@ -260,8 +270,7 @@ class Tuning(Lesson):
     @beat
     def takeaway(self) -> None:
         chart = self.chart
-        self.conclude(
-            "takeaway",
-            *(dial.to(0, 0.3) for dial in (*chart.factors.values(), *chart.laws.values())),
-            then(chart.narrow(0, 1.2), chart.narrow(1, 4.5), chart.rolling.celebrate(1.6)),
+        self.between_sentences(
+            *(dial.to(0, 0.3) for dial in (*chart.factors.values(), *chart.laws.values())), chart.narrow(0, 0.7)
         )
+        self.conclude("takeaway", then(chart.narrow(1, 4), chart.rolling.celebrate(1.6)))

@@ -37,6 +37,8 @@ class Landscape:
         self.sun = np.array([0.7 * math.cos(sun), 0.7 * math.sin(sun), 0.71])
         self.unit = np.array([terrain.window.width / 2 / aspect, terrain.window.height / 2])
         """How much of the function's x and y one unit stands for."""
+        self.ramp = "surface_low", "surface_high"
+        """The colours of the lowest and the highest ground."""
         self._middle = np.array(terrain.window.center)
         self.sightlines = lru_cache(maxsize=1)(lambda view: Sightlines(self.heights, aspect, view))
 
@@ -87,9 +89,7 @@ class Landscape:
         # Hollows get less of the sky than crests do, which is what makes a shallow dip look like one.
         hollow = np.gradient(east, 2 * self.aspect / GRID, axis=1) + np.gradient(north, 2 / GRID, axis=0)
         light = (light - 0.2 * np.tanh(hollow / 5))[..., None]
-        low, high, glow, dark = (
-            np.array(self.theme[role], np.float32) for role in ("surface_low", "surface_high", "glow", "shade")
-        )
+        low, high, glow, dark = (np.array(self.theme[role], np.float32) for role in (*self.ramp, "glow", "shade"))
         color = low + (high - low) * self.terrain.tone(np.nan_to_num(self._values)).astype(np.float32)[..., None]
         color += (dark - color) * (0.75 - light).clip(0, 1.1) * 0.62
         color += (glow - color) * (light - 0.45).clip(0, 0.6) ** 2 * 0.9

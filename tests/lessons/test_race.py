@@ -177,8 +177,8 @@ class Simulation:
             case "climbs":
                 return (
                     self.methods[run] != "gd"
-                    and until >= step + 2
-                    and (losses[run, step : until + 1] > losses[run, step - 1]).all()
+                    and self.slope(path[step]) @ (path[step] - path[step - 1]) > 0
+                    and losses[run, until] > losses[run, :step].min()
                 )
             case "crawls":
                 slopes = [np.linalg.norm(self.slope(place)) for place in path[[0, step]]]

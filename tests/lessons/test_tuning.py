@@ -111,6 +111,12 @@ CLAIMS = {
     "two_springs": NO_FACT,
     "two_knobs": NO_FACT,
     "ridge": always(lambda s: behaviour(s.on_ridge(0.12), 0) in ("critical", "near_critical")),
+    "why_together": always(
+        lambda s: (
+            s.run(lr=s.on_ridge(0.5).lr, gamma=s.on_ridge(0.12).gamma, steps=1).rate(1)
+            == approx(s.on_ridge(0.12).gamma ** 0.5)
+        )
+    ),
     "along_ridge": always(
         lambda s: all(
             s.on_ridge(share).rate(0) == approx(s.on_ridge(share).rate(1), abs=1e-6) for share in (0.12, 0.7)

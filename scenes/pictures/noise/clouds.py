@@ -7,7 +7,7 @@ from manim import Animation
 
 from manim_momentum.drawing.marks import Dots, Mark
 from manim_momentum.drawing.shapes import BOLD, LINE, THIN
-from manim_momentum.widgets import Bracket, Dial, Line, Tag, Thing, World, after, together
+from manim_momentum.widgets import Bracket, Dial, Line, Spot, Tag, Thing, World, after, together
 from manim_momentum.widgets.looks import method_look
 from manim_momentum.widgets.widget import PATHS
 from manim_momentum.widgets.world.valley import valley_world
@@ -17,6 +17,7 @@ from optim.experiments.noise import SIGMAS, Cloud, NoiseExperiment
 from optim.history import between
 from optim.objective import Array
 from optim.rules import method_name
+from optim.trajectory import Trajectory
 
 CORNERS = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])
 
@@ -48,6 +49,19 @@ class Swarm(Thing):
         if len(points):
             places = view.project(points[self.world.landscape.sightlines(view).sees(points)]).tolist()
             yield from (Dots(places, 0.062, "background", 0.55 * alpha), Dots(places, 0.047, self.tint, alpha))
+
+
+class Centre(Spot):
+    """Of a cloud. It moves as the run without noise does."""
+
+    def __init__(self, world: World, run: Trajectory, clock: Dial) -> None:
+        super().__init__(world, lambda: run.at(clock.value).clip(world.window[:2], world.window[2:]), run.method)
+
+    def draw(self) -> Iterable[Mark]:
+        place = self.world.view.project(self.extent()).tolist()
+        return [
+            Dots(place, radius, color) for radius, color in ((0.24, "background"), (0.2, "text"), (0.15, self.tint))
+        ]
 
 
 class Ellipse(Line):

@@ -49,8 +49,8 @@ class PushRows(Instrument):
                 1.7 * BOLD,
             )
         if again == 1 and not averaged and gamma:
-            series = self.style.formula("[carried|1 + γ + γ^2 + ⋯]")
-            yield self.letter(series, (left + unit + 0.3, (upper + lower) / 2 + 0.1), LEFT, 0.33)
+            series = self.style.formula("[spare2|1] [carried|+ γ + γ^2 + ⋯] = [momentum|1/(1−γ)]")
+            yield self.letter(series, (left + unit + 0.3, (upper + lower) / 2 + 0.15), LEFT, 0.33)
         yield dashed((left + unit, upper + 0.2), (left + unit, lower - 0.25), "text")
         if again == 1:
             end = left + total * unit + 0.15, lower

@@ -40,6 +40,10 @@ class Board:
         """With None, whatever showed the last event goes."""
         return self.scores.light([event.run] if event else ())
 
+    def go_on(self) -> Animation:
+        """The last event is over."""
+        return self.show(None)
+
     def open_table(self) -> Animation:
         return self.scores.opened.to(1, 0.9)
 

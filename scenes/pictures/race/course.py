@@ -6,6 +6,7 @@ import numpy as np
 from manim import Animation, linear
 
 from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.figures.solids import normalized
 from manim_momentum.drawing.lettering import SMALL, SMALLEST
 from manim_momentum.lesson.stage import TITLE_SECONDS
 from manim_momentum.scenes.pictures.race.board import Board
@@ -16,7 +17,7 @@ from manim_momentum.scenes.pictures.race.map import Map
 from manim_momentum.scenes.pictures.race.riders import MOST_SKATERS, Field, Glint, Racer
 from manim_momentum.scenes.pictures.race.scoreboard import Scoreboard
 from manim_momentum.scenes.pictures.race.slope import Slope
-from manim_momentum.widgets import Flag, Formula, Spot, StepBadge, Tag, Thing, after, then, together
+from manim_momentum.widgets import Flag, Formula, Spot, StepBadge, StraightArrow, Tag, Thing, after, then, together
 from manim_momentum.widgets.run_words import settings_by_name
 from manim_momentum.widgets.world.badge import Title
 from manim_momentum.widgets.world.camera import Shot
@@ -30,7 +31,7 @@ from optim.outcome import Verdict
 from optim.racing.framing import holds
 
 TOO_LONG = "The function is too long to show, so the film leaves its formula out. You can name it in the title."
-_ASIDE = 0.78
+_ASIDE = 0.55
 """How much light is left to the riders that a sentence is not about."""
 _MOST_LETTERS = 90
 _MOODS = {Kind.CAUGHT: "shrug", Kind.LINGERS: "peer"}
@@ -53,12 +54,14 @@ class Course(Board):
         self.scores = Scoreboard(layout.listed, layout.table, race.finish, self.looks, self.clock)
         self.instrument = layout.instrument(self)
         self.panel = Panelled(world, layout, self.scores, self.instrument)
+        self._last_plot = layout.under_table(self, world)
         self._is_crowd = (
             len(self.riders) > MOST_SKATERS or sum(len(str(look.title)) for look in self.looks) > _MOST_LETTERS
         )
         """Too many to label, or too long, so the standings name them from the start."""
         self._passing: list[Thing] = []
         """What was brought in for the last sentence."""
+        self._notes_on_heights: list[Thing] = []
         self.formula = self._formula()
         world.camera.cut_to(self._close_up())
         self.cast = [thing.enter() for thing in (*self.riders, *self.formula)]
@@ -136,7 +139,10 @@ class Course(Board):
         if self.ground.is_compressed:
             side = 1 - self.ground.layout.side
             note = current_style().say("compressed").colored("muted")
-            marks.append(Formula(world, note, world.camera.room.grown(-0.2, 0).at(side, 0), (side, 0), size=SMALL))
+            self._notes_on_heights.append(
+                Formula(world, note, world.camera.room.grown(-0.2, 0).at(side, 0), (side, 0), size=SMALL)
+            )
+            marks += self._notes_on_heights
         panel = [] if self._is_crowd else [self.panel.appear(), self.panel.contents.appear()]
         waves = (flag.wave() for flag in self.flags)
         return together(
@@ -149,7 +155,7 @@ class Course(Board):
         )
 
     def set_off(self) -> Animation:
-        return self._swap()
+        return together(self._swap(), *(after(1.5, note.vanish()) for note in self._notes_on_heights))
 
     def _light(self, runs: Sequence[int]) -> Animation:
         lights = (
@@ -173,7 +179,19 @@ class Course(Board):
         else:
             acting = rider.feel(_MOODS.get(event.kind))
         rings = ripple.spread.to(2, 1.8, rate_func=linear)
-        return together(self._swap(ripple, name), self._light([event.run]), rings, acting, *self._closing_in(event))
+        shown = self._arrows(event) if event.kind is Kind.CLIMBS and self.race.dimension == 2 else [name]
+        return together(self._swap(ripple, *shown), self._light([event.run]), rings, acting, *self._closing_in(event))
+
+    def _arrows(self, event: Event) -> list[Thing]:
+        """The ways in which a rider is going and is pushed. Their lengths say nothing."""
+        run, unit, shown = self.runs[event.run], self.world.landscape.unit, list[Thing]()
+        here, reach = run.positions[event.step], 1.25 / self.world.camera.planned().scale
+        ways = run.velocities[event.step], -self.ground.objective.gradient(here)
+        for way, color, key in zip(ways, ("carried", "push"), ("its_speed", "downhill"), strict=True):
+            tail = self.world.landscape.lift(here)
+            arrow = StraightArrow(self.world, tail, tail + np.r_[reach * normalized(way / unit), 0], color)
+            shown += [arrow, Tag(arrow, current_style().say(key), at=1.0, toward=0)]
+        return shown
 
     def _closing_in(self, event: Event) -> list[Animation]:
         """On the finish, if all that still happens is there."""
@@ -188,6 +206,7 @@ class Course(Board):
     def open_table(self) -> Animation:
         cleared = together(self.counter.vanish(), self.instrument.fade_to_opacity(0, 0.3), self.show(None))
         back = [] if self.axes in self.world.things else [after(1, self.axes.appear(), self.notes.appear())]
+        back += [after(1, each.appear()) for each in self._last_plot]
         return together(self.world.camera.to(self._last_shot, 1.3), *back, then(cleared, super().open_table()))
 
     def react(self, run: int) -> Animation:

@@ -47,8 +47,8 @@ def _approach(landscape: Landscape, run: Trajectory) -> Array:
 class Ground:
     """It is seen in perspective, from the side that shows the course best."""
 
-    rise = 50.0
-    build = 0.72
+    rise = 56.0
+    build = 0.62
     """The size of a skater, as a share of the usual."""
     in_lanes = is_compressed = False
 
@@ -103,12 +103,14 @@ class Ground:
         across = 2 * float(np.hypot(*np.ptp(visited, axis=0) / (ground.width / aspect, ground.height)))
         drop = float(np.ptp(terrain_of(objective, ground, knee).height(objective(visited))))
         tall = float(np.clip(_STEEPNESS * across / max(drop, 1e-3), *_TALL))
-        return World(objective, ground, tall=tall, aspect=aspect, rider_size=rider_size, knee=knee)
+        world = World(objective, ground, tall=tall, aspect=aspect, rider_size=rider_size, knee=knee)
+        world.landscape.ramp = "lowland", "high"  # on ground that nobody knows, light must say where low is
+        return world
 
     def _build(self) -> tuple[World, Box]:
         window = self.window
-        ground = window.grown(0.24 * window.width, 0.24 * window.height)
-        world = self._world_on(ground, float(np.clip(ground.width / ground.height, 0.6, 1.8)), 0.12)
+        ground = window.grown(0.4 * window.width, 0.4 * window.height)
+        world = self._world_on(ground, float(np.clip(ground.width / ground.height, 0.6, 1.8)), 0.1)
         self.is_compressed = world.landscape.terrain.is_compressed
         world.camera.lenses = (_LENS,)
         self._face(world, self._best_azimuth(world))
@@ -166,7 +168,7 @@ class Ground:
 
     def beside_table(self, subjects: Sequence[Array]) -> Shot:
         layout = self.layout
-        return next(filter(None, (self._beside(subjects, layout, layout.table, share, 6) for share in _SHARES)))
+        return self._shot(subjects, layout.room_beside(layout.table), 6)
 
     def axes_through(self) -> Array:
         return np.zeros(2).clip(*self.race.window.T)

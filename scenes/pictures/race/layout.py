@@ -80,9 +80,22 @@ class Layout(NamedTuple):
         room, taken = self._whole.inset(0.2, 0.25, 0.2, 0.25), share * (panel.width + _GAP)
         return room.inset(right=taken) if self.side else room.inset(left=taken)
 
+    def under_table(self, board: Board, world: World) -> list[Instrument]:
+        """The losses again, if the table leaves room for them."""
+        whole, table = self._whole, self.table
+        region = (
+            table._replace(top=table.bottom - 0.35, bottom=whole.bottom)
+            if self.is_high
+            else table._replace(top=whole.top, bottom=table.top + 0.35)
+        )
+        return [Instrument(world, region, self._losses(board, region))] if region.height > 2 else []
+
     def instrument(self, board: Board) -> Widget:
         """What is plotted above the standings."""
-        plot = LossPlot(self.corner._replace(bottom=self.listed.top + 0.1), board.runs)
+        return self._losses(board, self.corner._replace(bottom=self.listed.top + 0.1))
+
+    def _losses(self, board: Board, region: Box) -> Widget:
+        plot = LossPlot(region, board.runs)
         if board.clock.last >= _MANY_STEPS and not board.clock.first:
             plot.x = _GearedAxis(-0.4, 1.15 * board.clock.last)
         return Widget().add(plot, plot.curves(board.runs, board.clock, board.looks))

@@ -10,15 +10,17 @@ from optim.events import Event, Kind
 from optim.objective import Array
 from optim.trajectory import Trajectory, step_range
 
-LONGEST = 11.0
+LONGEST = 10.0
 _FIRST_GEAR = 4
 _IDLE = 0.07
 """The time for a gear in which nothing moves, beside that for the busiest."""
 _APART = 0.1
 """The least share of the race between two events that are both told."""
+_EARLY = 0.5
+"""A lead that is lost within this share of the race is no news."""
 _MOST_ALIKE = 2
 _NEWS = [Kind.ARRIVES, Kind.DIVERGES, Kind.CAUGHT, Kind.ESCAPES, Kind.LINGERS]
-_NEWS += [Kind.CRAWLS, Kind.CLIMBS, Kind.LEADS, Kind.OVERSHOOTS, Kind.FALLS]
+_NEWS += [Kind.CRAWLS, Kind.CLIMBS, Kind.EVENS, Kind.LEADS, Kind.OVERSHOOTS, Kind.FALLS]
 
 
 def _covered(run: Trajectory, window: Array, steps: Array) -> Array:
@@ -65,6 +67,7 @@ class RaceClock(StepClock):
         """The first of each kind comes before a second of any, and no two are told at once."""
         told: list[Event] = []
         waiting = [event for event in events if self.first < event.step < self.last]
+        waiting = [each for each in waiting if each.kind is not Kind.LEADS or self.share_at(each.until) > _EARLY]
 
         def staleness(event: Event) -> tuple[int, int, int]:
             alike = sum(other.kind is event.kind for other in told)

@@ -7,6 +7,7 @@ from manim_momentum.drawing.lettering import LABEL
 from manim_momentum.drawing.marks import Mark, Panel
 from manim_momentum.widgets import Overlay, World
 from manim_momentum.widgets.world.tag import plate
+from manim_momentum.words.numbers import percent
 from optim import theory
 from optim.experiments.tuning import TuningExperiment
 from optim.rules import Momentum
@@ -34,4 +35,6 @@ class Paces(Overlay):
             if pace < 0:
                 yield self.letter(self.style.say("it_grows"), bar.at(0, 0.5), (0, 0.5), LABEL, "unstable")
             else:
-                yield Panel(bar._replace(right=bar.left + max(min(pace, 1) * bar.width, 0.02)), color, 1, 0)
+                right = bar.left + max(min(pace, 1) * (bar.width - 0.8), 0.02)
+                yield Panel(bar._replace(right=right), color, 1, 0)
+                yield self.letter(percent(pace * self._full), (right + 0.1, bar.center[1]), (0, 0.5), LABEL, color)

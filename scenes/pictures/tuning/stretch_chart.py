@@ -87,7 +87,9 @@ class StretchChart(Instrument):
             corner = area.left + 0.2, area.top - 0.15 - 0.42 * place
             yield self.letter(count, corner, (0, 1), 0.29, method, room=0.92 * area.width)
             if shown := self.factors[method].value:
-                (left, low), (right, high) = points[0], points[-1]
+                (left, low), (right, _) = points[0], points[-1]
+                right -= 0.22 * (method == "gd")  # or the two arrows would be one
+                high = float(np.interp(right, *np.transpose(points)))
                 yield dashed((left, low), (right, low), method, 0.6 * shown)
                 yield arrow((right, low), (right, low + shown * (high - low)), method, LINE)
                 words = Phrase.words(f"×{rounded(now[2 + place] / first[2 + place], 2, trim=True)}")

@@ -131,7 +131,6 @@ class Noise(Lesson):
             "γv": say("what_it_keeps"),
             "η": say("step_size"),
             "∇f(θ)": say("noisy_slope"),
-            "θ": say("place_word"),
         }
         self.say("its_rule", crouching, then(rule.appear(), rule.explain(notes), pause(2)))
         self.say(
@@ -324,7 +323,7 @@ class Noise(Lesson):
         again = together(small.vanish(), clock.rewind(0.01), self.gauge.to(runs.settings.lr, 0.3))
         self.say("large_first", then(again, lowered.appear(), clock.run(runs.lowered_at, 4)))
         lowering = then(self.gauge.to(runs.calmer[1].lr, 0.4), clock.run(runs.lowered_at + 120, 4))
-        self.say("then_lower", lowering)
+        self.say("then_lower", Ellipse(world, runs.momentum.spread, "momentum", is_dashed=True).appear(), lowering)
 
     @beat
     def takeaway(self) -> None:

@@ -23,13 +23,13 @@ HELD = 1.5
 """A lead counts if it lasts for three rows, and until the race is this many times as old."""
 
 
-WITH_INERTIA, ADAPTIVE = ("momentum", "ema", "nesterov"), ("adagrad", "rmsprop", "adam")
+WITH_INERTIA = "momentum", "ema", "nesterov"
 
 
 class Kind(StrEnum):
     LEADS = "leads"
     OVERSHOOTS = "overshoots"
-    EVENS = "evens"
+
     CLIMBS = "climbs"
     CRAWLS = "crawls"
     LINGERS = "lingers"
@@ -56,7 +56,7 @@ def events_of(finish: Finish, window: Array) -> list[Event]:
         rows = {Kind.OVERSHOOTS: _overshoot(run), Kind.LINGERS: _lingering(run, finish.saddle)}
         if climb := _climb(run):
             found.append(Event(climb[0], Kind.CLIMBS, place, climb[1]))
-        rows |= {Kind.CRAWLS: _crawl(run), Kind.EVENS: _even_start(run)}
+        rows[Kind.CRAWLS] = _crawl(run)
         if run.verdict is Verdict.DIVERGED:
             rows[Kind.DIVERGES] = _exit(run, window) or first_for_good(~(run.losses <= run.losses[0]))
         elif run.verdict is Verdict.FALLING:
@@ -119,12 +119,20 @@ def _climb(run: Trajectory) -> tuple[int, int] | None:
     return (first + int(uphill.argmax()), top) if uphill.any() else None
 
 
-def _even_start(run: Trajectory) -> int | None:
-    """An adaptive method's first three steps are about as long on both axes, although one slope is far steeper."""
-    if run.method not in ADAPTIVE or run.record or run.objective is None or len(run.start) != 2 or run.steps < 4:
-        return None
-    moves, slopes = np.sort(np.abs(run.velocities[1:4]), axis=1), np.sort(np.abs(run.objective.gradient(run.start)))
-    return 3 if (moves[:, 0] > 0.85 * moves[:, 1]).all() and slopes[1] > 1.5 * slopes[0] else None
+def braking_twin(runs: Sequence[Trajectory], climb: Event) -> int | None:
+    """A run of Nesterov's with the settings of a climbing run of momentum, if meanwhile it climbs under half as far."""
+    run = runs[climb.run]
+
+    def rise(each: Trajectory) -> float:
+        losses = each.losses[: int(climb.until) + 1]
+        return float((losses - np.minimum.accumulate(losses)).max())
+
+    for place, twin in enumerate(runs):
+        if (run.method, twin.method) == ("momentum", "nesterov") and not twin.record and twin.steps >= climb.until:
+            is_twin = vars(twin.rule) == vars(run.rule) and (twin.start == run.start).all()
+            if is_twin and rise(twin) < rise(run) / 2:
+                return place
+    return None
 
 
 def _crawl(run: Trajectory) -> int | None:

@@ -9,14 +9,13 @@ from manim_momentum.scenes.pictures.race.board import Board
 from manim_momentum.scenes.pictures.race.course import Course
 from manim_momentum.scenes.pictures.race.flat import FlatBoard
 from manim_momentum.scenes.pictures.race.summing_up import summing_up
-from manim_momentum.widgets import pause, then, together
+from manim_momentum.widgets import pause, then
 from manim_momentum.words.phrase import Value
+from optim.events import Kind, braking_twin
 from optim.experiments.race import RaceExperiment
 
 LONG_NAME = 20
 """With names longer than this, there is time for one sentence fewer."""
-GOING_ON = 1.2
-"""Seconds before the end of a sentence at which the clock moves on."""
 
 
 class Race(Lesson):
@@ -48,24 +47,31 @@ class Race(Lesson):
     def race(self) -> None:
         board, clock = self.board, self.board.clock
         has_long_names = any(len(label or "") > LONG_NAME for label in self.experiment.labels) or len(board.runs) > 6
-        events = clock.worth_telling(self.experiment.events, most=3 if has_long_names else 4)
+        events = clock.worth_telling(self.experiment.events, most=2 if has_long_names else 3)
         opening, *legs = pairwise([clock.first, *(event.step for event in events), clock.last])
         key = "race_geared" if clock.is_geared else "race_steady"
         self.say(key, board.set_off(), self.run(*opening, self.seconds_for(key)))
-        for event, leg in zip(events, legs, strict=True):
+        for event, (first, last) in zip(events, legs, strict=True):
+            twin = braking_twin(board.runs, event) if event.kind is Kind.CLIMBS else None
             values: dict[str, Value] = {"name": board.looks[event.run].title, "step": f"{event.step:,}"}
-            looking = max(self.seconds_for(str(event.kind), **values) - GOING_ON, 1.5)
-            first, last = leg
-            soon = min(clock.step_at(clock.share_at(first) + GOING_ON / clock.seconds), last)
-            going_on = together(board.go_on(), self.run(first, soon, GOING_ON))
-            self.say(str(event.kind), then(together(board.show(event), pause(looking)), going_on), **values)
-            if soon < last:
-                self.between_sentences(self.run(soon, last, 0.2))
+            seconds, shown = self.seconds_for(str(event.kind), **values), board.show(event)
+            if event.kind is Kind.CRAWLS:  # that can only be seen in motion
+                reached = min(first + (first - clock.first), last)
+                self.say(str(event.kind), shown, self.run(first, reached, seconds), **values)
+            else:
+                reached = first
+                self.say(str(event.kind), shown, pause(seconds - 0.5), **values)
+            if twin is not None:
+                reached, name = min(int(event.until), last), board.looks[twin].title
+                self.say("brakes", board.compare(twin, event.run), self.run(first, reached, 2.6), name=name)
+            self.between_sentences(board.go_on(), self.run(reached, last, 0.9))
         self.mark_poster()
 
     def run(self, first: float, last: float, least: float) -> Animation:
         """The clock stands at each event, so that its sentence can be checked against the picture."""
         clock = self.board.clock
+        if last <= first:
+            return pause(least)
         return clock.through(first, last, max(clock.seconds * (clock.share_at(last) - clock.share_at(first)), least))
 
     @beat

@@ -114,6 +114,12 @@ class RaceExperiment(Experiment[RaceSettings]):
         return by_name(self._field, self.labels)
 
     @property
+    def function_name(self) -> str | None:
+        """Of a built-in function that is known by someone's name."""
+        name = next((name for name, preset in PRESETS.items() if preset is self._preset), None)
+        return None if name in (None, "valley", "cubic", "saddle") else str(name).replace("_", "–").title()
+
+    @property
     def line_up(self) -> str:
         """Whether there is "one" run, or several that start "together" or "apart"; "losses" if no place is known."""
         if not self.dimension:

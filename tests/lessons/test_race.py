@@ -120,6 +120,15 @@ class Simulation:
         is_plain = set(self.fates) == {"moving"} and self.least > -np.inf
         return "caught" not in self.fates and (self.arrived > 0 or is_plain) and not self.beats_plain
 
+    @property
+    def nesterov_brakes(self):
+        climbs = [event for event in self.told if event.kind == "climbs" and self.methods[event.run] == "momentum"]
+        if not climbs or "nesterov" not in self.methods:
+            return False
+        losses = (self.loss(self.path(method))[: climbs[0].until + 1] for method in ("nesterov", "momentum"))
+        ours, theirs = (max(loss - min(each[: step + 1]) for step, loss in enumerate(each)) for each in losses)
+        return ours < theirs / 2
+
     @cached_property
     def winner(self):
         """The method that first stays at the lowest minimum."""
@@ -150,7 +159,7 @@ class Simulation:
         if self.logs or not self.paths:
             raise CannotTell
         race = RaceExperiment(self.settings)
-        return RaceClock(race.field, race.window).worth_telling(race.events, most=4)
+        return RaceClock(race.field, race.window).worth_telling(race.events, most=3)
 
     def happens(self, step, kind, run, until):
         path, fate = self.paths[run], self.fates[run]
@@ -207,6 +216,7 @@ CLAIMS = {
     "bet_logs": when(lambda s: len(s.logs) > 1 and "loss" in s.logs[0].dtype.names),
     **{kind: commentary(kind) for kind in ("leads", "overshoots", "lingers", "caught", "diverges", "falls")},
     **{kind: commentary(kind) for kind in ("climbs", "crawls")},
+    "brakes": when(lambda s: s.nesterov_brakes, name=lambda s: label("nesterov")),
     "same_step": when(lambda s: s.beats_plain, winner=lambda s: label(s.winner), plain=lambda s: label("gd")),
     **{kind: commentary(kind, step=lambda s, event: f"{event.step:,}") for kind in ("arrives", "escapes")},
     "start_one": when(lambda s: s.has_places and len(s.methods) == 1),
@@ -250,7 +260,7 @@ def replay(*logs):
 CASES = [
     race("x^2 + 12y^2", [4, 1], 0.03, 150),
     race("x^2 + 12y^2", [4, 1], 0.003, 150),
-    race("x^2 + 12y^2", [0.3, 1], 0.003, 150),
+    race("x^2 + 12y^2", [0.25, 1], 0.003, 60),
     race("x^2 + 12y^2", [4, 1], 0.003, 5, runs=["gd"]),
     race("(x^2-1)^2+0.3x", [1.8], 0.005, 100),
     race("x^2+y^4-y^2", [40, 0], 0.1, 300),
@@ -414,18 +424,19 @@ def test_logs_change_the_lead_where_their_losses_cross(tmp_path):
     (tmp_path / "tortoise.csv").write_text("step,loss\n" + "".join(f"{at},{2 * 0.9**at}\n" for at in range(0, 60, 5)))
     runs = [{"file": tmp_path / f"{name}.csv"} for name in ("hare", "tortoise")]
     assert experiment("race", runs=runs).events == [(30, "leads", 1, 59)]  # 2 × 0.9ᵗ = 0.1 at t = 28.4
-    assert captions("race", runs=runs)["leads"] == "Now tortoise takes the lead."
+    assert captions("race", runs=runs)["leads"] == "Now tortoise has the lowest loss."
 
 
-def test_the_clock_never_stops_and_each_sentence_begins_at_its_event():
+def test_the_clock_never_goes_back_and_each_sentence_begins_at_its_event():
     film = film_of("race", **CASES[0])
     scene, beat, steps = film.new_scene(), film.timeline.beats[1], {}
     frames = range(int(10 * beat.start) + 1, int(10 * beat.end))
     scene.perform(FrameRequest(10, frames, lambda _, at: steps.update(dict.fromkeys(at, scene.board.clock.value))))
-    assert (np.diff([steps[frame] for frame in frames]) > 0).all()
+    assert (np.diff([steps[frame] for frame in frames]) >= 0).all()
     told = Simulation(experiment("race", **CASES[0]).settings).told
-    for cue, event in zip(film.timeline.cues_of(beat)[1:], told, strict=True):
-        assert steps[int(10 * cue.start) - 1] < event.step < steps[int(10 * cue.start) + 2]
+    cues = [cue for cue in film.timeline.cues_of(beat)[1:] if cue.key != "brakes"]
+    for cue, event in zip(cues, told, strict=True):
+        assert steps[int(10 * cue.start) - 1] <= event.step <= steps[int(10 * cue.start) + 2]
 
 
 def test_a_long_tail_gets_little_of_the_time():

@@ -40,6 +40,9 @@ class Board:
         """With None, whatever showed the last event goes."""
         return self.scores.light([event.run] if event else ())
 
+    def compare(self, run: int, other: int) -> Animation:
+        return self.scores.light([run, other])
+
     def go_on(self) -> Animation:
         """The last event is over."""
         return self.show(None)

@@ -17,13 +17,14 @@ from manim_momentum.scenes.pictures.race.map import Map
 from manim_momentum.scenes.pictures.race.riders import MOST_SKATERS, Field, Glint, Racer
 from manim_momentum.scenes.pictures.race.scoreboard import Scoreboard
 from manim_momentum.scenes.pictures.race.slope import Slope
-from manim_momentum.widgets import Flag, Formula, Spot, StepBadge, StraightArrow, Tag, Thing, after, then, together
+from manim_momentum.widgets import Arrow, Flag, Formula, Spot, StepBadge, Tag, Thing, after, then, together
 from manim_momentum.widgets.run_words import settings_by_name
 from manim_momentum.widgets.world.badge import Title
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.widgets.world.notes import PlaceNotes
+from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.style import current_style, styled
-from optim.events import Event, Kind
+from optim.events import Event, Kind, braking_twin
 from optim.experiments.race import RaceExperiment
 from optim.history import between
 from optim.objective import Array
@@ -62,6 +63,7 @@ class Course(Board):
         self._passing: list[Thing] = []
         """What was brought in for the last sentence."""
         self._notes_on_heights: list[Thing] = []
+        self._must_return = False
         self.formula = self._formula()
         world.camera.cut_to(self._close_up())
         self.cast = [thing.enter() for thing in (*self.riders, *self.formula)]
@@ -100,7 +102,12 @@ class Course(Board):
             return []
         layout = self.ground.layout
         room = layout.room_beside(layout.corner, self._is_crowd)
-        line = self.world.set_type(text := style.function(objective))
+        text = (
+            Phrase.words(f"{name}:  ") + style.function(objective)
+            if (name := self.race.function_name)
+            else style.function(objective)
+        )
+        line = self.world.set_type(text)
         if line.width * SMALLEST > room.width - 0.4 or line.full_height * SMALLEST > 1:
             style.remarks.append(TOO_LONG)
             return []
@@ -179,35 +186,61 @@ class Course(Board):
         else:
             acting = rider.feel(_MOODS.get(event.kind))
         rings = ripple.spread.to(2, 1.8, rate_func=linear)
-        shown = self._arrows(event) if event.kind is Kind.CLIMBS and self.race.dimension == 2 else [name]
-        return together(self._swap(ripple, *shown), self._light([event.run]), rings, acting, *self._closing_in(event))
+        closing = self._closing_in(event)
+        shown = self._arrows(event) if event.kind is Kind.CLIMBS and self.race.dimension == 2 else [ripple, name]
+        if event.kind is Kind.CRAWLS:  # it goes on meanwhile, so no place is named
+            shown = []
+        return together(
+            self._swap(*shown, delay=1.1 * bool(closing)), self._light([event.run]), rings, acting, *closing
+        )
 
     def _arrows(self, event: Event) -> list[Thing]:
         """The ways in which a rider is going and is pushed. Their lengths say nothing."""
         run, unit, shown = self.runs[event.run], self.world.landscape.unit, list[Thing]()
-        here, reach = run.positions[event.step], 1.25 / self.world.camera.planned().scale
+        here, reach = run.positions[event.step], 1.5 / self.world.camera.planned().scale
         ways = run.velocities[event.step], -self.ground.objective.gradient(here)
         for way, color, key in zip(ways, ("carried", "push"), ("its_speed", "downhill"), strict=True):
-            tail = self.world.landscape.lift(here)
-            arrow = StraightArrow(self.world, tail, tail + np.r_[reach * normalized(way / unit), 0], color)
+            arrow = Arrow(self.world, here, here + reach * unit * normalized(way / unit), color)
             shown += [arrow, Tag(arrow, current_style().say(key), at=1.0, toward=0)]
         return shown
 
     def _closing_in(self, event: Event) -> list[Animation]:
-        """On the finish, if all that still happens is there."""
-        camera = self.world.camera
-        if event.kind is not Kind.ARRIVES or camera.planned is not self._whole or type(self.ground) is not Ground:
+        """On a climb, and on the finish if all that still happens is there."""
+        camera, rider = self.world.camera, self.riders[event.run]
+        if type(self.ground) is not Ground or camera.planned is not self._whole:
             return []
-        rests = [rider.during(rider.route.row_at(event.step), rider.run.steps) for rider in self.riders]
-        shot = self.ground.close_up([*rests, *(flag.extent() for flag in self.flags[:1])])
-        is_closer = shot().scale > 1.8 * self._whole().scale
-        return [camera.to(shot, 1.6), self.axes.vanish(), self.notes.vanish()] if is_closer else []
+        if event.kind is Kind.CLIMBS:
+            twins = [self.riders[twin] for twin in [braking_twin(self.runs, event)] if twin is not None]
+            shot = self.ground.close_up(
+                [each.during(event.step - 2, event.until) for each in (rider, *twins)],
+                0.75,
+                -self.ground.objective.gradient(rider.run.positions[event.step]) * self.world.landscape.unit,
+            )
+        elif event.kind is Kind.ARRIVES:
+            rests = [each.during(each.route.row_at(event.step), each.run.steps) for each in self.riders]
+            shot = self.ground.close_up([*rests, *(flag.extent() for flag in self.flags[:1])], 0.75)
+        else:
+            return []
+        if shot().scale < 1.5 * self._whole().scale:
+            return []
+        self._must_return = event.kind is Kind.CLIMBS
+        return [camera.to(shot, 1.4), self.axes.vanish(), self.notes.vanish()]
+
+    def compare(self, run: int, other: int) -> Animation:
+        return together(self._swap(), self._light([run, other]))
+
+    def go_on(self) -> Animation:
+        must_return, self._must_return = self._must_return, False
+        return together(self.show(None), *(self._back_to(self._whole) if must_return else []))
+
+    def _back_to(self, shot: Shot) -> list[Animation]:
+        marks = [] if self.axes in self.world.things else [after(0.7, self.axes.appear(), self.notes.appear())]
+        return [self.world.camera.to(shot, 1.3), *marks]
 
     def open_table(self) -> Animation:
         cleared = together(self.counter.vanish(), self.instrument.fade_to_opacity(0, 0.3), self.show(None))
-        back = [] if self.axes in self.world.things else [after(1, self.axes.appear(), self.notes.appear())]
-        back += [after(1, each.appear()) for each in self._last_plot]
-        return together(self.world.camera.to(self._last_shot, 1.3), *back, then(cleared, super().open_table()))
+        plots = (after(0.8, each.appear()) for each in self._last_plot)
+        return together(*self._back_to(self._last_shot), *plots, then(cleared, super().open_table()))
 
     def react(self, run: int) -> Animation:
         rider, verdict = self.riders[run], self.runs[run].verdict

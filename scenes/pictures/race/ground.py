@@ -37,7 +37,7 @@ def _lowered(objective: Objective, level: float) -> Objective:
     return Objective(lambda at: objective(at) - level, objective.gradient)
 
 
-def _approach(landscape: Landscape, run: Trajectory) -> Array:
+def approach(landscape: Landscape, run: Trajectory) -> Array:
     """The direction from which a run comes to its end, over the last third of the way."""
     to_go = landscape.scaled(run.end) - landscape.scaled(run.positions)
     distances = length(to_go)
@@ -130,7 +130,7 @@ class Ground:
         points = points[:: len(points) // 150 + 1]
         start, approaches = (
             landscape.lift(self.runs[0].start),
-            np.array([_approach(landscape, run) for run in self.runs]),
+            np.array([approach(landscape, run) for run in self.runs]),
         )
         tilt = landscape.footing(start, world.rider_size)[1]
 
@@ -162,9 +162,14 @@ class Ground:
                 return shot
         raise AssertionError("A share of 1 always gives a shot.")
 
-    def close_up(self, subjects: Sequence[Array]) -> Shot:
+    def close_up(self, subjects: Sequence[Array], fill: float, downhill: Array | None = None) -> Shot:
+        """With a way `downhill`, the camera goes down that way and looks back, so that up the slope is up the frame."""
         room = self.layout.room_beside(self.layout.corner)
-        return self.world.camera.shot(*subjects, turn=TURN, rise=self.rise, room=room, fill=0.62)
+        camera = self.world.camera
+        if downhill is None:
+            return camera.shot(*subjects, turn=TURN, rise=self.rise, room=room, fill=fill)
+        turn = max(TURN + np.arange(-100, 101, 25), key=lambda turn: float(camera.toward_viewer(turn) @ downhill))
+        return camera.shot(*subjects, turn=float(turn), rise=24, room=room, fill=fill)
 
     def beside_table(self, subjects: Sequence[Array]) -> Shot:
         layout = self.layout

@@ -20,7 +20,7 @@ _EARLY = 0.5
 """A lead that is lost within this share of the race is no news."""
 _MOST_ALIKE = 2
 _NEWS = [Kind.ARRIVES, Kind.DIVERGES, Kind.CAUGHT, Kind.ESCAPES, Kind.LINGERS]
-_NEWS += [Kind.CRAWLS, Kind.CLIMBS, Kind.EVENS, Kind.LEADS, Kind.OVERSHOOTS, Kind.FALLS]
+_NEWS += [Kind.CRAWLS, Kind.CLIMBS, Kind.LEADS, Kind.OVERSHOOTS, Kind.FALLS]
 
 
 def _covered(run: Trajectory, window: Array, steps: Array) -> Array:

@@ -13,7 +13,7 @@ from manim_momentum.drawing.figures.ball import rolled_to
 from manim_momentum.drawing.marks import Mark, Stroke
 from manim_momentum.drawing.polyline import clip_segments, split
 from manim_momentum.drawing.shapes import BOLD
-from manim_momentum.scenes.pictures.race.ground import TURN, Ground
+from manim_momentum.scenes.pictures.race.ground import TURN, Ground, approach
 from manim_momentum.scenes.pictures.race.pace import RaceClock
 from manim_momentum.widgets import Ball, Dial, Runner, Skater, StepClock, Thing
 from manim_momentum.widgets.route import Look, Route
@@ -117,7 +117,10 @@ class Field:
         turns = math.tau * np.arange(count) / count
         self.turn = min(TURN + np.array([0, -20, 20, -40, 40]), key=lambda turn: self._unevenness(runs[0].start, turn))
         """Skaters who meet line up square to a camera at this turn."""
-        in_a_row = np.outer(np.arange(count), world.camera.toward_viewer(self.turn + 90))
+        row, winner = world.camera.toward_viewer(self.turn + 90), ground.race.finish.order[0]
+        # At the flag, whoever came first stands furthest on.
+        onward = np.sign(row @ approach(world.landscape, runs[winner])) or 1
+        in_a_row = np.outer(-onward * np.argsort(ground.race.finish.order), row)
         seats = in_a_row if self.has_skaters else np.column_stack([np.cos(turns), np.sin(turns)])
         self._biases = _units(seats[:, None] - seats)
         self._asides: Memo[Array] = Memo()

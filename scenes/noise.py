@@ -9,9 +9,11 @@ from manim_momentum.scenes.pictures.noise.averaging_plot import AveragingPlot
 from manim_momentum.scenes.pictures.noise.clouds import CORNERS, Centre, Ellipse, Swarm, measure, noisy_world
 from manim_momentum.scenes.pictures.noise.jolt import ERROR, Jolt, Minibatch
 from manim_momentum.scenes.pictures.noise.pushes import Needles, PushRows
+from manim_momentum.scenes.pictures.noise.sum_of_three import SumOfThree
 from manim_momentum.widgets import (
     Arena,
     Box,
+    Dial,
     Formula,
     Gauge,
     Instrument,
@@ -30,7 +32,7 @@ from manim_momentum.widgets.direction import Event
 from manim_momentum.widgets.looks import method_label, outcome_of
 from manim_momentum.widgets.world.camera import Shot, Subject
 from manim_momentum.widgets.world.tally import Tally
-from manim_momentum.words.numbers import percent
+from manim_momentum.words.numbers import percent, rounded
 from manim_momentum.words.phrase import Phrase
 from optim.experiments.base import compare
 from optim.experiments.noise import FIRST_JOLT, INSIDE, JOLTS, SIGMAS, NoiseExperiment
@@ -118,21 +120,14 @@ class Noise(Lesson):
         self.clock.set_value(0)
         plain, rolling = arena.riders = arena.line_up(*runs.noiseless)
         self.add(plain.enter(), rolling.enter())
-        eye.cut_to(eye.shot(plain.at(0), turn=22, rise=17, room=eye.room.inset(top=1.5), fill=0.75))
+        eye.cut_to(eye.shot(plain.at(0), turn=22, rise=17, room=eye.room.inset(top=1.5, right=6.4), fill=0.8))
         self.tally = Tally(self.world, self.arrivals, down=_UNDER_THE_GAUGE)
         ready = then(self.tally.appear(), plain.feel("peer", 1), self.gauge.appear(), pause(1), plain.feel("ready", 1))
         crouching = on("momentum", after(0.6, rolling.feel("ready", 1)))
-        rule, say = (
-            Formula(self.world, self.style.formula("momentum"), (1.6, eye.room.top + 0.1), size=0.48),
-            self.style.say,
-        )
-        notes = {
-            "v": say("the_move"),
-            "γv": say("what_it_keeps"),
-            "η": say("step_size"),
-            "∇f(θ)": say("noisy_slope"),
-        }
-        self.say("its_rule", crouching, then(rule.appear(), rule.explain(notes), pause(2)))
+        rule = Formula(self.world, self.style.formula("noisy_momentum"), eye.room.at(1, 1), (1, 1), 6.6, 0.5)
+        sketch = SumOfThree(self.world, eye.room.inset(6.2, 0.3, 0.1, 1.3))
+        adding = then(sketch.appear(), sketch.drawn.to(4, 4.4, rate_func=linear), rule.appear(), pause(2.4))
+        self.say("its_rule", crouching, adding)
         self.say(
             "clouds",
             ready,
@@ -142,7 +137,7 @@ class Noise(Lesson):
         )
         rides = (rider.during(0, min(runs.pour_steps, 8)) for rider in arena.riders)
         wide = eye.shot(*rides, self.flag, SIGMAS * runs.stable.widest * CORNERS, turn=82, rise=64)
-        asking = then(rule.vanish(), eye.to(wide, 2.8), self.flag.wave(1.4))
+        asking = then(together(rule.vanish(), sketch.vanish()), eye.to(wide, 2.8), self.flag.wave(1.4))
         self.say(WITHOUT_REST.get(runs.noiseless[0].outcome, "bet"), asking, lr=settings.lr)
 
     def arrivals(self) -> list[Phrase]:
@@ -180,7 +175,7 @@ class Noise(Lesson):
             *released,
             *(centre.appear() for centre in self.centres),
             arena.counter.appear(),
-            after(0.4, self.clock.race(runs.pour_steps, 9, first=4)),
+            after(0.4, self.clock.race(runs.pour_steps, 9.2, first=2)),
         )
         self.mark_poster()
 
@@ -237,7 +232,11 @@ class Noise(Lesson):
         cleared = self.tidy(self.only_the_clouds(), self.flag.vanish(), self.minimum.appear())
         self.say("one_push", cleared, after(0.4, self.rows.appear()), on(ERROR, self.rows.once.to(1)), self.simmer(28))
         key = "why_wider" if runs.is_wider else "adds_up" if gamma else "adds_nothing"
-        self.say(key, self.rows.again.to(1, 2.4), self.simmer(40))
+        self.say(key, then(self.rows.again.to(1, 2.4), pause(2.5)), self.simmer(40))
+        if runs.widens_like_a_walk:
+            total, root = (rounded((1 - gamma) ** -power, digits, trim=True) for power, digits in ((1, 3), (0.5, 2)))
+            self.say("pulled_back", self.rows.of_slope.to(1, 1), self.simmer(50))
+            self.say("root", after(1, measure(self.world, self.swarms, 0)), self.simmer(50), total=total, root=root)
 
     def go_on(self, place: int, rule: LinearRule) -> Animation:
         """One cloud takes up another rule, and its ellipse follows."""
@@ -305,7 +304,11 @@ class Noise(Lesson):
     def schedule(self) -> None:
         """Momentum's cloud again from the start: with the small step throughout, and then with the large one first."""
         runs, world, clock = self.experiment.stable, self.world, self.clock
-        small, lowered = (Swarm(world, cloud, clock) for cloud in runs.from_the_start)
+        small, lowered = Swarm(world, runs.from_the_start[0], clock), Swarm(world, runs.from_the_start[1], clock)
+        stayed = Swarm(world, runs.from_the_start[0], Dial(runs.lowered_at))
+        stayed.tint = "carried"
+        small.tint = stayed.tint
+        name = Tag(stayed, self.style.say("small_step"), toward=90)
         back = self.tidy(self.arena.clear(self.gauge, self.arena.counter), clock.rewind(0.01))
         moving = self.eye.to(
             self.map_of(
@@ -317,12 +320,21 @@ class Noise(Lesson):
         )
         self.say(
             "small_throughout",
-            then(together(back, moving), small.appear(), clock.run(runs.lowered_at, 4)),
+            then(
+                together(back, moving),
+                small.appear(),
+                clock.run(runs.lowered_at, 3.2),
+                together(stayed.appear(0.01), small.vanish(0.01), name.appear()),
+                pause(1.2),
+            ),
             steps=runs.lowered_at,
         )
-        again = together(small.vanish(), clock.rewind(0.01), self.gauge.to(runs.settings.lr, 0.3))
+        again = together(clock.rewind(0.01), self.gauge.to(runs.settings.lr, 0.3))
         self.say("large_first", then(again, lowered.appear(), clock.run(runs.lowered_at, 4)))
-        lowering = then(self.gauge.to(runs.calmer[1].lr, 0.4), clock.run(runs.lowered_at + 120, 4))
+        lowering = then(
+            together(self.gauge.to(runs.coldest.lr, 0.4), stayed.vanish(), name.vanish()),
+            clock.run(runs.lowered_at + 400, 4.5),
+        )
         self.say("then_lower", Ellipse(world, runs.momentum.spread, "momentum", is_dashed=True).appear(), lowering)
 
     @beat

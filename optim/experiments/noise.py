@@ -102,16 +102,19 @@ class NoiseExperiment(InValley[NoiseSettings]):
         return [replace(rule, lr=tidy(rule.lr / 4)) for rule in self.rules]
 
     @property
+    def coldest(self) -> Momentum:
+        return Momentum(tidy(self.settings.lr / 12), self.settings.gamma)
+
+    @property
     def lowered_at(self) -> int:
-        """When the centre of momentum's cloud first comes near the minimum, or else the last step."""
-        distances = np.linalg.norm(self.noiseless[1].positions, axis=1)
-        return int((distances < 2 * NEAR * distances[0]).argmax()) or self.settings.steps
+        """When the centre of momentum's cloud has arrived, or else the last step."""
+        return self.arrivals[1] or self.settings.steps
 
     @cached_property
     def from_the_start(self) -> tuple[Cloud, Cloud]:
-        """Momentum with the smaller step throughout, and with the smaller step only from `lowered_at` on."""
+        """Momentum with a smaller step throughout, and with the step as given until `lowered_at`."""
         step, rule = self.lowered_at, self.calmer[1]
-        later = self.go_on(self.momentum, step, rule)
+        later = self.go_on(self.momentum, step, self.coldest)
         lowered = replace(later, positions=np.vstack([self.momentum.positions[:step], later.positions]))
         return self._cloud(rule, self.momentum.positions[0], step, stream=0), lowered
 
@@ -217,6 +220,11 @@ class NoiseExperiment(InValley[NoiseSettings]):
     def widening(self) -> Array:
         """Momentum's spread over plain descent's, on each axis."""
         return self.momentum.spread / self.plain.spread
+
+    @property
+    def widens_like_a_walk(self) -> bool:
+        """Whether, along the valley, momentum's cloud is clearly wider, by the root of its longer step."""
+        return bool(self.widening[0] > 1.2 and abs(self.widening[0] * (1 - self.settings.gamma) ** 0.5 - 1) < 0.02)
 
     @property
     def is_wider(self) -> bool:

@@ -73,10 +73,6 @@ class Simulation(InValley):
     def averaging_shows(self):
         return bool((self.averaged_widening < 0.95 * self.widening).all())
 
-    def first_near(self):
-        distances = np.hypot(*self.momentum.path.T)
-        return next(iter(np.flatnonzero(distances < 0.04 * distances[0])), self.steps)
-
     def one_push_moves(self, share=1):
         """How far it moves a run in all, if that share of it is taken, and then kept from step to step."""
         return share * (self.gamma ** np.arange(20 / (1 - self.gamma))).sum()
@@ -141,13 +137,19 @@ CLAIMS = {
     "across_same": when(lambda s: alike(1, s.calm.widening[1], 0.005)),
     "one_push": NO_FACT,
     "why_wider": when(lambda s: s.calm.is_wider(), lambda s: s.one_push_moves() > 1),
+    "pulled_back": alongside("root"),
+    "root": when(
+        lambda s: s.calm.widening[0] > 1.2 and abs(s.calm.widening[0] / s.one_push_moves() ** 0.5 - 1) < 0.02,
+        total=lambda s: s.one_push_moves(),
+        root=lambda s: s.one_push_moves() ** 0.5,
+    ),
     "adds_nothing": when(lambda s: s.one_push_moves() == 1),
     "adds_up": unless("why_wider adds_nothing", lambda s: s.one_push_moves() > 1),
     "averaging_form": always(along=lambda s: s.calm.averaged_widening[0], across=lambda s: s.calm.averaged_widening[1]),
     "other_knob": NO_FACT,
     "cool": always(lambda s: s.calm.ellipses_shrink(), lr=lambda s: s.calm.lr / 4),
     "its_rule": NO_FACT,
-    "small_throughout": always(steps=lambda s: s.calm.first_near()),
+    "small_throughout": always(steps=lambda s: min(s.calm.arrival, s.steps)),
     "large_first": NO_FACT,
     "then_lower": NO_FACT,
     "only_quadratics": NO_FACT,

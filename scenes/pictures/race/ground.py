@@ -168,8 +168,8 @@ class Ground:
         camera = self.world.camera
         if downhill is None:
             return camera.shot(*subjects, turn=TURN, rise=self.rise, room=room, fill=fill)
-        turn = max(TURN + np.arange(-100, 101, 25), key=lambda turn: float(camera.toward_viewer(turn) @ downhill))
-        return camera.shot(*subjects, turn=float(turn), rise=24, room=room, fill=fill)
+        turn = max(range(TURN - 100, TURN + 101, 25), key=lambda turn: float(camera.toward_viewer(turn) @ downhill))
+        return camera.shot(*subjects, turn=turn, rise=24, room=room, fill=fill)
 
     def beside_table(self, subjects: Sequence[Array]) -> Shot:
         layout = self.layout

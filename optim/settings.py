@@ -113,6 +113,11 @@ class Settings(BaseModel):
         extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True, arbitrary_types_allowed=True
     )
 
+    @property
+    def derived(self) -> tuple[str, ...]:
+        """The settings that follow from others here, and so may not be given beside them."""
+        return ()
+
     @classmethod
     def check(cls, values: Mapping[str, Any], context: Any = None) -> Self:
         """The settings, or a BadInput about the first wrong one."""

@@ -21,7 +21,7 @@ class Trajectory(History):
     shared_survey: Survey | None = None
     """Set for runs that are judged together."""
     whole: "Trajectory | None" = None
-    """The run in all its parameters, if this is its shadow on a plane. The verdict is that run's."""
+    """The run that this is a view of, as a shadow on a plane or in other axes. The verdict is that run's."""
     color: str | None = None
     """The colour that the user gave it."""
 

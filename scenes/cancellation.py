@@ -29,7 +29,7 @@ from manim_momentum.widgets import (
 )
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.widgets.world.instrument import Instrument
-from manim_momentum.widgets.world.valley import valley_world
+from manim_momentum.widgets.world.valley import loss_label, valley_world
 from manim_momentum.words.numbers import percent, rounded
 from optim.experiments.cancellation import CancellationExperiment
 from optim.objective import Array
@@ -254,11 +254,17 @@ class Cancellation(Lesson):
     @deeper(part_of="whole_run")
     def losses(self) -> None:
         runs, arena, pair = self.experiment, self.arena, [self.experiment.plain, self.experiment.momentum]
-        plot = LossPlot(self.shots.side, pair)
+        plot = LossPlot(self.shots.side, pair, loss_label(runs.bowl))
         chart = Instrument(self.world, self.shots.side, plot, plot.curves(pair, self.clock))
         cleared = self.tidy(arena.clear(arena.counter), *(rider.feel(None) for rider in arena.riders))
         again = then(self.clock.rewind(0.8), arena.race(runs.settings.steps, 3.5))
-        key = "loss_curves" if runs.calming in ("diverged", "rescued") else "losses"
+        key = (
+            "loss_curves"
+            if runs.calming in ("diverged", "rescued")
+            else "losses_above"
+            if runs.bowl.floor
+            else "losses"
+        )
         plain, momentum = map(clean_loss, pair)
         self.say(key, cleared, chart.appear(), self.eye.to(self.both_ways, 0.1), again, momentum=momentum, plain=plain)
         self.hold(1)

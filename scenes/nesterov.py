@@ -31,7 +31,7 @@ from manim_momentum.widgets import (
 from manim_momentum.widgets.looks import look_of, outcome_of
 from manim_momentum.widgets.standings import Scores
 from manim_momentum.widgets.world.instrument import Instrument
-from manim_momentum.widgets.world.valley import valley_world
+from manim_momentum.widgets.world.valley import loss_label, valley_world
 from manim_momentum.words.numbers import rounded
 from optim.experiments.nesterov import NesterovExperiment
 from optim.trajectory import Trajectory
@@ -175,7 +175,8 @@ class Nesterov(Lesson):
         runs, clock, room = self.experiment, StepClock(), self.eye.room.inset(bottom=0.2, top=0.6)
         three, (left, right) = [runs.plain, *runs.pair], room.columns(1, 1)
         along = TimePlot(left, three, 0, self.style.say("along").colored("along"))
-        charts = Instrument(self.world, room, along, along.curves(three, clock), Scores(right, three, clock))
+        scores = Scores(right, three, clock, label=loss_label(runs.bowl))
+        charts = Instrument(self.world, room, along, along.curves(three, clock), scores)
         leaving = (thing.vanish() for thing in (*self.arena.riders, self.flag))
         cleared = self.tidy(self.arena.clear(self.gauge), *leaving)
         drawing = after(0.5, clock.run(runs.settings.steps, 5))
@@ -234,7 +235,7 @@ class Nesterov(Lesson):
     def payoff(self) -> None:
         runs, eye, arena, pair = self.experiment, self.eye, self.arena, self.experiment.heavy_pair
         back, (left, right) = self.try_again(*pair, seconds=0.5), eye.room.inset(top=0.5).columns(1.5, 1)
-        steps, plot = runs.settings.steps, LossPlot(right, pair)
+        steps, plot = runs.settings.steps, LossPlot(right, pair, loss_label(runs.bowl))
         drawn = StepClock()
         chart = Instrument(self.world, right, plot, plot.curves(pair, drawn))
         if runs.only_nesterov_calms and runs.passes_flag:

@@ -9,6 +9,7 @@ from manim_momentum.scenes.pictures.valley.diagram import StepDiagram
 from manim_momentum.scenes.pictures.valley.factor_plot import FactorChart
 from manim_momentum.scenes.pictures.valley.hops import Gap, Mirror, Slopes, tangent
 from manim_momentum.scenes.pictures.valley.lanes import lanes_of
+from manim_momentum.scenes.pictures.valley.loss import own_loss, typed_loss
 from manim_momentum.scenes.pictures.valley.probe import Probe
 from manim_momentum.widgets import (
     Arena,
@@ -29,7 +30,7 @@ from manim_momentum.widgets import (
     then,
     together,
 )
-from manim_momentum.widgets.world.valley import loss_formula, valley_world
+from manim_momentum.widgets.world.valley import valley_world
 from manim_momentum.words.numbers import percent, rounded
 from optim.experiments.valley import ValleyExperiment
 from optim.outcome import Outcome
@@ -47,7 +48,8 @@ class Valley(Lesson):
         self.arena = Arena(self.world, goal=(0, 0))
         self.eye, self.clock, self.flag = self.world.camera, self.arena.clock, self.arena.flag
         self.gauge = Gauge(self.world, "η", runs.careful.rule.lr, 1.08 * runs.momentum_limit)
-        self.axes, self.start = Axes(self.world), runs.careful.start
+        names = [] if runs.bowl.own_variables else [self.style.say("along"), self.style.say("across")]
+        self.axes, self.start = Axes(self.world, names=names), runs.careful.start
         self.fill_the_frame(self.world, self.flag.enter())
 
     def react(self, rider: Runner, step: int) -> Animation:
@@ -82,14 +84,17 @@ class Valley(Lesson):
 
     @beat
     def surface(self) -> None:
-        runs, world, eye, start, say = self.experiment, self.world, self.eye, self.start, self.style.say
+        bowl, world, eye, start, say = self.experiment.bowl, self.world, self.eye, self.start, self.style.say
         probe, [skater] = Probe(world, start), self.arena.line_up(runs.careful)
         back = self.tidy(self.arena.clear(), self.arena.restart(skater))
         moving = eye.to(eye.wide(skater.at(0), start * (1, -1.3), self.flag, turn=21, rise=15), 1.6)
-        self.say("place", moving, then(back, probe.measure(1.2), pause(0.6), probe.to((0.7, -0.7), 1.2)))
+        reading = probe.measure(1.2) if bowl.own_variables else probe.read_off(bowl, 1.2)
+        roaming = then(back, reading, pause(0.6), probe.to((0.7, -0.7), 1.2))
+        first, second = map(self.style.typed, bowl.objective.variables)
+        self.say("place" if bowl.own_variables else "your_place", moving, roaming, first=first, second=second)
         climbing = together(probe.unmeasure(), probe.to((1, -1.25), 0.9))
         self.say("height", then(climbing, probe.raise_loss(1.1), pause(0.4), probe.to((1, -0.9), 1)))
-        loss = Formula(world, loss_formula(runs.settings.curvatures), eye.room.at(1, 0.02), (1, 0), room=4.4)
+        loss = typed_loss(world, bowl)
         self.say("goal", loss.gather(probe.loss_tag), then(probe.to((0, 0), 2.2), self.flag.wave(0.9)))
         across, along = (
             Line(world, start * (1, 1.3), start * (1, -1.3), "across"),
@@ -101,6 +106,10 @@ class Valley(Lesson):
             1.8,
         )
         self.say("shape", steep, on("along", moving, after(0.5, Tag(along, say("gentle"), at=0.6).with_subject())))
+        if not bowl.own_variables:
+            probe, own = Probe(world, start), own_loss(world, bowl, row=1)
+            self.say("own_axes", then(self.arena.clear(loss), probe.measure(2.4), own.appear(), pause(1.6)))
+            self.hold(1)
 
     @beat
     def from_above(self) -> None:
@@ -162,7 +171,7 @@ class Valley(Lesson):
         """On the map: the two parts of the slope, and where they aim the first push."""
         runs, eye = self.experiment, self.eye
         slopes, home = (
-            Slopes(self.world, runs.careful, runs.settings.curvatures),
+            Slopes(self.world, runs.careful, runs.bowl),
             Line(self.world, self.start, (0, 0), "flag", is_dashed=True),
         )
         shot = eye.from_above(push, home, self.start * [(-0.72, 0), (1.15, 0)], room=eye.room.inset(top=0.25))

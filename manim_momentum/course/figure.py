@@ -10,16 +10,17 @@ import numpy as np
 from manim_momentum.course.syllabus import CourseEntry
 from manim_momentum.settings.spec import FilmSpec
 from manim_momentum.words.numbers import number, rounded
-from optim import Outcome, Trajectory, descend, quadratic
+from optim import Outcome, descend
 from optim.experiments import experiment_type
 from optim.experiments.in_valley import ValleySettings, tidy
+from optim.objective import Array
 from optim.rules import RULES
 from optim.trajectory import clean_loss
 
 MOST_STEPS = 60
 """Keeps the figures of three lessons under a megabyte."""
 HALF_HEIGHT = 0.5
-"""The map reaches from −1 to 1 along the valley, and this far either way across it, on the same scale."""
+"""The map is in the user's variables. It reaches 1 either side of the minimum, and this far up and down."""
 _FARTHEST = 6e4
 """Coordinates are sent as 16-bit floats."""
 
@@ -35,7 +36,9 @@ def valley_of(spec: FilmSpec) -> ValleySettings:
 
 def figure_inputs(spec: FilmSpec) -> list[Any]:
     valley = valley_of(spec)
-    return [figure_methods(spec), valley.lr, valley.gamma, valley.start, valley.curvatures, steps_shown(valley)]
+    bowl = valley.bowl
+    shape = bowl.curvatures, bowl.centre.tolist(), bowl.axes.tolist(), bowl.floor
+    return [figure_methods(spec), valley.lr, valley.gamma, valley.start, *shape, steps_shown(valley)]
 
 
 def steps_shown(valley: ValleySettings) -> int:
@@ -44,7 +47,8 @@ def steps_shown(valley: ValleySettings) -> int:
 
 def map_unit(valley: ValleySettings) -> float:
     """The distance from the minimum to the side of the map."""
-    return max(1.2 * abs(valley.start[0]), 1.4 * abs(valley.start[1]) / HALF_HEIGHT)
+    x, y = np.abs(valley.start - valley.bowl.centre).tolist()
+    return float(max(1.2 * x, 1.4 * y / HALF_HEIGHT))
 
 
 def grid(valley: ValleySettings) -> tuple[list[float], list[float]]:
@@ -69,26 +73,22 @@ def figure_script(spec: FilmSpec) -> str:
 def _table(valley: ValleySettings, method: str) -> dict[str, Any]:
     """A run for each step size at the first γ, then at the second, and so on."""
     lrs, gammas = grid(valley)
-    objective, unit = quadratic(*valley.curvatures), map_unit(valley)
-    window = unit * np.array([[-1, 1], [-HALF_HEIGHT, HALF_HEIGHT]])
-    runs = [
-        descend(objective, RULES[method](lr, gamma), valley.start, steps_shown(valley), window=window)
-        for gamma in gammas
-        for lr in lrs
-    ]
-    paths = [run.positions[: _rows_drawn(run)] / unit for run in runs]
+    bowl, unit, start = valley.bowl, map_unit(valley), valley.in_own_axes().start
+    runs = [descend(bowl.own, RULES[method](lr, gamma), start, steps_shown(valley)) for gamma in gammas for lr in lrs]
+    paths = [_drawn(run.positions @ bowl.axes / unit, run.outcome) for run in runs]
     points = np.concatenate(paths).clip(-_FARTHEST, _FARTHEST).astype("<f2")
     return {
         "points": base64.b64encode(points.tobytes()).decode(),
         "lengths": list(map(len, paths)),
         "outcomes": [run.outcome for run in runs],
-        "losses": [rounded(clean_loss(run) if run.stop == "steps" else np.inf) for run in runs],
+        "losses": [rounded(clean_loss(run) + bowl.floor if run.stop == "steps" else np.inf) for run in runs],
     }
 
 
-def _rows_drawn(run: Trajectory) -> int:
+def _drawn(path: Array, outcome: Outcome) -> Array:
     """A diverging path ends with the step that takes it off the map for good."""
-    return (run.exit_step if run.outcome is Outcome.DIVERGED and run.exit_step else run.steps) + 1
+    on_map = np.flatnonzero((np.abs(path) <= (1, HALF_HEIGHT)).all(axis=1))
+    return path[: on_map[-1] + 2] if outcome is Outcome.DIVERGED else path
 
 
 CONTOURS = 12
@@ -101,7 +101,10 @@ def figure_view(entry: CourseEntry) -> dict[str, Any] | None:
     valley, style, methods = valley_of(entry.spec), entry.spec.style, figure_methods(entry.spec)
     unit, (lrs, gammas) = map_unit(valley), grid(valley)
     stretch = math.sqrt(valley.curvatures[1] / valley.curvatures[0])
-    corner = math.hypot(HALF_HEIGHT, 1 / stretch)
+    bowl = valley.bowl
+    corners = np.array([(1, HALF_HEIGHT), (1, -HALF_HEIGHT)]) @ bowl.axes.T
+    corner = float(np.hypot(corners[:, 0] / stretch, corners[:, 1]).max())
+    letters = zip(("lr", "gamma", *"xy"), (*"ηγ", *bowl.objective.variables), strict=True)
     verdicts = {outcome: str(style.say(f"is_{outcome}")) for outcome in Outcome}
     result = style.compose(
         style.catalogue["page.result"], steps=steps_shown(valley), outcome="{outcome}", loss="{loss}"
@@ -112,20 +115,19 @@ def figure_view(entry: CourseEntry) -> dict[str, Any] | None:
         "methods": methods,
         "labels": {name: str(style.say(name)) for name in ("gd", "minimum", *methods)},
         "words": {"result": str(result).replace(" {loss}", "\N{NO-BREAK SPACE}{loss}"), "verdicts": verdicts},
-        "symbols": {
-            key: str(style.formula(letter)) for key, letter in zip(("lr", "gamma", *"xy"), "ηγxy", strict=True)
-        },
-        "function": str(style.formula(f"f = {quadratic(*valley.curvatures).notation}")),
+        "symbols": {key: str(style.typed(letter)) for key, letter in letters},
+        "function": str(style.typed(f"f = {bowl.objective.notation}")) if bowl.objective.notation else "",
         "sliders": {"lr": (lrs.index(valley.lr), len(lrs)), "gamma": (gammas.index(valley.gamma), len(gammas))},
-        "start": (valley.start[0] / unit, valley.start[1] / unit),
+        "start": ((valley.start - bowl.centre) / unit).tolist(),
+        "turn": math.degrees(math.atan2(bowl.axes[0, 1], bowl.axes[0, 0])),
         # The contours of a quadratic are ellipses; the outermost is drawn first.
         "contours": [(stretch * corner * ring / CONTOURS, corner * ring / CONTOURS) for ring in range(CONTOURS, 0, -1)],
-        "ticks": {"x": _ticks(unit, 0.85), "y": _ticks(unit, 0.8 * HALF_HEIGHT)},
+        "ticks": {"x": _ticks(bowl.centre[0], unit, 0.85), "y": _ticks(bowl.centre[1], unit, 0.8 * HALF_HEIGHT)},
     }
 
 
-def _ticks(unit: float, reach: float) -> list[tuple[float, str]]:
+def _ticks(middle: float, unit: float, reach: float) -> list[tuple[float, str]]:
     power = 10 ** math.floor(math.log10(unit * reach / 1.5))
     spacing = max(factor * power for factor in (1, 2, 5) if factor * power <= unit * reach / 1.5 * (1 + 1e-9))
-    most = int(unit * reach / spacing)
-    return [(count * spacing / unit, number(count * spacing)) for count in range(-most, most + 1)]
+    counts = range(math.ceil((middle - unit * reach) / spacing), math.floor((middle + unit * reach) / spacing) + 1)
+    return [(float(count * spacing - middle) / unit, number(count * spacing)) for count in counts]

@@ -66,7 +66,9 @@ def _surveyed(lesson: type[Lesson], changes: Mapping[str, Any], read: set[Path])
     scene.add_updater(note_runs)
     timeline = scene.perform()
     read.update(sound.path.absolute() for sound in timeline.sounds)
-    runs = _named(getattr(scene, "runs", None)) or (spec.experiment.runs if spec.lesson else by_name(list(shown)))
+    runs = _named(getattr(scene, "runs", None)) or (
+        spec.experiment.reported_runs if spec.lesson else by_name(list(shown))
+    )
     skipped = {beat.name for beat in timeline.beats if beat.start == beat.end}
     beats = tuple(name for name in beats_of(lesson) if name not in skipped)
     spec = replace(spec, scene=spec.scene._replace(beats=beats, runs=runs))

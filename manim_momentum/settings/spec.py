@@ -49,12 +49,13 @@ class FilmSpec:
 
     @cached_property
     def style(self) -> Style:
-        return Style(self.presentation, self.lesson)
+        style, bowl = Style(self.presentation, self.lesson), getattr(self.settings, "bowl", None)
+        return style.in_bowl(bowl) if bowl and not bowl.is_ours else style
 
     @property
     def runs(self) -> Mapping[str, Trajectory]:
         """By the names that `momentum trace` prints."""
-        return self.scene.runs if self.scene else self.experiment.runs
+        return self.scene.runs if self.scene else self.experiment.reported_runs
 
     @property
     def summary(self) -> str:

@@ -13,8 +13,8 @@ from optim.experiments import experiment_type
 from optim.racing.entry import RaceEntry
 from optim.settings import Settings
 
-_IN_PLACE_OF_A_FUNCTION = ("data", "model", "target", "loss")
-"""They are shown as comments, so that all the other lines can be switched on together."""
+_ALTERNATIVES = ("In place of", "With data")
+"""Settings whose descriptions begin so are shown as comments, so that all other lines can be switched on together."""
 
 
 def _toml(value: Any) -> str:
@@ -63,7 +63,7 @@ def settings_template(lesson: str) -> str:
                     description += f" The deeper beats are {deeper}."
                 example = examples.get(name) or (model.model_fields[name].examples or [""])[0]
                 shown = default if isinstance(default, str | float | int | tuple) else example
-                mark = "##" if name in _IN_PLACE_OF_A_FUNCTION else "#"
+                mark = "##" if description.startswith(_ALTERNATIVES) else "#"
                 text += _comment(description) + f"{mark} {name} = {_toml(shown)}\n"
     return text + tables
 

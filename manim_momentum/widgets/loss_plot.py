@@ -35,10 +35,10 @@ def loss_axis(runs: Sequence[Trajectory]) -> Axis:
 
 
 class LossPlot(Plot):
-    def __init__(self, region: Box, runs: Sequence[Trajectory]) -> None:
-        """Axes that fit all of `runs`."""
+    def __init__(self, region: Box, runs: Sequence[Trajectory], label: str = "loss") -> None:
+        """Axes that fit all of `runs`. `label` is the key of its title."""
         x = step_axis(*reversed(step_range(runs)))
-        super().__init__(region, x, loss_axis(runs), current_style().say("loss"))
+        super().__init__(region, x, loss_axis(runs), current_style().say(label))
 
     def curves(
         self, runs: Sequence[Trajectory], clock: Dial, looks: Sequence[Look] | None = None, named: bool = False

@@ -16,6 +16,7 @@ from manim_momentum.words.phrase import Phrase, Value, fill, placeholders, subst
 from manim_momentum.words.presentation import Presentation
 from manim_momentum.words.theme import Theme
 from manim_momentum.words.widths import is_wide
+from optim.bowl import Bowl
 from optim.errors import BadInput, quote, suggest
 from optim.objective import Objective
 from optim.racing.solvers import SOLVERS
@@ -47,7 +48,7 @@ class Style:
         self.lesson = lesson
         self.theme = Theme(self.presentation.theme, self.presentation.colors)
         self.catalogue = load_catalogue(self.presentation.language)
-        self.symbols = self.presentation.symbols.renamed()
+        self.symbols = self._given_symbols = self.presentation.symbols.renamed()
         self.missing_glyphs: set[str] = set()
         """Filled in as text is set, so that a film with empty boxes in it can be refused."""
         self.said: set[str] = set()
@@ -101,7 +102,20 @@ class Style:
 
     def function(self, objective: Objective) -> Phrase:
         variables = ", ".join(objective.variables[: objective.dimension])
-        return Phrase.formula(f"f({variables}) = {objective.notation}", self.symbols)
+        return self.typed(f"f({variables}) = {objective.notation}")
+
+    def typed(self, notation: str) -> Phrase:
+        """Notation in the user's variables, where x and y are theirs and not the axes of the picture."""
+        return Phrase.formula(notation, self._given_symbols)
+
+    def in_bowl(self, bowl: Bowl) -> "Style":
+        """This style, in which x is along the valley and y across it. If no variable is, each gets a spare letter."""
+        named, given = copy(self), self._given_symbols
+        taken = {*given.values(), *(rename(name, given) for name in bowl.objective.variables)}
+        spare = next(pair for pair in ("pq", "ab", "rs", "cd", "uw", "hj", "ξζ") if not taken & set(pair))
+        names = [rename(name, given) for name in bowl.own_variables] if bowl.own_variables else spare
+        named.symbols = given | dict(zip("xy", names, strict=True))
+        return named
 
     def with_axes_of(self, objective: Objective) -> "Style":
         """This style, in which x and y are written as the objective's own variables."""

@@ -29,6 +29,11 @@ class Experiment(ABC, Generic[S]):
     def runs(self) -> dict[str, Trajectory]:
         """The runs that the film shows, by the names that `momentum trace` prints."""
 
+    @property
+    def reported_runs(self) -> dict[str, Trajectory]:
+        """The same runs in the user's own variables."""
+        return self.runs
+
     @classmethod
     def files_read(cls, values: S) -> list[Path]:
         """The user's files that the runs depend on."""

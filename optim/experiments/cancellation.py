@@ -80,7 +80,7 @@ class CancellationExperiment(InValley[CancellationSettings]):
         self.plain = self.run(GradientDescent(values.lr))
         self.momentum = self.run(Momentum(values.lr, values.gamma))
         # Once x has passed the minimum, its pushes cancel too, and the stacks would tell another story.
-        turned = np.flatnonzero(self.momentum.positions[:, 0] * values.start[0] <= 0)
+        turned = np.flatnonzero(self.momentum.positions[:, 0] * self.settings.start[0] <= 0)
         self.one_way_steps = min([self.momentum.steps, self.plain.steps, *turned[:1].tolist()])
         self.plain_stop = min(FIRST_STOP, self.plain.steps)
         self.first_stop = min(FIRST_STOP, self.one_way_steps)

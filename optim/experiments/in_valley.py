@@ -1,25 +1,46 @@
 """The valley that most lessons share."""
 
-from typing import Annotated, Any, ClassVar, TypeVar
+from functools import lru_cache
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
-from pydantic import Field, ValidatorFunctionWrapHandler, model_validator
+from pydantic import Field, ValidationInfo, ValidatorFunctionWrapHandler, field_validator, model_validator
 
+from optim.bowl import Bowl, NoBowl, Place
+from optim.errors import quote
 from optim.experiments.base import Experiment
 from optim.loop import descend
-from optim.objective import quadratic
+from optim.objective import Objective
 from optim.outcome import NEAR, Outcome
+from optim.racing.settings import Function
 from optim.rules import Rule
 from optim.settings import Decay, Number, Positive, Settings, Steps, StepSize, listed, must
 from optim.trajectory import Trajectory
 
-MOST_STRETCH = 1e6
+LEAST_STRETCH, MOST_STRETCH = 2, 1e6
 MOST_REACH = 1e6
 """The largest ηλ."""
+USUAL_START = 150.0, 75.0
+_OTHER_LESSONS = 'For any other function, use lesson = "race" or lesson = "local_minimum".'
 
 
-def _on_a_wall(start: tuple[float, float]) -> bool:
+def _on_a_wall(start: Place) -> bool:
     x, y = abs(start[0]), abs(start[1])
     return min(x, y) >= 1e-6 and max(x, y) <= 1000 * min(x, y)
+
+
+@lru_cache(maxsize=16)
+def _bowl_of(function: str | Objective) -> Bowl:
+    from optim.experiments.race import objective_of  # slow to import, and most films name no function
+
+    objective = objective_of(function)
+    assert objective is not None
+    return Bowl.of(objective)
+
+
+def _usual_start(bowl: Bowl) -> Place:
+    """In whole numbers of the user's variables."""
+    x, y = bowl.to_users(USUAL_START).tolist()
+    return float(round(x)), float(round(y))
 
 
 ValleyStepSize = Annotated[
@@ -30,7 +51,7 @@ CurvaturePair = Annotated[
     tuple[Positive, Positive],
     listed,
     must(
-        lambda pair: 2 * pair[0] <= pair[1] <= MOST_STRETCH * pair[0],
+        lambda pair: LEAST_STRETCH * pair[0] <= pair[1] <= MOST_STRETCH * pair[0],
         "must be [along, across], the second from 2 to a million times the first, or it is no valley. Try [2, 100].",
     ),
 ]
@@ -39,31 +60,76 @@ CurvaturePair = Annotated[
 class ValleySettings(Settings):
     default_reach: ClassVar[float] = 1.6
     """ηλ on the steep axis when no step size is given, so that the default suits any valley."""
+    most_stretch: ClassVar[float] = MOST_STRETCH
 
+    function: Function = Field(None, examples=["(x + y - 3)^2 + 20(x - y - 1)^2"])
+    """In place of curvatures: a bowl-shaped quadratic of your own, which may be shifted or turned."""
     lr: ValleyStepSize = 0.016
     gamma: Decay = 0.7
     """The momentum of the main comparison, from 0 to below 1."""
-    start: Annotated[
-        tuple[Number, Number],
-        listed,
-        must(
-            _on_a_wall,
-            "must lie off both axes (neither number zero, nor 1000 times the other): this lesson compares the motion "
-            'along the valley with the motion across it. Try [150, 75], or lesson = "race", which takes any start.',
-        ),
-    ] = (150.0, 75.0)
-    """Where every run begins, as [x, y]."""
+    start: Annotated[tuple[Number, Number], listed] = USUAL_START
+    """Where every run begins, as [x, y]. With a function and no start, one like this is chosen."""
     steps: Steps = 50
     """How many steps each run takes."""
     curvatures: CurvaturePair = (2.0, 100.0)
     """The second derivatives along and across the valley: [2, 100] is x² + 50y²."""
 
+    @property
+    def bowl(self) -> Bowl:
+        return Bowl.upright(self.curvatures) if self.function is None else _bowl_of(self.function)
+
+    @property
+    def derived(self) -> tuple[str, ...]:
+        return () if self.function is None else ("curvatures",)
+
+    def in_own_axes(self) -> Self:
+        """The same runs, with the minimum at the origin, x along the valley and y across it."""
+        return self.model_copy(update={"function": None, "start": self.bowl.to_own(self.start)})
+
+    @field_validator("function")
+    @classmethod
+    def _is_a_valley(cls, function: str | Objective | None) -> str | Objective | None:
+        if function is None:
+            return None
+        try:
+            _bowl_of(function).check_stretch(LEAST_STRETCH, cls.most_stretch)
+        except NoBowl as fault:
+            raise ValueError(f'{fault}. Try "x^2 + 50y^2". {_OTHER_LESSONS}') from None
+        return function
+
+    @field_validator("start")
+    @classmethod
+    def _is_on_a_wall(cls, start: Place, info: ValidationInfo) -> Place:
+        if (function := info.data.get("function")) is None:
+            own, usual = start, USUAL_START
+            fault = "must lie off both axes (neither number zero, nor 1000 times the other)"
+        else:
+            own, usual = _bowl_of(function).to_own(start), _usual_start(_bowl_of(function))
+            fault = (
+                f"is {abs(own[0]):.3g} from the minimum along the valley, and {abs(own[1]):.3g} across it. It must lie "
+                "off both of the valley's own axes (neither distance zero, nor 1000 times the other)"
+            )
+        if not _on_a_wall(own):
+            raise ValueError(
+                f"{fault}: this lesson compares the motion along the valley with the motion across it. "
+                f'Try [{usual[0]:.15g}, {usual[1]:.15g}], or lesson = "race", which takes any start.'
+            )
+        return start
+
     @model_validator(mode="wrap")
     @classmethod
-    def _scale_default_lr(cls, values: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    def _fill_in(cls, values: Any, validate: ValidatorFunctionWrapHandler) -> Any:
         settings = validate(values)
-        steep = settings.curvatures[1]
-        if "lr" not in settings.model_fields_set:
+        given, steep = settings.model_fields_set, settings.bowl.curvatures[1]
+        if settings.function is not None:
+            if "curvatures" in given:
+                raise ValueError(
+                    f"function = {quote(settings.function)} and curvatures = {quote(settings.curvatures)} are both "
+                    "given, and each makes the valley. Remove one of them."
+                )
+            start = settings.start if "start" in given else _usual_start(settings.bowl)
+            settings = settings.model_copy(update={"curvatures": settings.bowl.curvatures, "start": start})
+        if "lr" not in given:
             return settings.model_copy(update={"lr": tidy(cls.default_reach / steep)})
         if settings.lr * steep > MOST_REACH:
             raise ValueError(
@@ -82,10 +148,17 @@ V = TypeVar("V", bound=ValleySettings)
 
 
 class InValley(Experiment[V]):
+    """Its `settings` and its runs are in the bowl's own axes, where the loss at the minimum is zero."""
+
     def __init__(self, values: V) -> None:
-        super().__init__(values)
-        self.valley = quadratic(*values.curvatures)
-        self.gentle, self.steep = values.curvatures
+        super().__init__(values.in_own_axes())
+        self.bowl = values.bowl
+        self.valley = self.bowl.own
+        self.gentle, self.steep = self.bowl.curvatures
+
+    @property
+    def reported_runs(self) -> dict[str, Trajectory]:
+        return {name: self.bowl.reported(run) for name, run in self.runs.items()}
 
     def run(self, rule: Rule, steps: int | None = None) -> Trajectory:
         return descend(self.valley, rule, self.settings.start, steps or self.settings.steps)

@@ -68,8 +68,8 @@ class NoiseExperiment(InValley[NoiseSettings]):
 
     def __init__(self, values: NoiseSettings) -> None:
         super().__init__(values)
-        self.noise = values.noise or tidy(0.05 * self.steep * abs(values.start[1]))
-        starts = np.tile(values.start, (values.cloud, 1))
+        self.noise = values.noise or tidy(0.05 * self.steep * abs(self.settings.start[1]))
+        starts = np.tile(self.settings.start, (values.cloud, 1))
         self.rules: list[LinearRule] = [GradientDescent(values.lr), Momentum(values.lr, values.gamma)]
         self.clouds = [self._cloud(rule, starts, values.steps + ENCORE, stream=0) for rule in self.rules]
         self.plain, self.momentum = self.clouds

@@ -22,6 +22,7 @@ NARROWING = 16
 
 
 class TuningSettings(ValleySettings):
+    most_stretch = MOST_STRETCH
     curvatures: Annotated[
         CurvaturePair,
         must(
@@ -106,7 +107,7 @@ class TuningExperiment(InValley[TuningSettings]):
         self.critical = theory.critical_gamma(self.spring_lr, self.gentle)
         spring_steps = int(12 / np.sqrt(self.spring_lr * self.gentle))
         self.springs = [
-            descend(quadratic(self.gentle), Momentum(self.spring_lr, gamma), values.start[:1], spring_steps)
+            descend(quadratic(self.gentle), Momentum(self.spring_lr, gamma), self.settings.start[:1], spring_steps)
             for gamma in (max(1 - 2.8 * (1 - self.critical), 0), self.critical, 1 - (1 - self.critical) / 6)
         ]
 

@@ -1,6 +1,6 @@
 """The axes of a world, drawn on the ground."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -16,6 +16,7 @@ from manim_momentum.widgets.tracking import tracked
 from manim_momentum.widgets.widget import PATHS, Widget
 from manim_momentum.widgets.world.clutter import Clutter, clutter_of, shown_parts
 from manim_momentum.widgets.world.world import Thing, World
+from manim_momentum.words.phrase import Phrase
 from optim.objective import Array
 
 _CLOSE = 0.06
@@ -29,8 +30,9 @@ class Axes(Thing):
 
     depth_in_picture = PATHS - 0.4
 
-    def __init__(self, world: World, through: ArrayLike = (0, 0)) -> None:
+    def __init__(self, world: World, through: ArrayLike = (0, 0), names: Sequence[Phrase] = ()) -> None:
         super().__init__(world)
+        self._names = names or [self.style.formula(axis) for axis in "xy"]
         self._through = np.asarray(through, dtype=float)
         self._ranges = np.reshape(world.window, (2, 2)).T
         self.neighbours: tuple[Thing, ...] = ()
@@ -44,7 +46,7 @@ class Axes(Thing):
     def extent(self) -> Array:
         return np.vstack([self._on(axis, np.linspace(low, high, 80)) for axis, (low, high) in enumerate(self._ranges)])
 
-    def _axis(self, axis: int, name: str, color: str) -> Iterator[Mark]:
+    def _axis(self, axis: int, color: str) -> Iterator[Mark]:
         world, alpha, (low, high) = self.world, self.light.value, self._ranges[axis]
         points = self._on(axis, np.linspace(low, high, 160))
         places, room = world.view.project(points), world.camera.room.grown(-0.3, -0.1)
@@ -54,15 +56,10 @@ class Axes(Thing):
         yield Stroke(split(places, shown), color, THIN, 0.8 * alpha)
         first, last = places[shown][[0, -1]]
         out = left_of(unit(last - first)) * (-1 if axis == 0 else 1)
-        label = self.letter(
-            self.style.formula(name),
-            tuple(last - 0.3 * out - 0.12 * unit(last - first)),
-            CENTER,
-            1.15 * CAPTION,
-            color,
-            alpha,
-        )
-        yield label
+        name, size, back = self._names[axis], 1.15 * CAPTION, -unit(last - first)
+        overhang = max(size * self.set_type(name).width / 2 - 0.3, 0)  # of a name that is longer than a symbol
+        middle = last - 0.3 * out + 0.12 * back + (overhang * (back - 1.4 * out)[0], 0)
+        yield self.letter(name, tuple(middle), CENTER, size, color, alpha)
         for value, text in Axis(*np.linspace(low, high, 160)[shown][[0, -1]]).ticks(6 if axis == 0 else 4):
             place = world.view.project(self._on(axis, value)[0])
             if room.contains(place) and not np.isclose(value, self._through[axis]):
@@ -74,7 +71,7 @@ class Axes(Thing):
         return list(shown_parts(self.neighbours, 0.01))
 
     def draw(self) -> Iterable[Mark]:
-        marks = [*self._axis(0, "x", "along"), *self._axis(1, "y", "across")]
+        marks = [*self._axis(0, "along"), *self._axis(1, "across")]
         yield from (mark for mark in marks if not isinstance(mark, Lettering))
         if not (texts := [mark for mark in marks if isinstance(mark, Lettering) and SAFE.covers(mark.bounds())]):
             return

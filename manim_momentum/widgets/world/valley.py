@@ -6,8 +6,10 @@ import numpy as np
 
 from manim_momentum.drawing.box import Box
 from manim_momentum.widgets.world.world import World
+from manim_momentum.words.numbers import number
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.style import current_style
+from optim.bowl import Bowl
 from optim.objective import Array
 from optim.outcome import Outcome
 from optim.trajectory import Trajectory
@@ -47,7 +49,14 @@ def coefficient(value: float) -> float | str:
     return "" if value == 1 else value
 
 
-def loss_formula(curvatures: tuple[float, float]) -> Phrase:
-    """With each term in the colour of its direction."""
-    gentle, steep = (coefficient(curvature / 2) for curvature in curvatures)
-    return current_style().formula("[text|f] = [along|gentle x^2] + [across|steep y^2]", gentle=gentle, steep=steep)
+def loss_formula(bowl: Bowl) -> Phrase:
+    """In the bowl's own axes, with each term in the colour of its direction."""
+    gentle, steep = (coefficient(curvature / 2) for curvature in bowl.curvatures)
+    floor = f" {'+' if bowl.floor > 0 else '−'} {number(abs(bowl.floor))}" if bowl.floor else ""
+    terms = "[text|f] = [along|gentle x^2] + [across|steep y^2]"
+    return current_style().formula(terms + floor, gentle=gentle, steep=steep)
+
+
+def loss_label(bowl: Bowl) -> str:
+    """For a plot of runs in the bowl's own axes, whose losses are measured from its bottom."""
+    return "loss_above" if bowl.floor else "loss"

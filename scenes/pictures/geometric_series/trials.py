@@ -24,7 +24,7 @@ from manim_momentum.widgets.looks import by_momentum, outcome_of
 from manim_momentum.widgets.widget import Sketch
 from manim_momentum.widgets.world.badge import StepBadge
 from manim_momentum.widgets.world.camera import Shot
-from manim_momentum.widgets.world.valley import valley_world
+from manim_momentum.widgets.world.valley import loss_label, valley_world
 from optim.experiments.geometric_series import GeometricSeriesExperiment
 from optim.outcome import Outcome
 
@@ -108,7 +108,7 @@ class Trials:
     def compare_losses(self) -> Animation:
         """Beside the way of the best."""
         runs, clock, (left, right) = self._runs, StepClock(), self.eye.room.columns(1, 1.8)
-        plot = LossPlot(right.inset(top=0.5), runs.sweep)
+        plot = LossPlot(right.inset(top=0.5), runs.sweep, loss_label(runs.bowl))
         chart = Instrument(self.world, right, plot, plot.curves(runs.sweep, clock, self._looks), self._key(plot, right))
         best = next((rider for rider in self.riders if rider.run is runs.best), self.riders[0])
         shot = self.eye.shot(best.during(0, best.run.steps), self.flag, turn=-90, rise=75, room=left, fill=0.9)

@@ -8,6 +8,7 @@ from manim_momentum.widgets import Arrow, Bracket, Formula, Runner, Span, Spot, 
 from manim_momentum.widgets.world.valley import coefficient, loss_formula
 from manim_momentum.words.numbers import number
 from manim_momentum.words.theme import Color
+from optim.bowl import Bowl
 from optim.trajectory import Trajectory
 
 _WAYS = "along", "across"
@@ -33,11 +34,11 @@ def _parts(world: World, run: Trajectory) -> tuple[Arrow, Arrow]:
 class Slopes:
     """Each term of the loss gives one part of the slope, and so one part of the push."""
 
-    def __init__(self, world: World, run: Trajectory, curvatures: tuple[float, float]) -> None:
-        room, say = world.camera.room, world.style.say
+    def __init__(self, world: World, run: Trajectory, bowl: Bowl) -> None:
+        room, say, curvatures = world.camera.room, world.style.say, bowl.curvatures
         self.arrows, side = _parts(world, run), float(run.start[0] < 0)
         lines = [
-            loss_formula(curvatures),
+            loss_formula(bowl),
             *(
                 say(f"slope_{_WAYS[axis]}", curvature=coefficient(curvatures[axis]), here=run.gradients[0, axis])
                 for axis in (1, 0)
@@ -49,9 +50,10 @@ class Slopes:
         )
         self._slopes = along, across
         self._spot = Spot(world, run.start, "gd")
+        place = "(along, across)" if bowl.is_ours else "x = along,  y = across"
         self._place = Tag(
             self._spot,
-            world.style.formula("(along, across)", along=run.start[0], across=run.start[1]),
+            world.style.formula(place, along=run.start[0], across=run.start[1]),
             toward=180 * (1 - side),
         )
 

@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike
 from manim_momentum.drawing.marks import Fill, Mark, Stroke
 from manim_momentum.drawing.shapes import THIN
 from manim_momentum.widgets.dial import Dial
-from manim_momentum.widgets.direction import after, then, together
+from manim_momentum.widgets.direction import after, pause, then, together
 from manim_momentum.widgets.widget import PATHS
 from manim_momentum.widgets.world.lines import Bracket, Line, Spot
 from manim_momentum.widgets.world.tag import Tag
 from manim_momentum.widgets.world.world import Thing, World
 from manim_momentum.words.numbers import rounded
 from manim_momentum.words.phrase import Phrase
+from optim.bowl import Bowl
 from optim.objective import Array
 
 
@@ -28,6 +29,7 @@ class Probe:
         self.y_line = Line(world, lambda: self.place() * (1, 0), self.place, "across")
         self.x_tag = Tag(self.x_line, lambda: self._reading("x", 0), toward=-20)
         self.y_tag = Tag(self.y_line, lambda: self._reading("y", 1), toward=70)
+        self._shown = [self.x_tag, self.y_tag]
         self.slice = Slice(world, self)
         self.height = Bracket(world, lambda: self._top() * (1, 1, 0), self._top, "text")
         self.loss_tag = Tag(self.height, world.style.say("loss") + " " + world.style.formula("f"), toward=0)
@@ -38,11 +40,24 @@ class Probe:
     def _top(self) -> Array:
         return self.world.landscape.lift(self.place())
 
-    def _reading(self, name: str, axis: int) -> Phrase:
+    def _written(self, value: float, axis: int) -> str:
         """To a hundredth of the start, so that the digits can be read as they change."""
         grain = 10 ** np.floor(np.log10(abs(self._start[axis])) - 1.5)
-        value = rounded(round(self.place()[axis] / grain) * grain, trim=True)
-        return self.world.style.formula(f"{name} = value", value=value)
+        return rounded(round(value / grain) * grain, trim=True)
+
+    def _reading(self, name: str, axis: int) -> Phrase:
+        return self.world.style.formula(f"{name} = value", value=self._written(self.place()[axis], axis))
+
+    def read_off(self, bowl: Bowl, seconds: float) -> Animation:
+        """The spot in the user's variables, where those do not run along and across from the flag."""
+        finer = int(np.abs(self._start).argmin())
+
+        def reading() -> Phrase:
+            pairs = zip(bowl.objective.variables, bowl.to_users(self.place()), strict=True)
+            return self.world.style.typed(",  ".join(f"{name} = {self._written(at, finer)}" for name, at in pairs))
+
+        self._shown = [Tag(self.spot, reading, toward=-20)]
+        return together(self.spot.appear(0.2), self._shown[0].appear(), pause(seconds))
 
     def measure(self, seconds: float) -> Animation:
         """Go out from the flag by x, and then by y."""
@@ -53,7 +68,7 @@ class Probe:
         return together(self.spot.appear(0.2), then(along, across))
 
     def unmeasure(self) -> Animation:
-        return together(self.x_tag.vanish(), self.y_tag.vanish())
+        return together(*(tag.vanish() for tag in self._shown))
 
     def raise_loss(self, seconds: float) -> Animation:
         return together(

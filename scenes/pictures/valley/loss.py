@@ -1,0 +1,32 @@
+"""The formula of the loss, in the corner of the picture."""
+
+from manim_momentum.widgets import Formula, World
+from manim_momentum.widgets.world.valley import loss_formula
+from manim_momentum.words.phrase import Phrase
+from optim.bowl import Bowl
+
+_USUAL_ROOM, _MOST_ROOM, _SMALLEST = 4.4, 10, 0.36
+
+
+def _room_for(world: World, text: Phrase) -> float:
+    return max(_USUAL_ROOM, _SMALLEST * world.set_type(text).width)
+
+
+def _in_corner(world: World, text: Phrase, row: int = 0) -> Formula:
+    place = world.camera.room.inset(bottom=0.85 * row).at(1, 0.02)
+    return Formula(world, text, place, (1, 0), room=_room_for(world, text))
+
+
+def own_loss(world: World, bowl: Bowl, row: int = 0) -> Formula:
+    return _in_corner(world, loss_formula(bowl), row)
+
+
+def typed_loss(world: World, bowl: Bowl) -> Formula:
+    """As the user wrote it. One that is too long, or was given as code, is only named."""
+    if bowl.is_ours:
+        return own_loss(world, bowl)
+    objective, typed = bowl.objective, world.style.typed
+    text = typed("[text|f] = ") + typed(objective.notation)
+    if not objective.notation or _room_for(world, text) > _MOST_ROOM:
+        text = typed("[text|f]") + typed(f"({', '.join(objective.variables)})")
+    return _in_corner(world, text)

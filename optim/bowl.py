@@ -98,7 +98,7 @@ class Bowl:
         return along, across
 
     def to_users(self, places: ArrayLike) -> Array:
-        return self.centre + places @ self.axes
+        return self.centre + np.asarray(places, dtype=float) @ self.axes
 
     def reported(self, run: Trajectory) -> Trajectory:
         """A run in its own axes, as that run on the user's function. A run of one variable is along the floor."""

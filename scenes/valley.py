@@ -85,7 +85,7 @@ class Valley(Lesson):
     @beat
     def surface(self) -> None:
         bowl, world, eye, start, say = self.experiment.bowl, self.world, self.eye, self.start, self.style.say
-        probe, [skater] = Probe(world, start), self.arena.line_up(runs.careful)
+        probe, [skater] = Probe(world, start), self.arena.line_up(self.experiment.careful)
         back = self.tidy(self.arena.clear(), self.arena.restart(skater))
         moving = eye.to(eye.wide(skater.at(0), start * (1, -1.3), self.flag, turn=21, rise=15), 1.6)
         reading = probe.measure(1.2) if bowl.own_variables else probe.read_off(bowl, 1.2)

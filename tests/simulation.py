@@ -2,7 +2,9 @@
 
 import numpy as np
 from pytest import approx
-from scipy.optimize import brentq
+from scipy.optimize import brentq, minimize
+
+from optim.formula import parse_formula
 
 
 class Run:
@@ -65,9 +67,22 @@ class InValley:
     """What the lessons in the valley share. A lesson's test extends it with the runs and facts of its own."""
 
     def __init__(self, settings):
+        self.function, settings = settings.function, settings.in_own_axes()
         self.settings, self.lr, self.gamma, self.steps = settings, settings.lr, settings.gamma, settings.steps
         self.gentle, self.steep = settings.curvatures
         self.plain, self.momentum = self.run(gamma=0), self.run()
+
+    @property
+    def typed(self):
+        return parse_formula(self.function)
+
+    def is_shifted_or_turned(self):
+        """Whether the user's function has a slope across one of their axes, on that axis."""
+        return bool(self.function and np.diag(self.typed.gradient(np.eye(2)[::-1])).any())
+
+    def is_raised(self):
+        """Whether its lowest loss is other than zero."""
+        return bool(self.function and abs(minimize(self.typed, (0, 0)).fun) > 1e-6)
 
     def run(self, **changes):
         usual = {name: getattr(self.settings, name) for name in ("curvatures", "start", "steps", "lr", "gamma")}

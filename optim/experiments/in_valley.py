@@ -6,11 +6,12 @@ from typing import Annotated, Any, ClassVar, Self, TypeVar
 from pydantic import Field, ValidationInfo, ValidatorFunctionWrapHandler, field_validator, model_validator
 
 from optim.bowl import Bowl, NoBowl, Place
-from optim.errors import quote
+from optim.errors import BadInput, quote
 from optim.experiments.base import Experiment
 from optim.loop import descend
 from optim.objective import Objective
 from optim.outcome import NEAR, Outcome
+from optim.racing.presets import objective_of
 from optim.racing.settings import Function
 from optim.rules import Rule
 from optim.settings import Decay, Number, Positive, Settings, Steps, StepSize, listed, must
@@ -30,8 +31,6 @@ def _on_a_wall(start: Place) -> bool:
 
 @lru_cache(maxsize=16)
 def _bowl_of(function: str | Objective) -> Bowl:
-    from optim.experiments.race import objective_of  # slow to import, and most films name no function
-
     objective = objective_of(function)
     assert objective is not None
     return Bowl.of(objective)
@@ -95,6 +94,8 @@ class ValleySettings(Settings):
             _bowl_of(function).check_stretch(LEAST_STRETCH, cls.most_stretch)
         except NoBowl as fault:
             raise ValueError(f'{fault}. Try "x^2 + 50y^2". {_OTHER_LESSONS}') from None
+        except BadInput as fault:
+            raise ValueError(f"cannot be read. {str(fault).removeprefix('function: ')}") from None
         return function
 
     @field_validator("start")

@@ -80,6 +80,23 @@ def test_the_method_can_be_chosen(page, tmp_path, command):
     assert_same_path(drawn(figure), traced(command, "momentum", "nesterov"))
 
 
+def test_a_turned_and_shifted_bowl_is_drawn_in_the_users_variables(page, tmp_path, command):
+    (tmp_path / "mine.toml").write_text('lesson = "nesterov"\nfunction = "(a + 2b - 90)^2 + 20(2a - b - 30)^2 + 7"')
+    (tmp_path / "course.toml").write_text('lessons = ["mine.toml"]\nformats = ["csv"]')
+    subprocess.run([command, "build", "course.toml"], cwd=tmp_path, check=True)
+    page.goto((tmp_path / "course" / "index.html").as_uri())
+    figure, expected = page.locator(".explorer"), traced(command, "nesterov", tmp_path / "mine.toml")
+    np.testing.assert_allclose(drawn(figure) + np.array([30, 30]), expected[:, :2], atol=0.3)
+    expect(figure.get_by_role("status")).to_contain_text(f"Loss: {expected[-1, 2]:.3g}.")
+    expect(figure.locator(".scale var")).to_have_text(["a", "b"])
+    unit, tick = float(figure.get_attribute("data-unit")), figure.locator("span.x").first
+    share = float(tick.get_attribute("style").removeprefix("left: ").removesuffix("%")) / 50 - 1
+    assert float(tick.inner_text().replace("−", "-")) == pytest.approx(30 + share * unit)
+    # The floor runs along (1, 2), and the page's y points down.
+    turned = figure.locator(".contours").evaluate("group => group.transform.baseVal[0].angle")
+    assert turned == pytest.approx(-np.degrees(np.arctan2(2, 1)), abs=0.01)
+
+
 def test_the_figures_stay_small_however_long_the_runs():
     specs = [load_spec(lesson, {"steps": 5000}) for lesson in LESSONS if figure_methods(load_spec(lesson))]
     assert sum(len(figure_script(spec)) for spec in specs) < 190_000 * sum(len(figure_methods(spec)) for spec in specs)

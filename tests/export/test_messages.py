@@ -80,7 +80,7 @@ def test_a_slip_is(typed, meant):
 
 def test_a_setting_of_another_lesson():
     with pytest.raises(BadInput, match=r"not a setting of valley, but of .*race"):
-        load_spec("valley", {"function": "x^2"})
+        load_spec("valley", {"view": "map"})
 
 
 @pytest.mark.parametrize(

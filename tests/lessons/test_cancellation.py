@@ -81,6 +81,7 @@ def sums(axis):
 
 KEPT = {"along": lambda s: s.kept(s.stop, 0), "across": lambda s: s.kept(s.stop, 1)}
 TRAVELS = {"momentum": lambda s: s.travels[0], "plain": lambda s: s.travels[1]}
+LOSSES = {"momentum": lambda s: s.momentum.losses[-1], "plain": lambda s: s.plain.losses[-1]}
 CLAIMS = {
     "works": when(Simulation.zigzags),
     "sets_out": unless("works"),
@@ -140,10 +141,9 @@ CLAIMS = {
     "travel_same": when(lambda s: s.are_stable and alike(*s.travels), **TRAVELS),
     "travel_rescued": when(lambda s: s.is_rescued),
     "travel_diverged": when(lambda s: s.momentum.diverges, lambda s: s.plain.diverges),
-    "losses": when(
-        lambda s: s.are_stable, momentum=lambda s: s.momentum.losses[-1], plain=lambda s: s.plain.losses[-1]
-    ),
-    "loss_curves": unless("losses"),
+    "losses": when(lambda s: s.are_stable and not s.is_raised(), **LOSSES),
+    "losses_above": when(lambda s: s.are_stable and s.is_raised(), **LOSSES),
+    "loss_curves": unless("losses losses_above"),
     "always": when(lambda s: s.lr > (s.sweep[0][0].lr + s.sweep[1][0].lr) / 2),
     "larger_steps": unless("always"),
     "calm_below": when(lambda s: bool(s.crossing()), lambda s: s.sweep[0][0].rate(1) < 0.25),
@@ -165,6 +165,7 @@ CASES = [
     {"lr": 0.025},
     {"lr": 1},
     {"steps": 1},
+    {"function": "(x + y - 3)^2 + 20(x - y)^2 + 7"},
     {"lr": 0.018, "steps": 200, "curvatures": [10, 100]},
 ]
 TestFilms = checks_of("cancellation", Simulation, CLAIMS, CASES, in_valley)

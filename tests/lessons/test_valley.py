@@ -85,7 +85,11 @@ CLAIMS = {
     "lead_even": when(lambda s: abs(s.lead()) < 0.15),
     "lead_survivor": when(lambda s: s.in_control == (True, False)),
     "lead_neither": when(lambda s: s.in_control == (False, False)),
-    "place": NO_FACT,
+    "place": unless("your_place"),
+    "your_place": when(
+        Simulation.is_shifted_or_turned, first=lambda s: s.typed.variables[0], second=lambda s: s.typed.variables[1]
+    ),
+    "own_axes": alongside("your_place"),
     "height": NO_FACT,
     "goal": NO_FACT,
     "shape": always(lambda s: below(s.gentle, s.steep)),
@@ -169,6 +173,8 @@ CASES = [
     {"lr": 0.035},
     {"curvatures": [50, 100], "start": [200, 75]},
     {"start": [1, 300]},
+    {"function": "100x^2 + y^2"},
+    {"function": "(a + b - 3)^2 + 20(a - b)^2 + 7"},
 ]
 TestFilms = checks_of("valley", Simulation, CLAIMS, CASES, in_valley)
 

@@ -49,7 +49,7 @@ class PlainAxes(Axes):
         super().__init__(world, through)
         self._ranges, self._count = np.reshape(within.union(Box.holding(through)), (2, 2)).T, count
 
-    def _axis(self, axis: int, name: str, color: str) -> Iterator[Mark]:
+    def _axis(self, axis: int, color: str) -> Iterator[Mark]:
         if axis < self._count:
-            for mark in super()._axis(axis, name, "text"):
+            for mark in super()._axis(axis, "text"):
                 yield Stroke(mark.lines, "text", mark.width, 0.4) if isinstance(mark, Stroke) else mark

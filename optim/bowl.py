@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from optim.dust import ROUNDING
 from optim.limits import LARGEST_NUMBER, SMALLEST_NUMBER
 from optim.objective import Array, Objective, quadratic
 from optim.quadratics import quadratic_form
@@ -59,7 +60,9 @@ class Bowl:
         centre = form.level_point(np.zeros(2))
         centre = _cleaned(centre, np.abs(centre).max())
         terms = max(abs(form.height), float(np.abs(centre) @ np.abs(form.hessian) @ np.abs(centre)))
-        [floor] = _cleaned([objective(centre)], 100 * terms).tolist()
+        lowest = float(objective(centre))
+        [short] = _cleaned([lowest], 100 * terms).tolist()
+        floor = short if abs(short - lowest) <= 4 * ROUNDING * terms else lowest
         return cls(objective, (gentle, steep), centre, _oriented(form.axes[0]), floor)
 
     def check_stretch(self, least: float, most: float) -> None:

@@ -107,8 +107,8 @@ class Valley(Lesson):
         )
         self.say("shape", steep, on("along", moving, after(0.5, Tag(along, say("gentle"), at=0.6).with_subject())))
         if not bowl.own_variables:
-            probe, own = Probe(world, start), own_loss(world, bowl, row=1)
-            self.say("own_axes", then(self.arena.clear(loss), probe.measure(2.4), own.appear(), pause(1.6)))
+            probe, own = Probe(world, start), own_loss(world, bowl)
+            self.say("own_axes", then(self.arena.clear(loss), probe.measure(2.4), own.gather(loss), pause(1.6)))
             self.hold(1)
 
     @beat

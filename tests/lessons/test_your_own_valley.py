@@ -56,6 +56,14 @@ def test_a_random_bowl(seed):
         assert_runs_are_those_of(function, spec.runs)
 
 
+@pytest.mark.parametrize(
+    ("function", "floor"),
+    [("x^2 - 0.6x + 0.09 + 50y^2", 0), ("(x - 300)^2 + 50y^2 + 0.1", 0.1), ("3x^2 - 2x + 50y^2", -1 / 3)],
+)
+def test_the_lowest_loss_has_all_its_digits_and_no_dust(function, floor):
+    assert load_spec("valley", {"function": function}).settings.bowl.floor == approx(floor, rel=1e-14, abs=0)
+
+
 def test_verdicts_are_those_of_our_own_valley():
     theirs, ours = mm.trace("valley", function=TURNED), mm.trace("valley")
     assert {name: run.outcome for name, run in theirs.items()} == {name: run.outcome for name, run in ours.items()}

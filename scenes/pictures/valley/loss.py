@@ -12,13 +12,12 @@ def _room_for(world: World, text: Phrase) -> float:
     return max(_USUAL_ROOM, _SMALLEST * world.set_type(text).width)
 
 
-def _in_corner(world: World, text: Phrase, row: int = 0) -> Formula:
-    place = world.camera.room.inset(bottom=0.85 * row).at(1, 0.02)
-    return Formula(world, text, place, (1, 0), room=_room_for(world, text))
+def _in_corner(world: World, text: Phrase) -> Formula:
+    return Formula(world, text, world.camera.room.at(1, 0.02), (1, 0), room=_room_for(world, text))
 
 
-def own_loss(world: World, bowl: Bowl, row: int = 0) -> Formula:
-    return _in_corner(world, loss_formula(bowl), row)
+def own_loss(world: World, bowl: Bowl) -> Formula:
+    return _in_corner(world, loss_formula(bowl))
 
 
 def typed_loss(world: World, bowl: Bowl) -> Formula:

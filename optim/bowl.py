@@ -30,6 +30,12 @@ def _cleaned(values: ArrayLike, size: ArrayLike) -> Array:
     return np.array([round(float(value), int(place)) + 0.0 for value, place in np.broadcast(values, places)])
 
 
+def _snapped(values: ArrayLike, size: float) -> Array:
+    """Each as a short decimal, if it differs from one only by the rounding of numbers of that size."""
+    short = _cleaned(values, 100 * size)
+    return np.where(np.abs(short - np.asarray(values)) <= 4 * ROUNDING * size, short, values)
+
+
 @dataclass(frozen=True, eq=False)
 class Bowl:
     objective: Objective
@@ -60,9 +66,7 @@ class Bowl:
         centre = form.level_point(np.zeros(2))
         centre = _cleaned(centre, np.abs(centre).max())
         terms = max(abs(form.height), float(np.abs(centre) @ np.abs(form.hessian) @ np.abs(centre)))
-        lowest = float(objective(centre))
-        [short] = _cleaned([lowest], 100 * terms).tolist()
-        floor = short if abs(short - lowest) <= 4 * ROUNDING * terms else lowest
+        [floor] = _snapped([objective(centre)], terms).tolist()
         return cls(objective, (gentle, steep), centre, _oriented(form.axes[0]), floor)
 
     def check_stretch(self, least: float, most: float) -> None:
@@ -97,7 +101,7 @@ class Bowl:
 
     def to_own(self, place: Place) -> Place:
         own = self.axes @ (place - self.centre)
-        along, across = (own if self.own_variables else _cleaned(own, np.abs([*place, *self.centre]).max())).tolist()
+        along, across = (own if self.own_variables else _snapped(own, np.abs([*place, *self.centre]).max())).tolist()
         return along, across
 
     def to_users(self, places: ArrayLike) -> Array:

@@ -9,7 +9,7 @@ from manim_momentum.scenes.pictures.valley.diagram import StepDiagram
 from manim_momentum.scenes.pictures.valley.factor_plot import FactorChart
 from manim_momentum.scenes.pictures.valley.hops import Gap, Mirror, Slopes, tangent
 from manim_momentum.scenes.pictures.valley.lanes import lanes_of
-from manim_momentum.scenes.pictures.valley.loss import own_loss, typed_loss
+from manim_momentum.scenes.pictures.valley.loss import own_loss, stays_in_its_corner, typed_loss
 from manim_momentum.scenes.pictures.valley.probe import Probe
 from manim_momentum.widgets import (
     Arena,
@@ -100,7 +100,8 @@ class Valley(Lesson):
             Line(world, start * (1, 1.3), start * (1, -1.3), "across"),
             Line(world, start * (1, 0), (0, 0), "along"),
         )
-        steep = together(self.arena.clear(loss), Tag(across, say("steep"), at=0.3, toward=0).with_subject())
+        kept = [loss] if stays_in_its_corner(loss) else []
+        steep = together(self.arena.clear(*kept), Tag(across, say("steep"), at=0.3, toward=0).with_subject())
         moving = eye.to(
             eye.shot(along, skater, self.flag, turn=84, rise=38, room=eye.room.inset(bottom=0.5, right=4.4), fill=0.95),
             1.8,
@@ -108,7 +109,7 @@ class Valley(Lesson):
         self.say("shape", steep, on("along", moving, after(0.5, Tag(along, say("gentle"), at=0.6).with_subject())))
         if not bowl.own_variables:
             probe, own = Probe(world, start), own_loss(world, bowl)
-            self.say("own_axes", then(self.arena.clear(loss), probe.measure(2.4), own.gather(loss), pause(1.6)))
+            self.say("own_axes", then(self.arena.clear(*kept), probe.measure(2.4), own.gather(*kept), pause(1.6)))
             self.hold(1)
 
     @beat

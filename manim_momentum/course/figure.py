@@ -46,8 +46,9 @@ def steps_shown(valley: ValleySettings) -> int:
 
 
 def map_unit(valley: ValleySettings) -> float:
-    """The distance from the minimum to the side of the map."""
-    x, y = np.abs(valley.start - valley.bowl.centre).tolist()
+    """The distance from the minimum to the side of the map, which holds the start and the wall opposite."""
+    walls = np.multiply(valley.in_own_axes().start, [(1, 1), (1, -1)]) @ valley.bowl.axes
+    x, y = np.abs(walls).max(axis=0).tolist()
     return float(max(1.2 * x, 1.4 * y / HALF_HEIGHT))
 
 

@@ -95,7 +95,8 @@ class ValleySettings(Settings):
         except NoBowl as fault:
             raise ValueError(f'{fault}. Try "x^2 + 50y^2". {_OTHER_LESSONS}') from None
         except BadInput as fault:
-            raise ValueError(f"cannot be read. {str(fault).removeprefix('function: ')}") from None
+            reason = str(fault).removeprefix(f"function = {quote(function)} ")
+            raise ValueError(reason.replace("function: ", "cannot be read. ", 1)) from None
         return function
 
     @field_validator("start")
@@ -125,7 +126,7 @@ class ValleySettings(Settings):
         if settings.function is not None:
             if "curvatures" in given:
                 raise ValueError(
-                    f"function = {quote(settings.function)} and curvatures = {quote(settings.curvatures)} are both "
+                    f"function = {quote(settings.function)} and curvatures = {quote(values['curvatures'])} are both "
                     "given, and each makes the valley. Remove one of them."
                 )
             start = settings.start if "start" in given else _usual_start(settings.bowl)

@@ -37,7 +37,7 @@ def assert_runs_are_those_of(function, runs):
 @pytest.mark.parametrize("lesson", WITHOUT_NOISE)
 def test_the_runs_are_those_of_the_typed_function(lesson, function):
     runs = mm.trace(lesson, function=function, start=[20, 0.5])
-    assert next(iter(runs.values())).start == approx([20, 0.5])
+    assert next(iter(runs.values())).start == approx([20, 0.5], abs=1e-12)
     assert_runs_are_those_of(function, runs)
 
 
@@ -136,6 +136,7 @@ def test_the_settings_on_the_course_page_give_the_same_film(tmp_path):
         ({"function": "x^4 + y^2"}, "not a quadratic.*race.*local_minimum"),
         ({"function": "rosenbrock"}, "not a quadratic"),
         ({"function": "x^2"}, "two variables.*race"),
+        ({"function": "valey"}, "is neither a formula nor a built-in function. Did you mean valley"),
         ({"function": "x^2 + (y"}, "cannot be read"),
         ({"function": TURNED, "start": [46, -2]}, r"start = .* 10 from the minimum along .* 0 across.*Try \[70, 155\]"),
         ({"function": TURNED, "start": [32, -4]}, "start = .* 0 from the minimum along"),

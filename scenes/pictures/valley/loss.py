@@ -16,6 +16,11 @@ def _in_corner(world: World, text: Phrase) -> Formula:
     return Formula(world, text, world.camera.room.at(1, 0.02), (1, 0), room=_room_for(world, text))
 
 
+def stays_in_its_corner(formula: Formula) -> bool:
+    """A longer one would lie over the lines that are drawn beside it."""
+    return formula.words.box.width < _USUAL_ROOM + 0.1
+
+
 def own_loss(world: World, bowl: Bowl) -> Formula:
     return _in_corner(world, loss_formula(bowl))
 

@@ -81,7 +81,7 @@ def folder(tmp_path, monkeypatch):
         ("fr.toml", 'summary = "', 'summary = "Ah! ', {"fr.html"}),
         ("fr.toml", 'copied = "', 'copied = "Ah! ', {"fr.html"}),
         ("fr.toml", '[noise]\ntitle = "', '[noise]\ntitle = "Ah! ', set()),
-        ("fr.toml", '\nsteep = "', '\nsteep = "Ah! ', outputs(TIMED, "a", ["fr"])),
+        ("fr.toml", '\npush_alone = "', '\npush_alone = "Ah! ', outputs(TIMED, "a", ["fr"])),
         ("fr.toml", '\nloss = "', '\nloss = "Ah! ', outputs(TIMED, "ab", ["fr"])),
         ("fr.toml", '"γ" = "', '"γ" = "Ah! ', set()),
     ],

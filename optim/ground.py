@@ -72,8 +72,26 @@ def _rises(objective: Objective, point: Array, scale: float) -> Array:
     return np.where(np.abs(rises) <= DUST * size, 0.0, rises.clip(-1e200, 1e200))
 
 
+def is_saturated(objective: Objective, point: Array) -> bool:
+    """Whether a model's loss is level only because its parameters are large, as far out on a tanh.
+
+    On the way to zero, for one parameter or all, the loss then creeps away from its level. A true floor has an edge.
+    """
+    if objective.rows is None:
+        return False
+    ends = np.vstack([point * (1 - np.eye(len(point))), 0 * point])
+    heights = objective.rough(np.linspace(np.broadcast_to(point, ends.shape), ends, 129))
+    with np.errstate(all="ignore"):
+        changes = np.nan_to_num(np.abs(heights - heights[0]), nan=np.inf)
+        shares = changes / np.minimum(changes.max(axis=0), np.maximum(heights[0], 1))
+    creeps = ((shares > 0) & (shares < 1e-8)).any(axis=0)
+    return bool((creeps & (shares[1] < 1e-11)).any())
+
+
 def ground_at(objective: Objective, point: Array, scale: float) -> Ground:
     """Of a level point, by what each ray does first."""
+    if is_saturated(objective, point):
+        return Ground.OTHER
     rises = _rises(objective, point, scale)
     first = rises[np.arange(len(rises)), (rises != 0).argmax(axis=1)]
     if np.isnan(rises[:, 0]).any():  # the edge of the domain

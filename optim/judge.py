@@ -7,7 +7,7 @@ must bear it out.
 import numpy as np
 
 from optim.downhill import size_of
-from optim.ground import is_as_low, length, nearest_saddle, slope, width_of_well
+from optim.ground import is_as_low, is_saturated, length, nearest_saddle, slope, width_of_well
 from optim.history import History
 from optim.objective import Array, Mask
 from optim.outcome import NEAR, Verdict, first_for_good
@@ -199,7 +199,7 @@ def _is_flat(run: History, survey: Survey) -> bool:
     """Whether the slope is nothing beside the depth that is left, or has died away with no minimum ahead."""
     assert run.objective is not None
     steepness, first = length(slope(run.objective, run.positions[[-1, 0]]))
-    if run.minimum is None and steepness < 1e-6 * first:
+    if run.minimum is None and (steepness < 1e-6 * first or is_saturated(run.objective, run.end)):
         return True
     depth = min(run.losses[-1] - survey.lowest.value, max(abs(run.losses[-1]), 1))
     return bool(np.abs(_heights_around(run, run.end)).max() < 1e-5 * depth)

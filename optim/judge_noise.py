@@ -10,7 +10,7 @@ import numpy as np
 
 from optim import judge
 from optim.downhill import downhill
-from optim.ground import length
+from optim.ground import is_saturated, length
 from optim.history import History
 from optim.objective import Array
 from optim.outcome import Verdict, first_for_good
@@ -149,6 +149,9 @@ def _is_held(run: History, cloud: Cloud) -> bool:
 
 
 def _on_its_way(run: History, cloud: Cloud) -> Verdict:
+    assert run.objective is not None
+    if run.minimum is None and is_saturated(run.objective, run.late_place):
+        return Verdict.PLATEAU
     if run.training.runs_out:
         return Verdict.STALLED
     late, early = (_loss(run, points, run.training.weight_decay) for points in cloud)

@@ -60,7 +60,9 @@ class Fit:
 
     def dots(self, most: int = MOST_DOTS) -> Dots:
         """Every row, or a seeded sample of them. A picture must say so if they are fewer than `row_count`."""
-        rows = self._sample(most)
+        return self.rows(self._sample(most))
+
+    def rows(self, rows: NDArray[np.int64]) -> Dots:
         return Dots(rows, self._inputs[:, rows].T, self._targets[rows])
 
     def output(self, parameters: ArrayLike, inputs: ArrayLike) -> Array:

@@ -216,3 +216,14 @@ def test_the_examples_show_what_they_claim():
 def test_the_synthetic_tables_are_what_their_script_writes(name):
     made = runpy.run_path(str(EXAMPLES / "make_data.py"))[name]()
     assert np.loadtxt(EXAMPLES / f"{name}.csv", delimiter=",", skiprows=2) == pytest.approx(made)
+
+
+@pytest.mark.parametrize(("model", "start"), [("a*tanh(x + b)", [1, 30]), ("a*tanh(w*x + b)", [1, 0, 30])])
+def test_a_saturated_model_is_on_a_plateau_and_at_no_minimum(tmp_path, model, start):
+    """There tanh rounds to 1, so the best that `a` can do is the mean of y, far above the true fit's loss of 0."""
+    x = np.linspace(-3, 3, 40)
+    np.savetxt(tmp_path / "s.csv", np.column_stack([x, np.tanh(x + 1)]), delimiter=",", header="x,y", comments="")
+    runs = ["momentum", {"method": "gd", "batch": 8}]
+    runs = trace("race", data=tmp_path / "s.csv", model=model, target="y", start=start, steps=200, lr=0.1, runs=runs)
+    assert runs["momentum"].losses[-1] == pytest.approx(np.tanh(x + 1).var())
+    assert [run.verdict for run in runs.values()] == ["plateau", "plateau"]

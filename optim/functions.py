@@ -30,9 +30,12 @@ RASTRIGIN = separable(
 def _of_two(
     value: Callable[[Array, Array], Array], slopes: Callable[[Array, Array], list[Array]], notation: str
 ) -> Objective:
-    return Objective(
-        lambda at: value(at[..., 0], at[..., 1]), lambda at: np.stack(slopes(at[..., 0], at[..., 1]), -1), 2, notation
-    )
+    def gradient(at: Array) -> Array:
+        if at.ndim == 1:  # as at every step of a run, where plain numbers are several times quicker
+            return np.array(slopes(at[0], at[1]))
+        return np.stack(slopes(at[..., 0], at[..., 1]), -1)
+
+    return Objective(lambda at: value(at[..., 0], at[..., 1]), gradient, 2, notation)
 
 
 ROSENBROCK = _of_two(

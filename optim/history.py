@@ -90,15 +90,15 @@ class History:
     @cached_property
     def velocities(self) -> Array:
         """Row t is the move that led to position t."""
-        return _read_only(without_dust(np.diff(self.positions, axis=0, prepend=self.positions[:1]), self._largest))
+        return _read_only(without_dust(np.diff(self.positions, axis=0, prepend=self.positions[:1]), self.largest))
 
     @cached_property
     def clean_positions(self) -> Array:
         """For printing: exactly zero where a step has landed on zero but for rounding."""
-        return _read_only(without_dust(self.positions, self._largest))
+        return _read_only(without_dust(self.positions, self.largest))
 
     @cached_property
-    def _largest(self) -> Array:
+    def largest(self) -> Array:
         """Row t is the largest size of each coordinate so far, whose rounding error is still in it."""
         return np.maximum.accumulate(np.abs(self.positions))
 
@@ -156,7 +156,7 @@ class History:
     @cached_property
     def pushes(self) -> Array:
         """Row t is the part of the step from t that the gradient adds."""
-        return _read_only(without_dust(self.velocities[1:] - self.carried, self._largest[1:]))
+        return _read_only(without_dust(self.velocities[1:] - self.carried, self.largest[1:]))
 
     @cached_property
     def travel(self) -> Array:

@@ -90,7 +90,7 @@ def _steps_from(
         for state in islice(_states(rule, probed_gradient, first), steps):
             if not taken:
                 check_result(rule, state, first.position)
-            size = np.abs(state.position).max()
+            size = sum(map(abs, state.position.tolist()))  # for so few numbers, NumPy is slower
             if not size < OVERFLOW:
                 stop = Stop.DOMAIN if np.isnan(size) else Stop.OVERFLOW
                 break

@@ -77,7 +77,7 @@ def clean_loss(run: Trajectory, row: int | None = None) -> float:
     loss, first = float(run.losses[row]), abs(float(run.losses[0]))
     if run.objective is None or not 0 < abs(loss) < 1e-10 * max(first, 1):
         return loss
-    errors = ROUNDING * np.abs(run.positions[: row + 1]).max(axis=0)
+    errors = ROUNDING * run.largest[row]
     nearby = run.positions[row] + errors * np.random.default_rng(0).uniform(-1, 1, (16, len(errors)))
     is_blurred = abs(loss) <= 4 * np.ptp(run.objective(nearby))
     # Where large terms cancel, what is left has only a few binary digits.

@@ -21,6 +21,8 @@ SLOW, FAR = 0.025, 0.2
 """A run crawls once its steps stay under SLOW of its first, while FAR of its starting distance is left."""
 HELD = 1.5
 """A lead counts if it lasts for three rows, and until the race is this many times as old."""
+BEYOND_LUCK = 20
+"""Where any run is noisy, it must last for this many rows."""
 
 
 WITH_INERTIA = "momentum", "ema", "nesterov"
@@ -76,9 +78,10 @@ def _changes_of_lead(runs: Sequence[Trajectory]) -> Iterator[Event]:
     is_alone = (losses == losses.min(axis=0)).sum(axis=0) == 1
     leaders = np.where(is_alone & np.isfinite(losses.min(axis=0)), losses.argmin(axis=0), -1)
     over = min((run.arrival or 0 for run in runs if run.verdict is Verdict.ARRIVED), default=np.inf)
+    least = BEYOND_LUCK if any(run.training.is_noisy for run in runs) else 3
     changes, ages, told = np.flatnonzero(np.diff(leaders)) + 1, steps - steps[0], leaders[:2][-1]
     for begins, ends in zip(changes.tolist(), [*changes[1:].tolist(), len(steps)], strict=False):
-        is_held = ends - begins >= 3 and (ends == len(steps) or ages[ends] >= HELD * ages[begins])
+        is_held = ends - begins >= least and (ends == len(steps) or ages[ends] >= HELD * ages[begins])
         if is_held and steps[begins] < over and (leader := int(leaders[begins])) not in (told, -1):
             told = leader
             yield Event(int(steps[begins]), Kind.LEADS, leader, int(steps[ends - 1]))
@@ -93,7 +96,7 @@ def _losses_at(run: Trajectory, steps: NDArray[np.int64]) -> Array:
 
 
 def _overshoot(run: Trajectory) -> int | None:
-    if run.outcome not in (Outcome.ARRIVED, Outcome.MOVING) or run.minimum is None:
+    if run.outcome not in (Outcome.ARRIVED, Outcome.MOVING) or run.minimum is None or run.training.is_noisy:
         return None
     offsets = run.positions - run.minimum
     if not (distance := float(length(offsets[0]))):

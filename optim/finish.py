@@ -120,7 +120,7 @@ class Finish:
         if run.verdict is Verdict.FALLING and run.broke_off:
             return 1, -np.inf, run.steps
         if run.training.is_noisy:  # its last loss is luck
-            return 1, float(np.median(run.losses[-max(run.steps // 10, 3) :]))
+            return 1, run.typical_loss
         return 1, float(np.r_[np.inf, run.losses[np.isfinite(run.losses)]][-1])
 
     def is_lowest(self, value: float) -> bool:

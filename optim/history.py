@@ -190,6 +190,11 @@ class History:
         return self.positions[-max(self.steps // 10, 3) :].mean(axis=0) if self.training.is_noisy else self.end
 
     @property
+    def typical_loss(self) -> float:
+        """The median of its last tenth."""
+        return float(np.median(self.losses[-max(self.steps // 10, 3) :]))
+
+    @property
     def scale(self) -> float:
         """The length by which to search around a run: how far it came, unless it hardly moved."""
         return max(float(length(self.end - self.start)), 0.1 * size_of(self.end))

@@ -7,6 +7,7 @@ from manim import Animation
 from manim_momentum import Lesson, beat, loop
 from manim_momentum.scenes.pictures.race.board import Board
 from manim_momentum.scenes.pictures.race.course import Course
+from manim_momentum.scenes.pictures.race.data.boards import FitBoard, FitCourse
 from manim_momentum.scenes.pictures.race.flat import FlatBoard
 from manim_momentum.scenes.pictures.race.summing_up import summing_up
 from manim_momentum.widgets import pause, then
@@ -25,16 +26,19 @@ class Race(Lesson):
 
     def setup(self) -> None:
         super().setup()
-        if self.experiment.objective:
-            self.board = board = Course(self.experiment)
+        race = self.experiment
+        if race.objective:
+            self.board = board = (FitCourse if race.fit else Course)(race)
             self.fill_the_frame(board.world, *board.cast)
         else:
-            self.board = FlatBoard(self.picture, self.experiment)
+            self.board = (FitBoard if race.fit else FlatBoard)(self.picture, race)
             self.add(*self.board.cast)
 
     @beat
     def start(self) -> None:
         race = self.experiment
+        if race.fit:
+            self.say("model", self.board.present())
         self.say(f"start_{race.line_up}", self.board.introduce())
         is_alone = len(race.field) == 1
         if race.finish.runs[0].objective:  # with many parameters there is a function, though no ground
@@ -49,8 +53,7 @@ class Race(Lesson):
         has_long_names = any(len(label or "") > LONG_NAME for label in self.experiment.labels) or len(board.runs) > 6
         events = clock.worth_telling(self.experiment.events, most=2 if has_long_names else 3)
         opening, *legs = pairwise([clock.first, *(event.step for event in events), clock.last])
-        key = "race_geared" if clock.is_geared else "race_steady"
-        self.say(key, board.set_off(), self.run(*opening, self.seconds_for(key)))
+        self.set_off(*opening)
         for event, (first, last) in zip(events, legs, strict=True):
             twin = braking_twin(board.runs, event) if event.kind is Kind.CLIMBS else None
             values: dict[str, Value] = {"name": board.looks[event.run].title, "step": f"{event.step:,}"}
@@ -66,6 +69,15 @@ class Race(Lesson):
                 self.say("brakes", board.compare(twin, event.run), self.run(first, reached, 2.6), name=name)
             self.between_sentences(board.go_on(), self.run(reached, last, 0.9))
         self.mark_poster()
+
+    def set_off(self, first: int, last: int) -> None:
+        board, slow = self.board, self.board.clock.slow_until
+        if slow == first:
+            key = "race_geared" if board.clock.is_geared else "race_steady"
+            self.say(key, board.set_off(), self.run(first, last, self.seconds_for(key)))
+        else:
+            self.say("batches", board.set_off(), self.run(first, slow, self.seconds_for("batches")))
+            self.between_sentences(self.run(slow, last, 0.3))
 
     def run(self, first: float, last: float, least: float) -> Animation:
         """The clock stands at each event, so that its sentence can be checked against the picture."""

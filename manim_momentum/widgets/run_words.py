@@ -38,6 +38,8 @@ def settings_by_name(run: Trajectory) -> dict[str, Phrase]:
     for name, amount in (amounts | {"weight_decay": run.decay}).items():
         if amount:
             said[name] = style.say(f"with_{name}", amount=amount)
+    if training.is_noisy and training.seed:
+        said["seed"] = style.say("with_seed", amount=str(training.seed))
     return said
 
 

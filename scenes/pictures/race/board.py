@@ -24,24 +24,33 @@ class Board:
         self.race, self.runs, self.looks = race, race.field, looks_of(race.field, race.labels)
         self.clock = RaceClock(self.runs, race.window)
         self.has_losses = any(np.isfinite(run.losses).any() for run in self.runs)
+        self.has_schedule = any(run.is_scheduled for run in self.runs)
+
+    def light(self, runs: Sequence[int], within: float = 0.3) -> Animation:
+        """Pick out some runs, or with none, show all alike."""
+        return self.scores.light(runs, within)
+
+    def present(self) -> Animation:
+        """The model and its data, if there are any."""
+        return together()
 
     def introduce(self) -> Animation:
         """The standings name each run in turn."""
         each = 1.8 / len(self.runs)
-        return together(*(after(run * each, self.scores.light([run], each)) for run in range(len(self.runs))))
+        return together(*(after(run * each, self.light([run], each)) for run in range(len(self.runs))))
 
     def reveal(self) -> Animation:
-        return self.scores.light(())
+        return self.light(())
 
     def set_off(self) -> Animation:
-        return self.scores.light(())
+        return self.light(())
 
     def show(self, event: Event | None) -> Animation:
         """With None, whatever showed the last event goes."""
-        return self.scores.light([event.run] if event else ())
+        return self.light([event.run] if event else ())
 
     def compare(self, run: int, other: int) -> Animation:
-        return self.scores.light([run, other])
+        return self.light([run, other])
 
     def go_on(self) -> Animation:
         """The last event is over."""
@@ -54,7 +63,7 @@ class Board:
         return together()
 
     def point_out(self, runs: Sequence[int], seconds: float) -> Animation:
-        return self.scores.light(runs if len(runs) < len(self.runs) else ())
+        return self.light(runs if len(runs) < len(self.runs) else ())
 
     def finishing_order(self) -> Animation:
         """Row by row, each as its rider reacts."""

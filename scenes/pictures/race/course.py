@@ -1,11 +1,12 @@
 """A race in the world: its riders, its landmarks and its instrument."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 from manim import Animation, linear
 
-from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.box import Box, Point
 from manim_momentum.drawing.figures.solids import normalized
 from manim_momentum.drawing.lettering import SMALL, SMALLEST
 from manim_momentum.lesson.stage import TITLE_SECONDS
@@ -40,10 +41,13 @@ _LAST_MOODS = {Verdict.CAUGHT: "shrug", Verdict.SADDLE: "peer", Verdict.PLATEAU:
 
 
 class Course(Board):
+    layout_kind = Layout
+    longest_tag = math.inf
+
     def __init__(self, race: RaceExperiment) -> None:
         super().__init__(race)
         kind = Slope if race.dimension == 1 else Map if race.settings.view == "map" else Ground
-        self.ground = ground = kind(race, Layout.of(self.looks))
+        self.ground = ground = kind(race, self.layout_kind.of(self))
         self.world = world = ground.world
         self.field = Field(ground, self.looks, self.clock)
         self.riders, self.counter = self.field.riders, StepBadge(world, self.clock)
@@ -52,13 +56,12 @@ class Course(Board):
         subjects = [*self._subjects(), *map(self.field.outlines_at, (self.clock.first, self.clock.last))]
         self._whole, self._last_shot = ground.whole_course(subjects), ground.beside_table(subjects)
         layout = ground.layout
-        self.scores = Scoreboard(layout.listed, layout.table, race.finish, self.looks, self.clock)
+        self.scores = Scoreboard(layout.listed, layout.table, layout.results, race.finish, self.looks, self.clock)
         self.instrument = layout.instrument(self)
         self.panel = Panelled(world, layout, self.scores, self.instrument)
         self._last_plot = layout.under_table(self, world)
-        self._is_crowd = (
-            len(self.riders) > MOST_SKATERS or sum(len(str(look.title)) for look in self.looks) > _MOST_LETTERS
-        )
+        letters = [len(str(look.title)) for look in self.looks]
+        self._is_crowd = len(letters) > MOST_SKATERS or sum(letters) > _MOST_LETTERS or max(letters) > self.longest_tag
         """Too many to label, or too long, so the standings name them from the start."""
         self._passing: list[Thing] = []
         """What was brought in for the last sentence."""
@@ -67,8 +70,11 @@ class Course(Board):
         self.formula = self._formula()
         world.camera.cut_to(self._close_up())
         self.cast = [thing.enter() for thing in (*self.riders, *self.formula)]
-        if self._is_crowd:
+        if self._shows_panel_first():
             self.cast += [self.panel.enter(), self.panel.contents]
+
+    def _shows_panel_first(self) -> bool:
+        return self._is_crowd
 
     def _mark_the_ground(self) -> None:
         race, world, place, style = self.race, self.world, self.ground.place, current_style()
@@ -117,7 +123,7 @@ class Course(Board):
 
     def _close_up(self) -> Shot:
         camera, layout = self.world.camera, self.ground.layout
-        room = layout.room_beside(layout.corner, self._is_crowd).inset(0.8, 0.3, 0.8, 2.3)
+        room = layout.line_up(self._is_crowd)
         camera.cut_to(camera.shot(*(rider.at(0) for rider in self.riders), turn=TURN, rise=20, room=room))
         if self.ground.in_lanes:  # from the end of the ramp, the lanes lie side by side
             rising = self.ground.objective.gradient(self.runs[0].start)[0] > 0
@@ -129,37 +135,41 @@ class Course(Board):
         return together(*(thing.vanish() for thing in going), after(delay, *(thing.appear(0.3) for thing in things)))
 
     def introduce(self) -> Animation:
+        return together(self._name_riders(), after(TITLE_SECONDS, *(formula.vanish(0.5) for formula in self.formula)))
+
+    def _name_riders(self) -> Animation:
         """One after another, the riders are named and crouch."""
         each = 1.6 / len(self.riders)
         turns = []
         for turn, (rider, look) in enumerate(zip(self.riders, self.looks, strict=True)):
             lr = settings_by_name(self.runs[turn]).get("lr")
-            text = look.title + ", " + lr if lr else look.title
+            text = look.title + ", " + lr if lr and str(lr) not in str(look.title) else look.title
             name = Tag(rider, text, toward=-90 if turn % 2 else 90, at=None if turn % 2 else _head(rider))
             self._passing += [name] * (not self._is_crowd)
-            shown = self.scores.light([turn], each) if self._is_crowd else name.appear(0.3)
+            shown = self.light([turn], each) if self._is_crowd else name.appear(0.3)
             turns.append(after(turn * each, shown, rider.bounce(0.6), rider.feel("peer")))
-        return together(*turns, after(TITLE_SECONDS, *(formula.vanish(0.5) for formula in self.formula)))
+        return together(*turns)
 
     def reveal(self) -> Animation:
         world, marks = self.world, [*self._landmarks]
         if self.ground.is_compressed:
-            side = 1 - self.ground.layout.side
             note = current_style().say("compressed").colored("muted")
-            self._notes_on_heights.append(
-                Formula(world, note, world.camera.room.grown(-0.2, 0).at(side, 0), (side, 0), size=SMALL)
-            )
+            self._notes_on_heights.append(Formula(world, note, *self._place_of_note(), size=SMALL))
             marks += self._notes_on_heights
-        panel = [] if self._is_crowd else [self.panel.appear(), self.panel.contents.appear()]
+        panel = [] if self._shows_panel_first() else [self.panel.appear(), self.panel.contents.appear()]
         waves = (flag.wave() for flag in self.flags)
         return together(
             self._swap(*self._signs, delay=2.2),
-            self.scores.light(()),
+            self.light(()),
             world.camera.to(self._whole, 2.2),
             *(rider.feel(None) for rider in self.riders),
             after(0.9, *(mark.appear() for mark in marks)),
             after(2.2, self.axes.appear(), self.notes.appear(), *panel, self.counter.appear(), *waves),
         )
+
+    def _place_of_note(self) -> tuple[Point, Point]:
+        side = 1 - self.ground.layout.side
+        return self.world.camera.room.grown(-0.2, 0).at(side, 0), (side, 0)
 
     def set_off(self) -> Animation:
         return together(self._swap(), *(after(1.5, note.vanish()) for note in self._notes_on_heights))
@@ -237,10 +247,12 @@ class Course(Board):
         marks = [] if self.axes in self.world.things else [after(0.7, self.axes.appear(), self.notes.appear())]
         return [self.world.camera.to(shot, 1.3), *marks]
 
+    def _clear(self) -> Animation:
+        return together(self.counter.vanish(), self.instrument.fade_to_opacity(0, 0.3), self.show(None))
+
     def open_table(self) -> Animation:
-        cleared = together(self.counter.vanish(), self.instrument.fade_to_opacity(0, 0.3), self.show(None))
         plots = (after(0.8, each.appear()) for each in self._last_plot)
-        return together(*self._back_to(self._last_shot), *plots, then(cleared, super().open_table()))
+        return together(*self._back_to(self._last_shot), *plots, then(self._clear(), super().open_table()))
 
     def react(self, run: int) -> Animation:
         rider, verdict = self.riders[run], self.runs[run].verdict

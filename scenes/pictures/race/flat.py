@@ -1,11 +1,14 @@
 """A race of logs with no function. It has no ground, so its paths or its losses are plotted."""
 
+from functools import partial
+
 from manim import Animation
 
 from manim_momentum.drawing.box import Box
 from manim_momentum.scenes.pictures.race.board import Board
 from manim_momentum.scenes.pictures.race.pace import LONGEST
-from manim_momentum.scenes.pictures.race.scoreboard import TABLE_WIDTH, Scoreboard, list_height, table_height
+from manim_momentum.scenes.pictures.race.scoreboard import Scoreboard, list_height
+from manim_momentum.scenes.pictures.race.table import TABLE_WIDTH, table_of
 from manim_momentum.widgets import Axis, ContourMap, Curve, LossPlot, Note, Plot, Tracks, Widget, then
 from manim_momentum.widgets.axis import step_axis
 from manim_momentum.widgets.looks import curves_of
@@ -23,7 +26,8 @@ class FlatBoard(Board):
         super().__init__(race)
         count, side = len(self.runs), region._replace(left=region.right - TABLE_WIDTH).inset(right=0.06)
         main = region._replace(right=side.left - 0.4)
-        table = side._replace(bottom=side.top - table_height(count, side.height))
+        results = table_of(race.finish.runs, (TABLE_WIDTH, side.height))
+        table = side._replace(bottom=side.top - results.height)
         self._keeps_plot = bool(race.dimension) and self.has_losses and count <= _MOST_UNDER_PLOT
         self.clock.seconds = LONGEST  # there is no camera move to take up time
         if self._keeps_plot:
@@ -35,8 +39,8 @@ class FlatBoard(Board):
         else:
             listed = side._replace(top=side.top - 0.5, bottom=side.top - 0.5 - list_height(count))
             self._beside = StepCounter(side, self.clock, self.clock.last) if race.dimension else Widget()
-        self.view = (self._losses, self._line, self._plane)[race.dimension](main)
-        self.scores = Scoreboard(listed, table, race.finish, self.looks, self.clock)
+        self.view = (self._losses, self._line, partial(plane_of, self))[race.dimension](main)
+        self.scores = Scoreboard(listed, table, results, race.finish, self.looks, self.clock)
         self.cast = [self.view, self._beside, self.scores]
 
     def open_table(self) -> Animation:
@@ -47,27 +51,29 @@ class FlatBoard(Board):
         counter = StepCounter(plot.readout_row, self.clock, self.clock.last)
         return Widget().add(plot, plot.curves(self.runs, self.clock, self.looks), counter)
 
-    def _plane(self, region: Box) -> Widget:
-        race, window = self.race, Box(*self.race.window.T.ravel().tolist())
-        share = race.logged.share
-        title = None if share is None else current_style().say("projected", share=percent(share))
-        plot = ContourMap(region, None, window, [], self._axis_names(), "shrink", title)
-        notes = [Note(plot, note.at, Phrase.words(note.text)) for note in race.settings.notes]
-        return Widget().add(plot, Tracks.on_map(plot, self.runs, self.clock, self.looks), *notes)
-
     def _line(self, region: Box) -> Widget:
         clock, notes = self.clock, self.race.settings.notes
-        plot = Plot(region, step_axis(clock.last, clock.first), Axis(*self.race.window[0]), self._axis_names()[0])
+        plot = Plot(region, step_axis(clock.last, clock.first), Axis(*self.race.window[0]), _axis_names(self.race)[0])
         middle = (clock.first + clock.last) / 2
         names = [Note(plot, (middle, note.at[0]), Phrase.words(note.text), dot=False) for note in notes]
         paths = Tracks(plot, curves_of(self.runs, lambda run: run.positions[:, 0], self.looks), clock)
         return Widget().add(plot, *(Curve.level(plot, note.at[0]) for note in notes), paths, *names)
 
-    def _axis_names(self) -> list[Phrase]:
-        style, logged = current_style(), self.race.logged
-        if logged.share is not None:
-            return [style.say("component", number=number) for number in (1, 2)]
-        own = [name for name in logged.parameters if name.lower() not in ("x", "y", "")]
-        if len(own) == self.race.dimension:
-            return [Phrase.words(name[:12]) for name in own]
-        return [style.formula("x"), style.formula("y")]
+
+def plane_of(board: Board, region: Box) -> Widget:
+    race, window = board.race, Box(*board.race.window.T.ravel().tolist())
+    share = race.logged.share
+    title = None if share is None else current_style().say("projected", share=percent(share))
+    plot = ContourMap(region, None, window, [], _axis_names(race), "shrink", title)
+    notes = [Note(plot, note.at, Phrase.words(note.text)) for note in race.settings.notes]
+    return Widget().add(plot, Tracks.on_map(plot, board.runs, board.clock, board.looks), *notes)
+
+
+def _axis_names(race: RaceExperiment) -> list[Phrase]:
+    style, logged = current_style(), race.logged
+    if logged.share is not None:
+        return [style.say("component", number=number) for number in (1, 2)]
+    own = [name for name in logged.parameters if name.lower() not in ("x", "y", "")]
+    if len(own) == race.dimension:
+        return [Phrase.words(name[:12]) for name in own]
+    return [style.formula("x"), style.formula("y")]

@@ -1,61 +1,53 @@
 """What stands beside the world of a race, and how much of the frame that leaves for the camera."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import ArrayLike
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from manim_momentum.drawing.box import CAPTION_STRIP, SAFE, Box
 from manim_momentum.drawing.lettering import SMALLEST
 from manim_momentum.drawing.marks import Mark, Panel
 from manim_momentum.scenes.pictures.race.board import Board
-from manim_momentum.scenes.pictures.race.scoreboard import TABLE_WIDTH, Scoreboard, list_height, table_height
-from manim_momentum.widgets import Axis, Instrument, LossPlot, Widget, World
-from manim_momentum.widgets.route import Look
+from manim_momentum.scenes.pictures.race.charts import charts, losses
+from manim_momentum.scenes.pictures.race.scoreboard import Scoreboard, list_height
+from manim_momentum.scenes.pictures.race.table import TABLE_WIDTH, Table, table_of
+from manim_momentum.widgets import Instrument, Widget, World
 from manim_momentum.words.style import current_style
-from optim.objective import Array
 
 _WIDTH, _WIDEST, _PLOT_HEIGHT = 3.9, 4.5, 3.1
-_MANY_STEPS = 100
+_WIDEST_TABLE = 7.4
 _COUNTER, _GAP = 0.75, 0.45
 """The room for the step counter, and between the instrument and the course."""
 
 
-class _GearedAxis(Axis):
-    """The early steps get more of it, as they do of the film's time."""
-
-    def share(self, values: ArrayLike) -> Array:
-        low, high = np.arcsinh(np.array([self.low, self.high]) / 4)
-        return (np.arcsinh(np.asarray(values) / 4) - low) / (high - low)
-
-    def ticks(self, most: int) -> list[tuple[float, str]]:
-        """The first names the axis, where a name would take the room of the last."""
-        steps = [10**power for power in range(1, len(str(int(self.high))))]
-        return [(0, f"{current_style().say('step')} 0"), *((step, f"{step:,}") for step in steps[::-1])]
+def whole_picture() -> Box:
+    has_captions = current_style().presentation.captions == "on"
+    return SAFE._replace(bottom=CAPTION_STRIP.top + 0.2 if has_captions else SAFE.bottom).grown(-0.05, 0)
 
 
-class Layout(NamedTuple):
+@dataclass(frozen=True)
+class Layout:
     """The instrument and the standings share one corner of the frame."""
 
-    rows: int
+    whole: Box
+    results: Table
     width: float
+    plot_height: float = _PLOT_HEIGHT
     side: int = 1
     """0 is the left, and 1 the right."""
     is_high: bool = True
 
     @classmethod
-    def of(cls, looks: Sequence[Look]) -> "Layout":
-        longest = SMALLEST * max(Widget().set_type(look.title).width for look in looks)
-        return cls(len(looks), min(max(longest + 1.5, _WIDTH), _WIDEST))
-
-    def in_each_corner(self) -> list["Layout"]:
-        return [self._replace(side=side, is_high=is_high) for is_high in (True, False) for side in (1, 0)]
+    def of(cls, board: Board) -> "Layout":
+        whole, longest = whole_picture(), SMALLEST * max(Widget().set_type(look.title).width for look in board.looks)
+        table = table_of(board.race.finish.runs, (TABLE_WIDTH, whole.height), (_WIDEST_TABLE, whole.height))
+        return cls(whole, table, min(max(longest + 1.5, _WIDTH), _WIDEST), _PLOT_HEIGHT + board.has_schedule)
 
     @property
-    def _whole(self) -> Box:
-        has_captions = current_style().presentation.captions == "on"
-        return SAFE._replace(bottom=CAPTION_STRIP.top + 0.2 if has_captions else SAFE.bottom).grown(-0.05, 0)
+    def rows(self) -> int:
+        return len(self.results.settings)
+
+    def in_each_corner(self) -> list["Layout"]:
+        return [replace(self, side=side, is_high=is_high) for is_high in (True, False) for side in (1, 0)]
 
     def _in_corner(self, width: float, height: float, room: Box) -> Box:
         left = room.right - width if self.side else room.left
@@ -64,8 +56,8 @@ class Layout(NamedTuple):
 
     @property
     def corner(self) -> Box:
-        room = self._whole.inset(top=_COUNTER if self.side else 0.1)
-        return self._in_corner(self.width, min(_PLOT_HEIGHT + list_height(self.rows), room.height), room)
+        room = self.whole.inset(top=_COUNTER if self.side else 0.1)
+        return self._in_corner(self.width, min(self.plot_height + list_height(self.rows), room.height), room)
 
     @property
     def listed(self) -> Box:
@@ -73,32 +65,30 @@ class Layout(NamedTuple):
 
     @property
     def table(self) -> Box:
-        return self._in_corner(TABLE_WIDTH, table_height(self.rows, self._whole.height), self._whole)
+        return self._in_corner(self.results.width, self.results.height, self.whole)
 
     def room_beside(self, panel: Box, share: float = 1.0) -> Box:
         """For the camera. With a `share` below 1 the course may reach under or over the panel."""
-        room, taken = self._whole.inset(0.2, 0.25, 0.2, 0.25), share * (panel.width + _GAP)
+        room, taken = self.whole.inset(0.2, 0.25, 0.2, 0.25), share * (panel.width + _GAP)
         return room.inset(right=taken) if self.side else room.inset(left=taken)
+
+    def line_up(self, is_listed: bool) -> Box:
+        """For the riders at the start, under the title and the formula."""
+        return self.room_beside(self.corner, is_listed).inset(0.8, 0.3, 0.8, 2.3)
 
     def under_table(self, board: Board, world: World) -> list[Instrument]:
         """The losses again, if the table leaves room for them."""
-        whole, table = self._whole, self.table
+        whole, table = self.whole, self.table
         region = (
             table._replace(top=table.bottom - 0.35, bottom=whole.bottom)
             if self.is_high
             else table._replace(top=whole.top, bottom=table.top + 0.35)
         )
-        return [Instrument(world, region, self._losses(board, region))] if region.height > 2 else []
+        return [Instrument(world, region, losses(board, region))] if region.height > 2 else []
 
     def instrument(self, board: Board) -> Widget:
         """What is plotted above the standings."""
-        return self._losses(board, self.corner._replace(bottom=self.listed.top + 0.1))
-
-    def _losses(self, board: Board, region: Box) -> Widget:
-        plot = LossPlot(region, board.runs)
-        if board.clock.last >= _MANY_STEPS and not board.clock.first:
-            plot.x = _GearedAxis(-0.4, 1.15 * board.clock.last)
-        return Widget().add(plot, plot.curves(board.runs, board.clock, board.looks))
+        return charts(board, self.corner._replace(bottom=self.listed.top + 0.1))
 
 
 class Panelled(Instrument):

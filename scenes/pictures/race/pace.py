@@ -11,7 +11,7 @@ from optim.objective import Array
 from optim.trajectory import Trajectory, step_range
 
 LONGEST = 10.0
-_FIRST_GEAR = 4
+_FIRST_GEAR, _WITH_BATCHES = 4, 6
 _IDLE = 0.07
 """The time for a gear in which nothing moves, beside that for the busiest."""
 _APART = 0.1
@@ -43,6 +43,8 @@ class RaceClock(StepClock):
         self.stride = max((self.last - self.first) // max(*(run.steps for run in runs), 1), 1)
         """How many steps lie between two rows, where logs skip some."""
         rows = (self.last - self.first) / self.stride
+        self.slow_until = min(_WITH_BATCHES, self.last) if any(run.training.batch for run in runs) else self.first
+        """Up to this step, there is time to see each batch."""
         self.is_geared = gears(rows) > 1
         self.seconds = float(np.clip(1.2 * rows, 5.5, LONGEST))
         """For the whole race, if no sentence holds it up."""
@@ -66,7 +68,7 @@ class RaceClock(StepClock):
     def worth_telling(self, events: Sequence[Event], most: int) -> list[Event]:
         """The first of each kind comes before a second of any, and no two are told at once."""
         told: list[Event] = []
-        waiting = [event for event in events if self.first < event.step < self.last]
+        waiting = [event for event in events if self.slow_until < event.step < self.last]
         waiting = [each for each in waiting if each.kind is not Kind.LEADS or self.share_at(each.until) > _EARLY]
 
         def staleness(event: Event) -> tuple[int, int, int]:

@@ -1,36 +1,33 @@
 """The standings during a race, which open into its finishing order."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from manim import Animation
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.lettering import CENTER, LABEL, LEFT, RIGHT, SMALL, SMALLEST
+from manim_momentum.drawing.lettering import CENTER, LABEL, LEFT, RIGHT, SMALL, SMALLEST, Lettering
 from manim_momentum.drawing.marks import Mark, Panel
 from manim_momentum.drawing.shapes import glyph
+from manim_momentum.scenes.pictures.race.table import LINE_HEIGHT, LOSS_WIDTH, Table
 from manim_momentum.widgets.clock import StepClock
 from manim_momentum.widgets.dial import Dial, phase
 from manim_momentum.widgets.direction import together
+from manim_momentum.widgets.looks import method_label
 from manim_momentum.widgets.readouts import loss_at
 from manim_momentum.widgets.route import Look
-from manim_momentum.widgets.run_words import settings_of
 from manim_momentum.widgets.widget import WORDS, Widget
+from manim_momentum.words.numbers import rounded
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.style import current_style
 from optim.finish import Finish
 from optim.outcome import Outcome, Verdict
 from optim.trajectory import Trajectory
 
-TABLE_WIDTH = 5.2
-
 
 def list_height(count: int) -> float:
     return count * (0.34 if count <= 6 else 0.28)
-
-
-def table_height(count: int, most: float) -> float:
-    return min(0.86 * count, most)
 
 
 def verdict_of(run: Trajectory) -> Phrase:
@@ -42,69 +39,95 @@ def verdict_of(run: Trajectory) -> Phrase:
     return current_style().say(f"has_{run.verdict}")
 
 
+def _last_loss(run: Trajectory) -> Phrase | None:
+    """Under noise the very last is luck."""
+    style, last = current_style(), loss_at(run, int(run.step_numbers[-1]) + 1)
+    if last == "–":
+        return None
+    if run.training.is_noisy:
+        return style.say("typical_loss") + " " + rounded(run.typical_loss)
+    return style.say("last_loss") + " " + last
+
+
 class Scoreboard(Widget):
-    """A line for each run in `listed`, with its loss at the clock's step. Opened, it fills `table`, with two lines."""
+    """A line for each run in `listed`, with its loss at the clock's step. Opened, it fills `table` with the results."""
 
     depth_in_picture = WORDS
 
-    def __init__(self, listed: Box, table: Box, finish: Finish, looks: Sequence[Look], clock: StepClock) -> None:
+    def __init__(
+        self, listed: Box, table: Box, results: Table, finish: Finish, looks: Sequence[Look], clock: StepClock
+    ) -> None:
         super().__init__(listed.union(table))
-        self._listed, self.table, self._finish, self._looks, self._clock = listed, table, finish, looks, clock
+        self._listed, self.table, self._results = listed, table, results
+        self._finish, self._looks, self._clock = finish, looks, clock
         self.opened, self.placed = Dial(0), Dial(0)
         """`placed` counts the rows that have taken their places."""
         self._lit = [Dial(0) for _ in looks]
-        self._settings, self._verdicts = ([words(run) for run in finish.runs] for words in (settings_of, verdict_of))
         self.is_ranked = len(looks) > 1 and any(np.isfinite(run.losses).any() for run in finish.runs)
-        for look in looks:  # so that a missing glyph is known before any frame is drawn
-            self.set_type(look.title)
-
-    @property
-    def region(self) -> Box:
-        return self._listed.toward(self.table, self.opened.value)
+        self._names = [self._name(run, listed.width - 1.45) for run in range(len(looks))]
+        self._told: dict[int, list[Lettering]] = {}
 
     def light(self, runs: Sequence[int], within: float = 0.3) -> Animation:
         return together(*(dial.to(float(run in runs), min(within, 0.3)) for run, dial in enumerate(self._lit)))
 
-    def _slot(self, run: int) -> float:
-        """From the top. The rows change places while they are faded out."""
-        return self._finish.order.index(run) if self.opened.value > 0.5 else run
-
     def draw(self) -> Iterable[Mark]:
-        box, order = self.region, self._finish.order
-        height = box.height / len(order)
-        for turn, run in reversed(list(enumerate(order))):
-            top = box.top - height * self._slot(run)
-            row, placed = Box(box.left, top - height, box.right, top), min(max(self.placed.value - turn, 0), 1)
-            if strength := max(phase(placed, 0, 0.3), self._lit[run].value):
-                yield Panel(row.grown(0.05, -0.03 * self.opened.value), "panel", strength, 0.07)
-            if lit := self._lit[run].value:
-                bar = Box(row.left - 0.1, row.bottom + 0.03, row.left - 0.04, row.top - 0.03)
-                yield Panel(bar, self._looks[run].color, lit, 0.02)
-            yield from self._cells(row, run, placed)
+        """The rows change places while they are faded out."""
+        return self._finishing_order() if self.opened.value > 0.5 else self._standings()
 
-    def _cells(self, row: Box, index: int, placed: float) -> Iterator[Mark]:
-        run, look, opened = self._finish.runs[index], self._looks[index], self.opened.value
-        alpha, told = max(1 - 2 * opened, phase(placed, 0, 0.5)), phase(placed, 0.5, 1)
-        middle, apart = row.center[1], min(0.235 * row.height, 0.18) * opened
-        left, right = row.left + 0.3 + 0.2 * opened, row.right - 0.08 * opened
-        size = max(min(SMALL + 0.07 * opened, (0.85 - 0.45 * opened) * row.height), SMALLEST)
+    def _backing(self, row: Box, run: int, least: float, gap: float) -> Iterator[Mark]:
+        lit = self._lit[run].value
+        if strength := max(least, lit):
+            yield Panel(row.grown(0.05, -gap), "panel", strength, 0.07)
+        if lit:
+            bar = Box(row.left - 0.1, row.bottom + 0.03, row.left - 0.04, row.top - 0.03)
+            yield Panel(bar, self._looks[run].color, lit, 0.02)
+
+    def _name(self, run: int, room: float) -> Phrase:
+        return self.shortened(self._looks[run].title, room)
+
+    def _standings(self) -> Iterator[Mark]:
+        alpha, rows = 1 - 2 * self.opened.value, self._listed.rows(*[1] * len(self._looks), gap=0)
+        for run, (row, look) in enumerate(zip(rows, self._looks, strict=True)):
+            middle, size = row.center[1], max(min(SMALL, 0.85 * row.height), SMALLEST)
+            yield from self._backing(row, run, 0, 0)
+            yield glyph((row.left + 0.11, middle), look.shape, 0.07, look.color, alpha)
+            yield self.letter(
+                self._names[run], (row.left + 0.3, middle), LEFT, size, look.color, alpha, row.width - 1.45
+            )
+            if (loss := loss_at(self._finish.runs[run], self._clock.step)) != "–":
+                yield self.letter(loss, (row.right, middle), RIGHT, size, "muted", alpha, 1.05)
+
+    def _finishing_order(self) -> Iterator[Mark]:
+        order = self._finish.order
+        rows = self.table.rows(*map(self._results.height_of, order), gap=0)
+        for turn, (run, row) in enumerate(zip(order, rows, strict=True)):
+            placed, look = min(max(self.placed.value - turn, 0), 1), self._looks[run]
+            yield from self._backing(row, run, phase(placed, 0, 0.3), 0.03)
+            if placed:
+                if run not in self._told:
+                    self._told[run] = list(self._result(row, run))
+                name, *details = self._told[run]
+                yield replace(name, alpha=phase(placed, 0, 0.5))
+                yield from (replace(detail, alpha=phase(placed, 0.5, 1)) for detail in details)
+                if not self.is_ranked:
+                    yield glyph((row.left + 0.21, row.center[1]), look.shape, 0.07, look.color, phase(placed, 0, 0.5))
+
+    def _result(self, row: Box, index: int) -> Iterator[Lettering]:
+        """The name comes first."""
+        run, look, height = self._finish.runs[index], self._looks[index], self._results.row
+        middle, apart, left, right = row.top - height / 2, min(0.235 * height, 0.18), row.left + 0.5, row.right - 0.08
+        size = max(min(SMALL + 0.07, 0.4 * height), SMALLEST)
         small = min(size, SMALL)
-        if told and self.is_ranked:
-            rank = str(self._finish.ranks[index])
-            yield self.letter(rank, (row.left + 0.21, middle), CENTER, 1.3 * size, "text", told)
-        else:
-            yield glyph((row.left + 0.11 + 0.1 * opened, middle), look.shape, 0.07, look.color, alpha)
-        verdict = self.letter(
-            self._verdicts[index], (right, middle + apart), RIGHT, min(size, LABEL - 0.02), alpha=told
-        )
-        room = right - left - (verdict.box.width + 0.2 if opened == 1 else 1.15)
-        name = self.shortened(look.title, room)
-        yield self.letter(name, (left, middle + apart), LEFT, size, look.color, alpha, room)
-        loss = Phrase.words(loss_at(run, self._clock.step))
-        if str(loss) != "–":
-            loss = self.style.say("last_loss") + " " + loss if opened == 1 else loss
-            yield self.letter(loss, (right, middle - apart), RIGHT, small, "muted", alpha, 1.05 + 1.1 * opened)
-        if told:
-            room = right - left - 2.2
-            settings = self.shortened(self._settings[index], room)
-            yield from (verdict, self.letter(settings, (left, middle - apart), LEFT, small, "muted", told, room))
+        verdict = self.letter(verdict_of(run), (right, middle + apart), RIGHT, min(size, LABEL - 0.02))
+        room = right - left - verdict.box.width - 0.2
+        name, method = self._name(index, room), method_label(run.method)
+        if name != look.title and str(look.title).startswith(f"{method}, "):  # the settings say the rest
+            name = method
+        yield from (self.letter(name, (left, middle + apart), LEFT, size, look.color, room=room), verdict)
+        if self.is_ranked:
+            yield self.letter(str(self._finish.ranks[index]), (row.left + 0.21, row.center[1]), CENTER, 1.3 * size)
+        if loss := _last_loss(run):
+            yield self.letter(loss, (right, middle - apart), RIGHT, small, "muted", room=LOSS_WIDTH - 0.05)
+        for line, settings in enumerate(self._results.settings[index]):
+            room, place = right - left - LOSS_WIDTH * (not line), (left, middle - apart - line * LINE_HEIGHT)
+            yield self.letter(self.shortened(settings, room + 1e-6), place, LEFT, small, "muted", room=room + 1e-6)

@@ -45,7 +45,7 @@ def _who_got_where(finish: Finish, looks: Sequence[Look]) -> Iterator[Sentence]:
             )
         else:
             yield Sentence("only_caught", {"caught": names_of(caught, looks)}, caught)
-    for verdict in (Verdict.SADDLE, Verdict.PLATEAU):
+    for verdict in (Verdict.SADDLE, Verdict.PLATEAU, Verdict.HOVERING):
         if places := finish.who(verdict):
             yield Sentence(f"on_{verdict}", {"names": names_of(places, looks)}, places)
 

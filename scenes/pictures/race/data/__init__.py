@@ -1,0 +1,1 @@
+"""The pictures of a race on a loss from data."""

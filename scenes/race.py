@@ -11,7 +11,7 @@ from manim_momentum.scenes.pictures.race.data.boards import FitBoard, FitCourse
 from manim_momentum.scenes.pictures.race.flat import FlatBoard
 from manim_momentum.scenes.pictures.race.summing_up import summing_up
 from manim_momentum.widgets import pause, then
-from manim_momentum.words.phrase import Value
+from manim_momentum.words.phrase import Phrase, Value
 from optim.events import Kind, braking_twin
 from optim.experiments.race import RaceExperiment
 
@@ -39,7 +39,11 @@ class Race(Lesson):
         race = self.experiment
         if race.fit:
             self.say("model", self.board.present())
-        self.say(f"start_{race.line_up}", self.board.introduce())
+        if race.fit and race.objective:
+            names = Phrase.formula(", ".join(race.objective.variables[: race.dimension]), self.style.symbols)
+            self.say("places", self.board.introduce(), parameters=names)
+        else:
+            self.say(f"start_{race.line_up}", self.board.introduce())
         is_alone = len(race.field) == 1
         if race.finish.runs[0].objective:  # with many parameters there is a function, though no ground
             self.say("bet_one" if is_alone else "bet_many", self.board.reveal())
@@ -51,7 +55,7 @@ class Race(Lesson):
     def race(self) -> None:
         board, clock = self.board, self.board.clock
         has_long_names = any(len(label or "") > LONG_NAME for label in self.experiment.labels) or len(board.runs) > 6
-        events = clock.worth_telling(self.experiment.events, most=2 if has_long_names else 3)
+        events = clock.worth_telling(self.experiment.events, most=2 if has_long_names or self.experiment.fit else 3)
         opening, *legs = pairwise([clock.first, *(event.step for event in events), clock.last])
         self.set_off(*opening)
         for event, (first, last) in zip(events, legs, strict=True):

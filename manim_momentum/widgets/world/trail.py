@@ -25,6 +25,7 @@ class Trail(Thing):
         outside = np.flatnonzero(~world.window.contains(rows))
         self._path = Draped(world.landscape, rows[: outside[0] + 1] if len(outside) else rows, not is_ghost)
         self.tint, self.reached, self.is_ghost = color, reached, is_ghost
+        self.width = 1.3 * THIN if is_ghost else 0.8 * BOLD
         self.z_index -= 0.1 * is_ghost
 
     def extent(self) -> Array:
@@ -32,6 +33,5 @@ class Trail(Thing):
         return points[self.world.landscape.holds(points)]
 
     def draw(self) -> Iterable[Mark]:
-        width, alpha = (1.3 * THIN, 0.38) if self.is_ghost else (0.8 * BOLD, 1.0)
-        row = self.reached()
-        return self._path.marks(self.world.view, row, self.tint, width, alpha * self.light.value) if row else ()
+        row, alpha = self.reached(), 0.38 if self.is_ghost else 1.0
+        return self._path.marks(self.world.view, row, self.tint, self.width, alpha * self.light.value) if row else ()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from manim import Animation
 
-from manim_momentum.drawing.box import Box, Point
+from manim_momentum.drawing.box import FRAME, Box, Point
 from manim_momentum.drawing.lettering import SMALLEST
 from manim_momentum.drawing.marks import Mark, Panel
 from manim_momentum.lesson.stage import TITLE_SECONDS
@@ -17,6 +17,7 @@ from manim_momentum.scenes.pictures.race.flat import plane_of
 from manim_momentum.scenes.pictures.race.scoreboard import Scoreboard
 from manim_momentum.widgets import Dial, Formula, Instrument, Widget, World, after, then, together
 from manim_momentum.widgets.readouts import StepCounter
+from manim_momentum.widgets.widget import MARKERS, Sketch
 from manim_momentum.widgets.world.badge import Title
 from manim_momentum.words.style import current_style
 from optim.experiments.race import RaceExperiment
@@ -29,7 +30,7 @@ class _Plate(Instrument):
         self._now = region
 
     def draw(self) -> Iterable[Mark]:
-        return [Panel(self._now().grown(0.15, 0.1), "background", 0.96, 0.15)]
+        return [Panel(self._now().grown(0.15, 0.1), "background", 1, 0)]
 
 
 class FitCourse(Course):
@@ -45,7 +46,12 @@ class FitCourse(Course):
         self.fit = view_of(lambda: self._below_title(layout.fit(self.scores.opened.value)), self)
         plate = _Plate(self.world, lambda: self._below_title(layout.left), self.fit)
         self.panel.contents.remove(self.scores)
-        self.cast += [plate.enter(), self.fit, self.scores]
+        wall = Panel(FRAME.grown(0.1)._replace(right=layout.left.right + 0.2), "background", 1, 0)
+        self.cast += [Sketch(lambda: [wall]).set_z_index(MARKERS + 0.7), plate.enter(), self.fit, self.scores]
+        panels = layout.corner if layout.has_tall_table else layout.corner.union(layout.table)
+        self.axes.room = layout.right.inset(left=0.2, right=0.3, top=0.1)._replace(bottom=panels.top + 0.45)
+        for rider in self.riders:
+            rider.trail.width *= 0.5 if rider.run.training.is_noisy else 0.75
 
     def _shows_panel_first(self) -> bool:
         return False

@@ -11,18 +11,22 @@ from manim_momentum.drawing.marks import Dots, Mark, Stroke
 from manim_momentum.drawing.polyline import clip, clip_segments
 from manim_momentum.drawing.shapes import BOLD, LINE, THIN, dashed, exit_mark
 from manim_momentum.scenes.pictures.race.board import Board
-from manim_momentum.scenes.pictures.race.data.plot import Ticked
+from manim_momentum.scenes.pictures.race.data.plot import Narrowing, Ticked
 from manim_momentum.scenes.pictures.race.data.view import FitView, rings
 from manim_momentum.widgets import Axis
+from manim_momentum.widgets.dial import phase
 from manim_momentum.words.phrase import Phrase
 from optim.fitting.fit import MOST_DOTS
 from optim.fitting.fit import Dots as Rows
 from optim.objective import Array
+from optim.outcome import Outcome, first_for_good
 
 _REACH = 1.0
 """An axis takes in the first fit if that lies within this many of the data's own ranges."""
 _GRID, _HATCHES = 48, 0.3
 _ALL_DOTS = 600
+_NARROWING = 0.12
+"""The share of the race that an axis takes to close in."""
 
 
 def view_of(region: Callable[[], Box], board: Board) -> FitView:
@@ -37,9 +41,26 @@ def _axis(values: Array, name: Phrase | str, margin: float = 0.05) -> Axis:
     return Ticked.holding(values, Phrase.words(name) if isinstance(name, str) else name, margin)
 
 
-def _with_nearby(data: Array, others: Array) -> Array:
-    reach = _REACH * np.ptp(data)
-    return np.r_[data, others[(others >= data.min() - reach) & (others <= data.max() + reach)]]
+def _heights(view: FitView, name: Phrase | str) -> Axis:
+    """It holds the early fits that are near the data, and closes in on the data once all stay with it."""
+    data, clock, shares = view.rows.targets, view.clock, np.linspace(0, 1, 60)
+    places = np.array([[route.at(clock.step_at(share)) for route in view.routes] for share in shares])
+    with np.errstate(all="ignore"):
+        fits = view.fit.predict(places, view.rows.inputs)
+    close, reach = _axis(data, name, 0.08), _REACH * np.ptp(data)
+    wide = _axis(np.r_[data, fits[0][(fits[0] >= data.min() - reach) & (fits[0] <= data.max() + reach)]], name)
+    is_with_data = ((fits > close.low) & (fits < close.high)).mean(axis=-1) > 0.7
+    is_gone = np.array([run.outcome is Outcome.DIVERGED for run in view.runs])
+    settled = first_for_good((is_with_data | is_gone).all(axis=1))
+    if settled is None or wide.high - wide.low < 1.25 * (close.high - close.low):
+        return wide
+    begins = min(float(shares[settled]), 1 - _NARROWING)
+
+    def narrowed() -> float:
+        """It reads the clock untracked, so that the plot is drawn again only while this changes."""
+        return phase(clock.share_at(clock.points.item(0)), begins, begins + _NARROWING)
+
+    return Narrowing(wide.low, wide.high, wide.name, close=close, narrowed=narrowed)
 
 
 def _width(view: FitView, run: int) -> float:
@@ -64,11 +85,6 @@ def _beyond(view: FitView, run: int, places: Array) -> Iterator[Mark]:
         yield exit_mark(area.at(across, is_above), (0, 1 if is_above else -1), view.looks[run].color)
 
 
-def _first_predictions(view: FitView) -> Array:
-    with np.errstate(all="ignore"):
-        return np.concatenate([view.fit.predict(run.start, view.rows.inputs) for run in view.runs])
-
-
 class Curves(FitView):
     """Of one column. A model that reads none is a level line over the rows."""
 
@@ -77,7 +93,7 @@ class Curves(FitView):
         x = _axis(self.placed(self.rows, 0)[:, 0], fit.columns[0] if fit.columns else self.style.say("row"))
         if self.has_classes:
             return x, _axis(np.array([0, 1]), self.style.say("probability"), 0.08)
-        return x, _axis(_with_nearby(self.rows.targets, _first_predictions(self)), fit.target)
+        return x, _heights(self, fit.target)
 
     def placed(self, rows: Rows, run: int) -> Array:
         return np.column_stack([rows.inputs[:, 0] if self.fit.columns else rows.rows + 1, rows.targets])
@@ -117,7 +133,9 @@ class Boundaries(FitView):
 
     def fitted(self, run: int, light: float) -> Iterator[Mark]:
         odds = self.fit.output(self.parameters(run), self._grid.reshape(2, -1).T).reshape(_GRID, _GRID)
-        found = contourpy.contour_generator(self._grid[0], self._grid[1], np.ma.masked_invalid(odds), line_type="Separate").lines(0.0)
+        found = contourpy.contour_generator(
+            self._grid[0], self._grid[1], np.ma.masked_invalid(odds), line_type="Separate"
+        ).lines(0.0)
         color, alpha = self.looks[run].color, light * self.drawn.value
         for line in (self.plot.project(np.asarray(each)) for each in found):
             yield Stroke(self._hatches(line, run), color, THIN, alpha)
@@ -152,8 +170,7 @@ class Predictions(FitView):
         actual = say("actual", target=target)
         if self.has_classes:
             return _Classes(-0.5, 1.5, actual), _axis(np.array([0, 1]), say("probability"), 0.08)
-        predicted = _with_nearby(self.rows.targets, _first_predictions(self))
-        return _axis(self.rows.targets, actual), _axis(predicted, say("predicted", target=target))
+        return _axis(self.rows.targets, actual), _heights(self, say("predicted", target=target))
 
     def _across(self, rows: Rows, run: int) -> Array:
         """Within a class, the runs stand side by side and the rows are spread out."""
@@ -166,7 +183,9 @@ class Predictions(FitView):
     def data(self) -> Iterable[Mark]:
         x = self.plot.x
         ends = [[(-0.4, 0), (0.4, 0)], [(0.6, 1), (1.4, 1)]] if self.has_classes else [[(x.low,) * 2, (x.high,) * 2]]
-        return [dashed(line[0], line[1], "text") for each in ends for line in clip(self.plot.project(each), self.plot.area)]
+        return [
+            dashed(line[0], line[1], "text") for each in ends for line in clip(self.plot.project(each), self.plot.area)
+        ]
 
     def fitted(self, run: int, light: float) -> Iterator[Mark]:
         places, look, area = self.plot.project(self.placed(self.rows, run)), self.looks[run], self.plot.area

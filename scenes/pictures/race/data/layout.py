@@ -10,7 +10,7 @@ from manim_momentum.scenes.pictures.race.scoreboard import list_height
 from manim_momentum.scenes.pictures.race.table import table_of
 from manim_momentum.widgets import Instrument, Widget, World
 
-_FIT_WIDTH, _GAP, _STRIP, _LOW_TABLE = 5.9, 0.5, 1.7, 3.0
+_FIT_WIDTH, _GAP, _STRIP, _LOW_TABLE = 5.9, 0.55, 1.85, 3.0
 
 
 @dataclass(frozen=True)

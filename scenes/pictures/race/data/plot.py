@@ -1,16 +1,21 @@
 """The axes on which a model meets its data."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
+
+from numpy.typing import ArrayLike
 
 from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.lettering import CAPTION, LABEL, RIGHT, SMALL, SMALLEST, Lettering
 from manim_momentum.drawing.marks import Mark
 from manim_momentum.widgets import Axis, Plot
 from manim_momentum.widgets.plot import GAP, TICK_ROW
+from manim_momentum.widgets.tracking import tracked
 from manim_momentum.words.phrase import Phrase
 from optim.fitting.fit import Fit
 from optim.formula.named import shown_name
+from optim.objective import Array
 
 TOO_LONG = "The model is too long to show, so the film leaves its formula out. You can name it in the title."
 _NAME_ROW, _MOST_LINES = 0.38, 3
@@ -28,6 +33,25 @@ class Ticked(Axis):
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
         return super().ticks(5)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Narrowing(Axis):
+    """It goes from a wide range to a close one, as a share turns from 0 to 1."""
+
+    close: Axis
+    narrowed: Callable[[], float]
+
+    def _now(self) -> Axis:
+        share, close = tracked(self.narrowed), self.close
+        return Axis(self.low + share * (close.low - self.low), self.high + share * (close.high - self.high))
+
+    def share(self, values: ArrayLike) -> Array:
+        return self._now().share(values)
+
+    def ticks(self, most: int) -> list[tuple[float, str]]:
+        now = self._now()
+        return [tick for tick in Axis(self.low, self.high).ticks(8) if now.low <= tick[0] <= now.high]
 
 
 class DataPlot(Plot):

@@ -49,7 +49,7 @@ class FitView(Widget):
         self.fit, self.runs, self.looks, self.clock = board.race.fit, board.race.finish.runs, board.looks, board.clock
         self.has_classes, self.rows = self.fit.loss == "logistic", self.fit.dots(self.most_dots)
         self.drawn, self._missed = Dial(0), Dial(0)
-        self._routes = paths_of(self.runs, self.looks)
+        self.routes = paths_of(self.runs, self.looks)
         self._lights = [Dial(1) for _ in self.runs]
         classes = [Key(marks, Phrase.words(f"{self.fit.target} = {at}")) for at, marks in ((1, ones), (0, zeros))]
         key = classes if self.has_classes and self.is_keyed else []
@@ -93,7 +93,7 @@ class FitView(Widget):
         return ones(places.tolist(), float(np.interp(len(places), (30, 300), (0.055, 0.034))))
 
     def parameters(self, run: int) -> Array:
-        return self._routes[run].at(self.clock.value)
+        return self.routes[run].at(self.clock.value)
 
     def _data(self) -> Iterable[Mark]:
         marks = list(self.data())

@@ -62,7 +62,8 @@ class Fit:
         """Every row, or a seeded sample of them. A picture must say so if they are fewer than `row_count`."""
         return self.rows(self._sample(most))
 
-    def rows(self, rows: NDArray[np.int64]) -> Dots:
+    def rows(self, chosen: ArrayLike) -> Dots:
+        rows = np.asarray(chosen, dtype=np.int64)
         return Dots(rows, self._inputs[:, rows].T, self._targets[rows])
 
     def output(self, parameters: ArrayLike, inputs: ArrayLike) -> Array:

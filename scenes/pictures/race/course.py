@@ -89,12 +89,15 @@ class Course(Board):
             (saddles, "saddle_point"),
         )
         self._signs = [Tag(things[0], style.say(key), "text", toward=-90) for things, key in named if things]
-        with styled(style.with_axes_of(self.ground.objective)):
-            self.axes = PlainAxes(world, self.ground.axes_through(), self.ground.bounds, race.dimension)
+        self.axes = self._axes_through(self.ground.axes_through())
+
+    def _axes_through(self, place: Array) -> PlainAxes:
+        with styled(current_style().with_axes_of(self.ground.objective)):
+            return PlainAxes(self.world, place, self.ground.bounds, self.race.dimension)
 
     def _subjects(self) -> list[Array]:
         """Every path, with room for a rider all along it."""
-        ways = [rider.way[:: len(rider.way) // 40 + 1] for rider in self.riders]
+        ways = [each.way[:: len(each.way) // (400 if each.run.training.is_noisy else 40) + 1] for each in self.riders]
         headroom = (0, 0, self.world.rider_size * self.field.build * (1 if self.field.has_skaters else 0.6))
         ends = [rider.at(step) for rider in self.riders for step in (0, rider.run.steps)]
         marked = [thing.extent() for thing in (*self._landmarks, *self.notes.spots)]

@@ -10,7 +10,7 @@ from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.lettering import CENTER, LABEL, LEFT, RIGHT, SMALL, SMALLEST, Lettering
 from manim_momentum.drawing.marks import Mark, Panel
 from manim_momentum.drawing.shapes import glyph
-from manim_momentum.scenes.pictures.race.table import LINE_HEIGHT, LOSS_WIDTH, Table
+from manim_momentum.scenes.pictures.race.table import LINE_HEIGHT, Table, last_loss, width_of_loss
 from manim_momentum.widgets.clock import StepClock
 from manim_momentum.widgets.dial import Dial, phase
 from manim_momentum.widgets.direction import together
@@ -18,7 +18,6 @@ from manim_momentum.widgets.looks import method_label
 from manim_momentum.widgets.readouts import loss_at
 from manim_momentum.widgets.route import Look
 from manim_momentum.widgets.widget import WORDS, Widget
-from manim_momentum.words.numbers import rounded
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.style import current_style
 from optim.finish import Finish
@@ -37,16 +36,6 @@ def verdict_of(run: Trajectory) -> Phrase:
     if run.verdict is Verdict.ARRIVED:
         return current_style().say("arrived_at", step=f"{run.arrival:,}")
     return current_style().say(f"has_{run.verdict}")
-
-
-def _last_loss(run: Trajectory) -> Phrase | None:
-    """Under noise the very last is luck."""
-    style, last = current_style(), loss_at(run, int(run.step_numbers[-1]) + 1)
-    if last == "–":
-        return None
-    if run.training.is_noisy:
-        return style.say("typical_loss") + " " + rounded(run.typical_loss)
-    return style.say("last_loss") + " " + last
 
 
 class Scoreboard(Widget):
@@ -126,8 +115,8 @@ class Scoreboard(Widget):
         yield from (self.letter(name, (left, middle + apart), LEFT, size, look.color, room=room), verdict)
         if self.is_ranked:
             yield self.letter(str(self._finish.ranks[index]), (row.left + 0.21, row.center[1]), CENTER, 1.3 * size)
-        if loss := _last_loss(run):
-            yield self.letter(loss, (right, middle - apart), RIGHT, small, "muted", room=LOSS_WIDTH - 0.05)
+        if loss := last_loss(run):
+            yield self.letter(loss, (right, middle - apart), RIGHT, small, "muted")
         for line, settings in enumerate(self._results.settings[index]):
-            room, place = right - left - LOSS_WIDTH * (not line), (left, middle - apart - line * LINE_HEIGHT)
+            room, place = right - left - width_of_loss(run) * (not line), (left, middle - apart - line * LINE_HEIGHT)
             yield self.letter(self.shortened(settings, room + 1e-6), place, LEFT, small, "muted", room=room + 1e-6)

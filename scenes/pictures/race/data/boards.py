@@ -14,6 +14,7 @@ from manim_momentum.scenes.pictures.race.course import Course
 from manim_momentum.scenes.pictures.race.data.kinds import view_of
 from manim_momentum.scenes.pictures.race.data.layout import FitLayout
 from manim_momentum.scenes.pictures.race.flat import plane_of
+from manim_momentum.scenes.pictures.race.ground import Ground
 from manim_momentum.scenes.pictures.race.scoreboard import Scoreboard
 from manim_momentum.widgets import Dial, Formula, Instrument, Widget, World, after, then, together
 from manim_momentum.widgets.readouts import StepCounter
@@ -49,7 +50,10 @@ class FitCourse(Course):
         wall = Panel(FRAME.grown(0.1)._replace(right=layout.left.right + 0.2), "background", 1, 0)
         self.cast += [Sketch(lambda: [wall]).set_z_index(MARKERS + 0.7), plate.enter(), self.fit, self.scores]
         panels = layout.corner if layout.has_tall_table else layout.corner.union(layout.table)
-        self.axes.room = layout.right.inset(left=0.2, right=0.3, top=0.1)._replace(bottom=panels.top + 0.45)
+        room = layout.right.inset(left=0.3, right=0.3, top=0.1)._replace(bottom=panels.top + 0.45)
+        if type(self.ground) is Ground:
+            self.axes = self._axes_through(self.ground.axes_within(room, [self._whole, self._last_shot]))
+        self.axes.room = room
         for rider in self.riders:
             rider.trail.width *= 0.5 if rider.run.training.is_noisy else 0.75
 

@@ -65,10 +65,8 @@ def _heights(view: FitView, name: Phrase | str) -> Axis:
 
 def _width(view: FitView, run: int) -> float:
     """Each is thinner than the one under it, so that fits which agree can all be seen."""
-    count = len(view.runs)
-    return (
-        BOLD if count == 1 else float(np.interp(run, (0, count - 1), (1.6 * BOLD if count < 5 else BOLD, 1.1 * LINE)))
-    )
+    widest = 1.45 * BOLD if len(view.runs) < 5 else 1.1 * BOLD
+    return float(np.interp(view.layers.index(run), (0, max(len(view.runs) - 1, 1)), (widest, 1.1 * LINE)))
 
 
 def _stems(view: FitView, starts: Array, ends: Array, share: float) -> Mark:

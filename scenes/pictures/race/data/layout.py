@@ -19,7 +19,7 @@ class FitLayout(Layout):
     def of(cls, board: Board, whole: Box | None = None) -> "FitLayout":
         whole = whole or whole_picture()
         width = whole.width - _FIT_WIDTH - _GAP
-        table = table_of(board.race.finish.runs, (width, _LOW_TABLE), (width, whole.height))
+        table = table_of(board.race.finish.runs, (width, _LOW_TABLE), (width, whole.height), most=0.76)
         return cls(whole, table, width, is_high=False)
 
     def in_each_corner(self) -> list[Layout]:

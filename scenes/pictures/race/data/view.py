@@ -48,6 +48,8 @@ class FitView(Widget):
         assert board.race.fit is not None
         self.fit, self.runs, self.looks, self.clock = board.race.fit, board.race.finish.runs, board.looks, board.clock
         self.has_classes, self.rows = self.fit.loss == "logistic", self.fit.dots(self.most_dots)
+        self.layers = board.race.finish.order
+        """The runs, from back to front."""
         self.drawn, self._missed = Dial(0), Dial(0)
         self.routes = paths_of(self.runs, self.looks)
         self._lights = [Dial(1) for _ in self.runs]
@@ -57,8 +59,8 @@ class FitView(Widget):
         self.add(
             self.plot,
             Sketch(self._first_misses).set_z_index(GROUND + 0.3),
-            Sketch(self._data).set_z_index(GROUND + 0.6),
-            *(Sketch(partial(self._fit, run)).set_z_index(PATHS) for run in range(len(self.runs))),
+            Sketch(self._data).set_z_index(PATHS + 0.3),
+            *(Sketch(partial(self._fit, run)).set_z_index(PATHS) for run in self.layers),
             Sketch(self._batches).set_z_index(MARKERS),
         )
 
@@ -107,7 +109,7 @@ class FitView(Widget):
     def _first_misses(self) -> Iterable[Mark]:
         """Of the run that is drawn on top."""
         with np.errstate(all="ignore"):
-            return list(self.misses(len(self.runs) - 1, share)) if (share := self._missed.value) else []
+            return list(self.misses(self.layers[-1], share)) if (share := self._missed.value) else []
 
     def _slow_step(self) -> int | None:
         return self.clock.step if self.clock.first < self.clock.value < self.clock.slow_until else None

@@ -83,7 +83,7 @@ class Fit:
         value, gradient = (quick := mean.as_quadratic()) or (mean.value, mean.full_gradient)
         target = shown_name(self.target)
         each = f'"logloss"({self.notation}, {target})' if self.loss == "logistic" else f"({self.notation} − {target})^2"
-        notation = f"1÷{self.row_count:,} Σ{each}"
+        notation = f"1÷{self.row_count} Σ{each}"
         objective = Objective(value, gradient, len(self.parameters), notation, variables=self._variables)
         return replace(objective, rows=mean, is_convex=self._model.is_linear), quick is not None
 

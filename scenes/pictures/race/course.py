@@ -56,7 +56,9 @@ class Course(Board):
         subjects = [*self._subjects(), *map(self.field.outlines_at, (self.clock.first, self.clock.last))]
         self._whole, self._last_shot = ground.whole_course(subjects), ground.beside_table(subjects)
         layout = ground.layout
-        self.scores = Scoreboard(layout.listed, layout.table, layout.results, race.finish, self.looks, self.clock)
+        self.scores = Scoreboard(
+            layout.listed, layout.table, layout.results, race.finish, self.looks, self.clock, layout.columns
+        )
         self.instrument = layout.instrument(self)
         self.panel = Panelled(world, layout, self.scores, self.instrument)
         self._last_plot = layout.under_table(self, world)

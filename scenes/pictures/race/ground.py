@@ -178,8 +178,8 @@ class Ground:
     def axes_through(self) -> Array:
         return np.zeros(2).clip(*self.race.window.T)
 
-    def axes_within(self, room: Box, shots: Sequence[Shot]) -> Array:
-        """Where axes should cross beside the course, so that both are seen in a small part of the frame."""
+    def axes_within(self, shots: Sequence[tuple[Box, Shot]]) -> Array:
+        """Where axes should cross beside the course, so that each shot shows both in its room."""
         course, landscape = Box.holding(self._visited()), self.world.landscape
         around = course.grown(0.12 * course.width, 0.12 * course.height)
         shares = np.linspace(0, 1, 20)[:, None]
@@ -187,7 +187,7 @@ class Ground:
         def seen(through: Array) -> float:
             along = np.add(around[:2], shares * (around.width, around.height))
             axes = [landscape.lift(np.where(is_free, along, through)) for is_free in np.eye(2, dtype=bool)]
-            return min(float(room.contains(shot().project(axis)).mean()) for shot in shots for axis in axes)
+            return min(float(room.contains(shot().project(axis)).mean()) for room, shot in shots for axis in axes)
 
         corners = (np.clip(around.at(*corner), self.bounds[:2], self.bounds[2:]) for corner in product((0, 1), (0, 1)))
         usual = self.axes_through()

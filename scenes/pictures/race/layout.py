@@ -35,6 +35,10 @@ class Layout:
     side: int = 1
     """0 is the left, and 1 the right."""
     is_high: bool = True
+    columns: int = 1
+    """Of the standings."""
+    headroom: float = 0.3
+    """Above a map, for riders and flags."""
 
     @classmethod
     def of(cls, board: Board) -> "Layout":

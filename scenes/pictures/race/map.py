@@ -39,7 +39,7 @@ class Map(Ground):
 
     def _room(self, panel: Box) -> Box:
         """Inside the axes, and low enough for a rider to stand at the top."""
-        return self.layout.room_beside(panel).inset(1.0, 0.4, 0.2, 0.3)
+        return self.layout.room_beside(panel).inset(1.0, 0.4, 0.2, self.layout.headroom)
 
     def _fitted(self, room: Box) -> Box:
         """Where the part that must be shown comes in the frame."""

@@ -1,5 +1,6 @@
 """The standings during a race, which open into its finishing order."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -24,6 +25,9 @@ from optim.finish import Finish
 from optim.outcome import Outcome, Verdict
 from optim.trajectory import Trajectory
 
+BESIDE_NAME = 1.2
+"""In the standings, the room for a run's marker and its loss."""
+
 
 def list_height(count: int) -> float:
     return count * (0.34 if count <= 6 else 0.28)
@@ -44,16 +48,26 @@ class Scoreboard(Widget):
     depth_in_picture = WORDS
 
     def __init__(
-        self, listed: Box, table: Box, results: Table, finish: Finish, looks: Sequence[Look], clock: StepClock
+        self,
+        listed: Box,
+        table: Box,
+        results: Table,
+        finish: Finish,
+        looks: Sequence[Look],
+        clock: StepClock,
+        columns: int = 1,
     ) -> None:
         super().__init__(listed.union(table))
-        self._listed, self.table, self._results = listed, table, results
+        self.table, self._results = table, results
         self._finish, self._looks, self._clock = finish, looks, clock
         self.opened, self.placed = Dial(0), Dial(0)
         """`placed` counts the rows that have taken their places."""
         self._lit = [Dial(0) for _ in looks]
         self.is_ranked = len(looks) > 1 and any(np.isfinite(run.losses).any() for run in finish.runs)
-        self._names = [self._name(run, listed.width - 1.45) for run in range(len(looks))]
+        lines = [1] * math.ceil(len(looks) / columns)
+        self._rows = [row for column in listed.columns(*[1] * columns, gap=0.2) for row in column.rows(*lines, gap=0)]
+        self._room = self._rows[0].width - BESIDE_NAME - 0.25 * (columns == 1)
+        self._names = [self._name(run, self._room) for run in range(len(looks))]
         self._told: dict[int, list[Lettering]] = {}
 
     def light(self, runs: Sequence[int], within: float = 0.3) -> Animation:
@@ -75,14 +89,12 @@ class Scoreboard(Widget):
         return self.shortened(self._looks[run].title, room)
 
     def _standings(self) -> Iterator[Mark]:
-        alpha, rows = 1 - 2 * self.opened.value, self._listed.rows(*[1] * len(self._looks), gap=0)
-        for run, (row, look) in enumerate(zip(rows, self._looks, strict=True)):
+        alpha = 1 - 2 * self.opened.value
+        for run, (row, look) in enumerate(zip(self._rows, self._looks, strict=False)):
             middle, size = row.center[1], max(min(SMALL, 0.85 * row.height), SMALLEST)
             yield from self._backing(row, run, 0, 0)
             yield glyph((row.left + 0.11, middle), look.shape, 0.07, look.color, alpha)
-            yield self.letter(
-                self._names[run], (row.left + 0.3, middle), LEFT, size, look.color, alpha, row.width - 1.45
-            )
+            yield self.letter(self._names[run], (row.left + 0.3, middle), LEFT, size, look.color, alpha, self._room)
             if (loss := loss_at(self._finish.runs[run], self._clock.step)) != "–":
                 yield self.letter(loss, (row.right, middle), RIGHT, size, "muted", alpha, 1.05)
 

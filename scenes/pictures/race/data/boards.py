@@ -49,11 +49,13 @@ class FitCourse(Course):
         self.panel.contents.remove(self.scores)
         wall = Panel(FRAME.grown(0.1)._replace(right=layout.left.right + 0.2), "background", 1, 0)
         self.cast += [Sketch(lambda: [wall]).set_z_index(MARKERS + 0.7), plate.enter(), self.fit, self.scores]
-        panels = layout.corner if layout.has_tall_table else layout.corner.union(layout.table)
-        room = layout.right.inset(left=0.3, right=0.3, top=0.1)._replace(bottom=panels.top + 0.45)
+        racing, ending = (
+            layout.room_beside(panel).inset(0.2, 0.1, 0.3, 0.1) for panel in (layout.corner, layout.table)
+        )
+        racing = racing.inset(top=0.6 * self.ground.in_lanes)  # a ramp's name would be under the step counter
         if type(self.ground) is Ground:
-            self.axes = self._axes_through(self.ground.axes_within(room, [self._whole, self._last_shot]))
-        self.axes.room = room
+            self.axes = self._axes_through(self.ground.axes_within([(racing, self._whole), (ending, self._last_shot)]))
+        self.axes.room = lambda: racing.toward(ending, self.scores.opened.value)
         for rider in self.riders:
             rider.trail.width *= 0.5 if rider.run.training.is_noisy else 0.75
 
@@ -107,10 +109,12 @@ class FitBoard(Board):
     def __init__(self, region: Box, race: RaceExperiment) -> None:
         super().__init__(race)
         self._layout = layout = FitLayout.of(self, region.inset(right=0.06))
-        self.scores = Scoreboard(layout.listed, layout.table, layout.results, race.finish, self.looks, self.clock)
+        self.scores = Scoreboard(
+            layout.listed, layout.table, layout.results, race.finish, self.looks, self.clock, layout.columns
+        )
         self.fit = view_of(lambda: layout.fit(self.scores.opened.value), self)
         self._room = layout.right._replace(bottom=layout.corner.top + 0.1)
-        self._paths, self._charts = plane_of(self, self._room), layout.instrument(self)
+        self._paths, self._charts = plane_of(self, self._room, "widen"), layout.instrument(self)
         self._charts.add(StepCounter(layout.right._replace(top=region.top + 0.55), self.clock, self.clock.last))
         self.cast = [self.fit, self._paths, self._charts, self.scores]
 
@@ -129,5 +133,5 @@ class FitBoard(Board):
         going = [self._charts.vanish()]
         if room.bottom > self._room.bottom + 0.1:
             going.append(self._paths.vanish())
-            back = [plane_of(self, room).appear()] if room.height > 2.2 else []
+            back = [plane_of(self, room, "widen").appear()] if room.height > 2.2 else []
         return then(together(*going), together(super().open_table(), *back))

@@ -151,7 +151,7 @@ class Boundaries(FitView):
         """A ring is the wider, the less likely the model finds its row's class."""
         wrong = np.abs(self.fit.predict(self.parameters(run), self.rows.inputs) - self.rows.targets)
         places = self.plot.project(self.rows.inputs)
-        return [rings(places, share * 0.2 * np.nan_to_num(wrong)[:, None, None], "unstable", 0.014, 0.6)]
+        return [rings(places, share * 0.14 * np.nan_to_num(wrong)[:, None, None], "unstable", 0.014, 0.6)]
 
 
 class Predictions(FitView):
@@ -188,7 +188,7 @@ class Predictions(FitView):
     def fitted(self, run: int, light: float) -> Iterator[Mark]:
         places, look, area = self.plot.project(self.placed(self.rows, run)), self.looks[run], self.plot.area
         inside, alpha = places[area.grown(-0.03).contains(places)].tolist(), 0.85 * light * self.drawn.value
-        yield Dots(inside, 0.036, look.color, alpha)
+        yield Dots(inside, 0.036 if self.has_classes else 0.65 * _width(self, run), look.color, alpha)
         if not inside:
             yield from _beyond(self, run, places)
 

@@ -1,12 +1,14 @@
 """A race on data gives the left of the frame to the fit, and the right to the parameters, over a strip of plots."""
 
+import math
 from dataclasses import dataclass
 
 from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.lettering import SMALLEST
 from manim_momentum.scenes.pictures.race.board import Board
 from manim_momentum.scenes.pictures.race.charts import charts
 from manim_momentum.scenes.pictures.race.layout import Layout, whole_picture
-from manim_momentum.scenes.pictures.race.scoreboard import list_height
+from manim_momentum.scenes.pictures.race.scoreboard import BESIDE_NAME, list_height
 from manim_momentum.scenes.pictures.race.table import table_of
 from manim_momentum.widgets import Instrument, Widget, World
 
@@ -20,7 +22,9 @@ class FitLayout(Layout):
         whole = whole or whole_picture()
         width = whole.width - _FIT_WIDTH - _GAP
         table = table_of(board.race.finish.runs, (width, _LOW_TABLE), (width, whole.height), most=0.76)
-        return cls(whole, table, width, is_high=False)
+        longest = SMALLEST * max(Widget().set_type(look.title).width for look in board.looks)
+        columns = 2 if len(board.looks) > 3 and longest <= _FIT_WIDTH / 2 - 0.1 - BESIDE_NAME else 1
+        return cls(whole, table, width, is_high=False, headroom=0.9, columns=columns)
 
     def in_each_corner(self) -> list[Layout]:
         return [self]
@@ -40,7 +44,7 @@ class FitLayout(Layout):
     @property
     def listed(self) -> Box:
         """Under the fit, as its legend."""
-        return self.left._replace(top=self.whole.bottom + list_height(self.rows))
+        return self.left._replace(top=self.whole.bottom + list_height(math.ceil(self.rows / self.columns)))
 
     @property
     def has_tall_table(self) -> bool:

@@ -131,4 +131,4 @@ class DataPlot(Plot):
                 yield number
         for value, text in self._y_ticks():
             number = self.letter(text, (area.left - GAP, self.at(self.x.low, value)[1]), RIGHT, SMALL, "muted")
-            yield number.kept_in(area._replace(left=self.box.left - 1))
+            yield number.kept_in(area.grown(self.box.width, 0.06))

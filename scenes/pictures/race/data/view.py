@@ -89,10 +89,12 @@ class FitView(Widget):
 
     def data(self) -> Iterable[Mark]:
         """What stays in place."""
-        places, is_one = self.plot.project(self.placed(self.rows, 0)), self.rows.targets == 1
+        return self._dotted(self.plot.project(self.placed(self.rows, 0)), self.rows.targets)
+
+    def _dotted(self, places: Array, targets: Array) -> list[Mark]:
         if self.has_classes:
-            return [*zeros(places[~is_one].tolist()), *ones(places[is_one].tolist())]
-        return ones(places.tolist(), float(np.interp(len(places), (30, 300), (0.055, 0.034))))
+            return [*zeros(places[targets == 0].tolist()), *ones(places[targets == 1].tolist())]
+        return ones(places.tolist(), float(np.interp(len(self.rows.rows), (30, 300), (0.055, 0.034))))
 
     def parameters(self, run: int) -> Array:
         return self.routes[run].at(self.clock.value)
@@ -122,8 +124,9 @@ class FitView(Widget):
         for turn, (run, batch) in enumerate((run, batch) for run, batch in batches.items() if batch is not None):
             rows = self.fit.rows(batch if len(batch) <= MOST_DOTS else np.intersect1d(batch, self.rows.rows))
             places = self.plot.project(self.placed(rows, run))
-            places, radius = places[self.plot.area.contains(places)], 0.1 + 0.04 * min(turn, 3)
-            yield from (Dots(places.tolist(), 0.05, "text"), rings(places, radius, self.looks[run].color, 0.03))
+            seen = self.plot.area.contains(places)
+            yield from self._dotted(places[seen], rows.targets[seen])  # a sample may not have these rows
+            yield rings(places[seen], 0.1 + 0.04 * min(turn, 3), self.looks[run].color, 0.03)
 
     def introduce(self) -> Animation:
         """The first fit is drawn, and then how far it misses."""

@@ -13,10 +13,11 @@ from lesson_checks import checks_of
 from pytest import approx
 from scipy.optimize import fsolve
 from sweeps import for_any_lesson
-from viewing import captions, decoded, experiment, film_of, layout_problems
+from viewing import ROOT, captions, decoded, experiment, film_of, layout_problems
 
 import manim_momentum
 from manim_momentum.drawing.lettering import Lettering
+from manim_momentum.drawing.marks import Dots, Stroke
 from manim_momentum.playback.renderer import FrameRequest
 from manim_momentum.scenes.pictures.race.pace import RaceClock
 from manim_momentum.settings.output import FORMATS
@@ -27,6 +28,8 @@ from optim.outcome import Verdict
 TINY = {"quality": "480p", "fps": 1}
 LONG = " + ".join(f"{count}(x - {count})^2 (y + {count})^2" for count in range(1, 14))
 THREE = {"runs": ["gd", "momentum", "nesterov"], "gamma": 0.9}
+FAITHFUL = ROOT / "examples" / "faithful.csv"
+LINE = {"data": FAITHFUL, "model": "w*eruptions + b", "target": "waiting", "start": [0, 0], "lr": 0.02, "steps": 60}
 FUNCTIONS = [
     "beale", "himmelblau", "saddle", "rosenbrock", "|x| + 3|y|", "x cos(pi x)", "ln(x) + y^2", "1/x + y^2", "x + y",
     "7", "exp(x y)", "sqrt(x y)", "tan(x) + y^2", "x^4 - 3x^2 + x", "1e9 x^2 + 1e-9 y^2", "-x^2 - y^2",
@@ -34,6 +37,7 @@ FUNCTIONS = [
 METHODS = ["gd", "momentum", "ema", "nesterov", "adagrad", "rmsprop", "adam", "BFGS", "CG", "Nelder-Mead"]
 LANDSCAPES = {  # each written again, with its least value
     "x^2 + 12y^2": (lambda x, y: x**2 + 12 * y**2, 0),
+    "x^2 + 100y^2": (lambda x, y: x**2 + 100 * y**2, 0),
     "(x^2-1)^2+0.3x": (lambda x: (x**2 - 1) ** 2 + 0.3 * x, -0.305428),
     "x^2+y^4-y^2": (lambda x, y: x**2 + y**4 - y**2, -0.25),
     "x^2-y^2": (lambda x, y: x**2 - y**2, -np.inf),
@@ -53,9 +57,23 @@ class Simulation:
 
     @cached_property
     def paths(self):
-        if not self.logs and self.settings.function not in LANDSCAPES:
+        if (not self.logs and self.settings.function not in LANDSCAPES) or any(run.noise for run in self.settings.runs):
             raise CannotTell
         return [self.path(method) for method in self.methods if method]
+
+    @property
+    def has_loss(self):
+        return self.settings.function is not None or self.settings.data is not None
+
+    @property
+    def hovering(self):
+        """On x² + 12y², descent under noise σ ends in a cloud whose x has the variance η²σ²/(1 − (1 − 2η)²)."""
+        if self.settings.data:
+            raise CannotTell
+        lr, sizes = self.settings.lr, [run.noise or 0 for run in self.settings.runs]
+        return [
+            size > 0 and lr * size / np.sqrt(1 - (1 - 2 * lr) ** 2) > 0.1 * self.settings.start[0] for size in sizes
+        ]
 
     @property
     def least(self):
@@ -210,8 +228,8 @@ def commentary(kind, **values):
 
 
 CLAIMS = {
-    "bet_one": when(lambda s: s.settings.function is not None and len(s.methods) == 1),
-    "bet_many": when(lambda s: s.settings.function is not None and len(s.methods) > 1),
+    "bet_one": when(lambda s: s.has_loss and len(s.methods) == 1),
+    "bet_many": when(lambda s: s.has_loss and len(s.methods) > 1),
     "order": when(lambda s: len(s.methods) > 1 and (not s.logs or "loss" in s.logs[0].dtype.names)),
     "bet_logs": when(lambda s: len(s.logs) > 1 and "loss" in s.logs[0].dtype.names),
     **{kind: commentary(kind) for kind in ("leads", "overshoots", "lingers", "caught", "diverges", "falls")},
@@ -219,12 +237,16 @@ CLAIMS = {
     "brakes": when(lambda s: s.nesterov_brakes, name=lambda s: label("nesterov")),
     "same_step": when(lambda s: s.beats_plain, winner=lambda s: label(s.winner), plain=lambda s: label("gd")),
     **{kind: commentary(kind, step=lambda s, event: f"{event.step:,}") for kind in ("arrives", "escapes")},
-    "start_one": when(lambda s: s.has_places and len(s.methods) == 1),
-    "start_together": when(lambda s: s.has_places and len(s.methods) > 1 and s.starts == 1),
+    "model": when(lambda s: s.settings.data is not None),
+    "places": when(lambda s: s.settings.data is not None, parameters=lambda s: "w, b"),
+    "batches": when(lambda s: any(run.batch for run in s.settings.runs)),
+    "on_hovering": when(lambda s: any(s.hovering), names=lambda s: s.names(s.hovering)),
+    "start_one": when(lambda s: not s.settings.data and s.has_places and len(s.methods) == 1),
+    "start_together": when(lambda s: not s.settings.data and s.has_places and len(s.methods) > 1 and s.starts == 1),
     "start_apart": when(lambda s: s.starts == len(s.methods) > 1),
     "start_losses": when(lambda s: not s.has_places),
     "race_geared": when(lambda s: s.steps > 8),
-    "race_steady": unless("race_geared"),
+    "race_steady": unless("race_geared batches"),
     "arrived_all": when(lambda s: s.is_counted and s.arrived == len(s.methods)),
     "arrived_some": when(
         lambda s: s.is_counted and 0 < s.arrived < len(s.methods),
@@ -232,7 +254,7 @@ CLAIMS = {
         runs=lambda s: len(s.methods),
     ),
     "arrived_none": when(lambda s: s.is_counted and s.arrived == 0),
-    "arrived_unknown": when(lambda s: s.settings.function is None),
+    "arrived_unknown": when(lambda s: not s.has_loss),
     "lowest_and_caught": when(
         lambda s: {"lowest", "caught"} <= set(s.fates),
         lowest=lambda s: s.who("lowest"),
@@ -260,7 +282,7 @@ def replay(*logs):
 CASES = [
     race("x^2 + 12y^2", [4, 1], 0.03, 150),
     race("x^2 + 12y^2", [4, 1], 0.003, 150),
-    race("x^2 + 12y^2", [0.25, 1], 0.003, 60),
+    race("x^2 + 100y^2", [1, 1], 0.003, 60, runs=["gd"]),
     race("x^2 + 12y^2", [4, 1], 0.003, 5, runs=["gd"]),
     race("(x^2-1)^2+0.3x", [1.8], 0.005, 100),
     race("x^2+y^4-y^2", [40, 0], 0.1, 300),
@@ -272,6 +294,10 @@ CASES = [
     race("x^2-y^2", [2, 1e-6], 0.05, 200, gamma=0.3),
     race("x^2 + 12y^2", [4, 1], 0.12, 80, gamma=0.8, runs=["gd", "momentum"]),
 ]
+TRAINED = [
+    race("x^2 + 12y^2", [4, 1], 0.03, 300, runs=["momentum", {"method": "gd", "noise": 8}]),
+    LINE | {"runs": ["gd", {"method": "momentum", "batch": 8}]},
+]
 
 
 def random_settings(dice):
@@ -281,7 +307,7 @@ def random_settings(dice):
     return settings | dice.pick({}, {"lr": dice.size(-6, 2)})
 
 
-TestFilms = checks_of("race", Simulation, CLAIMS, CASES, random_settings)
+TestFilms = checks_of("race", Simulation, CLAIMS, CASES + TRAINED, random_settings)
 
 
 def board_of(**settings):
@@ -463,3 +489,84 @@ def test_what_the_map_marks():
     )
     assert runs.window.tolist() == window
     assert np.array([runs.finish.saddle, *runs.goals]) == approx(np.array([[3, 2], [3, 3]]), abs=1e-4)
+
+
+def marks_in(widget, kind, color):
+    marks = (mark for part in widget.get_family() for mark in part.marks())
+    return [mark for mark in marks if isinstance(mark, kind) and mark.color == color]
+
+
+def in_data(plot, places):
+    """Of a plot with straight axes."""
+    origin = plot.project((0, 0))
+    return (np.array(places) - origin) / (plot.project((1, 1)) - origin)
+
+
+def test_the_line_and_the_rings_are_those_of_the_clocks_step():
+    board = board_of(**LINE, runs=[{"method": "gd", "batch": 5, "color": "#FF8800"}])
+    x, y = np.loadtxt([line for line in FAITHFUL.read_text().splitlines() if line[0].isdigit()], delimiter=",").T
+    w = b = 0
+    for step in range(4):
+        rows = board.race.finish.runs[0].batch(step)
+        board.clock.set_value(step + 1e-7)
+        line, rings = marks_in(board.fit, Stroke, "#FF8800")
+        across, up = in_data(board.fit.plot, line.lines[0]).T
+        assert up == approx(w * across + b, abs=1e-3)
+        centres = in_data(board.fit.plot, np.array(rings.lines)[:, 1:].mean(axis=1))
+        assert centres == approx(np.column_stack([x, y])[rows])
+        misses = w * x[rows] + b - y[rows]
+        w, b = w - 0.04 * (misses * x[rows]).mean(), b - 0.04 * misses.mean()
+    assert {"eruptions", "waiting"} <= words_in(board.fit)
+
+
+@pytest.fixture(scope="module")
+def table(tmp_path_factory):
+    path, (a, b, luck) = tmp_path_factory.mktemp("data") / "t.csv", np.random.default_rng(0).normal(size=(3, 2500))
+    columns = np.column_stack([a, b, a - b + luck, a - b + luck > 0])
+    np.savetxt(path, columns, delimiter=",", header="hours of work,age,score,passed", comments="")
+    return {"data": path, "steps": 20, "lr": 0.2, "runs": ["gd"]}
+
+
+def test_a_boundary_is_where_the_odds_are_even_and_points_to_the_ones(table):
+    board = board_of(**table, model="u*`hours of work` + v*age", target="passed", loss="logistic")
+    hatches, line = (in_data(board.fit.plot, mark.lines) for mark in marks_in(board.fit, Stroke, "gd"))
+    assert line @ board.runs[0].end == approx(0, abs=1e-9)
+    assert (hatches[:, 1] @ board.runs[0].end > 0.01).all()
+    assert "300 of 2,500 rows shown · ground made from 1,000" in words_in(board.fit)
+
+
+def test_with_many_parameters_predictions_stand_against_the_truth(table):
+    settings = table | {"model": "u*`hours of work` + v*age + c", "target": "score"}
+    board = board_of(**settings)
+    rows = np.loadtxt(table["data"], delimiter=",", skiprows=1)[board.fit.rows.rows]
+    u, v, c = board.race.finish.runs[0].end
+    [dots] = marks_in(board.fit, Dots, "gd")
+    assert in_data(board.fit.plot, dots.centers) == approx(np.column_stack([rows[:, 2], rows[:, :2] @ (u, v) + c]))
+    assert layout_problems(film_of("race", **settings)) == []
+
+
+def test_a_changing_step_size_is_plotted_and_every_setting_is_in_the_results():
+    run = {"method": "momentum", "schedule": "cosine", "warmup": 4, "noise": 0.5, "clip": 3, "weight_decay": 0.01}
+    board = board_of(**race("x^2 + 12y^2", [4, 1], 0.03, 40, runs=[run | {"gamma": "t/(t+3)", "seed": 2}]))
+    plot, curves = board.instrument.submobjects[1].submobjects
+    steps, sizes = in_data(plot, [mark.lines[0][1] for mark in marks_in(curves, Stroke, "momentum")]).T
+    assert steps[-1] == approx(39)
+    assert sizes == approx(0.03 * np.minimum(1, (steps + 1) / 4) * (1 + np.cos(np.pi * steps / 40)) / 2)
+    said = ", ".join(words_in(board.scores)).replace(" ", "")
+    for setting in ("η=0.03", "γ=t/(t+3)", "cosineschedule", "warm-up4", "noise0.5", "clip3", "decay0.01", "seed2"):
+        assert setting in said
+
+
+def test_a_lead_by_luck_is_no_event():
+    runs = [{"method": "gd", "noise": 8, "seed": seed} for seed in (1, 2, 3)]
+    noisy = experiment("race", **race("x^2 + 12y^2", [4, 1], 0.03, 300, runs=runs))
+    leaders = np.argmin([run.losses for run in noisy.field], axis=0)
+    assert np.count_nonzero(np.diff(leaders)) > 30
+    assert noisy.events == []
+
+
+@pytest.mark.parametrize("name", ["line_fit", "logistic_fit", "many_minima", "cosine_schedule"])
+def test_an_example_on_data_is_short_and_readable(name):
+    film = film_of(str(ROOT / "examples" / f"{name}.toml"))
+    assert 20 <= film.timeline.beats[-1].end <= 45
+    assert layout_problems(film) == []

@@ -25,7 +25,7 @@ class Trail(Thing):
         outside = np.flatnonzero(~world.window.contains(rows))
         self._path = Draped(world.landscape, rows[: outside[0] + 1] if len(outside) else rows, not is_ghost)
         self.tint, self.reached, self.is_ghost = color, reached, is_ghost
-        self.width = 1.3 * THIN if is_ghost else 0.8 * BOLD
+        self.thickness = 1.3 * THIN if is_ghost else 0.8 * BOLD
         self.z_index -= 0.1 * is_ghost
 
     def extent(self) -> Array:
@@ -34,4 +34,6 @@ class Trail(Thing):
 
     def draw(self) -> Iterable[Mark]:
         row, alpha = self.reached(), 0.38 if self.is_ghost else 1.0
-        return self._path.marks(self.world.view, row, self.tint, self.width, alpha * self.light.value) if row else ()
+        return (
+            self._path.marks(self.world.view, row, self.tint, self.thickness, alpha * self.light.value) if row else ()
+        )

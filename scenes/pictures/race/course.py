@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from manim import Animation, linear
 
-from manim_momentum.drawing.box import Box, Point
+from manim_momentum.drawing.box import CAPTION_STRIP, SAFE, Box, Point
 from manim_momentum.drawing.figures.solids import normalized
 from manim_momentum.drawing.lettering import SMALL, SMALLEST
 from manim_momentum.lesson.stage import TITLE_SECONDS
@@ -33,8 +33,8 @@ from optim.outcome import Verdict
 from optim.racing.framing import holds
 
 TOO_LONG = "The function is too long to show, so the film leaves its formula out. You can name it in the title."
-_ASIDE = 0.55
-"""How much light is left to the riders that a sentence is not about."""
+_ASIDE, _OUT_OF_SHOT = 0.55, 0.45
+"""How much light is left to the riders that a sentence is not about, and to those that a close-up leaves out."""
 _MOST_LETTERS = 90
 _MOODS = {Kind.CAUGHT: "shrug", Kind.LINGERS: "peer"}
 _LAST_MOODS = {Verdict.CAUGHT: "shrug", Verdict.SADDLE: "peer", Verdict.PLATEAU: "peer"}
@@ -180,9 +180,8 @@ class Course(Board):
         return together(self._swap(), *(after(1.5, note.vanish()) for note in self._notes_on_heights))
 
     def _light(self, runs: Sequence[int]) -> Animation:
-        lights = (
-            rider.light.to(1 if not runs or run in runs else _ASIDE, 0.3) for run, rider in enumerate(self.riders)
-        )
+        aside = _OUT_OF_SHOT if self._must_return else _ASIDE
+        lights = (rider.light.to(1 if not runs or run in runs else aside, 0.3) for run, rider in enumerate(self.riders))
         return together(*lights, super().point_out(runs, 0))
 
     def show(self, event: Event | None) -> Animation:
@@ -236,10 +235,15 @@ class Course(Board):
             shot = self.ground.close_up([*rests, *(flag.extent() for flag in self.flags[:1])], 0.75)
         else:
             return []
-        if shot().scale < 1.5 * self._whole().scale:
+        if shot().scale < 1.5 * self._whole().scale or self._ends_under_caption(shot, event.step):
             return []
         self._must_return = event.kind is Kind.CLIMBS
         return [camera.to(shot, 1.4), self.axes.vanish(), self.notes.vanish()]
+
+    def _ends_under_caption(self, shot: Shot, step: int) -> bool:
+        """A trail may only pass behind the caption on its way out of the picture."""
+        trails = (shot().project(each.path.up_to(each.route.row_at(step))[0]) for each in self.riders)
+        return any(SAFE.contains(trail).all() and CAPTION_STRIP.contains(trail).any() for trail in trails)
 
     def compare(self, run: int, other: int) -> Animation:
         return together(self._swap(), self._light([run, other]))

@@ -52,12 +52,12 @@ class FitCourse(Course):
         racing, ending = (
             layout.room_beside(panel).inset(0.2, 0.1, 0.3, 0.1) for panel in (layout.corner, layout.table)
         )
-        racing = racing.inset(top=0.6 * self.ground.in_lanes)  # a ramp's name would be under the step counter
+        racing = racing.inset(top=0.6)  # or a name would be under the step counter
         if type(self.ground) is Ground:
             self.axes = self._axes_through(self.ground.axes_within([(racing, self._whole), (ending, self._last_shot)]))
         self.axes.room = lambda: racing.toward(ending, self.scores.opened.value)
         for rider in self.riders:
-            rider.trail.width *= 0.5 if rider.run.training.is_noisy else 0.75
+            rider.trail.thickness *= 0.5 if rider.run.training.is_noisy else 0.75
 
     def _shows_panel_first(self) -> bool:
         return False

@@ -1,18 +1,18 @@
 """The axes of a world, drawn on the ground."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from manim_momentum.drawing.box import SAFE
+from manim_momentum.drawing.box import SAFE, Box
 from manim_momentum.drawing.lettering import CAPTION, CENTER, LABEL, Lettering
 from manim_momentum.drawing.marks import Mark, Panel, Stroke
 from manim_momentum.drawing.polyline import left_of, split, unit
 from manim_momentum.drawing.shapes import THIN, line
 from manim_momentum.widgets.axis import Axis
-from manim_momentum.widgets.tracking import tracked
+from manim_momentum.widgets.tracking import Memo, tracked
 from manim_momentum.widgets.widget import PATHS, Widget
 from manim_momentum.widgets.world.clutter import Clutter, clutter_of, shown_parts
 from manim_momentum.widgets.world.world import Thing, World
@@ -35,6 +35,9 @@ class Axes(Thing):
         self._names = names or [self.style.formula(axis) for axis in "xy"]
         self._through = np.asarray(through, dtype=float)
         self._ranges = np.reshape(world.window, (2, 2)).T
+        self.room: Callable[[], Box] = lambda: world.camera.room.grown(-0.3, -0.1)
+        """The part of the frame in which they are drawn."""
+        self._laid: Memo[list[Mark]] = Memo()
         self.neighbours: tuple[Thing, ...] = ()
         """What else is in the picture, or about to be. A lesson keeps this up to date."""
 
@@ -49,7 +52,7 @@ class Axes(Thing):
     def _axis(self, axis: int, color: str) -> Iterator[Mark]:
         world, alpha, (low, high) = self.world, self.light.value, self._ranges[axis]
         points = self._on(axis, np.linspace(low, high, 160))
-        places, room = world.view.project(points), world.camera.room.grown(-0.3, -0.1)
+        places, room = world.view.project(points), self.room()
         shown = world.landscape.sightlines(world.view).sees(points) & room.contains(places)
         if shown.sum() < 2:
             return
@@ -71,7 +74,7 @@ class Axes(Thing):
         return list(shown_parts(self.neighbours, 0.01))
 
     def draw(self) -> Iterable[Mark]:
-        marks = [*self._axis(0, "along"), *self._axis(1, "across")]
+        marks = self._laid.get(lambda: [*self._axis(0, "along"), *self._axis(1, "across")])
         yield from (mark for mark in marks if not isinstance(mark, Lettering))
         if not (texts := [mark for mark in marks if isinstance(mark, Lettering) and SAFE.covers(mark.bounds())]):
             return

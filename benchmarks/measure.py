@@ -5,6 +5,7 @@ Run it on an idle machine. The matplotlib peer needs `./run pip install matplotl
 
 import compileall
 import os
+import random
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -153,6 +154,14 @@ def build() -> Rows:
             yield [name, f"{cost.seconds:.2f} s", f"{cost.cores:.2f}", f"{cost.megabytes:.0f} MB"]
 
 
+def exams(folder: Path, rows: int) -> Path:
+    """A table of synthetic data."""
+    dice, path = random.Random(0), folder / f"exams_{rows}.csv"
+    hours = (dice.uniform(0, 6) for _ in range(rows))
+    path.write_text("hours,passed\n" + "".join(f"{each:.3f},{int(dice.gauss(each, 1) > 3)}\n" for each in hours))
+    return path
+
+
 def variants() -> Rows:
     yield ["The race lesson", "Time", "Memory"]
     race = [MOMENTUM, "render", "race"]
@@ -175,9 +184,13 @@ def variants() -> Rows:
         arguments = f"function='rosenbrock', runs='{EIGHT_RUNS[5:]}', steps={steps}"
         compute = f"import manim_momentum as m; m.trace('race', {arguments})"
         cases[f"Computing those {steps:,} steps alone"] = [PYTHON, "-c", compute]
-    for name, command in cases.items():
-        cost = once(*command)
-        yield [name, f"{cost.seconds:.1f} s", f"{cost.megabytes:.0f} MB"]
+    with tempfile.TemporaryDirectory() as folder:
+        for rows in (1000, 100_000):
+            fit = [f"data={exams(Path(folder), rows)}", "model=w*hours + b", "target=passed", "loss=logistic"]
+            cases[f"A logistic fit to {rows:,} rows"] = [*race, *sets([*fit, "runs=gd,momentum,adam"])]
+        for name, command in cases.items():
+            cost = once(*command)
+            yield [name, f"{cost.seconds:.1f} s", f"{cost.megabytes:.0f} MB"]
 
 
 PARTS = {part.__name__: part for part in (shots, gif, lessons, cores, previews, commands, build, variants)}

@@ -16,7 +16,7 @@ from optim.events import Kind, braking_twin
 from optim.experiments.race import RaceExperiment
 
 LONG_NAME = 20
-"""With names longer than this, there is time for one sentence fewer."""
+"""With names longer than this, there is time for one sentence fewer, as there is if the film shows a model."""
 
 
 class Race(Lesson):
@@ -54,8 +54,8 @@ class Race(Lesson):
     @loop
     def race(self) -> None:
         board, clock = self.board, self.board.clock
-        has_long_names = any(len(label or "") > LONG_NAME for label in self.experiment.labels) or len(board.runs) > 6
-        events = clock.worth_telling(self.experiment.events, most=2 if has_long_names or self.experiment.fit else 3)
+        has_long_names = any(len(str(look.title)) > LONG_NAME for look in board.looks) or len(board.runs) > 6
+        events = clock.worth_telling(self.experiment.events, most=3 - has_long_names - bool(self.experiment.fit))
         opening, *legs = pairwise([clock.first, *(event.step for event in events), clock.last])
         self.set_off(*opening)
         for event, (first, last) in zip(events, legs, strict=True):

@@ -42,7 +42,7 @@ _LAST_MOODS = {Verdict.CAUGHT: "shrug", Verdict.SADDLE: "peer", Verdict.PLATEAU:
 
 class Course(Board):
     layout_kind = Layout
-    longest_tag = math.inf
+    most_tags, longest_tag = MOST_SKATERS, math.inf
 
     def __init__(self, race: RaceExperiment) -> None:
         super().__init__(race)
@@ -63,7 +63,9 @@ class Course(Board):
         self.panel = Panelled(world, layout, self.scores, self.instrument)
         self._last_plot = layout.under_table(self, world)
         letters = [len(str(look.title)) for look in self.looks]
-        self._is_crowd = len(letters) > MOST_SKATERS or sum(letters) > _MOST_LETTERS or max(letters) > self.longest_tag
+        self._is_crowd = (
+            len(letters) > self.most_tags or sum(letters) > _MOST_LETTERS or max(letters) > self.longest_tag
+        )
         """Too many to label, or too long, so the standings name them from the start."""
         self._passing: list[Thing] = []
         """What was brought in for the last sentence."""

@@ -1,7 +1,6 @@
 """A race of logs with no function. It has no ground, so its paths or its losses are plotted."""
 
 from functools import partial
-from typing import Literal
 
 from manim import Animation
 
@@ -61,13 +60,15 @@ class FlatBoard(Board):
         return Widget().add(plot, *(Curve.level(plot, note.at[0]) for note in notes), paths, *names)
 
 
-def plane_of(board: Board, region: Box, fit: Literal["shrink", "widen"] = "shrink") -> Widget:
+def plane_of(board: Board, region: Box) -> Widget:
+    """Beside a fit it is small, so it fills its region, and leaves the names to the legend."""
     race, window = board.race, Box(*board.race.window.T.ravel().tolist())
     share = race.logged.share
     title = None if share is None else current_style().say("projected", share=percent(share))
-    plot = ContourMap(region, None, window, [], _axis_names(race), fit, title)
+    plot = ContourMap(region, None, window, [], _axis_names(race), "widen" if race.fit else "shrink", title)
     notes = [Note(plot, note.at, Phrase.words(note.text)) for note in race.settings.notes]
-    return Widget().add(plot, Tracks.on_map(plot, board.runs, board.clock, board.looks), *notes)
+    looks = [look._replace(name=None) if race.fit else look for look in board.looks]
+    return Widget().add(plot, Tracks.on_map(plot, board.runs, board.clock, looks), *notes)
 
 
 def _axis_names(race: RaceExperiment) -> list[Phrase]:

@@ -94,9 +94,12 @@ class Scoreboard(Widget):
             middle, size = row.center[1], max(min(SMALL, 0.85 * row.height), SMALLEST)
             yield from self._backing(row, run, 0, 0)
             yield glyph((row.left + 0.11, middle), look.shape, 0.07, look.color, alpha)
-            yield self.letter(self._names[run], (row.left + 0.3, middle), LEFT, size, look.color, alpha, self._room)
+            left, room = row.left + 0.3, self._room
             if (loss := loss_at(self._finish.runs[run], self._clock.step)) != "–":
-                yield self.letter(loss, (row.right, middle), RIGHT, size, "muted", alpha, 1.05)
+                yield (number := self.letter(loss, (row.right, middle), RIGHT, size, "muted", alpha, 1.05))
+                room = min(room, number.left - left - 0.1)
+            name = self._names[run] if room == self._room else self._name(run, room)
+            yield self.letter(name, (left, middle), LEFT, size, look.color, alpha, room)
 
     def _finishing_order(self) -> Iterator[Mark]:
         order = self._finish.order

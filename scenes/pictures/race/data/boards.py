@@ -36,7 +36,7 @@ class _Plate(Instrument):
 
 class FitCourse(Course):
     layout_kind = FitLayout
-    longest_tag = 24
+    most_tags, longest_tag = 3, 24
 
     def __init__(self, race: RaceExperiment) -> None:
         super().__init__(race)
@@ -102,7 +102,9 @@ class FitCourse(Course):
         return super().react(run) if self.riders[run] in self.world.things else together()
 
     def point_out(self, runs: Sequence[int], seconds: float) -> Animation:
-        return self.light(runs) if self._layout.has_tall_table else super().point_out(runs, seconds)
+        if self._layout.has_tall_table:
+            return together(Board.point_out(self, runs, seconds), self.fit.measure(runs, seconds))
+        return super().point_out(runs, seconds)
 
 
 class FitBoard(Board):
@@ -114,7 +116,7 @@ class FitBoard(Board):
         )
         self.fit = view_of(lambda: layout.fit(self.scores.opened.value), self)
         self._room = layout.right._replace(bottom=layout.corner.top + 0.1)
-        self._paths, self._charts = plane_of(self, self._room, "widen"), layout.instrument(self)
+        self._paths, self._charts = plane_of(self, self._room), layout.instrument(self)
         self._charts.add(StepCounter(layout.right._replace(top=region.top + 0.55), self.clock, self.clock.last))
         self.cast = [self.fit, self._paths, self._charts, self.scores]
 
@@ -127,11 +129,14 @@ class FitBoard(Board):
     def light(self, runs: Sequence[int], within: float = 0.3) -> Animation:
         return together(super().light(runs, within), self.fit.light(runs, within))
 
+    def point_out(self, runs: Sequence[int], seconds: float) -> Animation:
+        return together(super().point_out(runs, seconds), self.fit.measure(runs, seconds))
+
     def open_table(self) -> Animation:
         """The paths stay if the table leaves room for them."""
         room, back = self._room._replace(bottom=self._layout.table.top + 0.15), list[Animation]()
         going = [self._charts.vanish()]
         if room.bottom > self._room.bottom + 0.1:
             going.append(self._paths.vanish())
-            back = [plane_of(self, room, "widen").appear()] if room.height > 2.2 else []
+            back = [plane_of(self, room).appear()] if room.height > 2.2 else []
         return then(together(*going), together(super().open_table(), *back))

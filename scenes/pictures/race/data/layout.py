@@ -23,7 +23,7 @@ class FitLayout(Layout):
         width = whole.width - _FIT_WIDTH - _GAP
         table = table_of(board.race.finish.runs, (width, _LOW_TABLE), (width, whole.height), most=0.76)
         longest = SMALLEST * max(Widget().set_type(look.title).width for look in board.looks)
-        columns = 2 if len(board.looks) > 3 and longest <= _FIT_WIDTH / 2 - 0.1 - BESIDE_NAME else 1
+        columns = 2 if len(board.looks) > (3 if longest <= _FIT_WIDTH / 2 - 0.1 - BESIDE_NAME else 6) else 1
         return cls(whole, table, width, is_high=False, headroom=0.9, columns=columns)
 
     def in_each_corner(self) -> list[Layout]:

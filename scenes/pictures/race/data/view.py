@@ -50,7 +50,7 @@ class FitView(Widget):
         self.has_classes, self.rows = self.fit.loss == "logistic", self.fit.dots(self.most_dots)
         self.layers = board.race.finish.order
         """The runs, from back to front."""
-        self.drawn, self._missed = Dial(0), Dial(0)
+        self.drawn, self._missed = Dial(0), [Dial(0) for _ in self.runs]
         self.routes = paths_of(self.runs, self.looks)
         self._lights = [Dial(1) for _ in self.runs]
         classes = [Key(marks, Phrase.words(f"{self.fit.target} = {at}")) for at, marks in ((1, ones), (0, zeros))]
@@ -58,7 +58,7 @@ class FitView(Widget):
         self.plot = DataPlot(region, self.fit, *self.axes(), key, self._sampling(bool(board.race.objective)))
         self.add(
             self.plot,
-            Sketch(self._first_misses).set_z_index(GROUND + 0.3),
+            Sketch(self._misses).set_z_index(GROUND + 0.3),
             Sketch(self._data).set_z_index(PATHS + 0.3),
             *(Sketch(partial(self._fit, run)).set_z_index(PATHS) for run in self.layers),
             Sketch(self._batches).set_z_index(MARKERS),
@@ -108,10 +108,11 @@ class FitView(Widget):
         with np.errstate(all="ignore"):
             return [] if is_gone or not self.drawn.value else list(self.fitted(run, self._lights[run].value))
 
-    def _first_misses(self) -> Iterable[Mark]:
-        """Of the run that is drawn on top."""
+    def _misses(self) -> Iterable[Mark]:
         with np.errstate(all="ignore"):
-            return list(self.misses(self.layers[-1], share)) if (share := self._missed.value) else []
+            return [
+                mark for run, dial in enumerate(self._missed) if dial.value for mark in self.misses(run, dial.value)
+            ]
 
     def _slow_step(self) -> int | None:
         return self.clock.step if self.clock.first < self.clock.value < self.clock.slow_until else None
@@ -130,10 +131,17 @@ class FitView(Widget):
 
     def introduce(self) -> Animation:
         """The first fit is drawn, and then how far it misses."""
-        return then(after(0.4, self.drawn.to(1, 1.3)), after(0.5, self._missed.to(1, 1.4, rate_func=linear)))
+        return then(
+            after(0.4, self.drawn.to(1, 1.3)), after(0.5, self._missed[self.layers[0]].to(1, 1.4, rate_func=linear))
+        )
 
     def clear(self) -> Animation:
-        return self._missed.to(0, 0.5)
+        return self._missed[self.layers[0]].to(0, 0.5)
+
+    def measure(self, runs: Sequence[int], seconds: float) -> Animation:
+        """Show for a while how far the first of some runs, or else the winner, still misses."""
+        missed = self._missed[(runs or self.layers)[0]]
+        return then(missed.to(1, 0.5 * seconds), after(0.2 * seconds, missed.to(0, 0.3 * seconds)))
 
     def light(self, runs: Sequence[int], within: float) -> Animation:
         lights = enumerate(self._lights)

@@ -25,7 +25,7 @@ from optim.finish import Finish
 from optim.outcome import Outcome, Verdict
 from optim.trajectory import Trajectory
 
-BESIDE_NAME = 1.2
+BESIDE_NAME = 1.05
 """In the standings, the room for a run's marker and its loss."""
 
 
@@ -66,7 +66,7 @@ class Scoreboard(Widget):
         self.is_ranked = len(looks) > 1 and any(np.isfinite(run.losses).any() for run in finish.runs)
         lines = [1] * math.ceil(len(looks) / columns)
         self._rows = [row for column in listed.columns(*[1] * columns, gap=0.2) for row in column.rows(*lines, gap=0)]
-        self._room = self._rows[0].width - BESIDE_NAME - 0.25 * (columns == 1)
+        self._room = self._rows[0].width - BESIDE_NAME - 0.4 * (columns == 1)
         self._names = [self._name(run, self._room) for run in range(len(looks))]
         self._told: dict[int, list[Lettering]] = {}
 

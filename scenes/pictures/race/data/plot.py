@@ -32,7 +32,8 @@ class Ticked(Axis):
     """With ticks that stay the same while the plot grows."""
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
-        return super().ticks(5)
+        may_be_years = 1000 < self.low < self.high < 3000
+        return [(value, text.replace(",", "") if may_be_years else text) for value, text in super().ticks(5)]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -43,7 +43,7 @@ def test_settings_and_names_say_how_a_run_is_trained():
         *({"method": "adadelta", "lr": 1, "rho": 0.5, "noise": 1, "seed": seed} for seed in (1, 2)),
     )
     assert str(settings_of(runs[0])) == "η = 0.1, γ = t/(t + 3), cosine schedule, clip 2"
-    assert str(settings_of(runs[2])) == "η = 1, rho = 0.5, noise 1"
+    assert str(settings_of(runs[2])) == "η = 1, rho = 0.5, noise 1, seed 1"
     looks = looks_of(runs)
     names = ["momentum, cosine schedule", "momentum", "AdaDelta, seed 1", "AdaDelta, seed 2"]
     assert [str(look.name) for look in looks] == names

@@ -469,10 +469,14 @@ class LocalMinimum(Lesson):
             entering = together(self.start_again(ball), reading.appear())
             ball.remove(ball.trail)
             far = self.level_step(EDGE, -1.45 * EDGE, "gd", 0)
-            landing = Tag(far, self.style.say("lands_at", place=rounded(run.positions[1, 0], 2)), at=0.6)
+            far_off = Tag(far, self.style.say("lands_at", place=rounded(run.positions[1, 0], 2)), at=0.6)
             self.say(
-                "hop_costs", then(entering, landing.with_subject(1.6), wells.clock.run(ball.last_seen, 1.6), pause(0.8))
+                "hop_costs",
+                then(
+                    entering, far_off.with_subject(1.6), wells.clock.run(ball.last_seen, 1.6), ball.vanish(), pause(0.5)
+                ),
             )
+        wells.riders = []
         balls = self.line_up(runs.lucky)
         self.say(
             "lucky",
@@ -488,12 +492,20 @@ class LocalMinimum(Lesson):
             Tag(whole, say("whole_push"), at=0.7),
             Tag(part, say("share_of_push", share=percent(1 - runs.lucky[1].rule.gamma)), at=1, toward=180),
         )
-        self.say("leaps", after(1, names[0].with_subject(1.2)))
+        landing = Span(
+            wells.world,
+            whole.ends()[1],
+            wells.world.landscape.lift((runs.lucky[0].positions[1, 0], 0)),
+            "gd",
+            0.03,
+            is_dashed=True,
+        )
+        self.say("leaps", after(1, then(names[0].with_subject(1.2), landing.grow(1))))
         self.say(
             "gentler",
             then(names[1].with_subject(0.8), pause(0.8), together(names[1].vanish(), wells.clock.run(1, 1.8))),
         )
-        leaving = together(*(thing.vanish() for thing in (whole, part, names[0])))
+        leaving = together(*(thing.vanish() for thing in (whole, part, landing, names[0])))
         self.say("rolls_on", leaving, after(0.4, self.to_the_wells()), wells.clock.run(22, 6))
         self.settle(runs.lucky)
 
@@ -564,10 +576,15 @@ class LocalMinimum(Lesson):
         self.say(
             "falls_short",
             after(0.8, self.to_the_wells()),
-            then(wells.clock.run(there, 3), together(arrows.appear(), wells.flag.vanish())),
+            then(wells.clock.run(there, 3), together(arrows.appear(), wells.flag.vanish(), balls[0].vanish())),
         )
         self.say("at_best", on("push", wells.world.spotlight(balls[1], arrows)))
-        self.say("rolls_out", wells.world.spotlight(), after(2.4, wells.flag.appear()), wells.clock.run(22, 5))
+        self.say(
+            "rolls_out",
+            wells.world.spotlight(),
+            after(2.4, wells.flag.appear(), balls[0].appear()),
+            wells.clock.run(22, 5),
+        )
         self.say("spent", then(wells.clock.run(45, 3), arrows.vanish()))
         self.settle(pair)
 

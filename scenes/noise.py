@@ -8,6 +8,7 @@ from manim_momentum.drawing.shapes import THIN
 from manim_momentum.scenes.pictures.noise.averaging_plot import AveragingPlot
 from manim_momentum.scenes.pictures.noise.clouds import CORNERS, Centre, Ellipse, Swarm, measure, noisy_world
 from manim_momentum.scenes.pictures.noise.jolt import ERROR, Jolt, Minibatch
+from manim_momentum.scenes.pictures.noise.kicks import Kicks
 from manim_momentum.scenes.pictures.noise.pushes import Needles, PushRows
 from manim_momentum.scenes.pictures.noise.sum_of_three import SumOfThree
 from manim_momentum.widgets import (
@@ -32,7 +33,7 @@ from manim_momentum.widgets.direction import Event
 from manim_momentum.widgets.looks import method_label, outcome_of
 from manim_momentum.widgets.world.camera import Shot, Subject
 from manim_momentum.widgets.world.tally import Tally
-from manim_momentum.words.numbers import percent, rounded
+from manim_momentum.words.numbers import percent
 from manim_momentum.words.phrase import Phrase
 from optim.experiments.base import compare
 from optim.experiments.noise import FIRST_JOLT, INSIDE, JOLTS, SIGMAS, NoiseExperiment
@@ -77,7 +78,7 @@ class Noise(Lesson):
         skater.trail.opacity = 0.4
         self.add(skater.enter())
         held = skater.during(0, 12), skater.during(12, last), self.flag
-        eye.cut_to(eye.shot(*held, turn=32, rise=17, room=eye.room.inset(0.5, 0, 0.5, 0.8)))
+        eye.cut_to(eye.shot(*held, turn=32, rise=34, room=eye.room.inset(0.5, 0, 0.5, 0.8)))
         self.say("rattles", self.simmer(round(0.62 * last)), on("flag", self.flag.wave()))
         self.say("why_not_stop", skater.feel("shrug"), self.clock.run(last, 3))
 
@@ -126,7 +127,7 @@ class Noise(Lesson):
         crouching = on("momentum", after(0.6, rolling.feel("ready", 1)))
         rule = Formula(self.world, self.style.formula("noisy_momentum"), eye.room.at(1, 1), (1, 1), 6.6, 0.5)
         sketch = SumOfThree(self.world, eye.room.inset(6.2, 0.3, 0.1, 1.3))
-        adding = then(sketch.appear(), sketch.drawn.to(4, 4.4, rate_func=linear), rule.appear(), pause(2.4))
+        adding = then(sketch.appear(), sketch.drawn.to(4, 4.4, rate_func=linear), rule.appear(), pause(3))
         self.say("its_rule", crouching, adding)
         self.say(
             "clouds",
@@ -228,15 +229,20 @@ class Noise(Lesson):
     @beat(part_of="spread")
     def why(self) -> None:
         runs, gamma = self.experiment.stable, self.experiment.settings.gamma
-        self.rows, self.minimum = PushRows(self.world, self.band, gamma), Spot(self.world, (0, 0), "flag")
-        cleared = self.tidy(self.only_the_clouds(), self.flag.vanish(), self.minimum.appear())
-        self.say("one_push", cleared, after(0.4, self.rows.appear()), on(ERROR, self.rows.once.to(1)), self.simmer(28))
-        key = "why_wider" if runs.is_wider else "adds_up" if gamma else "adds_nothing"
-        self.say(key, then(self.rows.again.to(1, 2.4), pause(2.5)), self.simmer(40))
-        if runs.widens_like_a_walk:
-            total, root = (rounded((1 - gamma) ** -power, digits, trim=True) for power, digits in ((1, 3), (0.5, 2)))
-            self.say("pulled_back", self.rows.of_slope.to(1, 1), self.simmer(50))
-            self.say("root", after(1, measure(self.world, self.swarms, 0)), self.simmer(50), total=total, root=root)
+        kicks = Kicks(self.world, self.eye.room.inset(0.1, 0.1, 0.1, 2.05), runs.after_one_error)
+        self.minimum, hidden = Spot(self.world, (0, 0), "flag"), (*self.swarms, *self.ellipses)
+        cleared = self.tidy(self.only_the_clouds(), *(thing.vanish(0.6) for thing in (self.flag, *hidden)))
+        plain, rolling = (drawn.to(1, 3, rate_func=linear) for drawn in kicks.drawn)
+        self.say("one_push", then(cleared, kicks.appear(), pause(1), plain))
+        self.say(
+            "why_wider" if runs.is_wider and runs.is_thrown_further else "adds_up" if gamma else "adds_nothing", rolling
+        )
+        back = then(kicks.vanish(), together(self.minimum.appear(), *(thing.appear() for thing in hidden)))
+        if runs.is_wider and runs.is_thrown_further:
+            self.hold(1)
+            self.say("many_errors", after(2.5, back), self.simmer(40))
+        else:
+            self.between_sentences(back)
 
     def go_on(self, place: int, rule: LinearRule) -> Animation:
         """One cloud takes up another rule, and its ellipse follows."""
@@ -250,7 +256,8 @@ class Noise(Lesson):
     @deeper
     def averaging(self) -> None:
         runs = self.experiment.stable
-        cleared = self.arena.clear(*self.swarms, *self.ellipses, self.gauge, self.tally, self.rows, self.minimum)
+        self.rows = rows = PushRows(self.world, self.band, runs.settings.gamma)
+        cleared = together(rows.appear(), then(rows.once.to(1, 0.6), rows.again.to(1, 1.4)))
         rule = Formula(self.world, self.style.formula("ema"), self.eye.room.at(0.5, 0), (0.5, 0), size=0.42)
         averaging = then(pause(2.4), rule.appear(), self.rows.averaged.to(1, 2))
         self.say("average", cleared, averaging, self.simmer(50), gamma=runs.settings.gamma)
@@ -306,7 +313,7 @@ class Noise(Lesson):
         runs, world, clock = self.experiment.stable, self.world, self.clock
         small, lowered = Swarm(world, runs.from_the_start[0], clock), Swarm(world, runs.from_the_start[1], clock)
         stayed = Swarm(world, runs.from_the_start[0], Dial(runs.lowered_at))
-        stayed.tint = "carried"
+        stayed.tint = "spare3"
         small.tint = stayed.tint
         name = Tag(stayed, self.style.say("small_step"), toward=90)
         back = self.tidy(self.arena.clear(self.gauge, self.arena.counter), clock.rewind(0.01))
@@ -321,8 +328,7 @@ class Noise(Lesson):
         self.say(
             "small_throughout",
             then(
-                together(back, moving),
-                small.appear(),
+                together(back, moving, after(0.4, small.appear())),
                 clock.run(runs.lowered_at, 3.2),
                 together(stayed.appear(0.01), small.vanish(0.01), name.appear()),
                 pause(1.2),
@@ -330,12 +336,17 @@ class Noise(Lesson):
             steps=runs.lowered_at,
         )
         again = together(clock.rewind(0.01), self.gauge.to(runs.settings.lr, 0.3))
-        self.say("large_first", then(again, lowered.appear(), clock.run(runs.lowered_at, 4)))
+        self.say("large_first", then(again, lowered.appear(), clock.run(runs.lowered_at, 3.4), pause(1.5)))
         lowering = then(
             together(self.gauge.to(runs.coldest.lr, 0.4), stayed.vanish(), name.vanish()),
             clock.run(runs.lowered_at + 400, 4.5),
         )
-        self.say("then_lower", Ellipse(world, runs.momentum.spread, "momentum", is_dashed=True).appear(), lowering)
+        self.say(
+            "then_lower",
+            Ellipse(world, runs.momentum.spread, "momentum", is_dashed=True).appear(),
+            lowering,
+            lr=runs.coldest.lr,
+        )
 
     @beat
     def takeaway(self) -> None:

@@ -5,12 +5,12 @@ from manim import Animation
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.drawing.shapes import LINE
-from manim_momentum.scenes.pictures.tuning.paces import Paces
 from manim_momentum.scenes.pictures.tuning.rate_plane import finished_plane
 from manim_momentum.scenes.pictures.tuning.springs import TINTS, Coil, Floor
 from manim_momentum.scenes.pictures.tuning.stretch_chart import StretchChart
 from manim_momentum.scenes.pictures.tuning.tour import Tour, tour_world
-from manim_momentum.widgets import Arena, Box, Formula, Instrument, Line, Tag, after, on, pause, then, together
+from manim_momentum.scenes.pictures.tuning.traces import Traces
+from manim_momentum.widgets import Arena, Formula, Instrument, Line, Tag, after, on, pause, then, together
 from manim_momentum.widgets.looks import method_label
 from manim_momentum.widgets.world.tally import Tally
 from manim_momentum.words.numbers import percent, rounded
@@ -53,18 +53,12 @@ class Tuning(Lesson):
         pulled = together(*(coil.grow(1.6) for coil in floor.coils[::-1]))
         self.say("like_a_spring", calm, then(floor.arena.clock.rewind(1), pulled, floor.ride(0.1, 1.8)))
         rule, say = Formula(floor.world, self.style.formula("momentum"), size=0.5), self.style.say
-        notes = {
-            "v": say("the_move"),
-            "γv": say("what_it_keeps"),
-            "η": say("step_size"),
-            "∇f(θ)": say("the_slope"),
-            "θ": say("place_word"),
-        }
-        self.say("damping", then(rule.appear(), rule.explain(notes)), floor.ride(0.8, 7))
-        self.say("creeps", rule.vanish(), floor.replay(CREEPING, 0.45, 3))
+        notes = {"v": say("the_move"), "γv": say("what_it_keeps"), "∇f(θ)": say("step_times_slope")}
+        self.say("damping", then(rule.appear(), rule.explain(notes)), floor.ride(0.8, 6))
+        self.say("creeps", rule.vanish(), floor.replay(CREEPING, 0.85, 3))
         self.say("rings", floor.replay(RINGING, 0.85, 3.8))
         cheering = on(TINTS[CRITICAL], after(0.6, floor.arena.riders[CRITICAL].feel("cheer"), floor.arena.flag.wave()))
-        self.say("in_between", floor.replay(CRITICAL, 0.55, 3.8), cheering)
+        self.say("in_between", floor.replay(CRITICAL, 0.85, 3.8), cheering)
 
     @deeper(part_of="spring")
     def critical(self) -> None:
@@ -112,17 +106,23 @@ class Tuning(Lesson):
         setting |= {"lr": runs.settings.lr, "gamma": runs.settings.gamma}
         self.say("your_setting", arena.race(runs.chosen.steps, 5.5, first=4), **setting)
         self.say("rate", across.vanish(), along.vanish(), then(pause(0.4), tour.shade(0), tour.plane.keyed.to(1, 1)))
-        self.say("try_more", then(*(then(self.ride(runs.tries[at], 2.2), tour.shade(at)) for at in (1, 2))))
-        self.say("try_all", then(tour.plane.filled.to(1, 3), pause(0.8), tour.dotted.to(0, 0.5)))
+        self.say(
+            "try_all",
+            then(
+                self.ride(runs.tries[1], 1.4),
+                tour.shade(1),
+                tour.plane.filled.to(1, 3),
+                pause(0.8),
+                tour.dotted.to(0, 0.5),
+            ),
+        )
         going = together(*(rider.vanish() for rider in arena.riders), tour.go_live())
         arena.riders = []
-        self.paces = Paces(
-            self.world, Box.around(self.left.inset(1.85, 0, 0, 0.45).at(0, 1), 3.4, 1.15), runs, tour.rule
-        )
-        crawling = together(tour.to(runs.stops.crawling, 1.6), self.paces.appear())
-        self.say("crawl", then(going, crawling, tour.plane.named["it_creeps"].to(1, 0.4), tour.skater.feel("weary", 1)))
-        rising = tour.to(runs.on_ridge(0.12), 2.6)
-        self.say("ridge", tour.skater.feel(None), rising, on("along", tour.plane.ridge.to(1, 1.6)))
+        self.traces = Traces(self.world, self.left.inset(0.1, 0.1, 0.1, 0), runs, tour.rule)
+        self.between_sentences(then(going, tour.to(runs.stops.crawling, 0.8)))
+        naming = tour.plane.named["it_creeps"].to(1, 0.4)
+        self.say("crawl", then(tour.leave_the_ground(), self.flag.vanish(), self.traces.appear(0.8), pause(1), naming))
+        self.say("ridge", tour.to(runs.on_ridge(0.12), 3.4), on("along", tour.plane.ridge.to(1, 1.6)))
         self.hold(0.6)
 
     def burst(self, moving: float, riding: float) -> Animation:
@@ -142,19 +142,11 @@ class Tuning(Lesson):
     @beat
     def edge(self) -> None:
         runs, tour, stops = self.experiment, self.tour, self.experiment.stops
+        self.say("along_ridge", tour.follow_ridge(0.12, 0.7, 4.5))
         self.say(
-            "why_together",
-            then(
-                *(
-                    tour.to(rule, 1.5)
-                    for rule in (Momentum(runs.on_ridge(0.5).lr, runs.on_ridge(0.12).gamma), runs.on_ridge(0.12))
-                )
-            ),
+            "just_right_wide" if runs.widest_swing else "just_right", then(tour.follow_ridge(0.7, 1, 2.6), pause(1.5))
         )
-        self.say("along_ridge", tour.follow_ridge(0.12, 0.7, 4))
-        moving = tour.follow_ridge(0.7, 1, 2.8)
-        cheering = together(tour.skater.feel("cheer"), self.flag.wave(2.2))
-        self.say("just_right_wide" if runs.widest_swing else "just_right", then(moving, cheering))
+        self.between_sentences(then(self.traces.vanish(), together(tour.go_live(), self.flag.appear()), pause(1.2)))
         self.mark_poster()
         moving = together(tour.skater.feel(None), tour.to(stops.ringing, 2.6))
         self.say("ringing", then(moving, tour.plane.named["rings_word"].to(1, 0.4), tour.skater.feel("shrug", 1)))
@@ -185,7 +177,7 @@ class Tuning(Lesson):
         left, right = room.columns(1, 1)
         planes = finished_plane(left, runs, runs.best_momentum), finished_plane(right, runs, runs.best_nesterov)
         both = Instrument(self.world, room, *planes)
-        leaving = self.tidy(*(thing.vanish() for thing in (self.tour, self.flag, self.paces, *self.arena.riders)))
+        leaving = self.tidy(*(thing.vanish() for thing in (self.tour, self.flag, *self.arena.riders)))
         self.arena.riders = []
         self.say("nesterov_plane", then(leaving, both.appear()))
         self.hold()
@@ -205,7 +197,7 @@ class Tuning(Lesson):
     def best(self) -> None:
         runs, eye, arena, tour, clock = self.experiment, self.eye, self.arena, self.tour, self.clock
         plain, rolling = arena.line_up(*runs.best_runs)
-        back = then(self.tidy(self.paces.vanish(), arena.restart(seconds=0.1), tour.dropped.to(0, 0.4)), pause(0.1))
+        back = then(self.tidy(arena.restart(seconds=0.1), tour.dropped.to(0, 0.4)), pause(0.1))
         arena.riders = [plain, rolling]
         marked = tour.marked["gd"].to(1, 0.5)
         self.say("best_plain", then(back, tour.bottom_edge.to(1, 1.1), together(marked, plain.appear()), pause(1)))
@@ -261,7 +253,8 @@ class Tuning(Lesson):
         first, last = runs.narrowed(1), runs.narrowed(NARROWING)
         plain, momentum = (rounded(last[place] / first[place], 2, trim=True) for place in (2, 3))
         best = Tally(world, lambda: [say("tuned_gamma", gamma=rounded(chart.gamma, 2, trim=True))])
-        self.say("stretch_it", gone, best.appear(), chart.narrow(1, 5.5))
+        self.say("stretch_it", gone, best.appear(), chart.narrow(0.45, 3.4))
+        self.say("capped", chart.narrow(1, 4.5))
         multiplying = (on(method, factor.to(1, 0.8)) for method, factor in chart.factors.items())
         self.say("times", *multiplying, narrower=NARROWING, plain=plain, momentum=momentum)
         self.say("scaling", *(on(key, law.to(1, 0.5)) for key, law in chart.laws.items()), chart.plain.feel("weary"))
@@ -273,4 +266,4 @@ class Tuning(Lesson):
         self.between_sentences(
             *(dial.to(0, 0.3) for dial in (*chart.factors.values(), *chart.laws.values())), chart.narrow(0, 0.7)
         )
-        self.conclude("takeaway", then(chart.narrow(1, 4), chart.rolling.celebrate(1.6)))
+        self.conclude("takeaway", then(chart.narrow(1, 4), chart.rolling.celebrate(1.4)))

@@ -13,7 +13,7 @@ from optim.experiments.in_valley import InValley, ValleySettings, ValleyStepSize
 from optim.loop import OVERFLOW, descend_batch
 from optim.objective import Array
 from optim.outcome import NEAR, Outcome
-from optim.rules import Ema, GradientDescent, LinearRule, Momentum
+from optim.rules import Ema, GradientDescent, LinearRule, Momentum, State
 from optim.settings import Count, Positive, must
 from optim.trajectory import Trajectory
 
@@ -221,10 +221,22 @@ class NoiseExperiment(InValley[NoiseSettings]):
         """Momentum's spread over plain descent's, on each axis."""
         return self.momentum.spread / self.plain.spread
 
+    @cached_property
+    def after_one_error(self) -> Array:
+        """By method, step and axis: the way back to the minimum, from a move of length 1 away from it."""
+        steps = int(np.clip(1.5 / (self.settings.lr * self.gentle), 16, 400))
+        paths = []
+        for rule in self.rules:
+            states = [State(np.ones(2), np.ones(2))]
+            for _ in range(steps):
+                states.append(rule.step(states[-1], self.valley.gradient))
+            paths.append([state.position for state in states])
+        return np.array(paths)
+
     @property
-    def widens_like_a_walk(self) -> bool:
-        """Whether, along the valley, momentum's cloud is clearly wider, by the root of its longer step."""
-        return bool(self.widening[0] > 1.2 and abs(self.widening[0] * (1 - self.settings.gamma) ** 0.5 - 1) < 0.02)
+    def is_thrown_further(self) -> bool:
+        """Whether one error takes momentum well beyond its own length along the valley."""
+        return bool(self.after_one_error[1, :, 0].max() > 1.3)
 
     @property
     def is_wider(self) -> bool:

@@ -150,8 +150,7 @@ class TuningExperiment(InValley[TuningSettings]):
     def tries(self) -> list[Trajectory]:
         """The settings that are ridden before the plane is filled in. The first is the user's."""
         best = self.best_momentum
-        others = Momentum(0.3 * best.lr, 0.45 * best.gamma), Momentum(0.8 * best.lr, 1 - (1 - best.gamma) / 2.5)
-        return [self.chosen, *(self.run(rule, self.tour_steps) for rule in others)]
+        return [self.chosen, self.run(Momentum(0.3 * best.lr, 0.45 * best.gamma), self.tour_steps)]
 
     @property
     def tour_steps(self) -> int:

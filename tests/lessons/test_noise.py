@@ -73,6 +73,10 @@ class Simulation(InValley):
     def averaging_shows(self):
         return bool((self.averaged_widening < 0.95 * self.widening).all())
 
+    def furthest_after_one_error(self):
+        step = self.momentum.matrix(0)
+        return max((np.linalg.matrix_power(step, power) @ (1, 1))[0] for power in range(400))
+
     def one_push_moves(self, share=1):
         """How far it moves a run in all, if that share of it is taken, and then kept from step to step."""
         return share * (self.gamma ** np.arange(20 / (1 - self.gamma))).sum()
@@ -136,13 +140,10 @@ CLAIMS = {
     "across_less": when(lambda s: below(s.calm.widening[1], 1, 0.005), ratio=lambda s: s.calm.widening[1]),
     "across_same": when(lambda s: alike(1, s.calm.widening[1], 0.005)),
     "one_push": NO_FACT,
-    "why_wider": when(lambda s: s.calm.is_wider(), lambda s: s.one_push_moves() > 1),
-    "pulled_back": alongside("root"),
-    "root": when(
-        lambda s: s.calm.widening[0] > 1.2 and abs(s.calm.widening[0] / s.one_push_moves() ** 0.5 - 1) < 0.02,
-        total=lambda s: s.one_push_moves(),
-        root=lambda s: s.one_push_moves() ** 0.5,
+    "why_wider": when(
+        lambda s: s.calm.is_wider() and s.calm.furthest_after_one_error() > 1.3, lambda s: s.one_push_moves() > 1
     ),
+    "many_errors": alongside("why_wider"),
     "adds_nothing": when(lambda s: s.one_push_moves() == 1),
     "adds_up": unless("why_wider adds_nothing", lambda s: s.one_push_moves() > 1),
     "averaging_form": always(along=lambda s: s.calm.averaged_widening[0], across=lambda s: s.calm.averaged_widening[1]),
@@ -151,7 +152,7 @@ CLAIMS = {
     "its_rule": NO_FACT,
     "small_throughout": always(steps=lambda s: min(s.calm.arrival, s.steps)),
     "large_first": NO_FACT,
-    "then_lower": NO_FACT,
+    "then_lower": always(lr=lambda s: s.calm.lr / 12),
     "only_quadratics": NO_FACT,
     "takeaway": when(lambda s: s.is_sooner and s.is_wider()),
     "takeaway_limits": unless("takeaway"),

@@ -111,12 +111,6 @@ CLAIMS = {
     "two_springs": NO_FACT,
     "two_knobs": NO_FACT,
     "ridge": always(lambda s: behaviour(s.on_ridge(0.12), 0) in ("critical", "near_critical")),
-    "why_together": always(
-        lambda s: (
-            s.run(lr=s.on_ridge(0.5).lr, gamma=s.on_ridge(0.12).gamma, steps=1).rate(1)
-            == approx(s.on_ridge(0.12).gamma ** 0.5)
-        )
-    ),
     "along_ridge": always(
         lambda s: all(
             s.on_ridge(share).rate(0) == approx(s.on_ridge(share).rate(1), abs=1e-6) for share in (0.12, 0.7)
@@ -135,7 +129,7 @@ CLAIMS = {
         across=lambda s: label(f"it_{behaviour(s.momentum, 1)}"),
     ),
     "rate": NO_FACT,
-    "try_more": NO_FACT,
+    "capped": NO_FACT,
     "try_all": NO_FACT,
     "crawl": always(lambda s: s.stop("crawling")[0] == "creeps"),
     "just_right_wide": alongside("sweet_spot_wide", Simulation.the_tour_visits_the_best),

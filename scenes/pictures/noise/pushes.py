@@ -24,25 +24,21 @@ class PushRows(Instrument):
 
     def __init__(self, world: World, region: Box, gamma: float) -> None:
         self._gamma, self.once, self.again, self.averaged = gamma, Dial(0), Dial(0), Dial(0)
-        self.of_slope = Dial(0)
-        """At 1 the arrows stand for the true push, and no longer for the error."""
         super().__init__(world, region, Sketch(self._rows))
 
     def _rows(self) -> Iterable[Mark]:
         box, gamma, again, averaged = self.region, self._gamma, self.again.value, self.averaged.value
         left, upper, lower = box.left + _NAMES, box.at(0, 0.54)[1], box.at(0, 0.17)[1]
-        is_slope = self.of_slope.value > 0.5
-        first = "push" if is_slope else ERROR
         unit = min(1.7, (box.width - _NAMES - 1.5) * (1 - gamma))
         yield self.letter(
-            self.style.say("true_push_goes" if is_slope else "one_push_goes"),
+            self.style.say("one_push_goes"),
             (left, box.top),
             (0, 1),
             color="muted",
             room=box.width - _NAMES,
         )
         yield self.letter(method_label("gd"), (box.left, upper), LEFT, 0.3, "gd", room=_NAMES - 0.15)
-        yield arrow((left, upper), (left + self.once.value * unit, upper), first, 1.7 * BOLD)
+        yield arrow((left, upper), (left + self.once.value * unit, upper), ERROR, 1.7 * BOLD)
         if not again:
             return
         name = method_label("ema" if averaged > 0.1 else "momentum")
@@ -53,13 +49,13 @@ class PushRows(Instrument):
             yield arrow(
                 (left + tail * total * unit, lower),
                 (left + tip * total * unit, lower),
-                "carried" if age else first,
+                "carried" if age else ERROR,
                 1.7 * BOLD,
             )
             if age < 3 and (tip - tail) * total * unit > 0.45 and not averaged:
                 middle = left + (tail + tip) / 2 * total * unit, lower + 0.1
                 yield self.letter(
-                    self.style.formula(("1", "γ", "γ^2")[age]), middle, (0.5, 0), color="carried" if age else first
+                    self.style.formula(("1", "γ", "γ^2")[age]), middle, (0.5, 0), color="carried" if age else ERROR
                 )
         yield dashed((left + unit, upper + 0.2), (left + unit, lower - 0.25), "text")
         if again == 1:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 import numpy as np
-from manim import Animation
+from manim import Animation, linear
 
 from manim_momentum.drawing.marks import Mark
 from manim_momentum.drawing.shapes import LINE, THIN
-from manim_momentum.widgets import Arena, Box, Formula, Line, Runner, Skater, Tag, World, after, then, together
+from manim_momentum.scenes.pictures.tuning.traces import Record
+from manim_momentum.widgets import Arena, Box, Dial, Formula, Line, Runner, Skater, Tag, World, after, then, together
 from manim_momentum.words.numbers import rounded
 from manim_momentum.words.theme import Color
 from optim.experiments.tuning import TuningExperiment
@@ -72,7 +73,9 @@ class Floor:
         self.finish = Line(world, (0, -half), (0, half), "flag", THIN, is_dashed=True)
         eye, rides = world.camera, [rider.during(0, self.steps) for rider in arena.riders]
         eye.lenses = (0.2,)
-        eye.cut_to(eye.shot(*rides, arena.flag, turn=90, rise=21, room=eye.room.inset(top=0.8, right=2.1)))
+        eye.cut_to(eye.shot(*rides, arena.flag, turn=90, rise=21, room=eye.room.inset(top=1.7, right=2.1)))
+        self._drawn = [Dial(0) for _ in arena.riders]
+        self.record = Record(arena.riders, eye.room.inset(0.3, 4.2, 5.2, 0), self._drawn)
         self._names: list[Formula] = []
         self.tags = [self._tag(lane) for lane in range(3)]
 
@@ -87,7 +90,17 @@ class Floor:
     def replay(self, lane: int, share: float, seconds: float) -> Animation:
         """With one rider lit, and its kind of motion named."""
         lit = self.arena.riders[lane], self.coils[lane], self.lanes[lane], self.tags[lane], self.finish, self.arena.flag
-        name = Formula(self.world, self.world.style.say(NAMES[lane]).colored(TINTS[lane]), size=0.5)
+        name = Formula(
+            self.world,
+            self.world.style.say(NAMES[lane]).colored(TINTS[lane]),
+            self.world.camera.room.at(0.82, 0.92),
+            room=4,
+            size=0.5,
+        )
         leaving, self._names = [each.vanish() for each in self._names], [name]
         back = together(*leaving, self.world.spotlight(*lit), self.arena.clock.rewind(0.7))
-        return then(back, together(self.ride(share, seconds), after(0.45 * seconds, name.appear())))
+        drawing = self._drawn[lane].to(share * self.steps, seconds, rate_func=linear)
+        return then(
+            together(back, self.record.stay()),
+            together(self.ride(share, seconds), drawing, after(0.45 * seconds, name.appear())),
+        )

@@ -148,7 +148,7 @@ class LocalMinimum(Lesson):
     def in_corner(self, text: Phrase) -> Formula:
         """Over the low end of the ground."""
         side = float(self.way.onward[0] > 0)
-        return Formula(self.world, text, self.eye.room.inset(0.3, 0, 1.9).at(side, 1), (side, 1), 7, 0.46)
+        return Formula(self.world, text, self.eye.room.inset(0.75, 0, 1.9).at(side, 1), (side, 1), 7, 0.46)
 
     def level_at(self, place: Array) -> Span:
         left, right = self.track.level_line(place, LANE)
@@ -476,11 +476,13 @@ class LocalMinimum(Lesson):
                     entering, far_off.with_subject(1.6), wells.clock.run(ball.last_seen, 1.6), ball.vanish(), pause(0.5)
                 ),
             )
+        rule = runs.lucky[1].rule
+        setting = Reading(wells.world, lambda: self.style.formula("η = lr,  γ = gamma", lr=rule.lr, gamma=rule.gamma))
         wells.riders = []
         balls = self.line_up(runs.lucky)
         self.say(
             "lucky",
-            then(self.start_again(*balls), self.mark_start(EDGE), self.show_hops(balls[0])),
+            then(self.start_again(*balls), together(self.mark_start(EDGE), setting.appear()), self.show_hops(balls[0])),
             start=EDGE,
             lr=runs.lucky[1].rule.lr,
             gamma=runs.lucky[1].rule.gamma,
@@ -506,7 +508,8 @@ class LocalMinimum(Lesson):
             then(names[1].with_subject(0.8), pause(0.8), together(names[1].vanish(), wells.clock.run(1, 1.8))),
         )
         leaving = together(*(thing.vanish() for thing in (whole, part, landing, names[0])))
-        self.say("rolls_on", leaving, after(0.4, self.to_the_wells()), wells.clock.run(22, 6))
+        self.say("rolls_on", leaving, self.to_the_wells(), after(1.2, wells.clock.run(22, 5.4)))
+        self.signs.append(setting)
         self.settle(runs.lucky)
 
     def level_step(self, first: float, last: float, color: Color, row: int) -> StraightArrow:

@@ -94,14 +94,20 @@ class Noise(Lesson):
         calm = together(skater.feel("peer"), skater.trail.fade_to_opacity(0, 1), self.flag.light.to(0.35, 1.5))
         reach = FRAME.width / above().scale * self.world.landscape.unit * (1, 0)
         floor = Line(self.world, -reach, reach, "along", THIN, is_dashed=True)
+        floor_name = Tag(floor, say("floor_line"), at=0.62, toward=90)
         self.say(
             "slow_down",
-            after(1.6, floor.appear(), Tag(floor, say("floor_line"), at=0.66, toward=-90).appear()),
+            after(1.6, floor.appear(), floor_name.appear()),
             calm,
             eye.to(above, 2),
             after(2.2, names[0].with_subject()),
         )
-        self.say("noisy", Minibatch(self.world, clock, side).appear(1), on(ERROR, names[1].with_subject(0.9)))
+        self.say(
+            "noisy",
+            floor_name.vanish(),
+            Minibatch(self.world, clock, side).appear(1),
+            on(ERROR, names[1].with_subject(0.9)),
+        )
         self.say("felt", then(names[2].with_subject(1.2), skater.feel(None, 0.8), clock.run(first + 1, 1.4)))
         steps = (
             then(before.vanish(), now.grow(1.2), clock.run(first + step + 2, 0.8))
@@ -176,14 +182,14 @@ class Noise(Lesson):
             *released,
             *(centre.appear() for centre in self.centres),
             arena.counter.appear(),
-            after(0.4, self.clock.race(runs.pour_steps, 9.2, first=2)),
+            after(0.4, self.clock.race(runs.first_leg, 8.6, first=2)),
         )
         self.mark_poster()
 
     @beat(part_of="spread")
     def arrival(self) -> None:
         runs, eye, clock, world = self.experiment, self.eye, self.clock, self.world
-        going_on = self.simmer(40), self.flag.wave(3.5)
+        going_on = (then(self.flag.wave(2), clock.run(max(runs.pour_steps, clock.step + 10), 4)),)
         if runs.stability == "both":
             self.say(f"arrival_{runs.arrival}", *going_on, plain=runs.arrivals[0] or 0, momentum=runs.arrivals[1] or 0)
         else:
@@ -229,7 +235,8 @@ class Noise(Lesson):
     @beat(part_of="spread")
     def why(self) -> None:
         runs, gamma = self.experiment.stable, self.experiment.settings.gamma
-        kicks = Kicks(self.world, self.eye.room.inset(0.1, 0.1, 0.1, 2.05), runs.after_one_error)
+        region = self.eye.room.inset(0.1, 0.1, 0.1, 2.05)
+        kicks = Kicks(self.world, region, runs.after_one_error[..., 0], "after_one_error", shows_error=True)
         self.minimum, hidden = Spot(self.world, (0, 0), "flag"), (*self.swarms, *self.ellipses)
         cleared = self.tidy(self.only_the_clouds(), *(thing.vanish(0.6) for thing in (self.flag, *hidden)))
         plain, rolling = (drawn.to(1, 3, rate_func=linear) for drawn in kicks.drawn)
@@ -237,12 +244,13 @@ class Noise(Lesson):
         self.say(
             "why_wider" if runs.is_wider and runs.is_thrown_further else "adds_up" if gamma else "adds_nothing", rolling
         )
-        back = then(kicks.vanish(), together(self.minimum.appear(), *(thing.appear() for thing in hidden)))
         if runs.is_wider and runs.is_thrown_further:
             self.hold(1)
-            self.say("many_errors", after(2.5, back), self.simmer(40))
-        else:
-            self.between_sentences(back)
+            many = Kicks(self.world, region, runs.typical_wandering, "after_many_errors", shows_error=False)
+            drawing = together(*(drawn.to(1, 5, rate_func=linear) for drawn in many.drawn))
+            self.say("many_errors", then(kicks.vanish(), many.appear(), drawing, pause(0.8)))
+            kicks = many
+        self.between_sentences(then(kicks.vanish(), together(*(each.appear() for each in (self.minimum, *hidden)))))
 
     def go_on(self, place: int, rule: LinearRule) -> Animation:
         """One cloud takes up another rule, and its ellipse follows."""
@@ -301,7 +309,15 @@ class Noise(Lesson):
         opening = after(1.2, self.flag.appear(), self.gauge.opened.to(1, 0.6), self.arena.counter.appear())
         self.say("other_knob", usual, opening, self.simmer(30))
         lr, calming = runs.calmer[0].lr, [self.go_on(place, rule) for place, rule in enumerate(runs.calmer)]
-        self.say("cool", self.gauge.to(lr, 0.4), *calming, pause(6), self.simmer(260), lr=lr)
+        self.say(
+            "cool",
+            self.gauge.to(lr, 0.4),
+            *calming,
+            *(swarm.light.to(0.5) for swarm in self.swarms),
+            pause(5),
+            self.simmer(260),
+            lr=lr,
+        )
 
     @deeper(part_of="cool")
     def exactness(self) -> None:

@@ -239,6 +239,7 @@ class Tuning(Lesson):
             cleared,
             eye.to(chart.squeezing(shot), 1.6),
             after(0.7, shown, chart.rolling.celebrate(2.4)),
+            step=runs.arrivals[1],
         )
         across = Line(world, start * (1.2, 0) - 0.65 * wall, start * (1.2, 0) + 0.65 * wall, "across")
         along = Line(world, start * (1.2, 0), start * (-0.1, 0), "along")
@@ -247,12 +248,20 @@ class Tuning(Lesson):
             Tag(along, say("soft_spring"), at=0.5, toward=0),
         )
         naming = together(chart.named.to(1, 0.1), chart.trail.light.to(0.3))
-        self.say("kappa", naming, on("across", steep.with_subject()), on("along", gentle.with_subject()))
+        self.say(
+            "kappa", naming, on("across", steep.with_subject()), on("along", gentle.with_subject()), ratio=runs.kappa
+        )
         self.hold(0.8)
         gone = together(*(thing.vanish() for thing in (across, along, steep, gentle)), chart.trail.light.to(1))
         first, last = runs.narrowed(1), runs.narrowed(NARROWING)
         plain, momentum = (rounded(last[place] / first[place], 2, trim=True) for place in (2, 3))
-        best = Tally(world, lambda: [say("tuned_gamma", gamma=rounded(chart.gamma, 2, trim=True))])
+        best = Tally(
+            world,
+            lambda: [
+                say("tuned_lr", lr=rounded(chart.rule.lr, 2, trim=True)),
+                say("tuned_gamma", gamma=rounded(chart.rule.gamma, 2, trim=True)),
+            ],
+        )
         self.say("stretch_it", gone, best.appear(), chart.narrow(0.45, 3.4))
         self.say("capped", chart.narrow(1, 4.5))
         multiplying = (on(method, factor.to(1, 0.8)) for method, factor in chart.factors.items())

@@ -234,6 +234,13 @@ class NoiseExperiment(InValley[NoiseSettings]):
         return np.array(paths)
 
     @property
+    def typical_wandering(self) -> Array:
+        """By method and step: late places along the valley, of the run whose two spreads are most as theory says."""
+        late = np.array([cloud.positions[-301:, :, 0] for cloud in self.clouds])
+        spreads = np.sqrt((late**2).mean(axis=1)) / np.array([cloud.spread[:1] for cloud in self.clouds])
+        return late[..., np.abs(spreads - 1).sum(axis=0).argmin()]
+
+    @property
     def is_thrown_further(self) -> bool:
         """Whether one error takes momentum well beyond its own length along the valley."""
         return bool(self.after_one_error[1, :, 0].max() > 1.3)
@@ -255,6 +262,11 @@ class NoiseExperiment(InValley[NoiseSettings]):
     def averaging_shows(self) -> bool:
         """Whether the averaging form's cloud is clearly smaller than momentum's."""
         return bool((self.spread(self.averaged) < 0.95 * self.momentum.spread).all())
+
+    @property
+    def first_leg(self) -> int:
+        """Until the first cloud has arrived."""
+        return min([self.pour_steps, *(max(step, 5) for step in self.arrivals if step)])
 
     @property
     def pour_steps(self) -> int:

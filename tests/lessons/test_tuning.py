@@ -150,9 +150,9 @@ CLAIMS = {
     "best_result": always(
         plain=lambda s: s.best_plain.stays_within(0.001), momentum=lambda s: s.best.stays_within(0.001)
     ),
-    "stop_the_clock": NO_FACT,
+    "stop_the_clock": always(step=lambda s: s.best.stays_within(0.001)),
     "stretch_it": NO_FACT,
-    "kappa": NO_FACT,
+    "kappa": always(ratio=lambda s: s.steep / s.gentle),
     "scaling": always(lambda s: s.growth() == approx([16, 4], rel=0.35)),
     "only_quadratics": NO_FACT,
     "takeaway": always(lambda s: s.growth()[0] > s.growth()[1]),

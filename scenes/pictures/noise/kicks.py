@@ -1,4 +1,4 @@
-"""What becomes of one error: how far each method is from the minimum in the steps after it."""
+"""Where each method is along the valley: in the steps after one error, and under an error at every step."""
 
 from collections.abc import Iterable, Iterator
 
@@ -16,36 +16,29 @@ _METHODS = "gd", "momentum"
 
 
 class Kicks(Instrument):
-    """`paths` are by method, step and axis, in lengths of the error. A curve is drawn as its `drawn` turns to 1."""
+    """`paths` are by method and step. A curve is drawn as its `drawn` turns to 1."""
 
-    def __init__(self, world: World, region: Box, paths: Array) -> None:
-        self._paths, self.drawn = paths, [Dial(0), Dial(0)]
-        super().__init__(world, region, Sketch(self._plots))
+    def __init__(self, world: World, region: Box, paths: Array, title: str, shows_error: bool) -> None:
+        self._paths, self._title, self._shows_error, self.drawn = paths, title, shows_error, [Dial(0), Dial(0)]
+        super().__init__(world, region, Sketch(self._plot))
 
-    def _plot(self, axis: int, region: Box, steps: int) -> Iterator[Mark]:
-        way, box, paths = (
-            ("along", "across")[axis],
-            region.inset(0.85, 0.45, 0.1, 0.6),
-            self._paths[:, : steps + 1, axis],
-        )
-        low, high = min(self._paths.min(), -0.2), self._paths.max()
-        xs, ys = np.linspace(box.left, box.right, steps + 1), box.bottom + box.height * (paths - low) / (high - low)
-        floor = box.bottom - box.height * low / (high - low)
-        yield self.letter(
-            self.style.say(f"off_{way}"), region.at(0.5, 1), (0.5, 1), 0.9 * CAPTION, way, room=region.width
-        )
-        yield line((box.left, floor), (box.right, floor), "flag")
-        yield self.letter(self.style.say("step") + f" 0 → {steps}", region.at(1, 0), (1, 0), LABEL, "muted")
-        yield arrow((box.left, floor), (box.left, ys[0, 0]), ERROR, 1.7 * BOLD)
-        yield self.letter(
-            self.style.say("error_is"), (box.left - 0.15, (floor + ys[0, 0]) / 2), (1, 0.5), LABEL, ERROR, room=0.7
-        )
+    def _curves(self, xs: Array, ys: Array) -> Iterator[Mark]:
         for heights, drawn, color in zip(ys, self.drawn, _METHODS, strict=True):
             if count := round(drawn.value * len(xs)):
                 points = np.column_stack([xs, heights])[:count].tolist()
-                yield from (Stroke([points], color, 1.2 * BOLD), Dots(points[-1:], 0.09, color))
+                yield from (Stroke([points], color, BOLD), Dots(points[-1:], 0.09, color))
 
-    def _plots(self) -> Iterable[Mark]:
-        steps = self._paths.shape[1] - 1
-        for axis, region in enumerate(self.region.columns(1.5, 1, gap=0.4)):
-            yield from self._plot(axis, region, min(steps, 16) if axis else steps)
+    def _plot(self) -> Iterable[Mark]:
+        region, say, steps = self.region, self.style.say, self._paths.shape[1] - 1
+        box, low, high = region.inset(1.1, 0.4, 1.1, 0.6), min(self._paths.min(), 0), max(self._paths.max(), 0)
+        xs, scale = np.linspace(box.left, box.right, steps + 1), box.height / (high - low)
+        ys, floor = box.bottom + scale * (self._paths - low), box.bottom - scale * low
+        yield self.letter(say(self._title), region.at(0.5, 1), (0.5, 1), 0.95 * CAPTION, room=region.width)
+        yield line((box.left, floor), (box.right, floor), "flag")
+        yield self.letter(say("the_flag"), (box.right + 0.15, floor), (0, 0.5), LABEL, "flag", room=0.95)
+        yield self.letter(say("so_many_steps", steps=steps), region.at(0.5, 0), (0.5, 0), LABEL, "muted")
+        if self._shows_error:
+            yield arrow((box.left, floor), (box.left, ys[0, 0]), ERROR, 1.7 * BOLD)
+            middle = box.left - 0.15, (floor + ys[0, 0]) / 2
+            yield self.letter(say("error_is"), middle, (1, 0.5), LABEL, ERROR, room=0.9)
+        yield from self._curves(xs, ys)

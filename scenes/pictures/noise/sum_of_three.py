@@ -13,13 +13,16 @@ from manim_momentum.widgets import Box, Dial, Instrument, World
 from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.widget import Sketch
 
-_JOINTS = np.array([(0.05, 0.72), (0.55, 0.82), (0.9, 0.45), (0.68, 0.06)])
+_JOINTS = np.array([(0.05, 0.72), (0.45, 0.8), (0.7, 0.45), (0.55, 0.06)])
 """A sketch, in shares of its panel. Real parts would often lie on top of each other."""
 _PARTS = (
     ("what_it_keeps", "carried", (0.6, -1.2)),
     ("true_push_is", "push", (-0.15, -0.3)),
     ("error_is", ERROR, (-0.4, 0.8)),
 )
+
+
+_SYMBOLS = "carried", "push", "−ηε", "velocity"
 
 
 class SumOfThree(Instrument):
@@ -33,9 +36,15 @@ class SumOfThree(Instrument):
         joints = np.array([self.region.at(*joint) for joint in _JOINTS.tolist()])
         ends = [*pairwise(joints), tuple(joints[[0, -1]])]
         parts = *_PARTS, ("the_move", "momentum", (1.3, 1.6))
-        for index, ((tail, tip), (name, color, anchor)) in enumerate(zip(ends, parts, strict=True)):
+        for index, ((tail, tip), (name, color, anchor), symbol) in enumerate(zip(ends, parts, _SYMBOLS, strict=True)):
             if share := phase(self.drawn.value - index, 0, 0.8):
                 yield arrow(tail, tail + share * (tip - tail), color, 1.8 * BOLD)
                 yield self.letter(
-                    self.style.say(name), ((tail + tip) / 2).tolist(), anchor, 1.15 * LABEL, color, share, 2.4
+                    self.style.say(name) + " " + self.style.formula(symbol),
+                    ((tail + tip) / 2).tolist(),
+                    anchor,
+                    1.15 * LABEL,
+                    color,
+                    share,
+                    2.4,
                 )

@@ -15,9 +15,11 @@ from manim_momentum.widgets.widget import Sketch
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.words.numbers import rounded
 from manim_momentum.words.phrase import Phrase
+from optim import theory
 from optim.experiments.tuning import NARROWING, TuningExperiment
 from optim.history import between
 from optim.objective import Array
+from optim.rules import Momentum
 
 _TIMES = np.linspace(1, NARROWING**0.5, 61) ** 2
 _METHODS = "gd", "momentum"
@@ -30,19 +32,19 @@ class StretchChart(Instrument):
     """
 
     def __init__(self, world: World, region: Box, runs: TuningExperiment) -> None:
-        self._start, say = runs.chosen.start, world.style.say
+        self._start, self._gentle, say = runs.chosen.start, runs.gentle, world.style.say
         self._valleys = np.array([runs.narrowed(times) for times in _TIMES.tolist()])
         self._row, self.named = Dial(0), Dial(0)
         self.laws, self.factors = ({method: Dial(0) for method in _METHODS} for _ in range(2))
         kappa, _, most, *_ = self._valleys[-1].tolist()
         self._plot = Plot(
             region.inset(bottom=0.42),
-            Axis(kappa / NARROWING / 1.25, 1.25 * kappa, log=True),
+            Axis(kappa / NARROWING / 1.25, 1.5 * kappa, log=True),
             Axis(0.45 * self._valleys[0, 3], 6 * most, log=True),
             say("steps_needed"),
         )
         super().__init__(world, region, self._plot, Sketch(self._curves))
-        self.trail = LiveTrail(world, self._plain_path, "gd")
+        self.trail = LiveTrail(world, self._plain_path, "gd", is_fine=True)
         self.plain = standing(world, runs.best_runs[0], lambda: self._start * self._left())
         self.rolling = standing(world, runs.best_runs[1], lambda: np.zeros(2))
 
@@ -50,8 +52,9 @@ class StretchChart(Instrument):
         return between(self._valleys, self._row.value).tolist()
 
     @property
-    def gamma(self) -> float:
-        return self._now()[1]
+    def rule(self) -> Momentum:
+        """The best, with the soft spring as it was."""
+        return theory.best_momentum(self._gentle, self._gentle * self._now()[0])
 
     def _left(self) -> float:
         return float(between(self._valleys[:, 4] ** self._valleys[:, 3], self._row.value))
@@ -79,7 +82,7 @@ class StretchChart(Instrument):
             return before if before == after else f"{before} → {after}"
 
         name = self.style.formula("κ") + f" = {so_far(0)}" if self.named.value else say("narrowness")
-        yield self.letter(name, (area.right, self.region.bottom), (1, 0))
+        yield self.letter(name, (area.center[0], self.region.bottom), (0.5, 0))
         for place, method in enumerate(_METHODS):
             points = self._plot.project(rows[:, [0, 2 + place]]).tolist()
             yield from (Stroke([points], method, BOLD), Dots(points[-1:], 0.09, method))
@@ -87,9 +90,9 @@ class StretchChart(Instrument):
             corner = area.left + 0.2, area.top - 0.15 - 0.42 * place
             yield self.letter(count, corner, (0, 1), 0.29, method, room=0.92 * area.width)
             if shown := self.factors[method].value:
-                (left, low), (right, _) = points[0], points[-1]
-                right -= 0.22 * (method == "gd")  # or the two arrows would be one
-                high = float(np.interp(right, *np.transpose(points)))
+                (left, low), (right, high) = points[0], points[-1]
+                right += 0.16 * (method == "gd")  # or the two arrows would be one
+
                 yield dashed((left, low), (right, low), method, 0.6 * shown)
                 yield arrow((right, low), (right, low + shown * (high - low)), method, LINE)
                 words = Phrase.words(f"×{rounded(now[2 + place] / first[2 + place], 2, trim=True)}")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.lettering import CAPTION, LABEL
+from manim_momentum.drawing.lettering import CAPTION
 from manim_momentum.drawing.marks import Mark, Stroke
 from manim_momentum.drawing.polyline import clip
 from manim_momentum.drawing.shapes import BOLD, line
@@ -51,11 +51,18 @@ class Traces(Instrument):
         name, color = (("soft_trace", "along"), ("stiff_trace", "across"))[axis]
         box, rule, steps = region.inset(top=0.45), self._rule(), len(path) - 1
         reach = max(1.15, 1.05 * (self._runs.widest_swing or 0) / abs(path[0, 1])) if axis else 1.15
-        yield self.letter(self.style.say(name), region.at(0, 1), (0, 1), 0.9 * CAPTION, color, room=0.7 * region.width)
+        yield self.letter(self.style.say(name), region.at(0, 1), (0, 1), 0.9 * CAPTION, color, room=0.48 * region.width)
         yield line(box.at(0, 0.5), box.at(1, 0.5), "flag")
         rate = float(theory.rate(rule, self._runs.settings.curvatures[axis]))
         yield Stroke(_curve(path[:, axis] / path[0, axis], steps, box, reach), color, BOLD)
-        yield self.letter(self.style.say("pace", rate=rounded(rate, 2)), region.at(1, 1), (1, 1), LABEL, color)
+        yield self.letter(
+            self.style.say("pace", rate=rounded(rate, 2)),
+            region.at(1, 1),
+            (1, 1),
+            0.9 * CAPTION,
+            color,
+            room=0.48 * region.width,
+        )
 
     def _traces(self) -> Iterable[Mark]:
         rule = self._rule()

@@ -180,7 +180,7 @@ class OwnSimulation:
             return False
         middle = np.mean(self.flats[kind])
         step = int((self.path[:, 0] < middle).argmax())
-        push = (1 - self.gamma) * self.lr * abs(self.slope(np.array([middle]))[0])
+        push = self.lr * abs(self.slope(np.array([middle]))[0])
         return clearly(step > 2 and push < 0.05 * self.speeds[step - 1], self.path.min() > self.flats[kind][1] + 0.5)
 
     def is_faster_near_the_dip(self):

@@ -19,6 +19,12 @@ PATIENCE = 60
 """The least number of steps allowed for an escape, in the search for the least momentum that gives one."""
 
 
+def all_but_over(path: Array) -> int:
+    """The step from which a path stays near its end: within a tenth of the furthest that it was from there."""
+    away = np.nan_to_num(length(path - path[-1]))
+    return len(path) - int((away[::-1] > 0.1 * away.max()).argmax()) if away.any() else 0
+
+
 class Chase:
     def __init__(self, objective: Objective, numbers: Numbers, way: Way, window: Array, hops: Array) -> None:
         """`hops` are the step sizes to try for a jump. On our cubic the runs have two variables, and the way one."""
@@ -73,16 +79,27 @@ class Chase:
 
     @cached_property
     def coasting(self) -> list[tuple[Flat, float]]:
-        """The level places that the ball crosses on what speed it has kept, each with its fractional step there."""
-        run, found = self.ball, []
+        """The level places that the ball crosses on what speed it has kept, each with its fractional step there.
+        Of each kind, only the first."""
+        run, found = self.ball, dict[str, tuple[Flat, float]]()
         steps = np.arange(0, min(self.at_dip or run.steps, 200), 0.02)
         for flat in self.way.flats if self._numbers.gamma and len(steps) else ():
             distances = length(np.array([run.at(step) for step in steps]) - flat.point)
             step = float(steps[(np.diff(distances, append=np.inf) > 0).argmax()])
-            push = (1 - run.rule.gamma) * run.rule.lr * steepness(self.way.objective, run.at(step))
+            push = run.rule.lr * steepness(self.way.objective, run.at(step))
             if step > 1 and flat.holds(run.at(step)) and push < LEVEL * length(run.velocities[int(step) + 1]):
-                found.append((flat, step))
-        return found
+                found.setdefault(flat.kind, (flat, step))
+        return list(found.values())
+
+    @property
+    def first_sight(self) -> float | None:
+        """The fractional step at which the ball first coasts on level ground, or goes through the dip."""
+        return self.coasting[0][1] if self.coasting else self.at_dip
+
+    @property
+    def early_step(self) -> int:
+        """A step to take apart: well before the first sight, and with some velocity if that can be had."""
+        return int(min(2, self.ball.steps - 1, 0.5 * (self.first_sight or 4)))
 
     @property
     def climb(self) -> float | None:
@@ -98,6 +115,14 @@ class Chase:
         """Whether the ball is faster at a fractional step than in its first."""
         speeds = length(self.ball.velocities)
         return bool(speeds[int(np.ceil(step))] > speeds[1])
+
+    @property
+    def parting(self) -> tuple[float, float]:
+        """A step before the two runs near the threshold part, and one after."""
+        way, (weak, strong) = self.way, self.near_threshold
+        crossing = way.passing(strong.positions, 1) or way.exit(strong.positions) or 0
+        highest = min(int(way.share(weak.positions).argmax()), 1.4 * crossing)
+        return 0.7 * highest, min(max(2 * highest, crossing + 1), self.patience)
 
     @property
     def is_close_call(self) -> bool:

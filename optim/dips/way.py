@@ -38,6 +38,11 @@ class Way(ABC):
         if self.lower is not None and not holds(window, self.lower):
             self.lower = None
 
+    @property
+    def first_flats(self) -> list[Flat]:
+        """The first plateau and the first saddle point, in their order."""
+        return [flat for at, flat in enumerate(self.flats) if all(flat.kind != other.kind for other in self.flats[:at])]
+
     @cached_property
     def focus(self) -> Array:
         """The dip; without one, the last level place, or a point some way downhill."""

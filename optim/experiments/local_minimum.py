@@ -126,6 +126,17 @@ class LocalMinimumExperiment(Experiment[LocalMinimumSettings]):
         """Whether the user's function has a crest and a bottom. If not, the film ends among our two wells."""
         return bool(self._elsewhere)
 
+    @property
+    def is_stuck_twice(self) -> bool:
+        """Whether plain descent settles in the dip at both step sizes, though there is lower ground."""
+        fates = {self.chase.fate(run) for run in (self.careful, self.plain)}
+        return fates == {"settles"} and (self.is_ours or self.way.lower is not None)
+
+    @property
+    def ends_briefly(self) -> bool:
+        """Whether level places have taken the time that the two wells would need to be told in full."""
+        return bool(self.way.flats)
+
     @cached_property
     def lucky(self) -> list[Trajectory]:
         return [self.careful, self.ball] if self.tells_its_own_end else self._in_our_wells(EDGE)
@@ -136,8 +147,8 @@ class LocalMinimumExperiment(Experiment[LocalMinimumSettings]):
 
     @cached_property
     def long_hop_in_wells(self) -> Trajectory | None:
-        """Plain descent at the step size that jumped the dip, if that throws it straight out of our two wells."""
-        if self.tells_its_own_end or self.chase.jumper is None:
+        """Plain descent at the step size that jumped our dip, if that throws it straight out of our two wells."""
+        if not self.is_ours or self.chase.jumper is None:
             return None
         run = descend(STYBLINSKI_TANG, self.chase.jumper.rule, (EDGE, EDGE), 2)
         return run if run.positions[1, 0] < -2 * EDGE else None

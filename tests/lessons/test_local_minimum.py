@@ -32,8 +32,12 @@ def first_below(path, x):
     return next((step for step, at in enumerate(path) if at < x), None)
 
 
+def slope_in_wells(x):
+    return 2 * x**3 - 16 * x + 2.5
+
+
 def in_wells(start, gamma):
-    return np.array(roll(start, 300, 0.025, gamma, slope=lambda x: 2 * x**3 - 16 * x + 2.5))
+    return np.array(roll(start, 300, 0.025, gamma, slope_in_wells))
 
 
 def well_reached(start, gamma):
@@ -138,6 +142,24 @@ def plain_fate(fate, *truths, **values):
     return when(lambda s: s.plain_fates.count(fate), *truths, **values)
 
 
+def is_stuck_twice(s):
+    return s.plain_fates == ["settles"] * 2 and s.sees_lower_ground()
+
+
+def told_in_full(*truths):
+    """The two wells are told briefly after a function with level places."""
+    return when(lambda s: s.ends_in_our_wells and not s.flats, *truths)
+
+
+def is_fatal(lr):
+    return abs(roll(5, 3, lr, 0, slope_in_wells)[-1]) > 1e3
+
+
+def starts_from_rest(s):
+    """Whether the step that is taken apart is the first: the run has no other, or is in the dip within two."""
+    return s.steps == 1 or (s.crossing is not None and s.crossing <= 2)
+
+
 def ball_fate(fate, **values):
     return when(lambda s: s.ball_fate == fate, **values)
 
@@ -168,8 +190,8 @@ CLAIMS = {
     "cut": when(lambda s: s.has_crest and s.crest_is_low()),
     "crest_high": when(lambda s: s.has_crest and not s.crest_is_low()),
     "descent": always(lr=lambda s: s.plain_lrs[0]),
-    "descent_again": always(lr=lambda s: s.plain_lrs[1]),
-    "plain_settles": plain_fate("settles"),
+    "descent_again": always(lr=lambda s: 2 * s.plain_lrs[0]),
+    "plain_settles": when(lambda s: s.plain_fates.count("settles") - int(is_stuck_twice(s))),
     "plain_held": plain_fate("held"),
     "plain_escapes": plain_fate("escapes", lambda s: s.jumps_the_dip(s.lr)),
     "plain_underway": plain_fate("underway"),
@@ -185,7 +207,8 @@ CLAIMS = {
     "second_step": when(lambda s: s.is_ours, same=lambda s: s.lr * (1 - s.gamma)),
     "same_rule": unless("second_step", same=lambda s: s.lr * (1 - s.gamma)),
     "let_go": NO_FACT,
-    "has_velocity": always(lr=AS_SET),
+    "from_rest": when(starts_from_rest, lr=AS_SET),
+    "has_velocity": unless("from_rest", lr=AS_SET),
     "its_rule": always(gamma=AS_SET),
     "average": NO_FACT,
     "coasts_plateau": when(lambda s: s.coasts("plateau")),
@@ -202,7 +225,7 @@ CLAIMS = {
     "ball_settles": ball_fate("settles"),
     "ball_underway": ball_fate("underway"),
     "ball_ends": ball_fate("ends", ending=lambda s: s.ending(s.lr, s.gamma)),
-    "replay": when(lambda s: (s.plain_fates[s.is_ours], s.ball_fate) == ("settles", "escapes")),
+    "replay": when(lambda s: (s.plain_fates[s.plain_lrs.index(s.lr)], s.ball_fate) == ("settles", "escapes")),
     "replay_neutral": unless("replay"),
     "threshold": when(lambda s: bool(s.enough), below=lambda s: s.enough - 0.01, above=lambda s: s.enough),
     "only_one": when(lambda s: bool(s.enough) and s.both_nearly_stop(), lambda s: s.only_the_stronger_gets_out()),
@@ -216,19 +239,24 @@ CLAIMS = {
         lambda s: not s.has_crest, gamma=lambda s: s.gamma / 2, ending=lambda s: s.ending(s.lr, s.gamma / 2)
     ),
     "jump": when(lambda s: bool(s.jump), lambda s: s.jumps_the_dip(s.jump), lr=lambda s: s.jump),
-    "stuck_too": when(lambda s: list(s.plain_fates) == ["settles"] * 2),
-    "hop_costs": when(lambda s: s.ends_in_our_wells and bool(s.jump) and 5 - s.jump * (2 * 5**3 - 16 * 5 + 2.5) < -10),
+    "stuck_too": when(is_stuck_twice),
+    "hop_costs": when(lambda s: s.is_ours and 5 - s.jump * slope_in_wells(5) < -10, lambda s: is_fatal(s.jump)),
     "bottom": when(lambda s: s.is_ours),
     "two_wells": when(lambda s: s.ends_in_our_wells and not s.is_ours),
     "lucky": in_our_wells(start=lambda s: 5, **BOWL),
-    "leaps": in_our_wells(lambda s: HILL < in_wells(5, 0)[1] < in_wells(5, 0)[2] < 2.7),
-    "spent": in_our_wells(lambda s: min(in_wells(-5, 0.9)[22:]) > HILL),
-    "gentler": in_our_wells(lambda s: 5 - in_wells(5, 0.9)[1] == approx(0.1 * (5 - in_wells(5, 0)[1]))),
-    "rolls_on": in_our_wells(lambda s: in_wells(5, 0.9)[3] > HILL > in_wells(5, 0.9)[22]),
+    "leaps": told_in_full(
+        lambda s: 5 - in_wells(5, 0)[1] == approx(0.025 * slope_in_wells(5)) and in_wells(5, 0)[1] < 1
+    ),
+    "spent": told_in_full(lambda s: min(in_wells(-5, 0.9)[22:]) > HILL),
+    "gentler": told_in_full(lambda s: 5 - in_wells(5, 0.9)[1] == approx(0.1 * (5 - in_wells(5, 0)[1]))),
+    "rolls_on": in_our_wells(
+        lambda s: HILL < in_wells(5, 0)[1] < in_wells(5, 0)[2] < 2.7,
+        lambda s: in_wells(5, 0.9)[3] > HILL > in_wells(5, 0.9)[22],
+    ),
     "unlucky": in_our_wells(start=lambda s: -5),
-    "falls_short": in_our_wells(lambda s: max(in_wells(-5, 0)) < HILL),
-    "at_best": in_our_wells(lambda s: passes_the_best_near_full_speed()),
-    "rolls_out": in_our_wells(lambda s: in_wells(-5, 0.9)[22] > HILL),
+    "falls_short": told_in_full(lambda s: max(in_wells(-5, 0)) < HILL),
+    "at_best": told_in_full(lambda s: passes_the_best_near_full_speed()),
+    "rolls_out": told_in_full(lambda s: in_wells(-5, 0.9)[22] > HILL),
     "rests": in_our_wells(
         momentum=lambda s: [well_reached(5, 0.9), well_reached(-5, 0.9)],
         plain=lambda s: [well_reached(5, 0), well_reached(-5, 0)],
@@ -241,7 +269,10 @@ CLAIMS = {
         plain=lambda s: [pair[0] for pair in endings(s, False)],
         momentum=lambda s: [pair[1] for pair in endings(s, False)],
     ),
-    "takeaway": always(lambda s: well_reached(-5, 0.9) == label("local_minimum")),
+    "takeaway": always(
+        lambda s: well_reached(5, 0.9) == label("global_minimum") != well_reached(5, 0),
+        lambda s: well_reached(-5, 0.9) == label("local_minimum"),
+    ),
 }
 CASES = [
     {},

@@ -12,12 +12,13 @@ from optim.objective import Array
 
 
 class Arc(Thing):
-    """It follows a ball up to step `last`."""
+    """It follows a ball up to step `last`, in the place of its trail, which would say that it rolled."""
 
     depth_in_picture = PATHS
 
     def __init__(self, ball: Runner, last: float) -> None:
         super().__init__(ball.world)
+        ball.remove(ball.trail)
         self._ball, self._steps = ball, np.linspace(0, min(last, ball.act.exit_step), 80)
         self._points = np.array([ball.act.at(step, 1, np.zeros(2)).stance.contact for step in self._steps])
 

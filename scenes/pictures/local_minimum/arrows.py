@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 
 import numpy as np
+from manim import Animation
 
 from manim_momentum.drawing.box import SAFE
 from manim_momentum.drawing.lettering import CAPTION
 from manim_momentum.drawing.marks import Dots, Mark
 from manim_momentum.drawing.shapes import BOLD, arrow
-from manim_momentum.widgets import Runner, Thing
+from manim_momentum.widgets import Runner, Thing, together
 from manim_momentum.widgets.widget import WORDS
 from manim_momentum.widgets.world.tag import plate
 from optim import Trajectory
@@ -18,6 +19,7 @@ from optim.objective import Array, Objective
 
 _SEEN = 1.3
 """The length in the frame that the velocity is given, unless it is drawn to the scale of the ground."""
+_FAINT = 0.4
 
 
 class Arrows(Thing):
@@ -42,21 +44,39 @@ class Arrows(Thing):
     def extent(self) -> Array:
         return self._ball.extent()[3:4]
 
-    def along_the_path(self, step: float, lead: float = 0.5) -> tuple[float, float]:
-        """The velocity and the push, each counted toward the right of the frame. With no `lead`, the last move."""
-        velocity, push = between(self._moves, step + lead), self._push_at(between(self._places, step))
-        if len(push) == 1:
-            return float(velocity[0]), float(push[0])
+    def appear(self, seconds: float = 0.4) -> Animation:
+        return together(super().appear(seconds), self._fade_trail(_FAINT, seconds))
+
+    def vanish(self, seconds: float = 0.3) -> Animation:
+        return together(super().vanish(seconds), self._fade_trail(1, seconds))
+
+    def _fade_trail(self, opacity: float, seconds: float) -> Animation:
+        """In a landscape the trail may wind anywhere behind the arrows, so it steps back while they are shown."""
+        return self._ball.trail.fade_to_opacity(opacity, seconds) if self._ground.dimension == 2 else together()
+
+    def _rightward(self, step: float) -> Array:
+        """The direction of the move that is being made, or its opposite: whichever leads to the right of the frame."""
+        if self._ground.dimension == 1:
+            return np.ones(1)
         move = self._moves[min(int(step) + 1, len(self._moves) - 1)]
         heading = move / (length(move) or 1)
-        side = np.sign(heading / self.world.landscape.unit @ self.world.view.axes[0, :2])
-        return float(side * length(velocity)), float(side * push @ heading)
+        return np.asarray(heading * np.sign(heading / self.world.landscape.unit @ self.world.view.axes[0, :2]))
+
+    def blended_at(self, step: int) -> tuple[float, float]:
+        """The old velocity and the push, along the move that they make together."""
+        along = self._rightward(step)
+        return float(self._moves[step] @ along), float(self._push_at(self._places[step]) @ along)
+
+    def _along_the_path(self, step: float) -> tuple[float, float]:
+        velocity, along = between(self._moves, step + 0.5), self._rightward(step)
+        push = self._push_at(between(self._places, step))
+        return float(np.sign(velocity @ along) * length(velocity)), float(push @ along)
 
     def draw(self) -> Iterable[Mark]:
         if self._ball.moment.fallen:
             return
         view, say = self.world.view, self.style.say
-        speed, push = self.along_the_path(self._ball.clock.value)
+        speed, push = self._along_the_path(self._ball.clock.value)
         words = "push_is_zero" if abs(push) < 1e-7 * abs(speed) else "push_word" if self._factor > 1 else "true_push"
         left, top = view.project(self.extent()[0]).tolist()
         rows = (say("velocity_word"), speed, "momentum"), (say(words, factor=self._factor), self._factor * push, "push")

@@ -9,45 +9,56 @@ from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.lettering import CAPTION
 from manim_momentum.drawing.marks import Mark
 from manim_momentum.drawing.shapes import BOLD, THIN, arrow
-from manim_momentum.widgets import Dial, Overlay, World, then
+from manim_momentum.widgets import Dial, World, then
+from manim_momentum.widgets.world.movable import Floating
 from manim_momentum.widgets.world.tag import plate
 from manim_momentum.words.numbers import percent
 from manim_momentum.words.phrase import Phrase
+from optim.dips.way import Way
+
+_NAMES = 2.3
+"""The width of the column of names."""
 
 
-class Blend(Overlay):
+def over_the_low_end(world: World, way: Way) -> Box:
+    """Where a blend stands, under the rule."""
+    return Box.around(world.camera.room.inset(3.65, 0, 3.65).at(float(way.onward[0] > 0), 0.63), 6.7, 1.5)
+
+
+class Blend(Floating):
     """`velocity` and `push` are lengths along the path, counted toward the right of the frame."""
 
     def __init__(self, world: World, region: Box, velocity: float, push: float, gamma: float) -> None:
         super().__init__(world)
-        self._region, self._gamma, bars = region, gamma, region.inset(left=2.3)
+        self._wanted, self._gamma = region, gamma
         ends = np.array([0, velocity, push, gamma * velocity + (1 - gamma) * push])
-        scale = bars.width / (np.ptp(ends) or 1)
-        self._origin, self._velocity, self._push = bars.left - scale * ends.min(), scale * velocity, scale * push
-        self.kept, self.taken, self._joined, self._summed = Dial(0), Dial(0), Dial(0), Dial(0)
+        scale = (region.width - _NAMES) / (np.ptp(ends) or 1)
+        self._origin, self._velocity, self._push = _NAMES - scale * ends.min(), scale * velocity, scale * push
+        self.moving, self.kept, self.taken, self._joined, self._summed = (Dial(0) for _ in range(5))
+
+    @property
+    def _region(self) -> Box:
+        return Box.around(self.shifted(self._wanted.center), self._wanted.width, self._wanted.height)
 
     def add_up(self, seconds: float) -> Animation:
         return then(self._joined.to(1, seconds / 2), self._summed.to(1, seconds / 2))
 
-    def occupied(self) -> list[Box]:
-        return [self._region]
-
     def _row(self, row: int, name: Phrase, color: str, tail: float, length: float, alpha: float = 1) -> Iterator[Mark]:
-        y, x = self._region.rows(1, 1, 1, gap=0)[row].center[1], self._origin + tail
+        y, origin = self._region.rows(1, 1, 1, gap=0)[row].center[1], self._region.left + self._origin
         yield self.letter(name, (self._region.left, y), (0, 0.5), 0.9 * CAPTION, color, alpha, 2.2)
         if row < 2:
-            yield arrow((self._origin, y), (self._origin + (self._velocity, self._push)[row], y), color, THIN, 0.45)
-        yield arrow((x, y), (x + length, y), color, 2.2 * BOLD)
+            yield arrow((origin, y), (origin + (self._velocity, self._push)[row], y), color, THIN, 0.45 * alpha)
+        yield arrow((origin + tail, y), (origin + tail + length, y), color, 2.2 * BOLD)
 
     def draw(self) -> Iterable[Mark]:
         say, gamma = self.style.say, self._gamma
-        kept = self._velocity * (1 - self.kept.value * (1 - gamma))
+        kept = self.moving.value * self._velocity * (1 - self.kept.value * (1 - gamma))
         taken = self._push * (1 - self.taken.value * gamma)
         yield plate(self._region)
         if self.kept.value > 0.5:
             yield from self._row(0, say("share_of_velocity", share=percent(gamma)), "carried", 0, kept)
         else:
-            yield from self._row(0, say("velocity_word"), "momentum", 0, kept)
+            yield from self._row(0, say("velocity_word"), "momentum", 0, kept, self.moving.value)
         name = say("share_of_push", share=percent(1 - gamma)) if self.taken.value > 0.5 else say("true_push")
         yield from self._row(1, name, "push", self._joined.value * kept, taken)
         yield from self._row(

@@ -2,11 +2,13 @@
 
 from manim import Animation
 
-from manim_momentum.widgets import Formula, Spot, Tag, World, after, together
+from manim_momentum.widgets import Formula, Reading, Spot, Tag, World, after, then, together
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.widgets.world.notes import PlaceNotes
 from manim_momentum.widgets.world.world import Thing
+from manim_momentum.words.phrase import Phrase
 from optim import Objective
+from optim.dips.way import Way
 
 _WIDEST, _LEAST_SIZE = 9.5, 0.28
 _TOO_LONG = "The function's formula is too long for the picture, and is left out."
@@ -15,6 +17,35 @@ _TOO_LONG = "The function's formula is too long for the picture, and is left out
 def footnote(world: World, key: str, side: int = 1) -> Formula:
     """With `side` 0 at the left, and with 1 at the right."""
     return Formula(world, world.style.say(key).colored("muted"), world.camera.room.at(side, 0), (side, 0), 5.5, 0.27)
+
+
+def axes_note(world: World, way: Way) -> Formula:
+    """Under the high end of the ground."""
+    return footnote(world, "ramp_axes" if len(way.start) == 1 else "compressed", int(way.onward[0] < 0))
+
+
+def reading(world: World, notation: str, **values: float) -> Reading:
+    return Reading(world, lambda: world.style.formula(notation, **values))
+
+
+def _in_corner(world: World, way: Way, text: Phrase) -> Formula:
+    """Over the low end of the ground."""
+    side = float(way.onward[0] > 0)
+    return Formula(world, text, world.camera.room.inset(0.75, 0, 1.9).at(side, 1), (side, 1), 7, 0.46)
+
+
+def plain_rule(world: World, way: Way) -> Animation:
+    say, rule = world.style.say, _in_corner(world, way, world.style.formula("gd"))
+    return then(rule.appear(), rule.explain({"θ": say("parameter"), "η": say("step_size"), "∇f(θ)": say("the_slope")}))
+
+
+def averaged_rule(world: World, way: Way) -> tuple[Formula, Animation]:
+    """And the event that writes it."""
+    say, rule = world.style.say, _in_corner(world, way, world.style.formula("averaged"))
+    # With the step size outside, the rule averages slopes, and a slope is not yet a push.
+    fresh = {"∇f": say("the_slope")} if world.style.presentation.form == "outside" else {"(−η∇f)": say("the_push")}
+    notes = {"v": say("velocity_word"), "γv": say("what_it_keeps")} | fresh
+    return rule, then(rule.appear(), rule.explain(notes, 0.4))
 
 
 def function_line(world: World, function: Objective) -> list[Animation]:

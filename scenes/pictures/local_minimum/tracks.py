@@ -7,19 +7,17 @@ import numpy as np
 from manim import Animation
 
 from manim_momentum.drawing.terrain import terrain_of
-from manim_momentum.widgets import Arena, Box, Runner, Spot, StepClock, Tag, World, together
+from manim_momentum.widgets import Arena, Box, Runner, Span, Spot, StepClock, Tag, World, together
 from manim_momentum.widgets.world.ball import RADIUS
 from manim_momentum.widgets.world.camera import Shot, Subject
-from manim_momentum.widgets.world.ramp import FadingBall, Ramp
+from manim_momentum.widgets.world.ramp import LANE, FadingBall, Ramp
 from manim_momentum.widgets.world.runner import side_by_side
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.theme import Color
 from optim import Objective, Trajectory
 from optim.dips.framing import compression, landmarks
-from optim.dips.settings import EDGE
 from optim.dips.way import Way
-from optim.experiments.local_minimum import LocalMinimumExperiment, cut_of
-from optim.functions import STYBLINSKI_TANG
+from optim.experiments.local_minimum import LocalMinimumExperiment
 from optim.ground import length
 from optim.objective import Array
 from optim.racing.scouting import directions
@@ -34,8 +32,9 @@ class Slope(Ramp):
     def label(self, place: Array, text: Phrase, toward: float) -> Animation:
         return self.sign(float(np.clip(place[0], self.world.window.left, self.world.window.right)), text, toward)
 
-    def level_line(self, place: Array, lane: float) -> Array:
-        return self.world.landscape.lift((place[0], lane)) + np.outer((-0.9, 0.9), (1, 0, 0))
+    def level_at(self, place: Array) -> Span:
+        left, right = self.world.landscape.lift((place[0], LANE)) + np.outer((-0.9, 0.9), (1, 0, 0))
+        return Span(self.world, left, right, "push")
 
     def pair(self, *balls: Runner) -> None:
         """Each has its lane already."""
@@ -84,8 +83,9 @@ class Field(Arena):
         spot = Spot(self.world, place.clip(*self._window.T))
         return together(spot.appear(), Tag(spot, text, toward=toward).appear())
 
-    def level_line(self, place: Array, lane: float) -> Array:
-        return self.world.landscape.lift(place) + np.outer((-1, 1), self.world.rider_size * self._across)
+    def level_at(self, place: Array) -> Span:
+        left, right = self.world.landscape.lift(place) + np.outer((-1, 1), self.world.rider_size * self._across)
+        return Span(self.world, left, right, "push")
 
     def pair(self, *balls: Runner) -> None:
         side_by_side(*balls)
@@ -107,11 +107,6 @@ def track_for(runs: LocalMinimumExperiment) -> Track:
     rise = marks[[np.nanargmin(heights), np.nanargmax(heights)], 0].clip(low, high)
     whole = seen * (high - low) / span
     return Slope(way.objective, (low, high), focus, whole, 0.4 * seen, 0.85, knee, level, (rise[0], rise[1]))
-
-
-def our_wells(runs: LocalMinimumExperiment) -> Slope:
-    ends, deepest = (-EDGE - 0.25, EDGE + 0.25), runs.global_minimum
-    return Slope(cut_of(STYBLINSKI_TANG), ends, deepest, ends[1] - ends[0], 1.25, 0.9, 1e4, rise=(deepest, runs.ridge))
 
 
 def at_rest(*balls: Runner) -> list[Array]:

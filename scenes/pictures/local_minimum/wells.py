@@ -1,0 +1,87 @@
+"""Our own function with two wells, on which the film ends unless the user's has a crest and a bottom."""
+
+import numpy as np
+from manim import Animation
+
+from manim_momentum.scenes.pictures.local_minimum.arrows import Arrows
+from manim_momentum.scenes.pictures.local_minimum.signs import footnote, names_in
+from manim_momentum.scenes.pictures.local_minimum.tracks import Slope
+from manim_momentum.widgets import Runner, Span, StraightArrow, Tag, then, together
+from manim_momentum.widgets.world.notes import PlaceNotes
+from manim_momentum.words.numbers import percent, rounded
+from manim_momentum.words.theme import Color
+from optim.dips.curve import CurveWay
+from optim.dips.settings import EDGE
+from optim.experiments.local_minimum import LocalMinimumExperiment, cut_of
+from optim.functions import STYBLINSKI_TANG
+from optim.trajectory import Trajectory
+
+CURVE = cut_of(STYBLINSKI_TANG)
+
+
+class Wells(Slope):
+    def __init__(self, runs: LocalMinimumExperiment) -> None:
+        reach, self._deep, self._shallow = EDGE + 0.25, runs.global_minimum, runs.local_minimum
+        super().__init__(CURVE, (-reach, reach), self._deep, 2 * reach, 1.25, 0.9, 1e4, rise=(self._deep, runs.ridge))
+        self.style = self.world.style
+        self.camera.cut_to(self.from_side(-EDGE, EDGE, turn=62))
+        self._walls = self.from_side(-EDGE, EDGE, turn=90, top=0.1, rise=7)
+        self._floor = self.from_side(-4.1, 4.1, turn=90, top=0.9, rise=7)
+
+    def to_the_walls(self, seconds: float) -> Animation:
+        return self.camera.to(self._walls, seconds)
+
+    def to_the_floor(self) -> Animation:
+        return together(self.camera.to(self._floor, 2), names_in(self.world, self._floor, PlaceNotes(self.world, [])))
+
+    def name_the_shallow(self) -> Animation:
+        """With a level line from it to above the other well."""
+        lift = self.world.landscape.lift
+        higher = lift((self._shallow, -1))
+        level = Span(
+            self.world, higher, np.r_[lift((self._deep - 1, -1))[:2], higher[2]], "muted", 0.025, is_dashed=True
+        )
+        name = self.sign(self._shallow, self.style.say("local"), -90)
+        return together(name, level.grow(1.2), footnote(self.world, "well_axes").appear())
+
+    def name_the_deep(self) -> Animation:
+        return together(self.flag.appear(), self.sign(self._deep, self.style.say("global"), -90))
+
+    def mark_start(self, x: float) -> Animation:
+        return self.sign(x, self.style.formula("θ = start", start=x), 0 if x > 0 else 180)
+
+    def level_step(self, last: float, color: Color, row: int = 0) -> StraightArrow:
+        """From the right wall. A step changes θ alone, so it is drawn level, at the height where it begins."""
+        landscape = self.world.landscape
+        tail = landscape.lift((EDGE, 0)) - (0, 0, 1.4 * row)
+        return StraightArrow(self.world, tail, tail + np.array([(last - EDGE) / landscape.unit[0], 0, 0]), color)
+
+    def out_of_the_picture(self, run: Trajectory) -> Animation:
+        """A first step that is too long to draw. Its words are under the arrow, since the ball flies over it."""
+        arrow = self.level_step(-1.45 * EDGE, "gd")
+        size = Tag(arrow, self.style.formula("η = lr", lr=run.rule.lr), at=0.2, toward=-90)
+        place = Tag(arrow, self.style.say("lands_at", place=rounded(run.positions[1, 0], 2)), at=0.55, toward=-90)
+        return together(size.appear(), place.with_subject(1.6))
+
+    def arrows_over(self, ball: Runner, run: Trajectory) -> tuple[Arrows, float]:
+        """And the fractional step at which it goes through its first well."""
+        way = CurveWay(CURVE, run.start[:1])
+        return Arrows(ball, run, CURVE, way.place(0.5)), way.at_dip(run.positions) or 0
+
+
+class FirstSteps:
+    """The whole push, which plain descent takes, over the share of it with which momentum starts."""
+
+    def __init__(self, wells: Wells, plain: Trajectory, rolling: Trajectory) -> None:
+        say, world, lands = wells.style.say, wells.world, plain.positions[1, 0]
+        whole, part = wells.level_step(lands, "push"), wells.level_step(rolling.positions[1, 0], "push", 1)
+        self._whole = Tag(whole, say("whole_push"), at=0.7)
+        self.share = Tag(part, say("share_of_push", share=percent(1 - rolling.rule.gamma)), at=1, toward=180)
+        self._landing = Span(world, whole.ends()[1], world.landscape.lift((lands, 0)), "gd", 0.03, is_dashed=True)
+        self._lines = whole, part, self._landing
+
+    def show_the_whole(self) -> Animation:
+        return then(self._whole.with_subject(1.2), self._landing.grow(1))
+
+    def vanish(self) -> Animation:
+        return together(*(thing.vanish() for thing in (*self._lines, self._whole)))

@@ -235,7 +235,7 @@ class LocalMinimum(Lesson):
     def threshold(self) -> None:
         runs, chase, clock = self.experiment, self.chase, self.clock
         if chase.near_threshold:
-            self.compare(*chase.near_threshold)
+            self.compare(*chase.compared)
         elif self.way.crest is None:
             back = self.two_momenta(runs.weaker, runs.ball)
             self.between_sentences(then(back, clock.race(nearly_to_the_end(self.track.riders[0]), 3, first=15)))
@@ -253,13 +253,13 @@ class LocalMinimum(Lesson):
         return then(self.tidy(back), legend.appear())
 
     def compare(self, weak: Trajectory, strong: Trajectory) -> None:
-        chase, clock, patience = self.chase, self.clock, self.chase.patience
+        chase, clock = self.chase, self.clock
         back, balls, (before, beyond) = self.two_momenta(weak, strong), self.track.riders, chase.parting
-        shot = self.shots.low(balls[0].during(before, patience), balls[1].at(before), *at_rest(*balls))
+        shot = self.shots.low(balls[0].during(before, weak.steps), balls[1].at(before), *at_rest(*balls))
         moving, rolling = after(1.8, self.shots.move(shot, 3)), then(back, clock.run(before, 4.2))
         self.say("threshold", moving, rolling, below=weak.rule.gamma, above=strong.rule.gamma)
         crest = self.track.label(self.way.place(1), self.style.say("crest"), -70)
-        rolling = then(clock.run(beyond, 4.4), clock.run(min(2 * beyond, patience), 2))
+        rolling = then(clock.run(beyond, 4.4), clock.run(min(2 * beyond, weak.steps), 2))
         self.say("only_one" if chase.is_close_call else "one_in_time", crest, rolling)
 
     @deeper(part_of="threshold")

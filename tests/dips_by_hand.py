@@ -175,13 +175,13 @@ class OwnSimulation:
         return np.linalg.norm(np.diff(self.path, axis=0), axis=1)
 
     def coasts(self, kind):
-        """Whether it crosses the middle of a level place with a speed that dwarfs the push there."""
+        """Whether it crosses the flattest part of a level place with a speed that dwarfs the push there."""
         if kind not in self.flats or not self.gamma:
             return False
-        middle = np.mean(self.flats[kind])
-        step = int((self.path[:, 0] < middle).argmax())
-        push = self.lr * abs(self.slope(np.array([middle]))[0])
-        return clearly(step > 2 and push < 0.05 * self.speeds[step - 1], self.path.min() > self.flats[kind][1] + 0.5)
+        places = np.linspace(*self.flats[kind], 101)
+        pushes = self.lr * abs(self.slope(places[:, None])[:, 0])
+        step, push = int((self.path[:, 0] < places[pushes.argmin()]).argmax()), pushes.min()
+        return clearly(step > 2 and push < 0.15 * self.speeds[step - 1], self.path.min() > self.flats[kind][1] + 0.5)
 
     def is_faster_near_the_dip(self):
         near = max(self.bottom - 1.3, self.bottom / 2)

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from optim.dips.choosing import Numbers
-from optim.dips.flats import LEVEL, Flat
+from optim.dips.flats import Flat
 from optim.dips.way import Way
 from optim.ground import length
 from optim.loop import descend, descend_batch
@@ -17,6 +17,8 @@ from optim.trajectory import Trajectory
 
 PATIENCE = 60
 """The least number of steps allowed for an escape, in the search for the least momentum that gives one."""
+_COASTING = 0.25
+"""Under a steady push the velocity tends to that push. A ball coasts where the push is less than this share of it."""
 
 
 def all_but_over(path: Array) -> int:
@@ -87,7 +89,7 @@ class Chase:
             distances = length(np.array([run.at(step) for step in steps]) - flat.point)
             step = float(steps[(np.diff(distances, append=np.inf) > 0).argmax()])
             push = run.rule.lr * steepness(self.way.objective, run.at(step))
-            if step > 1 and flat.holds(run.at(step)) and push < LEVEL * length(run.velocities[int(step) + 1]):
+            if step > 1 and flat.holds(run.at(step)) and push < _COASTING * length(run.velocities[int(step) + 1]):
                 found.setdefault(flat.kind, (flat, step))
         return list(found.values())
 
@@ -117,12 +119,19 @@ class Chase:
         return bool(speeds[int(np.ceil(step))] > speeds[1])
 
     @property
+    def compared(self) -> list[Trajectory]:
+        """The runs near the threshold. A close call that comes late is followed until one is seen to tip over."""
+        steps = 2 * (self.way.exit(self.near_threshold[1].positions) or 0)
+        is_late = self.is_close_call and steps > self.patience
+        return [self.run(run.rule, steps) for run in self.near_threshold] if is_late else self.near_threshold
+
+    @property
     def parting(self) -> tuple[float, float]:
-        """A step before the two runs near the threshold part, and one after."""
-        way, (weak, strong) = self.way, self.near_threshold
+        """A step before the two that are compared part, and one after."""
+        way, (weak, strong) = self.way, self.compared
         crossing = way.passing(strong.positions, 1) or way.exit(strong.positions) or 0
         highest = min(int(way.share(weak.positions).argmax()), 1.4 * crossing)
-        return 0.7 * highest, min(max(2 * highest, crossing + 1), self.patience)
+        return 0.7 * highest, min(max(2 * highest, crossing + 1), weak.steps)
 
     @property
     def is_close_call(self) -> bool:

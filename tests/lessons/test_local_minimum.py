@@ -10,9 +10,10 @@ from dips_by_hand import DOUBLE_WELL, IN_A_ROW, TWO_WELLS, OwnSimulation
 from lesson_checks import checks_of
 from pytest import approx
 from sweeps import for_any_lesson
-from viewing import experiment, film_of, pictures
+from viewing import experiment, film_of, layout_problems, pictures
 
 from optim import BadInput
+from optim.dips.chase import all_but_over
 
 CREST = -20 / 9
 PATIENCE = 60
@@ -368,6 +369,27 @@ def test_given_numbers_are_kept(given):
 def test_what_cannot_be_shown_is_refused(settings, message):
     with pytest.raises(BadInput, match=message):
         experiment("local_minimum", **settings)
+
+
+@pytest.mark.parametrize("function", ["x - sin(x)", "himmelblau", "x^2 + 50y^2"])
+def test_the_arrows_and_the_blend_are_clear_of_paths_and_balls(function):
+    assert layout_problems(film_of("local_minimum", function=function, beats=["through"]), samples_per_second=1) == []
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"function": "x^3 - 3x"}, {"function": IN_A_ROW.split(" - exp")[0] + " - softplus(-x - 3)", "start": 7}],
+)
+def test_a_function_with_a_dip_and_no_bottom_takes_under_three_minutes(settings):
+    film = film_of("local_minimum", **settings)
+    assert {"in_the_dip", "jump", "two_wells"} <= {cue.key for cue in film.timeline.cues}
+    assert film.timeline.duration < 180
+
+
+def test_a_verdict_waits_until_the_ball_stays_near_its_end():
+    assert all_but_over(0.5 ** np.arange(40.0)[:, None]) == 4
+    assert all_but_over(np.array([[1], [0], [0], [-0.5], [0.05], [0]])) == 4
+    assert all_but_over(np.zeros((3, 2))) == 0
 
 
 def test_a_note_is_drawn_at_its_place():

@@ -136,7 +136,8 @@ class LocalMinimum(Lesson):
         entering = ball.appear(), track.counter.appear(), after(1, name_of(ball, 170 if self.way.onward[0] < 0 else 10))
         self.say("let_go", cleared, moving, *entering)
         rule = self.tell_rule(arrows)
-        cleared = self.cast.clear(self.stuck, track.counter, rule)
+        kept = [rule] if len(self.way.start) == 1 else []  # close up, a landscape has no free corner for it
+        cleared = self.cast.clear(self.stuck, track.counter, *kept)
         for flat, step in chase.coasting:
             self.coast(cleared, arrows, flat, step)
             cleared = arrows.vanish()
@@ -145,7 +146,7 @@ class LocalMinimum(Lesson):
             if chase.climb is not None:
                 self.climb(chase.at_dip, self.way.passing(run.positions, 1) or run.steps)
             cleared = self.world.spotlight()
-        self.roll_on(together(cleared, rule.vanish()), arrows)
+        self.roll_on(together(cleared, leaving(rule, 0.3)), arrows)
 
     def tell_rule(self, arrows: Arrows) -> Formula:
         rule, step = self.experiment.ball.rule, self.chase.early_step
@@ -197,7 +198,8 @@ class LocalMinimum(Lesson):
         fate, end = self.chase.fate(run), min(run.steps, ball.last_seen)
         back = after(1.5 if is_ours else 3, self.stuck.stay())
         last = max(self.way.passing(run.positions, 1) or 0, clock.value) if fate == "escapes" else run.steps
-        moving = after(1.2, self.shots.move(self.shots.onward(ball, last, *at_rest(ball, self.stuck)), 2.5))
+        shot = self.shots.onward(ball, last, *at_rest(ball, self.stuck))
+        moving = after(1.2 if is_ours else 0.4, self.shots.move(shot, 2.5))
         if is_ours or fate == "escapes":
             # The crest is passed at a pace that can be followed, however long the run goes on.
             soon = min(max(clock.value + 2, 0 if is_ours else self.chase.exit or 0), run.steps)

@@ -23,7 +23,7 @@ def _is_our_start(start: Any) -> bool:
 
 
 class LocalMinimumSettings(Settings):
-    function: Function = Field(None, examples=["x^4 - 3x^2 + x"])
+    function: Function = Field(None, examples=["0.05x^4 - 0.5x^2 + 0.3x + y^2"])
     """Your own formula in one or two variables, or a built-in function of `race`. The numbers that you leave out are
     then chosen by trying."""
     lr: StepSize | None = 0.2
@@ -34,7 +34,7 @@ class LocalMinimumSettings(Settings):
     """Where both balls begin, with a number for each variable."""
     steps: Steps | None = 20
     """How many steps each ball takes."""
-    window: Window | None = Field(None, examples=[((-2.2, 2.2),)])
+    window: Window | None = Field(None, examples=[((-4, 4), (-4, 4))])
     """What to show, as [low, high] for each variable. By default it is fitted to the runs."""
     notes: Notes = Field((), examples=[EXAMPLE])
     """Your own names for up to six places."""

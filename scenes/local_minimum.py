@@ -56,9 +56,12 @@ class LocalMinimum(Lesson):
         self.track.camera.cut_to(shots.whole(beyond=1.125, turn=74, top=0.9))
         moving = shots.move(shots.whole(*at_rest(ball)), 5)
         hopping = after(0.9, ball.clock.race(min(run.steps, ball.last_seen), 5, first=4))
-        formula = [] if self.experiment.is_ours else signs.function_line(self.world, self.way.objective)
-        self.say("descent", moving, hopping, *formula, lr=run.rule.lr)
+        formula = None if self.experiment.is_ours else signs.function_line(self.world, self.way.objective)
+        written = [] if formula is None else [signs.after_the_title(formula)]
+        self.say("descent", moving, hopping, *written, lr=run.rule.lr)
         self.tell_fate(ball, run, seconds=2)
+        if formula is not None:
+            self.between_sentences(formula.vanish())
 
     def tell_fate(self, ball: Runner, run: Trajectory, *others: Subject, seconds: float) -> None:
         """Of plain descent."""
@@ -218,7 +221,7 @@ class LocalMinimum(Lesson):
         back = self.tidy(self.cast.start(ball))
         moving = self.shots.move(self.shots.beside_a_board(ball, board.beside), 1.2)
         first = then(back, board.appear(), board.write(0), clock.run(1, 1.2))
-        self.say("averaging_form", moving, first, gamma=run.rule.gamma)
+        self.say("averaging_form", moving, first, signs.after_the_title(board.rule), gamma=run.rule.gamma)
         second = then(board.write(1), clock.run(run.steps, 1.2))
         self.say("second_step" if is_cut else "same_rule", second, same=run.rule.lr * (1 - run.rule.gamma))
 
@@ -257,6 +260,9 @@ class LocalMinimum(Lesson):
     def compare(self, weak: Trajectory, strong: Trajectory) -> None:
         chase, clock = self.chase, self.clock
         back, balls, (before, beyond) = self.two_momenta(weak, strong), self.track.riders, chase.parting
+        if self.follows_a_gap:  # or the film would cut straight to the close shot, which leaves out the start
+            self.between_sentences(back)
+            back = pause(1)
         shot = self.shots.low(balls[0].during(before, weak.steps), balls[1].at(before), *at_rest(*balls))
         moving, rolling = after(1.8, self.shots.move(shot, 3)), then(back, clock.run(before, 4.2))
         self.say("threshold", moving, rolling, below=weak.rule.gamma, above=strong.rule.gamma)

@@ -2,6 +2,7 @@
 
 from manim import Animation
 
+from manim_momentum.lesson.stage import TITLE_SECONDS
 from manim_momentum.widgets import Formula, Reading, Spot, Tag, World, after, then, together
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.widgets.world.notes import PlaceNotes
@@ -48,16 +49,20 @@ def averaged_rule(world: World, way: Way) -> tuple[Formula, Animation]:
     return rule, then(rule.appear(), rule.explain(notes, 0.4))
 
 
-def function_line(world: World, function: Objective) -> list[Animation]:
-    """The user's formula, for as long as the first ball hops."""
+def function_line(world: World, function: Objective) -> Formula | None:
+    """The user's formula, if it can be written."""
     if not function.notation:
-        return []
+        return None
     text, room = world.style.function(function), world.camera.room.inset(top=0.75)
     if world.set_type(text).width * _LEAST_SIZE > _WIDEST:
         world.style.remarks.append(_TOO_LONG)
-        return []
-    line = Formula(world, text, room.at(0, 1), (0, 1), _WIDEST, 0.36)
-    return [line.appear(), after(5.4, line.vanish())]
+        return None
+    return Formula(world, text, room.at(0, 1), (0, 1), _WIDEST, 0.36)
+
+
+def after_the_title(formula: Formula) -> Animation:
+    """For one that stands where the title does, in a beat with which the film may open."""
+    return after(TITLE_SECONDS + 0.5, formula.appear())
 
 
 def names_in(world: World, shot: Shot, notes: PlaceNotes) -> Animation:

@@ -2,7 +2,7 @@
 
 from manim import Animation
 
-from manim_momentum.widgets import Formula, Instrument, World, then, together
+from manim_momentum.widgets import Formula, Instrument, Thing, World, then, together
 from manim_momentum.widgets.derivation import derivation
 from manim_momentum.words.numbers import rounded
 from manim_momentum.words.phrase import Phrase
@@ -18,10 +18,8 @@ class WorkedSteps:
         style, room = world.style, world.camera.room
         left, self.beside = room.inset(top=1).columns(1.25, 1)
         self._lines = derivation(left.grown(-0.1), [line for step in range(run.steps) for line in _lines_of(run, step)])
-        self._shown = [
-            Formula(world, style.formula("averaged"), (-1, room.top), size=0.42),
-            Instrument(world, left, *self._lines),
-        ]
+        self.rule = Formula(world, style.formula("averaged"), (-1, room.top), size=0.42)
+        self._shown: list[Thing] = [Instrument(world, left, *self._lines)]
         if is_cut:
             note = style.say("diagonal").colored("muted")
             self._shown.append(Formula(world, note, self.beside.at(1, 0.12), (1, 0), size=0.25))

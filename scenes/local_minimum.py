@@ -259,7 +259,7 @@ class LocalMinimum(Lesson):
 
     def compare(self, weak: Trajectory, strong: Trajectory) -> None:
         chase, clock = self.chase, self.clock
-        back, balls, (before, beyond) = self.two_momenta(weak, strong), self.track.riders, chase.parting
+        back, balls, (before, beyond, apart) = self.two_momenta(weak, strong), self.track.riders, chase.parting
         if self.follows_a_gap:  # or the film would cut straight to the close shot, which leaves out the start
             self.between_sentences(back)
             back = pause(1)
@@ -267,7 +267,7 @@ class LocalMinimum(Lesson):
         moving, rolling = after(1.8, self.shots.move(shot, 3)), then(back, clock.run(before, 4.2))
         self.say("threshold", moving, rolling, below=weak.rule.gamma, above=strong.rule.gamma)
         crest = self.track.label(self.way.place(1), self.style.say("crest"), -70)
-        rolling = then(clock.run(beyond, 4.4), clock.run(min(2 * beyond, weak.steps), 2))
+        rolling = then(clock.run(beyond, 4.4), clock.run(apart, 2))
         self.say("only_one" if chase.is_close_call else "one_in_time", crest, rolling)
 
     @deeper(part_of="threshold")

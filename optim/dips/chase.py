@@ -118,20 +118,22 @@ class Chase:
         speeds = length(self.ball.velocities)
         return bool(speeds[int(np.ceil(step))] > speeds[1])
 
-    @property
+    @cached_property
     def compared(self) -> list[Trajectory]:
         """The runs near the threshold. A close call that comes late is followed until one is seen to tip over."""
-        steps = 2 * (self.way.exit(self.near_threshold[1].positions) or 0)
+        longer = self.run(self.near_threshold[1].rule, 10 * self.patience)
+        steps = int(np.ceil(self.way.passing(longer.positions, 1.5) or 0))
         is_late = self.is_close_call and steps > self.patience
         return [self.run(run.rule, steps) for run in self.near_threshold] if is_late else self.near_threshold
 
     @property
-    def parting(self) -> tuple[float, float]:
-        """A step before the two that are compared part, and one after."""
+    def parting(self) -> tuple[float, float, float]:
+        """A step before the two that are compared part, one after, and one at which they are well apart."""
         way, (weak, strong) = self.way, self.compared
         crossing = way.passing(strong.positions, 1) or way.exit(strong.positions) or 0
         highest = min(int(way.share(weak.positions).argmax()), 1.4 * crossing)
-        return 0.7 * highest, min(max(2 * highest, crossing + 1), weak.steps)
+        beyond = min(max(2 * highest, crossing + 1), weak.steps)
+        return 0.7 * highest, beyond, weak.steps if weak.steps > self.patience else min(2 * beyond, weak.steps)
 
     @property
     def is_close_call(self) -> bool:

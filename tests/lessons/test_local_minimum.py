@@ -386,6 +386,13 @@ def test_a_function_with_a_dip_and_no_bottom_takes_under_three_minutes(settings)
     assert film.timeline.duration < 180
 
 
+def test_a_ball_that_lingers_on_the_crest_is_followed_until_it_tips_over():
+    chase = experiment("local_minimum", function="x^4 - 3x^2 - x", start=-2.25).chase
+    crest = sorted(np.roots([4, 0, -6, -1]))[1]
+    weak, strong = (run.at(chase.parting[-1])[0] for run in chase.compared)
+    assert weak < crest < chase.near_threshold[1].end[0] < crest + 0.05 < strong - 0.3
+
+
 def test_a_verdict_waits_until_the_ball_stays_near_its_end():
     assert all_but_over(0.5 ** np.arange(40.0)[:, None]) == 4
     assert all_but_over(np.array([[1], [0], [0], [-0.5], [0.05], [0]])) == 4

@@ -11,6 +11,8 @@ from manim_momentum.words.lessons import LESSONS
 
 DOCS = Path(__file__).parent
 MARK = "<!-- Everything below is written by docs/make.py. -->\n\n"
+# On a surface the race's camera moves, which makes its GIF too large for a page.
+IN_GALLERY = {"race": {"view": "map"}}
 
 
 def pages() -> dict[Path, str]:
@@ -33,7 +35,7 @@ def main(lessons: tuple[str, ...], only_pages: bool) -> None:
     for path, text in pages().items():
         path.write_text(text, encoding="utf-8")
     for lesson in () if only_pages else lessons or LESSONS:
-        print(manim_momentum.render(lesson, format="gif", out=DOCS / "gallery").path)
+        print(manim_momentum.render(lesson, format="gif", out=DOCS / "gallery", **IN_GALLERY.get(lesson, {})).path)
 
 
 if __name__ == "__main__":

@@ -119,9 +119,10 @@ class Tuning(Lesson):
         going = together(*(rider.vanish() for rider in arena.riders), tour.go_live())
         arena.riders = []
         self.traces = Traces(self.world, self.left.inset(0.1, 0.1, 0.1, 0), runs, tour.rule)
-        self.between_sentences(then(going, tour.to(runs.stops.crawling, 0.8)))
+        self.between_sentences(going)
         naming = tour.plane.named["it_creeps"].to(1, 0.4)
-        self.say("crawl", then(tour.leave_the_ground(), self.flag.vanish(), self.traces.appear(0.8), pause(1), naming))
+        plotted = then(tour.leave_the_ground(), self.flag.vanish(), self.traces.appear(0.8))
+        self.say("crawl", then(plotted, tour.to(runs.stops.crawling, 2), naming))
         self.say("ridge", tour.to(runs.on_ridge(0.12), 3.4), on("along", tour.plane.ridge.to(1, 1.6)))
         self.hold(0.6)
 

@@ -232,10 +232,11 @@ def test_the_lone_skaters_moves_are_the_true_push_plus_the_noise():
 
 
 def test_the_clouds_never_stop_simmering():
-    """Every tenth of a second, from their release to the end, across all changes of sentence."""
+    """Every tenth of a second, from the sentence that says so until a plot takes their place."""
     film = film_of("noise", cloud=10)
     scene, cut, steps = film.new_scene(), film.cut(Fraction(10)), {}
-    frames = cut.frames[cut.frame_at(film.timeline.loop[0] + 0.5) :]
+    starts = {cue.key: cue.start for cue in film.timeline.cues}
+    frames = cut.frames[cut.frame_at(starts["look_closer"]) : cut.frame_at(starts["one_push"])]
     scene.perform(FrameRequest(cut.fps, frames, lambda _, seen: steps.update(dict.fromkeys(seen, scene.clock.value))))
     clock = np.array([steps[frame] for frame in frames])
     assert (clock[2:] > clock[:-2]).all()

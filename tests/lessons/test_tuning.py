@@ -99,6 +99,14 @@ class Simulation(InValley):
             after.stays_within(0.001) / before.stays_within(0.001) for before, after in zip(wide, narrow, strict=True)
         ]
 
+    @cached_property
+    def own_growth(self):
+        """The same for this valley. The start keeps its height, so it is a quarter as far from the floor."""
+        x, y = self.settings.start
+        narrow = best_against_best((x, y / 4), self.gentle, 16 * self.steep, self.run)
+        pairs = zip((self.best_plain, self.best), narrow, strict=True)
+        return [after.stays_within(0.001) / before.stays_within(0.001) for before, after in pairs]
+
 
 BEST = {"lr": lambda s: s.best.lr, "gamma": lambda s: s.best.gamma}
 CLAIMS = {
@@ -117,7 +125,7 @@ CLAIMS = {
         ),
         lambda s: s.on_ridge(0.7).rate(0) < s.on_ridge(0.12).rate(0),
     ),
-    "times": always(narrower=lambda s: 16, plain=lambda s: s.growth()[0], momentum=lambda s: s.growth()[1]),
+    "times": always(narrower=lambda s: 16, plain=lambda s: s.own_growth[0], momentum=lambda s: s.own_growth[1]),
     "spring": always(curvature=lambda s: s.gentle),
     "damping": NO_FACT,
     "critical": always(lr=lambda s: s.spring_lr, gamma=Simulation.critical_gamma),

@@ -150,7 +150,8 @@ class Course(Board):
         turns = []
         for turn, (rider, look) in enumerate(zip(self.riders, self.looks, strict=True)):
             lr = settings_by_name(self.runs[turn]).get("lr")
-            text = look.title + ", " + lr if lr and str(lr) not in str(look.title) else look.title
+            has_room = rider.set_type(look.title).width < 12  # in ems; a longer tag would be set too small
+            text = look.title + ", " + lr if lr and has_room and str(lr) not in str(look.title) else look.title
             name = Tag(rider, text, toward=-90 if turn % 2 else 90, at=None if turn % 2 else _head(rider))
             self._passing += [name] * (not self._is_crowd)
             shown = self.light([turn], each) if self._is_crowd else name.appear(0.3)

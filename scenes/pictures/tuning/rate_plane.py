@@ -61,6 +61,20 @@ class RatePlane(Plot):
         gammas = np.linspace(0, up_to, 60)
         return self.project(np.column_stack([self._runs.edge(self._kind, gammas), gammas]))
 
+    def _ridge(self, up_to: float = 1.0) -> Array:
+        rules = map(self._runs.on_ridge, np.linspace(0.01, up_to, 50).tolist())
+        return self.project([(rule.lr, rule.gamma) for rule in rules])
+
+    def region_names(self, cursor: Box) -> Iterator[Mark]:
+        """A name gives way to the cursor, and is left out where the ridge leaves it no room."""
+        for (key, shown), share in zip(self.named.items(), ((0.06, 0.3), (0.62, 0.9)), strict=True):
+            if not shown.value:
+                continue
+            name, place = self.style.say(key), self.area.at(*share)
+            box = self.letter(name, place, (0, 0.5)).box
+            if not clip(self._ridge(), box.grown(0.05)):
+                yield self.letter(name, place, (0, 0.5), alpha=shown.value * phase(box.gap_to(cursor), 0, 0.1))
+
     def draw_ground(self) -> Iterable[Mark]:
         area, filled = self.area, self.filled.value
         if filled:
@@ -72,13 +86,8 @@ class RatePlane(Plot):
         yield Stroke([[area.at(0, 1), area.at(0, 0), area.at(1, 0)]], "axis", THIN)
         yield self.letter(self.style.say("lr_axis"), (area.right, self.box.bottom + 0.02), (1, 1))
         yield from self._key()
-        for (key, shown), place in zip(self.named.items(), ((0.06, 0.3), (0.62, 0.9)), strict=True):
-            yield self.letter(self.style.say(key), area.at(*place), (0, 0.5), alpha=shown.value)
         if drawn := self.ridge.value:
-            rules = map(self._runs.on_ridge, np.linspace(0.01, drawn, 50).tolist())
-            yield Stroke(
-                [self.project([(rule.lr, rule.gamma) for rule in rules]).tolist()], "along", BOLD, 1, (0.1, 0.12)
-            )
+            yield Stroke([self._ridge(drawn).tolist()], "along", BOLD, 1, (0.1, 0.12))
         if traced := self.traced.value:
             yield Stroke(clip(self._edge(traced), area), "unstable", BOLD)
             name = self.style.say("unstable")

@@ -44,7 +44,7 @@ class Tour(Instrument):
         self.marked = {run.method: Dial(0) for run in runs.best_runs}
         self._rows: Memo[Array] = Memo()
         sketches = Sketch(self._dots).set_z_index(PATHS), Sketch(self._bests), Sketch(self._cursor).set_z_index(MARKERS)
-        super().__init__(world, region, self.plane, *sketches)
+        super().__init__(world, region, self.plane, Sketch(self._region_names), *sketches)
         self.trail = LiveTrail(world, self._path, "momentum")
         self.skater = standing(world, runs.best_runs[1], lambda: self._path()[-1])
 
@@ -80,6 +80,10 @@ class Tour(Instrument):
         """A setting that is off the plane stands at its border."""
         area = self.plane.area
         return np.clip(self.plane.project((lr, gamma)), area[:2], area[2:]).tolist()
+
+    def _region_names(self) -> Iterable[Mark]:
+        x, y = self._at(self._lr.value, self._gamma.value)
+        return self.plane.region_names(Box.around((x, y), 0.3, 0.3))
 
     def _dots(self) -> Iterable[Mark]:
         for run, shaded in zip(self._runs.tries, self._shaded, strict=True):

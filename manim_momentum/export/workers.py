@@ -50,14 +50,17 @@ class Workers(ExitStack):
     ) -> None:
         """`call` must pickle. It is given a function to report with. The two listeners are called by `attend`."""
         order = pickle.dumps(call)
-        # The process inherits this, so that a Ctrl-C is ours alone to answer.
-        with handling(signal.SIGINT, signal.SIG_IGN):
+        # A Ctrl-C waits until the process can be ended. It is ours alone to answer, so the process has its own session.
+        interrupts: list[int] = []
+        with handling(signal.SIGINT, lambda number, _: interrupts.append(number)):
             command = [sys.executable, "-c", _START, *map(str, sys.path)]
-            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
             follower = threading.Thread(target=self._follow, args=(process, order, on_report, on_end), daemon=True)
             follower.start()
             self.callback(follower.join)
             self.callback(process.kill)
+        if interrupts:
+            signal.raise_signal(signal.SIGINT)
 
     def attend(self, wait: bool = False) -> None:
         """Pass on what the processes have sent. With `wait`, there is at least one thing."""

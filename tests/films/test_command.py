@@ -169,7 +169,7 @@ def start_render(folder):
     process = subprocess.Popen(
         [program("momentum"), "render", "valley", "--out", folder], stderr=subprocess.PIPE, text=True
     )
-    while not any(folder.glob(".momentum-partial-*/*.mp4")):
+    while not any(folder.glob(".momentum-partial-*/*")):
         assert process.poll() is None
         time.sleep(0.05)
     return process
@@ -181,7 +181,7 @@ def test_an_interrupted_render_leaves_the_last_good_output(signal, tmp_path):
     (tmp_path / "valley.mp4").write_bytes(b"good")
     with start_render(tmp_path) as process:
         with all_or_none(tmp_path):  # a second run in the same folder leaves the first one's work alone
-            assert any(tmp_path.glob(".momentum-partial-*/*.mp4"))
+            assert any(tmp_path.glob(".momentum-partial-*/*"))
         process.send_signal(signal)
         message = process.communicate(timeout=30)[1]
     if signal == 9:

@@ -15,7 +15,7 @@ from optim.objective import Array, Objective, quadratic
 from optim.quadratics import quadratic_form
 from optim.trajectory import Trajectory
 
-Place = tuple[float, float]
+Position = tuple[float, float]
 _DIGITS = 12
 """Beyond these, what is found from a function's values is rounding."""
 
@@ -99,7 +99,7 @@ class Bowl:
             return None
         return tuple(self.objective.variables[axis] for axis in self.axes.argmax(axis=1))
 
-    def to_own(self, place: Place) -> Place:
+    def to_own(self, place: Position) -> Position:
         own = self.axes @ (place - self.centre)
         along, across = (own if self.own_variables else _snapped(own, np.abs([*place, *self.centre]).max())).tolist()
         return along, across

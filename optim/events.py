@@ -42,7 +42,7 @@ class Kind(StrEnum):
     ARRIVES = "arrives"
 
 
-class Event(NamedTuple):
+class RaceEvent(NamedTuple):
     step: int
     kind: Kind
     run: int
@@ -51,27 +51,27 @@ class Event(NamedTuple):
     """The last step at which it is still so."""
 
 
-def events_of(finish: Finish, window: Array) -> list[Event]:
+def events_of(finish: Finish, window: Array) -> list[RaceEvent]:
     """In order of time. Those that say how a run ends are read from its verdict."""
     found = list(_changes_of_lead(finish.runs))
     for place, run in enumerate(finish.runs):
         rows = {Kind.OVERSHOOTS: _overshoot(run), Kind.LINGERS: _lingering(run, finish.saddle)}
         if climb := _climb(run):
-            found.append(Event(climb[0], Kind.CLIMBS, place, climb[1]))
+            found.append(RaceEvent(climb[0], Kind.CLIMBS, place, climb[1]))
         rows[Kind.CRAWLS] = _crawl(run)
         if run.verdict is Verdict.DIVERGED:
             rows[Kind.DIVERGES] = _exit(run, window) or first_for_good(~(run.losses <= run.losses[0]))
         elif run.verdict is Verdict.FALLING:
             rows[Kind.FALLS] = _exit(run, window)
-        found += [Event(int(run.step_numbers[row]), kind, place) for kind, row in rows.items() if row is not None]
+        found += [RaceEvent(int(run.step_numbers[row]), kind, place) for kind, row in rows.items() if row is not None]
         if run.outcome is Outcome.ARRIVED and run.arrival is not None:
-            found.append(Event(run.arrival, Kind.ARRIVES if run.verdict is Verdict.ARRIVED else Kind.CAUGHT, place))
+            found.append(RaceEvent(run.arrival, Kind.ARRIVES if run.verdict is Verdict.ARRIVED else Kind.CAUGHT, place))
         if rows[Kind.LINGERS] is not None and place in finish.off_saddle and run.outcome is not Outcome.DIVERGED:
-            found.append(Event(finish.off_saddle[place], Kind.ESCAPES, place))
+            found.append(RaceEvent(finish.off_saddle[place], Kind.ESCAPES, place))
     return sorted(found)
 
 
-def _changes_of_lead(runs: Sequence[Trajectory]) -> Iterator[Event]:
+def _changes_of_lead(runs: Sequence[Trajectory]) -> Iterator[RaceEvent]:
     """The lead is the lowest loss. Once a run has arrived, there is no lead left to take."""
     steps = np.unique(np.concatenate([run.step_numbers for run in runs]))
     losses = np.array([_losses_at(run, steps) for run in runs])
@@ -84,7 +84,7 @@ def _changes_of_lead(runs: Sequence[Trajectory]) -> Iterator[Event]:
         is_held = ends - begins >= least and (ends == len(steps) or ages[ends] >= HELD * ages[begins])
         if is_held and steps[begins] < over and (leader := int(leaders[begins])) not in (told, -1):
             told = leader
-            yield Event(int(steps[begins]), Kind.LEADS, leader, int(steps[ends - 1]))
+            yield RaceEvent(int(steps[begins]), Kind.LEADS, leader, int(steps[ends - 1]))
 
 
 def _losses_at(run: Trajectory, steps: NDArray[np.int64]) -> Array:
@@ -122,7 +122,7 @@ def _climb(run: Trajectory) -> tuple[int, int] | None:
     return (first + int(uphill.argmax()), top) if uphill.any() else None
 
 
-def braking_twin(runs: Sequence[Trajectory], climb: Event) -> int | None:
+def braking_twin(runs: Sequence[Trajectory], climb: RaceEvent) -> int | None:
     """A run of Nesterov's with the settings of a climbing run of momentum, if meanwhile it climbs under half as far."""
     run = runs[climb.run]
 

@@ -32,7 +32,7 @@ class Ending(NamedTuple):
     arrival: int | None = None
 
 
-class Cloud(NamedTuple):
+class Scatter(NamedTuple):
     """Rows × copies × axes, at the end of the run and up to its middle."""
 
     late: Array
@@ -77,19 +77,19 @@ def ending(run: History) -> Ending:
     if run.mean_outlook is Verdict.DIVERGED:
         return Ending(Verdict.DIVERGED)
     minimum, well = run.minimum, judge.well_around(run)
-    cloud = _cloud(run, well)
-    if _has_blown_up(run, cloud):
+    scatter = _scatter(run, well)
+    if _has_blown_up(run, scatter):
         return Ending(Verdict.DIVERGED)
     if minimum is not None:
         radius = judge.near(run, minimum, well)
-        if cloud.is_within(radius, minimum) and (row := _arrival(run, minimum, radius)) is not None:
+        if scatter.is_within(radius, minimum) and (row := _arrival(run, minimum, radius)) is not None:
             return Ending(Verdict.ARRIVED, row)
-        if cloud.covers(minimum, radius) and cloud.spread < well and not _is_dying_down(run, cloud, minimum):
+        if scatter.covers(minimum, radius) and scatter.spread < well and not _is_dying_down(run, scatter, minimum):
             return Ending(Verdict.HOVERING)
-    return Ending(Verdict.HELD if _is_held(run, cloud) else _on_its_way(run, cloud))
+    return Ending(Verdict.HELD if _is_held(run, scatter) else _on_its_way(run, scatter))
 
 
-def _cloud(run: History, well: float) -> Cloud:
+def _scatter(run: History, well: float) -> Scatter:
     paths, share = run.positions[:, None], 0.25
     if run.record and run.record.retakes and (retakes := run.record.retakes()).shape[1]:
         is_alike = np.ones(retakes.shape[1], dtype=bool)
@@ -98,7 +98,7 @@ def _cloud(run: History, well: float) -> Cloud:
             is_alike = (length(places - run.minimum) <= well) == (length(run.late_place - run.minimum) <= well)
         if is_alike.sum() >= FEWEST_RETAKES:
             paths, share = retakes[:, is_alike], judge.TAIL
-    return Cloud(_window(paths, share), _window(paths[: len(paths) // 2 + 1], 2 * share))
+    return Scatter(_window(paths, share), _window(paths[: len(paths) // 2 + 1], 2 * share))
 
 
 def _window(paths: Array, share: float) -> Array:
@@ -114,9 +114,9 @@ def _arrival(run: History, minimum: Array, radius: float) -> int | None:
     return row + int((distances[row:] <= radius).argmax())
 
 
-def _is_dying_down(run: History, cloud: Cloud, minimum: Array) -> bool:
+def _is_dying_down(run: History, scatter: Scatter, minimum: Array) -> bool:
     """A run alone cannot tell noise from the swings of momentum, except that those fade."""
-    return cloud.late.shape[1] == 1 and not run.training.schedule and cloud.growth(minimum) < 1 / GROWTH
+    return scatter.late.shape[1] == 1 and not run.training.schedule and scatter.growth(minimum) < 1 / GROWTH
 
 
 def _loss(run: History, points: Array, decay: float = 0.0) -> float:
@@ -127,34 +127,34 @@ def _loss(run: History, points: Array, decay: float = 0.0) -> float:
     return float(np.median(np.nan_to_num(losses, nan=1e300, posinf=1e300, neginf=-1e300)))
 
 
-def _has_blown_up(run: History, cloud: Cloud) -> bool:
+def _has_blown_up(run: History, scatter: Scatter) -> bool:
     first = float(run.losses[0])
-    is_far_above = min(_loss(run, cloud.late), run.losses[-1]) - first > BLOW_UP * abs(first)
-    return is_far_above and (cloud.growth(run.start) > GROWTH or (run.training.runs_out and first > 0))
+    is_far_above = min(_loss(run, scatter.late), run.losses[-1]) - first > BLOW_UP * abs(first)
+    return is_far_above and (scatter.growth(run.start) > GROWTH or (run.training.runs_out and first > 0))
 
 
-def _is_held(run: History, cloud: Cloud) -> bool:
+def _is_held(run: History, scatter: Scatter) -> bool:
     assert run.objective is not None
     if not run.decay:
         return False
     if run.training.weight_decay:
         low = downhill(with_decay(run.objective, run.decay), run.late_place, run.scale, run.start)
         radius = judge.near(run, low.point, np.inf)
-        if low.is_minimum and (cloud.is_within(radius, low.point) or cloud.covers(low.point, radius)):
+        if low.is_minimum and (scatter.is_within(radius, low.point) or scatter.covers(low.point, radius)):
             return True
     # Where clipping or AdamW sets the balance, no formula gives its place.
     is_unknown = bool(run.training.clip or not run.training.weight_decay)
-    is_still = cloud.drift < max(cloud.spread, judge.near(run, run.late_place, np.inf))
-    return is_unknown and is_still and judge.is_pulled_outward(run) and cloud.spread < run.scale / 4
+    is_still = scatter.drift < max(scatter.spread, judge.near(run, run.late_place, np.inf))
+    return is_unknown and is_still and judge.is_pulled_outward(run) and scatter.spread < run.scale / 4
 
 
-def _on_its_way(run: History, cloud: Cloud) -> Verdict:
+def _on_its_way(run: History, scatter: Scatter) -> Verdict:
     assert run.objective is not None
     if run.minimum is None and is_saturated(run.objective, run.late_place):
         return Verdict.PLATEAU
     if run.training.runs_out:
         return Verdict.STALLED
-    late, early = (_loss(run, points, run.training.weight_decay) for points in cloud)
-    if late >= early or cloud.drift < cloud.spread / 2:
+    late, early = (_loss(run, points, run.training.weight_decay) for points in scatter)
+    if late >= early or scatter.drift < scatter.spread / 2:
         return Verdict.UNDECIDED
     return Verdict.FALLING if run.below.value == -np.inf and not run.decay else Verdict.MOVING

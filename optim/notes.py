@@ -8,7 +8,7 @@ from pydantic import BeforeValidator
 
 from optim.errors import BadInput, quote
 from optim.objective import Array
-from optim.settings import Label, Number, Settings, listed, must
+from optim.settings import LabelText, Number, Settings, listed, must
 
 MOST_NOTES = 6
 EXAMPLE = ({"at": (1.6, 1), "text": "best fit"},)
@@ -18,7 +18,7 @@ _MARGIN = 0.08
 
 class PlaceNote(Settings):
     at: Annotated[tuple[Number, ...], listed]
-    text: Annotated[Label, must(lambda text: bool(text.strip()), "must have some words in it.")]
+    text: Annotated[LabelText, must(lambda text: bool(text.strip()), "must have some words in it.")]
 
 
 def _tables(value: Any) -> Any:

@@ -174,6 +174,8 @@ def _inverse_hessian(gradient: Gradient, points: Array) -> Array:
 LinearRule = GradientDescent | Momentum | Ema | Nesterov
 """The rules that are linear on a quadratic, where `optim.theory` is exact."""
 
+SOLVERS = ("BFGS", "CG", "Nelder-Mead")
+"""The methods that SciPy runs for us."""
 RULES: dict[str, type[Any]] = {
     "gd": GradientDescent,
     "momentum": Momentum,

@@ -39,7 +39,7 @@ def beside_settings(path: str, info: ValidationInfo) -> str:
     return str(Path((info.context or {}).get("folder", ""), path.replace("\\", "/")).absolute())
 
 
-Label = Annotated[str, AfterValidator(lambda text, info: (info.context or {}).get("check_label", str)(text))]
+LabelText = Annotated[str, AfterValidator(lambda text, info: (info.context or {}).get("check_label", str)(text))]
 """A name that is shown. Whoever shows it knows what fits, and gives the check."""
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from manim_momentum.course.fingerprints import fingerprints
-from manim_momentum.course.plan import BuildPlan, make_plan
+from manim_momentum.course.jobs import Job, jobs_for, run_jobs
 from manim_momentum.course.syllabus import Course
 from manim_momentum.export.files.ledger import LEDGER, RECORDS, Ledger
 from manim_momentum.export.files.pending import CannotWrite, clear_abandoned, scratch, writing
@@ -19,6 +19,14 @@ from optim.errors import BadInput
 from optim.notices import tell
 
 MOST_NAMED = 5
+
+
+class _Plan(NamedTuple):
+    stale: list[str]
+    """The outputs to make, by their paths in the course folder."""
+    obsolete: list[str]
+    """Those that have left the course."""
+    jobs: list[Job]
 
 
 class Report(NamedTuple):
@@ -31,17 +39,23 @@ class Report(NamedTuple):
 def build_course(course: Course, folder: Path) -> Report:
     prints = fingerprints(course)
     # Before the lock, so that bad input neither waits for another build nor leaves a folder behind.
-    _check_films(make_plan(course, prints, _ledger(folder)))
+    for job in _plan(course, prints, _ledger(folder)).jobs:
+        job.check()
     with _one_build_at_a_time(folder):
         clear_abandoned(folder)
         ledger = _ledger(folder)
-        plan = make_plan(course, prints, ledger)
+        plan = _plan(course, prints, ledger)
         protect_inputs((folder / name for name in (*plan.stale, *plan.obsolete)), course.files_read)
         _check_ours([*plan.stale, *plan.obsolete], ledger)
         edited = [name for name in prints if name not in plan.stale and ledger.was_edited(name)]
         _carry_out(course, plan, prints, ledger)
     lists = plan.stale, plan.obsolete, edited
     return Report(*([folder / name for name in names if not name.startswith(RECORDS)] for names in lists))
+
+
+def _plan(course: Course, prints: Mapping[str, str], ledger: Ledger) -> _Plan:
+    stale = [name for name, fingerprint in prints.items() if not ledger.is_current(name, fingerprint)]
+    return _Plan(stale, [name for name in ledger.built if name not in prints], jobs_for(course, stale))
 
 
 def _ledger(folder: Path) -> Ledger:
@@ -64,7 +78,7 @@ def _check_ours(names: Iterable[str], ledger: Ledger) -> None:
         raise BadInput("\n".join([*lines, *more, advice]))
 
 
-def _carry_out(course: Course, plan: BuildPlan, prints: Mapping[str, str], ledger: Ledger) -> None:
+def _carry_out(course: Course, plan: _Plan, prints: Mapping[str, str], ledger: Ledger) -> None:
     try:
         if plan.stale:
             _make(course, plan, prints, ledger)
@@ -76,16 +90,8 @@ def _carry_out(course: Course, plan: BuildPlan, prints: Mapping[str, str], ledge
         raise
 
 
-def _check_films(plan: BuildPlan) -> None:
-    for job in plan.jobs:
-        from manim_momentum.course.preflight import check_entry  # not for a build with nothing to do
-
-        check_entry(job.entry)
-
-
-def _make(course: Course, plan: BuildPlan, prints: Mapping[str, str], ledger: Ledger) -> None:
+def _make(course: Course, plan: _Plan, prints: Mapping[str, str], ledger: Ledger) -> None:
     from manim_momentum.course.page import remarks_on_pages, write_site
-    from manim_momentum.course.workers import run_jobs
 
     def install(made: Mapping[str, Path]) -> None:
         _check_ours(made, ledger)  # again, since a build takes minutes

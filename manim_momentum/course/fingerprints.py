@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from manim_momentum.course.figure import figure_inputs, figure_methods
-from manim_momentum.course.installation import Installation
-from manim_momentum.course.recipe import plain
 from manim_momentum.course.syllabus import OUTLINE, Course
 from manim_momentum.export.files.ledger import digest, file_digest
+from manim_momentum.export.installation import Installation
+from manim_momentum.settings.as_text import plain
 from manim_momentum.settings.spec import FilmSpec
 from manim_momentum.words.catalogue import Catalogue, built_in, labels_of_others
 from manim_momentum.words.lessons import LESSONS

@@ -12,12 +12,12 @@ from manim_momentum.course.embed import snippets
 from manim_momentum.course.figure import figure_script, figure_view
 from manim_momentum.course.fingerprints import PAGE_FONTS
 from manim_momentum.course.outline import read_outline, reworded
-from manim_momentum.course.recipe import settings_text
 from manim_momentum.course.syllabus import OUTLINE, Course, CourseEntry, Edition
 from manim_momentum.drawing.fonts import OUR_FONTS
 from manim_momentum.export import subtitles
 from manim_momentum.export.remarks import remarks_on_catalogue
 from manim_momentum.playback.timeline import Timeline
+from manim_momentum.settings.as_text import settings_text
 from manim_momentum.settings.output import FORMATS, OutputSettings
 from manim_momentum.words.assets import ASSETS
 from manim_momentum.words.theme import Theme

@@ -27,7 +27,7 @@ class Sheet(NamedTuple):
     opacity: float
 
 
-Overlay = Callable[[Pixels], None]
+PixelPainter = Callable[[Pixels], None]
 """Paints straight into the pixels, anywhere. A frame with one is repainted whole."""
 
 
@@ -46,7 +46,7 @@ class Canvas:
         self._shown: dict[int, _Placed] = {}
         self._stale = True
 
-    def show(self, layers: Sequence[Sheet | Overlay], whole: bool = False) -> list[Rect]:
+    def show(self, layers: Sequence[Sheet | PixelPainter], whole: bool = False) -> list[Rect]:
         """Paint a frame, and return the rectangles in which it may differ from the one before."""
         changed: list[Rect] = []
         before = self._shown
@@ -87,7 +87,7 @@ class Canvas:
         left, top, right, bottom = zip(*([r for r in rects if r[2] > 0] or [(0, 0, 0, 0)]), strict=True)
         return _Placed(sheet, rects, (min(left), min(top), max(right), max(bottom)))
 
-    def _repaint(self, rect: Rect, layers: Sequence[Sheet | Overlay]) -> None:
+    def _repaint(self, rect: Rect, layers: Sequence[Sheet | PixelPainter]) -> None:
         left, top, right, bottom = rect
         pen, context = self.pen, self.pen.context
         context.save()

@@ -14,7 +14,7 @@ _GAPS = np.array([0.24, 0.5, 0.85, 1.3, 1.9])
 _COST_OF_MARKER, _COST_OF_LABEL, _COST_OF_PATH, _COST_OF_MOVING = 12.0, 30.0, 4.0, 2.5
 
 
-class Moment(NamedTuple):
+class Surroundings(NamedTuple):
     """The picture around one point in time."""
 
     resting: Array
@@ -36,7 +36,7 @@ def plan(
     anchors: Array,
     half: Array,
     area: Box,
-    moments: Sequence[Moment],
+    moments: Sequence[Surroundings],
     others: Sequence[tuple[Array, Array]],
     is_fixed: bool,
     own: Array,
@@ -81,7 +81,7 @@ def plan(
 
 
 def _best_fixed_place(
-    centers: Array, anchor: Array, half: Array, moments: Sequence[Moment], others: Sequence[tuple[Array, Array]]
+    centers: Array, anchor: Array, half: Array, moments: Sequence[Surroundings], others: Sequence[tuple[Array, Array]]
 ) -> int:
     """The place in the nearest ring that is in the way least, and above all not at the end."""
     ring = centers[: len(_HEADINGS)]

@@ -8,7 +8,7 @@ from manim_momentum.drawing.marks import Dots, Figure, Fill, Mark, Stroke
 from manim_momentum.words.theme import Color
 from optim.objective import Array
 
-Place = Sequence[float] | Array
+XY = Sequence[float] | Array
 
 HAIR, THIN, LINE, BOLD = 0.012, 0.02, 0.034, 0.055
 """Stroke widths."""
@@ -19,15 +19,15 @@ MARKER_RADIUS = 0.105
 _MARKERS = [(0, 0, 1), (4, 45, 1), (4, 0, 1), (3, 90, 1), (10, 90, 0.5), (3, 270, 1), (5, 90, 1), (8, 45, 0.45)]
 
 
-def line(start: Place, end: Place, color: Color, width: float = THIN, alpha: float = 1.0) -> Stroke:
+def line(start: XY, end: XY, color: Color, width: float = THIN, alpha: float = 1.0) -> Stroke:
     return Stroke([[tuple(start), tuple(end)]], color, width, alpha)
 
 
-def dashed(start: Place, end: Place, color: Color, alpha: float = 1.0) -> Stroke:
+def dashed(start: XY, end: XY, color: Color, alpha: float = 1.0) -> Stroke:
     return Stroke([[tuple(start), tuple(end)]], color, THIN, alpha, DASHED)
 
 
-def arrow(tail: Place, tip: Place, color: Color, width: float = BOLD, alpha: float = 1.0) -> Mark:
+def arrow(tail: XY, tip: XY, color: Color, width: float = BOLD, alpha: float = 1.0) -> Mark:
     """It ends exactly at `tip`. The head shrinks on a short arrow, and an arrow of no length is nothing."""
     (x0, y0), (x1, y1) = tail, tip
     length = math.hypot(x1 - x0, y1 - y0)

@@ -12,7 +12,7 @@ import typst
 from manim_momentum.drawing.fonts import RIGHT_TO_LEFT_FONTS, TEXT_FONT, compiler
 from manim_momentum.drawing.outlines import POINTS_PER_EM, Page, read_page
 from manim_momentum.words.notation import literal, to_typst
-from manim_momentum.words.phrase import Phrase, Span
+from manim_momentum.words.phrase import Fragment, Phrase
 from manim_momentum.words.style import Style
 from optim.errors import BadInput, quote
 
@@ -132,7 +132,7 @@ def _direction(phrase: Phrase) -> str:
 def _markup(phrase: Phrase, isolate_numbers: bool) -> str:
     """Each span is filled with its own number as a colour, by which its outline is found again."""
 
-    def painted(index: int, span: Span) -> str:
+    def painted(index: int, span: Fragment) -> str:
         words = _FIGURE.sub("\u2066\\g<0>\u2069", span.text) if isolate_numbers else span.text
         body = f"${to_typst(span.text)}$" if span.is_formula else literal(words)
         return f"#text(fill: rgb(0, {index // 256}, {index % 256}), {body})"

@@ -1,10 +1,9 @@
 """The spec of a lesson that the user wrote. It is played once unseen, to learn which files and runs it uses."""
 
 import inspect
-import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,11 +13,11 @@ from manim import config
 from manim_momentum.lesson.base import Lesson
 from manim_momentum.lesson.beats import beats_of
 from manim_momentum.lesson.scene_file import as_lesson, importing_beside, lesson_in
+from manim_momentum.lesson.scene_settings import checked_spec
 from manim_momentum.settings.spec import FilmSpec
 from manim_momentum.settings.users_code import at_the_users_line, is_the_users, noting_reads
 from manim_momentum.widgets.plain_scene import check_manim
 from manim_momentum.widgets.route import Route
-from optim.errors import BadInput
 from optim.trajectory import Trajectory, by_name
 
 
@@ -54,7 +53,7 @@ def _with_files(spec: FilmSpec, read: set[Path], name: str) -> FilmSpec:
 
 
 def _surveyed(lesson: type[Lesson], changes: Mapping[str, Any], read: set[Path]) -> FilmSpec:
-    spec = _checked(lesson, changes)
+    spec = checked_spec(lesson, changes)
     assert spec.scene
     scene = lesson.with_spec(replace(spec, presentation=spec.presentation.whole_and_silent()))
     shown: dict[Trajectory, None] = {}
@@ -74,28 +73,6 @@ def _surveyed(lesson: type[Lesson], changes: Mapping[str, Any], read: set[Path])
     spec = replace(spec, scene=spec.scene._replace(beats=beats, runs=runs))
     spec.check_beats()
     return spec
-
-
-def _checked(lesson: type[Lesson], changes: Mapping[str, Any]) -> FilmSpec:
-    """A fault that is there without the changes too lies in the class's own `settings`."""
-    try:
-        return lesson.spec_with(changes)
-    except BadInput as error:
-        try:
-            lesson.spec_with({})
-        except BadInput as own:
-            if str(own) == str(error):
-                raise BadInput(f"{_place_of_settings(lesson)}: {error}") from None
-        raise
-
-
-def _place_of_settings(lesson: type[Lesson]) -> str:
-    owner = next(owner for owner in lesson.__mro__ if "settings" in vars(owner))
-    with suppress(OSError, TypeError, StopIteration):  # a class typed into a notebook has no file
-        lines, first = inspect.getsourcelines(owner)
-        number = next(number for number, line in enumerate(lines, first) if re.match(r"\s+settings\b", line))
-        return f"{Path(inspect.getfile(owner)).name}, line {number}"
-    return f"{owner.__name__}.settings"
 
 
 def _runs_among(values: Iterable[Any]) -> Iterator[Trajectory]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol
 from manim_momentum.drawing.canvas import Canvas, Pixels
 from manim_momentum.drawing.fonts import check_font, missing_font
 from manim_momentum.drawing.pen import Rect
-from manim_momentum.playback.recipe import built_in, plain_spec
+from manim_momentum.playback.built_in import built_in_spec, scene_of
 from manim_momentum.playback.renderer import FrameRequest, Layers
 from manim_momentum.playback.scene import TimedScene
 from manim_momentum.playback.timeline import Cut
@@ -51,7 +51,7 @@ class Sink(Protocol):
 class Film:
     """A scene can be played only once, so each playing takes a new one."""
 
-    recipe: "Callable[[], Film] | None" = None
+    remake: "Callable[[], Film] | None" = None
     """It pickles, and makes this film again in another process. A film with code of the user's has none."""
 
     def __init__(
@@ -151,8 +151,8 @@ def gif_rate(fps: Fraction) -> Fraction:
 
 def make_film(spec: FilmSpec, allow_missing_glyphs: bool = False, beat: str | None = None, scene: Any = None) -> Film:
     """`scene` is the class to play, if not the one that the spec names."""
-    scene = scene or (spec.scene.lesson_class if spec.scene else built_in(spec.lesson))
+    scene = scene or (spec.scene.lesson_class if spec.scene else scene_of(spec.lesson))
     film = Film(partial(scene.with_spec, spec), allow_missing_glyphs, beat)
-    if plain := plain_spec(spec, scene):
-        film.recipe = partial(make_film, plain, allow_missing_glyphs, beat)
+    if portable := built_in_spec(spec, scene):
+        film.remake = partial(make_film, portable, allow_missing_glyphs, beat)
     return film

@@ -11,12 +11,12 @@ from manim.renderer.cairo_renderer import CairoRenderer
 from manim.utils.exceptions import EndSceneEarlyException
 
 from manim_momentum.drawing.box import FRAME
-from manim_momentum.drawing.canvas import Overlay, Pixels, Sheet
+from manim_momentum.drawing.canvas import PixelPainter, Pixels, Sheet
 from manim_momentum.playback.timeline import Beat, Timeline
 from manim_momentum.widgets.layers import layers_of
 from optim.errors import BadInput
 
-Layers = Sequence[Sheet | Overlay]
+Layers = Sequence[Sheet | PixelPainter]
 FIXED_CAMERA = "A Lesson cannot use Manim's cameras, so move a world's `camera`, or put widgets in a MovingCameraScene."
 
 

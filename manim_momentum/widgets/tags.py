@@ -8,7 +8,7 @@ import numpy as np
 from manim_momentum.drawing.box import Box, Point
 from manim_momentum.drawing.lettering import CENTER, LABEL, SMALL
 from manim_momentum.drawing.marks import Mark, Stroke
-from manim_momentum.drawing.placement import Moment, plan
+from manim_momentum.drawing.placement import Surroundings, plan
 from manim_momentum.drawing.polyline import unit
 from manim_momentum.drawing.shapes import HAIR
 from manim_momentum.widgets.dial import Dial, phase
@@ -92,7 +92,7 @@ class Tags(Widget):
             paths = np.unique((np.vstack([drawn, *self._obstacles]) * 10).round() @ [1, 1j]) / 10
             weight = 20.0 if index == count - 1 else 3.0 if index == 0 else 1.0
             moments.append(
-                Moment(
+                Surroundings(
                     self._passed[:, _SAMPLES * index],
                     swept[:, ::2].reshape(-1, 2),
                     np.column_stack([paths.real, paths.imag]),

@@ -9,7 +9,7 @@ from manim_momentum.widgets.looks import paths_of
 from manim_momentum.widgets.plot import Plot
 from manim_momentum.widgets.route import Look, Route, landmark
 from manim_momentum.widgets.tags import Tags, solids_of
-from manim_momentum.widgets.trail import Marker, Trail
+from manim_momentum.widgets.trail import FlatTrail, Marker
 from manim_momentum.widgets.widget import Widget
 from optim.trajectory import Trajectory
 
@@ -30,7 +30,7 @@ class Tracks(Widget):
     ) -> None:
         """`until` is the last step that will be shown, if that is not the last of the routes."""
         super().__init__(plot.box)
-        trails = [Trail(plot, route, clock, dots) for route in routes]
+        trails = [FlatTrail(plot, route, clock, dots) for route in routes]
         markers = [Marker(trail, head) for trail in trails]
         self.add(*trails, *markers)
         labelled = [*(trail.route for trail in trails), *landmarks]

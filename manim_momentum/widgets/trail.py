@@ -28,7 +28,7 @@ class _Laid(NamedTuple):
     """How many of the marks belong to the path up to each drawn row."""
 
 
-class Trail(Widget):
+class FlatTrail(Widget):
     """Straight segments between the rows, with a dot on each.
 
     A long path is thinned to its extremes. One that leaves the plot for good ends there.
@@ -108,7 +108,7 @@ class Marker(Widget):
 
     depth_in_picture = MARKERS
 
-    def __init__(self, trail: Trail, radius: float) -> None:
+    def __init__(self, trail: FlatTrail, radius: float) -> None:
         super().__init__(trail.box)
         self.trail, self.radius = trail, radius
 

@@ -14,7 +14,7 @@ _NAME = re.compile(r'"[^"]*"|([a-z]{2,}(?:_[a-z]+)*)')
 _PART = re.compile(r"\[(\w+)\|([^\[\]]*)\]")
 
 
-class Span(NamedTuple):
+class Fragment(NamedTuple):
     text: str
     is_formula: bool = False
     role: str | None = None
@@ -23,19 +23,19 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class Phrase:
-    spans: tuple[Span, ...]
+    spans: tuple[Fragment, ...]
 
     @classmethod
     def words(cls, text: str, role: str | None = None) -> "Phrase":
         """Exactly this text, whatever it holds."""
-        return cls((Span(text, False, role),))
+        return cls((Fragment(text, False, role),))
 
     @classmethod
     def formula(cls, text: str, symbols: Mapping[str, str]) -> "Phrase":
         """Notation in which `[role|…]` colours a part."""
         pieces = _PART.split(text)
         parts = zip([None, *_roles(pieces)], [pieces[0], *_bodies(pieces)], strict=True)
-        return cls(tuple(Span(notation.rename(body, symbols), True, role) for role, body in parts if body))
+        return cls(tuple(Fragment(notation.rename(body, symbols), True, role) for role, body in parts if body))
 
     def __add__(self, other: "Phrase | str") -> "Phrase":
         return Phrase(self.spans + (Phrase.words(other) if isinstance(other, str) else other).spans)
@@ -76,7 +76,7 @@ def fill(template: str, values: Mapping[str, Value], symbols: Mapping[str, str],
     """
     if unknown := sorted(placeholders(template) - set(values)):
         raise BadInput(f"{quote(template)} has the unknown placeholder {{{unknown[0]}}}. {suggest(unknown[0], values)}")
-    spans: list[Span] = []
+    spans: list[Fragment] = []
     role = None
     for piece in _PIECE.findall(template):
         if piece[0] == "[" and piece[1:-1] in roles:

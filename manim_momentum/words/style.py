@@ -19,8 +19,7 @@ from manim_momentum.words.widths import is_wide
 from optim.bowl import Bowl
 from optim.errors import BadInput, quote, suggest
 from optim.objective import Objective
-from optim.racing.solvers import SOLVERS
-from optim.rules import RULES
+from optim.rules import RULES, SOLVERS
 
 LATIN_READING_SPEED, CHINESE_READING_SPEED = 13, 5
 """Characters a second."""

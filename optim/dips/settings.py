@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from optim.errors import quote
 from optim.notes import EXAMPLE, Notes
-from optim.racing.settings import Function, Window
+from optim.presets import Function, Window
 from optim.settings import Decay, Number, Settings, Steps, StepSize, listed
 
 EDGE = 5.0

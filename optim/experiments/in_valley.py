@@ -5,14 +5,13 @@ from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import Field, ValidationInfo, ValidatorFunctionWrapHandler, field_validator, model_validator
 
-from optim.bowl import Bowl, NoBowl, Place
+from optim.bowl import Bowl, NoBowl, Position
 from optim.errors import BadInput, quote
 from optim.experiments.base import Experiment
 from optim.loop import descend
 from optim.objective import Objective
 from optim.outcome import NEAR, Outcome
-from optim.racing.presets import objective_of
-from optim.racing.settings import Function
+from optim.presets import Function, objective_of
 from optim.rules import Rule
 from optim.settings import Decay, Number, Positive, Settings, Steps, StepSize, listed, must
 from optim.trajectory import Trajectory
@@ -24,7 +23,7 @@ USUAL_START = 150.0, 75.0
 _OTHER_LESSONS = 'For any other function, use lesson = "race" or lesson = "local_minimum".'
 
 
-def _on_a_wall(start: Place) -> bool:
+def _on_a_wall(start: Position) -> bool:
     x, y = abs(start[0]), abs(start[1])
     return min(x, y) >= 1e-6 and max(x, y) <= 1000 * min(x, y)
 
@@ -36,7 +35,7 @@ def _bowl_of(function: str | Objective) -> Bowl:
     return Bowl.of(objective)
 
 
-def _usual_start(bowl: Bowl) -> Place:
+def _usual_start(bowl: Bowl) -> Position:
     """In whole numbers of the user's variables."""
     x, y = bowl.to_users(USUAL_START).tolist()
     return float(round(x)), float(round(y))
@@ -101,7 +100,7 @@ class ValleySettings(Settings):
 
     @field_validator("start")
     @classmethod
-    def _is_on_a_wall(cls, start: Place, info: ValidationInfo) -> Place:
+    def _is_on_a_wall(cls, start: Position, info: ValidationInfo) -> Position:
         if (function := info.data.get("function")) is None:
             own, usual = start, USUAL_START
             fault = "must lie off both axes (neither number zero, nor 1000 times the other)"

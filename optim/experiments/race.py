@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from optim.errors import BadInput, quote
-from optim.events import Event, events_of
+from optim.events import RaceEvent, events_of
 from optim.experiments.base import Experiment
 from optim.finish import Finish
 from optim.fitting import read_fit
@@ -16,11 +16,11 @@ from optim.limits import MOST_RUNS
 from optim.notes import window_with
 from optim.objective import Array, Objective
 from optim.outcome import Outcome
+from optim.presets import PRESETS, objective_of
 from optim.racing import logged
 from optim.racing.entry import RaceEntry, read_logs
 from optim.racing.framing import fit_logs, fit_window, holds
-from optim.racing.plan import Plan, entries_of
-from optim.racing.presets import PRESETS, objective_of
+from optim.racing.plan import RacePlan, entries_of
 from optim.racing.settings import TOO_MANY, RaceSettings
 from optim.racing.shadows import shadows
 from optim.trajectory import Trajectory, by_name
@@ -75,9 +75,9 @@ class RaceExperiment(Experiment[RaceSettings]):
         return self.fit.ground(self.window) if self.fit else self._loss
 
     @cached_property
-    def _plan(self) -> Plan:
+    def _plan(self) -> RacePlan:
         assert self._loss is not None
-        return Plan(self.settings, self._loss, self._preset, self.logged.runs)
+        return RacePlan(self.settings, self._loss, self._preset, self.logged.runs)
 
     @cached_property
     def window(self) -> Array:
@@ -155,7 +155,7 @@ class RaceExperiment(Experiment[RaceSettings]):
         return [point for point in higher if holds(self.window, point)]
 
     @cached_property
-    def events(self) -> list[Event]:
+    def events(self) -> list[RaceEvent]:
         return events_of(self.finish, self.window)
 
 

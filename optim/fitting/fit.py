@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from optim.fitting.losses import LOSSES, MeanLoss, Model
-from optim.fitting.reading import Reading, read_data
+from optim.fitting.reading import FitInputs, read_data
 from optim.fitting.tabulated import tabulated
 from optim.formula.named import shown_name
 from optim.objective import Array, Objective
@@ -19,16 +19,16 @@ MOST_EXACT_ROWS, SAMPLE_ROWS = 2000, 1000
 MOST_DOTS = 300
 
 
-class Dots(NamedTuple):
+class ShownRows(NamedTuple):
     rows: NDArray[np.int64]
     """Which rows they are, counted as in `Trajectory.batch`."""
     inputs: Array
-    """Dots × the model's columns."""
+    """Rows × the model's columns."""
     targets: Array
 
 
 class Fit:
-    def __init__(self, reading: Reading, loss: str, seed: int) -> None:
+    def __init__(self, reading: FitInputs, loss: str, seed: int) -> None:
         self._inputs, self._targets, self._seed = reading.inputs, reading.targets, seed
         self.loss, self.target, self.row_count = loss, reading.target, len(reading.targets)
         self.parameters = tuple(reading.model.free)
@@ -58,13 +58,13 @@ class Fit:
         """The size of the sample that the ground is made from, which a picture must state. None if it is exact."""
         return SAMPLE_ROWS if self.objective.sample else None
 
-    def dots(self, most: int = MOST_DOTS) -> Dots:
+    def dots(self, most: int = MOST_DOTS) -> ShownRows:
         """Every row, or a seeded sample of them. A picture must say so if they are fewer than `row_count`."""
         return self.rows(self._sample(most))
 
-    def rows(self, chosen: ArrayLike) -> Dots:
+    def rows(self, chosen: ArrayLike) -> ShownRows:
         rows = np.asarray(chosen, dtype=np.int64)
-        return Dots(rows, self._inputs[:, rows].T, self._targets[rows])
+        return ShownRows(rows, self._inputs[:, rows].T, self._targets[rows])
 
     def output(self, parameters: ArrayLike, inputs: ArrayLike) -> Array:
         """The model's value at each row of `inputs`, which is rows × `columns`. Two classes meet where it is 0."""

@@ -20,7 +20,7 @@ _TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 _TOTALS = {"total", "totals", "grand total", "sum", "mean", "average", "合计", "合計", "总计", "總計", "平均"}
 
 
-class Reading(NamedTuple):
+class FitInputs(NamedTuple):
     model: NamedFormula
     target: str
     inputs: Array
@@ -28,7 +28,7 @@ class Reading(NamedTuple):
     targets: Array
 
 
-def read_data(path: Path, model_text: str, target: str, has_classes: bool) -> Reading:
+def read_data(path: Path, model_text: str, target: str, has_classes: bool) -> FitInputs:
     """Rows with a gap in a column that is used are left out. What was read, and what was left out, is printed."""
     target = plain_name(target.strip().strip("`"))
     with open_table(path, _expected(model_text, target)) as table:
@@ -50,7 +50,7 @@ def read_data(path: Path, model_text: str, target: str, has_classes: bool) -> Re
     )
     columns = np.ascontiguousarray(values[is_whole].T)
     columns.setflags(write=False)
-    return Reading(model, target, columns[:-1], columns[-1])
+    return FitInputs(model, target, columns[:-1], columns[-1])
 
 
 def _expected(model_text: str, target: str) -> Expected:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from enum import IntEnum
 from itertools import pairwise
 
-from optim.formula.tree import Call, Letter, Node, Number, Power, Product, Sum
+from optim.formula.tree import Call, Letter, Node, Numeral, Power, Product, Sum
 
 _PLAIN_EXPONENTS = range(-6, 10)
 """Numbers of other sizes are written with a power of ten."""
@@ -46,7 +46,7 @@ def notation(tree: Node, inline: bool = False) -> str:
 def _show(node: Node, inline: bool) -> _Piece:
     """`inline` asks for slashes: a stacked fraction in an exponent is too small to read."""
     match node:
-        case Number(_, value):
+        case Numeral(_, value):
             return _number(value)
         case Letter(_, name):
             return _Piece(name, _Rank.CLOSED if "_" in name else _Rank.TOKEN)

@@ -7,7 +7,7 @@ from optim.formula.expansion import expand
 from optim.formula.names import CONSTANTS, arity
 from optim.formula.source import Source
 from optim.formula.tokens import Token
-from optim.formula.tree import Call, Letter, Node, Number, Power, Product, Sum, call
+from optim.formula.tree import Call, Letter, Node, Numeral, Power, Product, Sum, call
 
 
 def parse(source: Source) -> tuple[Node, tuple[str, ...]]:
@@ -32,7 +32,7 @@ def _product(factors: list[tuple[str, Node]]) -> Node:
 def _is_constant(node: Node) -> bool:
     if isinstance(node, Product):
         return all(_is_constant(factor) for _, factor in node.factors)
-    return isinstance(node, Number) or (isinstance(node, Letter) and node.name in CONSTANTS)
+    return isinstance(node, Numeral) or (isinstance(node, Letter) and node.name in CONSTANTS)
 
 
 class _Grammar(Cursor):
@@ -60,7 +60,7 @@ class _Grammar(Cursor):
         previous, token, (sign, last) = self.peek(-1), self.peek(), factors[-1]
         if token.kind == "number":
             raise self.fault("An operator is missing before this number. Put *, ^ or + there.")
-        if sign == "/" and not (isinstance(last, Number) and isinstance(factors[-2][1], Number)):
+        if sign == "/" and not (isinstance(last, Numeral) and isinstance(factors[-2][1], Numeral)):
             raise self.fault("Is this factor above or below the line? Add brackets, as in x/(2y) or (x/2)y.")
         touches = previous.end == token.place and previous.kind != "sign" and token.kind == "letter"
         if touches and isinstance(last, Power) and last.base == Letter(0, "e"):
@@ -101,7 +101,7 @@ class _Grammar(Cursor):
         value = float(token.text)
         if math.isinf(value) or (value == 0 and token.text.partition("e")[0].strip("0.")):
             raise self.fault("This number is out of range. Sizes from 1e-308 to 1e308 can be used.", token)
-        return Number(token.place, value)
+        return Numeral(token.place, value)
 
     def latex_fraction(self) -> Node:
         place = self.take().place
@@ -118,7 +118,7 @@ class _Grammar(Cursor):
         name = self.take()
         base = [self.script()] if name.text == "log" and self.skip("_") else []
         exponent = self.script() if self.skip("^") else None
-        if exponent is not None and not isinstance(exponent, Number):
+        if exponent is not None and not isinstance(exponent, Numeral):
             raise self.fault(f"This could be an inverse or a power. Write {name.text}(x)^-1, or use arcsin etc.", name)
         if name.text == "sqrt" and self.peek().text == "[" and self.peek(3).text == "{":
             raise self.fault("Write this root as a power, such as x^(1/4), or as cbrt(x).")
@@ -158,7 +158,7 @@ class _Grammar(Cursor):
     def check_arguments(self, name: Token, arguments: list[Node]) -> None:
         wanted, given = arity(name.text), len(arguments)
         if name.text == "log" and given == 2:
-            if not isinstance(arguments[1], Number) and arguments[1] != Letter(0, "e"):
+            if not isinstance(arguments[1], Numeral) and arguments[1] != Letter(0, "e"):
                 raise self.fault("The base of log must be a number, as in log(x, 2). Write decimals as 0.5.", name)
         elif given != wanted and not (name.text in ("max", "min") and given > wanted):
             count = ("one argument", "two arguments", "three arguments")[wanted - 1]

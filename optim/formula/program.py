@@ -8,7 +8,7 @@ import numpy as np
 from optim.formula.limits import LARGEST_POWER
 from optim.formula.names import CONSTANTS, FUNCTIONS, arity, slots
 from optim.formula.source import Source
-from optim.formula.tree import Call, Letter, Node, Number, Power, Product, Sum
+from optim.formula.tree import Call, Letter, Node, Numeral, Power, Product, Sum
 
 Program = list[float | str]
 """Postfix order: a number or a variable goes on a stack, and an operation replaces its operands there."""
@@ -101,7 +101,7 @@ def with_fixed_parts_apart(program: Program, free: int, fixed: int) -> tuple[Pro
 
 def _postfix(node: Node) -> Iterator[tuple[float | str, int]]:
     match node:
-        case Number(place, value):
+        case Numeral(place, value):
             yield value, place
         case Letter(place, name):
             yield CONSTANTS.get(name, name), place

@@ -12,12 +12,12 @@ from optim.formula.source import Source
 from optim.formula.statements import Stretch
 from optim.formula.symbols import GREEK, INDEX, symbol
 
-Kind = Literal["number", "letter", "function", "sign", "end"]
+TokenKind = Literal["number", "letter", "function", "sign", "end"]
 
 
 @dataclass(frozen=True)
 class Token:
-    kind: Kind
+    kind: TokenKind
     text: str
     place: int
     end: int
@@ -159,7 +159,7 @@ class Tokenizer:
         return self._source.fault(word.start(), f"Unknown name {quote(typed)} in the formula. {advice}")
 
 
-def _meaning(piece: re.Match[str]) -> list[tuple[Kind, str]]:
+def _meaning(piece: re.Match[str]) -> list[tuple[TokenKind, str]]:
     match piece.lastgroup:
         case "number":
             return [("number", piece[0].replace("_", ""))]

@@ -13,7 +13,7 @@ class Node:
 
 
 @dataclass(frozen=True)
-class Number(Node):
+class Numeral(Node):
     value: float
 
 
@@ -54,13 +54,13 @@ def call(place: int, function: str, arguments: list[Node]) -> Node:
     first, last = arguments[0], arguments[-1]
     match function:
         case "square":
-            return Power(place, first, Number(place, 2.0))
+            return Power(place, first, Numeral(place, 2.0))
         case "power":
             return Power(place, first, last)
         case "exp2":
-            return Power(place, Number(place, 2.0), first)
+            return Power(place, Numeral(place, 2.0), first)
         case "reciprocal":
-            return Product(place, (("*", Number(place, 1.0)), ("/", first)))
+            return Product(place, (("*", Numeral(place, 1.0)), ("/", first)))
         case "multiply" | "divide":
             return Product(place, (("*", first), ("*" if function == "multiply" else "/", last)))
         case "negative":

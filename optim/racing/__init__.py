@@ -1,1 +1,1 @@
-"""What a race needs beyond the rules: presets, SciPy's solvers, logged runs, and a window that suits them."""
+"""What a race needs beyond the rules: SciPy's solvers, logged runs, and a window that suits them."""

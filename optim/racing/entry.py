@@ -10,17 +10,16 @@ from pydantic import BeforeValidator, Field, model_validator
 from optim.errors import quote
 from optim.formula.curves import parse_curve, parse_schedule
 from optim.racing.from_python import as_array, is_array, logged_run, makes_optimizer
-from optim.racing.kinds import Amount, Batch, File, Gamma, Point, Schedule, Seed, Share, Warmup
-from optim.racing.solvers import SOLVERS
+from optim.racing.kinds import Amount, Batch, Coordinates, File, Gamma, Schedule, Seed, Share, Warmup
 from optim.recorded import GivenColumns, LoggedRun, read_log
-from optim.rules import RULES, method_name
-from optim.settings import HexColor, Label, Positive, Settings, StepSize, must, one_of
+from optim.rules import RULES, SOLVERS, method_name
+from optim.settings import HexColor, LabelText, Positive, Settings, StepSize, must, one_of
 from optim.training import Training
 
 NUMBERS = ("lr", "gamma", "alpha", "beta1", "beta2", "rho", "eps")
 TRAINING = ("batch", "noise", "seed", "schedule", "warmup", "weight_decay", "clip")
 
-Rows = Annotated[Any, Field(exclude=True), BeforeValidator(as_array)]
+GivenArray = Annotated[Any, Field(exclude=True), BeforeValidator(as_array)]
 
 
 def as_table(entry: Any) -> Any:
@@ -47,7 +46,7 @@ class RaceEntry(Settings):
     columns: GivenColumns | None = None
     """For a file: which columns hold what, as in { parameters = ["a", "b"], loss = "L", step = "it" }. By default they
     are guessed."""
-    label: Label | None = None
+    label: LabelText | None = None
     """The run's name on screen, of up to 40 characters."""
     lr: StepSize | None = None
     """The step size. For gd, momentum, ema and nesterov, by default the race's, and for newton 1. Otherwise it is
@@ -78,12 +77,12 @@ class RaceEntry(Settings):
     """As in PyTorch: so much of the position is added to the gradient. For adamw it is decoupled, by default 0.01."""
     clip: Positive | None = None
     """The largest norm of the gradient, before the decay is added."""
-    start: Point | None = None
+    start: Coordinates | None = None
     """Where this run begins. By default where the race does."""
     color: HexColor | None = None
     """The run's colour, such as "#FF8800". By default its method's."""
-    positions: Rows = None
-    losses: Rows = None
+    positions: GivenArray = None
+    losses: GivenArray = None
     rule: Annotated[
         Any, Field(exclude=True), must(_is_rule, "must be a method's name, a table, or a rule such as Momentum(0.01).")
     ] = None

@@ -34,7 +34,7 @@ File = Annotated[
     BeforeValidator(lambda file: str(file) if isinstance(file, PurePath) else file),
     AfterValidator(beside_settings),
 ]
-Point = Annotated[tuple[Number, ...], listed, BeforeValidator(_as_list)]
+Coordinates = Annotated[tuple[Number, ...], listed, BeforeValidator(_as_list)]
 Share = Annotated[Number, must(lambda share: 0 <= share < 1, "must be at least 0 and below 1. Try 0.9.")]
 Amount = Annotated[Number, must(lambda amount: amount >= 0, "must be 0 or more. Try 0.01.")]
 Batch = Annotated[Count, must(lambda rows: rows >= 1, "must be a number of rows, at least 1. Try 16.")]

@@ -12,15 +12,15 @@ from optim.limits import MOST_ROW_STEPS, MOST_STEPS
 from optim.loop import check_start, descend
 from optim.notices import tell
 from optim.objective import Array, Objective
+from optim.presets import Preset
 from optim.racing.entry import RaceEntry
 from optim.racing.from_python import makes_optimizer, torch_rule
-from optim.racing.presets import Preset
 from optim.racing.scouting import Racecourse
 from optim.racing.settings import RaceSettings
-from optim.racing.solvers import SOLVERS, solve
+from optim.racing.solvers import solve
 from optim.racing.starting import choose_start, course_from
-from optim.racing.tuning import FEWEST_STEPS, SHORT_TRIAL, USUAL_STEPS, Entrant, Tuning, tune
-from optim.rules import RULES, LinearRule, Newton
+from optim.racing.tuning import FEWEST_STEPS, SHORT_TRIAL, USUAL_STEPS, Entrant, TunedRules, tune
+from optim.rules import RULES, SOLVERS, LinearRule, Newton
 from optim.training import Training, with_decay
 from optim.trajectory import Trajectory
 
@@ -34,7 +34,7 @@ def entries_of(settings: RaceSettings, preset: Preset | None) -> Sequence[RaceEn
     return settings.runs or [RaceEntry(method=method) for method in (preset.lrs if preset else USUAL_METHODS)]
 
 
-class Plan:
+class RacePlan:
     def __init__(
         self, settings: RaceSettings, objective: Objective, preset: Preset | None, logs: Sequence[Trajectory]
     ) -> None:
@@ -130,7 +130,7 @@ class Plan:
         return self._objective.rows.count if self._objective.sample and self._objective.rows else 0
 
     @cached_property
-    def _tuning(self) -> Tuning:
+    def _tuning(self) -> TunedRules:
         entrants = [*dict.fromkeys(self._entrant(entry) for entry in self._entries if entry.method in RULES)]
         steps = self._known_steps
         if not steps and (calm := [each.calm for each in entrants]) != entrants:
@@ -148,7 +148,7 @@ class Plan:
             tell(f"With {self._slow_rows:,} rows, the runs stop after {most:,} steps. For more, set steps = {steps}.")
         return min(steps, most)
 
-    def _tune(self, entrants: Sequence[Entrant], steps: int | None) -> Tuning:
+    def _tune(self, entrants: Sequence[Entrant], steps: int | None) -> TunedRules:
         """Those that share a start and a decay are tried on one course."""
         groups: dict[tuple[tuple[float, ...], float], list[Entrant]] = {}
         rules = {entrant: entrant.rule for entrant in entrants}
@@ -161,7 +161,7 @@ class Plan:
             if not steps or any(entrant.is_open for entrant in group)  # or else nothing is searched
         ]
         rules |= {entrant: rule for tuning in tunings for entrant, rule in tuning.rules.items()}
-        return Tuning(rules, max((tuning.steps for tuning in tunings), default=steps or USUAL_STEPS))
+        return TunedRules(rules, max((tuning.steps for tuning in tunings), default=steps or USUAL_STEPS))
 
     @cached_property
     def _steps(self) -> int:

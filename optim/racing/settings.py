@@ -8,27 +8,12 @@ from optim.errors import quote
 from optim.fitting import LOSSES
 from optim.limits import MOST_RUNS
 from optim.notes import EXAMPLE, Notes
-from optim.objective import Objective
+from optim.presets import Function, Window
 from optim.racing.entry import RaceEntry, as_table
-from optim.racing.kinds import File, Gamma, Point, Seed
-from optim.racing.presets import PRESETS
-from optim.settings import Number, Settings, Steps, StepSize, listed, must, one_of
+from optim.racing.kinds import Coordinates, File, Gamma, Seed
+from optim.settings import Settings, Steps, StepSize, listed, one_of
 
 TOO_MANY = f"must be from 1 to {MOST_RUNS} runs."
-
-
-def _function(value: Any) -> Any:
-    if not isinstance(value, str | Objective):
-        raise ValueError('must be a formula or a name in quotes, such as "x^2 + 50y^2" or "beale".')
-    name = str(value).strip().lower().replace("-", "_").replace("–", "_").replace(" ", "_")
-    return name if name in PRESETS else value
-
-
-def _ranges(value: Any) -> Any:
-    """[-5, 5] stands for [[-5, 5]], and four numbers for two ranges."""
-    if isinstance(value, list | tuple) and value and not isinstance(value[0], list | tuple):
-        return [value[index : index + 2] for index in range(0, len(value), 2)]
-    return value
 
 
 def _entries(value: Any) -> Any:
@@ -38,13 +23,6 @@ def _entries(value: Any) -> Any:
     if not 1 <= len(entries) <= MOST_RUNS:
         raise ValueError(TOO_MANY)
     return [as_table(entry) for entry in entries]
-
-
-Range = Annotated[
-    tuple[Number, Number], must(lambda ends: ends[1] - ends[0] > 1e-9 * abs(ends[1]), "must be [low, high].")
-]
-Window = Annotated[tuple[Range, ...], BeforeValidator(_ranges), listed]
-Function = Annotated[Any, BeforeValidator(_function)]
 
 
 class RaceSettings(Settings):
@@ -61,7 +39,7 @@ class RaceSettings(Settings):
     """With data: squared, the default, or logistic for a target of 0 or 1, where the model gives the log-odds."""
     seed: Seed | None = Field(None, examples=[0])
     """For batches, noise and the rows that are sampled for the picture. By default 0."""
-    start: Point | None = Field(None, examples=[(150, 75)])
+    start: Coordinates | None = Field(None, examples=[(150, 75)])
     """Where the runs begin. By default the first logged run's, or the built-in function's, or chosen by trying."""
     steps: Steps | None = Field(None, examples=[50])
     """How many steps each method takes. By default the longest log's, the built-in function's, or enough to arrive."""

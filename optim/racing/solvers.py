@@ -9,8 +9,6 @@ from optim.loop import OVERFLOW, finished
 from optim.objective import Array, Objective
 from optim.trajectory import Trajectory
 
-SOLVERS = ("BFGS", "CG", "Nelder-Mead")
-
 
 def solve(objective: Objective, method: str, start: Array, steps: int) -> Trajectory:
     """One row per iteration. The solver may stop before `steps`, by its own test."""

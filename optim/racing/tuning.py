@@ -45,18 +45,18 @@ class Entrant(NamedTuple):
         return try_out(course, self.rule, lrs, steps, replace(self.training, steps=of_steps or steps))
 
 
-class Tuning(NamedTuple):
+class TunedRules(NamedTuple):
     rules: dict[Entrant, Any]
     steps: int
 
 
-def tune(course: Racecourse, entrants: Sequence[Entrant], steps: int | None) -> Tuning:
+def tune(course: Racecourse, entrants: Sequence[Entrant], steps: int | None) -> TunedRules:
     if not entrants or not course.goes_down:
         rules = {each: replace(each.rule, lr=USUAL_LR) if each.is_open else each.rule for each in entrants}
-        return Tuning(rules, steps or USUAL_STEPS)
+        return TunedRules(rules, steps or USUAL_STEPS)
     best = (_to_leave if course.minimum is None else _to_arrive)(course, entrants, steps)
     rules = {entrant: replace(entrant.rule, lr=trial.lr) for entrant, trial in best.items()}
-    return Tuning(rules, steps or _steps_for(course, list(best.values())))
+    return TunedRules(rules, steps or _steps_for(course, list(best.values())))
 
 
 def arrivals(course: Racecourse) -> list[Trial]:

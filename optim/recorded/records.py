@@ -16,7 +16,7 @@ from optim.tables import BLANK, Table, TableFault, is_blank
 
 MOST_RUNS_IN_LOG = 1000
 
-Rows = NDArray[np.int64]
+RowNumbers = NDArray[np.int64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +25,9 @@ class Records:
     """Rows × counters."""
     values: Array
     """Rows × (parameters, and then the loss)."""
-    lines: Rows
+    lines: RowNumbers
 
-    def __getitem__(self, rows: Rows | NDArray[np.bool_]) -> "Records":
+    def __getitem__(self, rows: RowNumbers | NDArray[np.bool_]) -> "Records":
         return Records(self.counts[rows], self.values[rows], self.lines[rows])
 
 
@@ -46,13 +46,13 @@ def records_by_run(table: Table, columns: Columns) -> dict[str, Records]:
     }
 
 
-def _rows_by_run(table: Table, column: int | None) -> dict[str, Rows]:
+def _rows_by_run(table: Table, column: int | None) -> dict[str, RowNumbers]:
     if column is None:
         return {"": np.arange(len(table.lines))}
     numbers: dict[str, int] = {}
     run_of_row = np.array([numbers.setdefault(name, len(numbers)) for name in table.texts(column)])
     if len(names := list(numbers)) > MOST_RUNS_IN_LOG:
-        raise TableFault(f"it has more than {MOST_RUNS_IN_LOG:,} runs, the limit. Rows of one run share a name.")
+        raise TableFault(f"it has more than {MOST_RUNS_IN_LOG:,} runs, the limit. RowNumbers of one run share a name.")
     groups = np.split(np.argsort(run_of_row, kind="stable"), np.cumsum(np.bincount(run_of_row))[:-1])
     if "" in names and len(names) > 1:
         raise TableFault("this row names no run. Give the name on every row.", table.lines[groups[numbers[""]][0]])

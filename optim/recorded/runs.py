@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from optim.errors import quote
 from optim.objective import Array
 from optim.recorded.columns import Columns, listing
-from optim.recorded.records import Records, Rows
+from optim.recorded.records import Records, RowNumbers
 from optim.recorded.unnamed import default_names
 from optim.recorded.vocabulary import INDEXES, key
 from optim.tables import Table, TableFault, is_blank
@@ -65,13 +65,13 @@ class RunMaker:
             names = names[:-1]
         return names
 
-    def _rows_of_curve(self, records: Records) -> tuple[Rows, bool]:
+    def _rows_of_curve(self, records: Records) -> tuple[RowNumbers, bool]:
         losses = records.values[:, -1]
         if not len(rows := np.flatnonzero(np.isfinite(losses))):
             raise TableFault("the run that begins here has no parameters and no finite loss.", records.lines[0])
         return rows, _first_failed_loss(losses) is not None
 
-    def _rows_of_path(self, records: Records, names: tuple[str, ...]) -> tuple[Rows, bool]:
+    def _rows_of_path(self, records: Records, names: tuple[str, ...]) -> tuple[RowNumbers, bool]:
         positions, losses = records.values[:, : len(names)], records.values[:, -1]
         rows = np.arange(len(losses))
         absent = np.asarray(is_blank(positions).all(axis=1))
@@ -93,7 +93,7 @@ class RunMaker:
             kept = _first_failed_loss(losses[:kept]) or kept
         return rows[:kept], kept < len(rows)
 
-    def _steps(self, records: Records) -> Rows:
+    def _steps(self, records: Records) -> RowNumbers:
         """The first counter that rises. One that only repeats, like an epoch, leaves the rows to be counted."""
         counters, counted = self._columns.counters, np.arange(len(records.lines))
         for column, count in zip(counters, records.counts.T, strict=True):
@@ -110,7 +110,7 @@ class RunMaker:
             raise self._out_of_order(records.counts[:, 0], records.lines)
         return counted
 
-    def _out_of_order(self, count: Array, lines: Rows) -> TableFault:
+    def _out_of_order(self, count: Array, lines: RowNumbers) -> TableFault:
         name = listing(self._table, self._columns.counters[:1])
         if not np.isfinite(count).all():
             return TableFault(f"{name} has no number. Fill it in.", lines[np.isfinite(count).argmin()])

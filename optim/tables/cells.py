@@ -29,7 +29,7 @@ def is_number(cell: str) -> bool:
     return number(cell) is not None and not cell.endswith(",")
 
 
-class Numbers:
+class NumberReader:
     """Converts the rows of one file, and sees that a comma in a number means the same throughout."""
 
     def __init__(self, names: Sequence[str], separator: str) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from optim.objective import Array
-from optim.tables.cells import Numbers, is_absent
+from optim.tables.cells import NumberReader, is_absent
 from optim.tables.fault import TableFault
 from optim.tables.header import Expected
 from optim.tables.layout import find_layout
@@ -45,7 +45,7 @@ class TextTable(Table):
         return self._lines
 
     def numbers(self, columns: Sequence[int], optional: Collection[int] = ()) -> Array:
-        numbers = Numbers([self.names[column] for column in columns], self._layout.separator)
+        numbers = NumberReader([self.names[column] for column in columns], self._layout.separator)
         values = array("d")
         for line, cells in self._rows(max(set(columns) - set(optional), default=0) + 1):
             values.extend(numbers.convert([cells[column] for column in columns], line))

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from optim.objective import Array
-from optim.training.stepping import Progress, Trained
+from optim.training.stepping import Trained, TrainedMemory
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class Record:
     """Gives the same run under other luck, as rows × copies × axes. They are the same whatever the run's seed."""
 
     @classmethod
-    def of(cls, steps: Sequence[Progress], trained: Trained, dimension: int) -> Self:
+    def of(cls, steps: Sequence[TrainedMemory], trained: Trained, dimension: int) -> Self:
         factors, gammas = trained.training.factors, trained.training.gammas
         rows = np.array([step.taken - 1 for step in steps], dtype=int)
         felt, carried = np.zeros((2, len(steps), dimension))

@@ -17,7 +17,7 @@ SPENT = 0.05
 
 
 @dataclass(frozen=True)
-class Curve:
+class PerStep:
     """A number for each step t, in a run of so many steps."""
 
     text: str
@@ -30,8 +30,8 @@ class Curve:
         return self in (COSINE, LINEAR)
 
 
-COSINE = Curve("cosine", '(1 + "cos"(πt/`steps`))/2', lambda t, steps: (1 + np.cos(np.pi * t / steps)) / 2)
-LINEAR = Curve("linear", "1 − t/`steps`", lambda t, steps: 1 - t / steps)
+COSINE = PerStep("cosine", '(1 + "cos"(πt/`steps`))/2', lambda t, steps: (1 + np.cos(np.pi * t / steps)) / 2)
+LINEAR = PerStep("linear", "1 − t/`steps`", lambda t, steps: 1 - t / steps)
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,11 @@ class Training:
     batch: int | None = None
     noise: float = 0.0
     seed: int = 0
-    schedule: Curve | None = None
+    schedule: PerStep | None = None
     warmup: int = 0
     weight_decay: float = 0.0
     clip: float | None = None
-    gamma: Curve | None = None
+    gamma: PerStep | None = None
     """In place of the rule's constant."""
     steps: int = 1
     """The length of the run, which a schedule is stretched over. `descend` fills it in."""
@@ -100,11 +100,11 @@ class Training:
             raise BadInput(f"batch = {self.batch} needs a loss from data. On a function, try noise = 0.5 instead.")
         _ = (whole := replace(self, steps=steps)).factors, whole.gammas
 
-    def _values(self, curve: Curve, t: Array) -> Array:
+    def _values(self, curve: PerStep, t: Array) -> Array:
         with np.errstate(all="ignore"):
             return np.full(t.shape, curve.at(t, self.steps))
 
-    def _check(self, name: str, curve: Curve, values: Array, is_usable: Mask, reason: str) -> None:
+    def _check(self, name: str, curve: PerStep, values: Array, is_usable: Mask, reason: str) -> None:
         if not is_usable[: self.steps].all():
             t = int(is_usable.argmin())
             raise BadInput(

@@ -14,7 +14,7 @@ _CLIP_GUARD = 1e-6
 """PyTorch adds this to the norm."""
 
 
-class Progress(NamedTuple):
+class TrainedMemory(NamedTuple):
     """The memory of a trained rule: the bare rule's own, and what the last step used."""
 
     taken: int
@@ -74,7 +74,7 @@ class Trained:
             carried = factors[t] * coast
             full = check_result(rule, rule.step(State(state.position, velocity, memory), feeling), state.position)
             position = full.position if factors[t] == 1 else _part_way(state.position, full.position, factors[t])
-        progress = Progress(t + 1, full.velocity, full.memory, feeling.probe, feeling.felt, carried)
+        progress = TrainedMemory(t + 1, full.velocity, full.memory, feeling.probe, feeling.felt, carried)
         return State(position, position - state.position, progress)
 
 

@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from manim_momentum.course import fingerprints as fingerprinting
-from manim_momentum.course import installation
 from manim_momentum.course.syllabus import load_course
+from manim_momentum.export import installation
 from manim_momentum.settings.output import FORMATS
 from manim_momentum.words.catalogue import catalogue_template
 from manim_momentum.words.theme import palette

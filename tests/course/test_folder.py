@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from manim_momentum.course import workers
+from manim_momentum.course import building
 from manim_momentum.course.building import build_course
 from manim_momentum.course.syllabus import load_course
 from manim_momentum.export.files.ledger import LEDGER
@@ -28,7 +28,7 @@ def rendered(tmp_path, monkeypatch):
             finish(files)
         return []
 
-    monkeypatch.setattr(workers, "run_jobs", run_jobs)
+    monkeypatch.setattr(building, "run_jobs", run_jobs)
     monkeypatch.chdir(tmp_path)
     return made
 

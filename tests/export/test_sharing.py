@@ -120,12 +120,12 @@ class OwnRule(GradientDescent):
     ],
 )
 def test_no_other_process_runs_the_users_code(target, settings, is_shared):
-    assert bool(make_film(load_target(target, {"steps": 3, **settings})).recipe) == is_shared
+    assert bool(make_film(load_target(target, {"steps": 3, **settings})).remake) == is_shared
 
 
 def test_a_process_that_comes_to_another_film_takes_no_part(tmp_path, monkeypatch, capsys):
     film, attend = film_of("race", steps=3), Workers.attend
-    film.recipe = film_of("race", steps=3, wording={"start_together": "Anew"}).recipe
+    film.remake = film_of("race", steps=3, wording={"start_together": "Anew"}).remake
     waits = iter([True])
     monkeypatch.setattr(Workers, "attend", lambda workers: attend(workers, next(waits, False)))
     movie.write_movies(film, [tmp_path / "film.mp4"], film.cut(FPS), SIZE, lambda frames: None, cores=2)

@@ -4,7 +4,7 @@ import pytest
 
 from manim_momentum.drawing.typeset import Face, typeset
 from manim_momentum.words.notation import rename
-from manim_momentum.words.phrase import Phrase, Span
+from manim_momentum.words.phrase import Fragment, Phrase
 from manim_momentum.words.style import Style
 
 FACE = Face.of(Style())
@@ -40,12 +40,12 @@ def test_an_accent_follows_a_renamed_symbol():
     ("words", "leftward"), [("هذه هي البداية", True), ("Adam מגיע ראשון", True), ("It is the start", False)]
 )
 def test_a_full_stop_ends_the_sentence(words, leftward, language):
-    sentence, stop = extents(Phrase((Span(words), Span("."))), FACE._replace(language=language))
+    sentence, stop = extents(Phrase((Fragment(words), Fragment("."))), FACE._replace(language=language))
     assert stop[2] <= sentence[0] if leftward else stop[0] >= sentence[2]
 
 
 def test_a_negative_number_keeps_its_shape_among_hebrew_words():
-    alone, among = Phrase.words("−0.25"), Phrase((Span("−0.25"), Span(" בסוף")))
+    alone, among = Phrase.words("−0.25"), Phrase((Fragment("−0.25"), Fragment(" בסוף")))
 
     def strokes(phrase):
         extents(phrase)

@@ -5,6 +5,7 @@ import os
 import re
 import runpy
 import shutil
+from collections import Counter
 from graphlib import TopologicalSorter
 
 import grimp
@@ -140,3 +141,12 @@ def test_a_formula_has_one_home_and_only_that_lesson_names_it():
         named = set(re.findall(r'formula\(\s*"(\w+)"', path.read_text(encoding="utf-8")))
         owners = {lesson for lesson, own in homes.items() if named & own.keys()}
         assert owners <= {path.stem, path.parent.name}, path
+
+
+def test_no_name_of_a_type_means_two_things():
+    """In the library. What a lesson names, only that lesson sees."""
+    sources = [path for package in ("optim", "manim_momentum") for path in (ROOT / package).rglob("*.py")]
+    shared = (path.read_text(encoding="utf-8") for path in sources if path.stem not in LESSONS)
+    names = Counter(name for text in shared for name in re.findall(r"(?m)^(?:class |(?=\w+ = ))([A-Z][a-z]\w+)", text))
+    assert len(names) > 100
+    assert [name for name, count in names.items() if count > 1] == []

@@ -10,7 +10,7 @@ from sweeps import SEEDS, Dice
 from viewing import captions, film_of, layout_problems, pictures
 
 import manim_momentum as mm
-from manim_momentum.course.recipe import settings_text
+from manim_momentum.settings.as_text import settings_text
 from manim_momentum.settings.spec import load_spec
 from manim_momentum.widgets.widget import Widget
 from optim import BadInput, descend

@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from viewing import ROOT
 
 from manim_momentum import trace
-from manim_momentum.course.recipe import settings_text
+from manim_momentum.settings.as_text import settings_text
 from manim_momentum.settings.spec import load_spec
 from optim import BadInput
 from optim.fitting import losses, read_fit

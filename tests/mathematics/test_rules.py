@@ -20,8 +20,9 @@ from optim import (
 from optim.callables import from_function
 from optim.formula import parse_formula
 from optim.functions import CUBIC, VALLEY
-from optim.racing.presets import PRESETS
-from optim.racing.solvers import SOLVERS, solve
+from optim.presets import PRESETS
+from optim.racing.solvers import solve
+from optim.rules import SOLVERS
 
 seeded = settings(derandomize=True, database=None, max_examples=60, deadline=None)
 gammas = st.floats(0, 0.95)

@@ -8,7 +8,7 @@ import numpy as np
 
 from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.figures import poses
-from manim_momentum.drawing.figures.skater import Skater, board
+from manim_momentum.drawing.figures.skater import SkaterFigure, board
 from manim_momentum.drawing.figures.skeleton import Stance
 from manim_momentum.drawing.marks import Figure
 from manim_momentum.drawing.view import View
@@ -40,7 +40,7 @@ def flat_skater(
     nose, up = frame / abs(frame), cmath.rect(1, math.pi / 2 + (1 - upright) * cmath.phase(frame))
     axes = np.array([in_space(nose), (0, -1, 0), in_space(1j * nose)])
     stance = Stance(in_space(place), axes, in_space(up), abs(frame))
-    body = Skater(stance, pose, _SIDE, color, -speed * axes[0])
+    body = SkaterFigure(stance, pose, _SIDE, color, -speed * axes[0])
     middle = place + 0.5j * frame
     solid = Box.around((middle.real, middle.imag), 0.6 * abs(frame), 0.8 * abs(frame))
     return Figure([*board(stance, _SIDE, color, tint), *body.body(tint)], solid=solid)

@@ -49,7 +49,7 @@ def _spheres(points: Sequence[Array] | Array, radii: Sequence[float] | Array) ->
     return spheres
 
 
-class Skater:
+class SkaterFigure:
     def __init__(self, stance: Stance, pose: Pose, view: View, color: Color, wind: Array | None = None) -> None:
         """With a `wind`, the skater wears a scarf, which streams that way and that far."""
         self.stance, self.pose, self.view, self.color, self.wind = stance, pose, view, color, wind

@@ -79,7 +79,7 @@ def write_movies(
 ) -> None:
     """The files are in one folder, and of different formats. They are the same for any number of `cores`."""
     pieces = pieces_of(cut)
-    most = min(_processes_worth_having(cut, size), len(pieces)) if film.recipe else 1
+    most = min(_processes_worth_having(cut, size), len(pieces)) if film.remake else 1
     # The number of threads changes what x264 writes, so it follows the film and not the machine.
     encoding = Encoding(size, cut.fps, dict(options or {}), threads=1 if most > 1 else _THREADS_ALONE)
     with TemporaryDirectory(dir=paths[0].parent, ignore_cleanup_errors=True) as folder:
@@ -117,23 +117,23 @@ def _make_pieces(film: Film, work: _Work, helpers: int, advance: Advance) -> Non
 
     with Workers() as workers:
         for process in range(1, helpers + 1):
-            assert film.recipe
-            helping = partial(_help, film.recipe, _outline(film), work)
+            assert film.remake
+            helping = partial(_help, film.remake, _timing(film), work)
             workers.start(helping, partial(note, process), partial(end, process))
         work.share_in(film, note_our_own)
         while left:
             workers.attend(wait=True)
 
 
-def _help(recipe: Callable[[], Film], outline: object, work: _Work, report: Callable[[_Report], None]) -> None:
+def _help(remake: Callable[[], Film], timing: object, work: _Work, report: Callable[[_Report], None]) -> None:
     with held_back():  # the first process has told them all
-        film = recipe()
-        if _outline(film) != outline:
+        film = remake()
+        if _timing(film) != timing:
             raise RuntimeError("it came to a different film from the same settings.")
         report(_Report(0, 0, set()))
         work.share_in(film, report)
 
 
-def _outline(film: Film) -> object:
+def _timing(film: Film) -> object:
     """Enough to notice that a file has changed since the first process read it."""
     return film.timeline.plays, film.timeline.duration, [str(cue.text) for cue in film.timeline.cues]

@@ -24,12 +24,12 @@ _OVERHANG = 0.3
 
 
 @runtime_checkable
-class Solid(Protocol):
+class HasExtent(Protocol):
     def extent(self) -> Array:
         """Points, in the landscape's units, that a shot of it must hold."""
 
 
-Subject = Solid | ArrayLike
+Subject = HasExtent | ArrayLike
 """Something in the world, places as (x, y), or points of the landscape such as a rider's `during` gives."""
 
 
@@ -45,7 +45,9 @@ def _arch(share: float) -> float:
 
 
 def points_of(landscape: Landscape, subjects: Sequence[Subject]) -> Array:
-    arrays = (each.extent() if isinstance(each, Solid) else np.atleast_2d(np.asarray(each, float)) for each in subjects)
+    arrays = (
+        each.extent() if isinstance(each, HasExtent) else np.atleast_2d(np.asarray(each, float)) for each in subjects
+    )
     return np.vstack([array if array.shape[1] == 3 else landscape.lift(array) for array in arrays])
 
 

@@ -19,7 +19,7 @@ from manim_momentum.widgets.widget import WORDS
 from manim_momentum.widgets.world.movable import Floating
 from manim_momentum.widgets.world.tag import Tag, plate
 from manim_momentum.widgets.world.world import World
-from manim_momentum.words.phrase import Phrase, Span
+from manim_momentum.words.phrase import Fragment, Phrase
 
 SIZE = 0.54
 Flight = tuple[Lettering, list[int]]
@@ -91,7 +91,7 @@ class Formula(Floating):
         self._arrived.set_value(0)
         return together(self.appear(0.01), self._arrived.to(1, seconds))
 
-    def _terms(self) -> Iterator[tuple[Lettering, Span]]:
+    def _terms(self) -> Iterator[tuple[Lettering, Fragment]]:
         return ((_only(self.words, [index]), self.words.text.phrase.spans[index]) for index in self._spans())
 
     def gather(self, *sources: "Tag | Formula", seconds: float = 1.5) -> Animation:

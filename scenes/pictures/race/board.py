@@ -9,7 +9,7 @@ from manim_momentum.scenes.pictures.race.pace import RaceClock
 from manim_momentum.scenes.pictures.race.scoreboard import Scoreboard
 from manim_momentum.widgets import Widget, after, then, together
 from manim_momentum.widgets.looks import looks_of
-from optim.events import Event
+from optim.events import RaceEvent
 from optim.experiments.race import RaceExperiment
 
 
@@ -45,7 +45,7 @@ class Board:
     def set_off(self) -> Animation:
         return self.light(())
 
-    def show(self, event: Event | None) -> Animation:
+    def show(self, event: RaceEvent | None) -> Animation:
         """With None, whatever showed the last event goes."""
         return self.light([event.run] if event else ())
 

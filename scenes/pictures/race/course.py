@@ -25,7 +25,7 @@ from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.widgets.world.notes import PlaceNotes
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.style import current_style, styled
-from optim.events import Event, Kind, braking_twin
+from optim.events import Kind, RaceEvent, braking_twin
 from optim.experiments.race import RaceExperiment
 from optim.history import between
 from optim.objective import Array
@@ -187,7 +187,7 @@ class Course(Board):
         lights = (rider.light.to(1 if not runs or run in runs else aside, 0.3) for run, rider in enumerate(self.riders))
         return together(*lights, super().point_out(runs, 0))
 
-    def show(self, event: Event | None) -> Animation:
+    def show(self, event: RaceEvent | None) -> Animation:
         """The name stays where the event happened, and the rider goes on."""
         if event is None:
             return together(self._swap(), self._light(()))
@@ -211,7 +211,7 @@ class Course(Board):
             self._swap(*shown, delay=1.1 * bool(closing)), self._light([event.run]), rings, acting, *closing
         )
 
-    def _arrows(self, event: Event) -> list[Thing]:
+    def _arrows(self, event: RaceEvent) -> list[Thing]:
         """The ways in which a rider is going and is pushed. Their lengths say nothing."""
         run, unit, shown = self.runs[event.run], self.world.landscape.unit, list[Thing]()
         here, reach = run.positions[event.step], 1.5 / self.world.camera.planned().scale
@@ -221,7 +221,7 @@ class Course(Board):
             shown += [arrow, Tag(arrow, current_style().say(key), at=1.0, toward=0)]
         return shown
 
-    def _closing_in(self, event: Event) -> list[Animation]:
+    def _closing_in(self, event: RaceEvent) -> list[Animation]:
         """On a climb, and on the finish if all that still happens is there."""
         camera, rider = self.world.camera, self.riders[event.run]
         if type(self.ground) is not Ground or camera.planned is not self._whole:

@@ -6,7 +6,7 @@ import numpy as np
 from manim import Animation
 
 from manim_momentum.widgets.clock import StepClock, gears
-from optim.events import Event, Kind
+from optim.events import Kind, RaceEvent
 from optim.objective import Array
 from optim.trajectory import Trajectory, step_range
 
@@ -65,13 +65,13 @@ class RaceClock(StepClock):
         shares = np.interp(steps, self._steps, self._shares) - self.share_at(first)
         return self._follow(lambda: steps, seconds, shares / shares[-1], geared=True)
 
-    def worth_telling(self, events: Sequence[Event], most: int) -> list[Event]:
+    def worth_telling(self, events: Sequence[RaceEvent], most: int) -> list[RaceEvent]:
         """The first of each kind comes before a second of any, and no two are told at once."""
-        told: list[Event] = []
+        told: list[RaceEvent] = []
         waiting = [event for event in events if self.slow_until < event.step < self.last]
         waiting = [each for each in waiting if each.kind is not Kind.LEADS or self.share_at(each.until) > _EARLY]
 
-        def staleness(event: Event) -> tuple[int, int, int]:
+        def staleness(event: RaceEvent) -> tuple[int, int, int]:
             alike = sum(other.kind is event.kind for other in told)
             if event.kind is Kind.LEADS:  # the last change decides the race
                 return alike, _NEWS.index(event.kind), -event.step

@@ -16,8 +16,7 @@ from manim_momentum.scenes.pictures.race.data.view import FitView, rings
 from manim_momentum.widgets import Axis
 from manim_momentum.widgets.dial import phase
 from manim_momentum.words.phrase import Phrase
-from optim.fitting.fit import MOST_DOTS
-from optim.fitting.fit import Dots as Rows
+from optim.fitting.fit import MOST_DOTS, ShownRows
 from optim.objective import Array
 from optim.outcome import Outcome, first_for_good
 
@@ -93,7 +92,7 @@ class Curves(FitView):
             return x, _axis(np.array([0, 1]), self.style.say("probability"), 0.08)
         return x, _heights(self, fit.target)
 
-    def placed(self, rows: Rows, run: int) -> Array:
+    def placed(self, rows: ShownRows, run: int) -> Array:
         return np.column_stack([rows.inputs[:, 0] if self.fit.columns else rows.rows + 1, rows.targets])
 
     def fitted(self, run: int, light: float) -> Iterator[Mark]:
@@ -119,7 +118,7 @@ class Boundaries(FitView):
         x, y = (_axis(values, name) for values, name in zip(self.rows.inputs.T, self.fit.columns, strict=True))
         return x, y
 
-    def placed(self, rows: Rows, run: int) -> Array:
+    def placed(self, rows: ShownRows, run: int) -> Array:
         return rows.inputs
 
     @cached_property
@@ -170,12 +169,12 @@ class Predictions(FitView):
             return _Classes(-0.5, 1.5, actual), _axis(np.array([0, 1]), say("probability"), 0.08)
         return _axis(self.rows.targets, actual), _heights(self, say("predicted", target=target))
 
-    def _across(self, rows: Rows, run: int) -> Array:
+    def _across(self, rows: ShownRows, run: int) -> Array:
         """Within a class, the runs stand side by side and the rows are spread out."""
         lane = (run + 0.1 + 0.8 * (rows.rows * 0.618034 % 1)) / len(self.runs)
         return rows.targets + self.has_classes * 0.8 * (lane - 0.5)
 
-    def placed(self, rows: Rows, run: int) -> Array:
+    def placed(self, rows: ShownRows, run: int) -> Array:
         return np.column_stack([self._across(rows, run), self.fit.predict(self.parameters(run), rows.inputs)])
 
     def data(self) -> Iterable[Mark]:

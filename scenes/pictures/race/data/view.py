@@ -16,8 +16,7 @@ from manim_momentum.widgets.tracking import tracked
 from manim_momentum.widgets.widget import GROUND, MARKERS, PATHS, Sketch
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.theme import Color
-from optim.fitting.fit import MOST_DOTS
-from optim.fitting.fit import Dots as Rows
+from optim.fitting.fit import MOST_DOTS, ShownRows
 from optim.objective import Array
 
 _ASIDE = 0.4
@@ -76,7 +75,7 @@ class FitView(Widget):
     def axes(self) -> tuple[Axis, Axis]:
         raise NotImplementedError
 
-    def placed(self, rows: Rows, run: int) -> Array:
+    def placed(self, rows: ShownRows, run: int) -> Array:
         """Where some rows lie in the plot's data."""
         raise NotImplementedError
 

@@ -1,4 +1,4 @@
-"""Which films another process can make again: those that hold no code of the user's."""
+"""Our own scenes, and which films are made with them alone, with no code of the user's."""
 
 import io
 import pickle
@@ -13,25 +13,25 @@ from manim_momentum.settings.spec import FilmSpec
 from manim_momentum.settings.users_code import is_the_users
 
 
-def built_in(lesson: str) -> Any:
+def scene_of(lesson: str) -> Any:
     return getattr(import_module(f"manim_momentum.scenes.{lesson}"), lesson.title().replace("_", ""))
 
 
-def plain_spec(spec: FilmSpec, scene: type) -> FilmSpec | None:
+def built_in_spec(spec: FilmSpec, scene: type) -> FilmSpec | None:
     """A spec that pickles, and gives the same film with a built-in scene; or None if there is none."""
     if not spec.lesson or not _only_sets(scene, spec.lesson):
         return None
-    plain = replace(spec, scene=None)
+    portable = replace(spec, scene=None)
     try:
-        _DataPickler(io.BytesIO()).dump(plain)
+        _DataPickler(io.BytesIO()).dump(portable)
     except (pickle.PicklingError, TypeError, AttributeError):
         return None
-    return plain
+    return portable
 
 
 def _only_sets(scene: type, lesson: str) -> bool:
     """Whether it is the lesson's scene, but for `settings`. Manim loads our file under a name of its own."""
-    ours = built_in(lesson)
+    ours = scene_of(lesson)
     for owner in scene.__mro__:
         if owner.__name__ == ours.__name__ and _file_of(owner) == _file_of(ours):
             return True

@@ -29,7 +29,7 @@ class Installation:
         self.films = digest(
             _sources(*(path for path in LIBRARY.iterdir() if path.name not in not_in_films)),
             _sources(*(path for path in ASSETS.iterdir() if path.name not in counted_elsewhere)),
-            _sources(LIBRARY / "course" / "rendering.py", LIBRARY / "course" / "outline.py"),
+            _sources(LIBRARY / "course" / "jobs.py", LIBRARY / "course" / "outline.py"),
             _versions("manim"),
         )
         self.pictures = digest(_versions("av", "contourpy", "fontpkg-fira-sans", "pillow", "pycairo", "typst"))

@@ -1,18 +1,19 @@
-"""Each built-in function, with a start, a window and step sizes that make a good film."""
+"""The settings `function` and `window`, and for each built-in function the numbers that make a good film."""
 
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BeforeValidator
 
 from optim import functions
 from optim.errors import BadInput, quote, suggest
 from optim.objective import Objective
-
-Window = tuple[tuple[float, float], ...]
+from optim.settings import Number, listed, must
 
 
 class Preset(NamedTuple):
     objective: Objective
     start: tuple[float, ...]
-    window: Window
+    window: tuple[tuple[float, float], ...]
     steps: int
     gamma: float
     lrs: dict[str, float]
@@ -67,3 +68,24 @@ def objective_of(function: str | Objective | None) -> Objective | None:
         return parse_formula(function)
     except BadInput as error:
         raise BadInput(f"function: {error}") from None
+
+
+def _function(value: Any) -> Any:
+    if not isinstance(value, str | Objective):
+        raise ValueError('must be a formula or a name in quotes, such as "x^2 + 50y^2" or "beale".')
+    name = str(value).strip().lower().replace("-", "_").replace("–", "_").replace(" ", "_")
+    return name if name in PRESETS else value
+
+
+def _ranges(value: Any) -> Any:
+    """[-5, 5] stands for [[-5, 5]], and four numbers for two ranges."""
+    if isinstance(value, list | tuple) and value and not isinstance(value[0], list | tuple):
+        return [value[index : index + 2] for index in range(0, len(value), 2)]
+    return value
+
+
+Range = Annotated[
+    tuple[Number, Number], must(lambda ends: ends[1] - ends[0] > 1e-9 * abs(ends[1]), "must be [low, high].")
+]
+Window = Annotated[tuple[Range, ...], BeforeValidator(_ranges), listed]
+Function = Annotated[Any, BeforeValidator(_function)]

@@ -13,7 +13,6 @@ from manim_momentum.export.installation import Installation
 from manim_momentum.settings.as_text import plain
 from manim_momentum.settings.spec import FilmSpec
 from manim_momentum.words.catalogue import Catalogue, built_in, labels_of_others
-from manim_momentum.words.lessons import LESSONS
 from manim_momentum.words.theme import palette
 from manim_momentum.words.widths import is_wide
 
@@ -73,13 +72,13 @@ class _Ingredients:
         title = spec.presentation.title or words.entries.get(f"{lesson}.title")
         # The text in a logged run or a scene file may be in any script, and is not read here.
         fonts = self._installed_fonts(spec, None if logs else json.dumps([settings, script, title], ensure_ascii=False))
-        # A scene file may use the code of any of our lessons, and its runs are found by playing it.
-        used = LESSONS if spec.scene else [lesson]
-        scenes = [installation.films, *map(installation.scene, used)]
-        own = [spec.scene.lesson_class.__name__, scenes] if spec.scene else []
+        if spec.scene:  # its runs are found by playing it
+            experiment = scene = digest(spec.scene.lesson_class.__name__, installation.for_any_scene())
+        else:
+            experiment, scene = installation.experiment(lesson), installation.scene(lesson)
         return {
-            "runs": [lesson, settings, logs, installation.numbers, *map(installation.experiment, used), *own],
-            "script": [script, self._voice(spec), self._course.fps, *scenes],
+            "runs": [lesson, settings, logs, installation.numbers, experiment],
+            "script": [script, self._voice(spec), self._course.fps, installation.films, scene],
             "title": title,
             "look": [_look(spec), fonts, words["language.fonts"], installation.pictures],
             "quality": self._course.quality,

@@ -2,12 +2,14 @@
 
 import hashlib
 from collections.abc import Iterable
+from functools import cache
 from importlib import metadata
 from importlib.resources import files
 from pathlib import Path
 
 from manim_momentum.drawing.fonts import font_book
 from manim_momentum.export.files.ledger import digest, file_digest
+from manim_momentum.export.imports import Imports
 from manim_momentum.words.assets import ASSETS
 from manim_momentum.words.lessons import LESSONS
 
@@ -21,31 +23,42 @@ class Installation:
     """Digests by what they affect, taken once for a build."""
 
     def __init__(self) -> None:
-        experiments = {f"{MATHEMATICS.name}/experiments/{lesson}.py" for lesson in LESSONS}
-        shared = {name: content for name, content in _sources(MATHEMATICS).items() if name not in experiments}
-        self.numbers = digest(shared, _sources(LIBRARY / "export" / "trace.py"), _versions("numpy", "scipy", "sympy"))
-        not_in_films = ("cli", "course", "preview", "assets", "scenes")
+        self._imports = Imports({"optim": MATHEMATICS, "manim_momentum": LIBRARY, "manim_momentum.scenes": SCENES})
+        self._content = cache(file_digest)
         counted_elsewhere = ("captions", "lessons", "themes", "page", "preview")
-        self.films = digest(
-            _sources(*(path for path in LIBRARY.iterdir() if path.name not in not_in_films)),
-            _sources(*(path for path in ASSETS.iterdir() if path.name not in counted_elsewhere)),
-            _sources(LIBRARY / "course" / "jobs.py", LIBRARY / "course" / "outline.py"),
-            _versions("manim"),
-        )
+        assets = _sources(*(path for path in ASSETS.iterdir() if path.name not in counted_elsewhere))
+        data = {name: content for name, content in assets.items() if not name.endswith(".toml")}
+        shared = self._code("manim_momentum.course.jobs", within="optim"), _sources(LIBRARY / "export" / "trace.py")
+        self.numbers = digest(shared, data, _versions("numpy", "scipy", "sympy"))
+        self.films = digest(self._code("manim_momentum.course.jobs"), assets, _versions("manim"))
         self.pictures = digest(_versions("av", "contourpy", "fontpkg-fira-sans", "pillow", "pycairo", "typst"))
         self.typeface = digest(_versions("fontpkg-fira-sans"))
         self.slides = digest(_versions("python-pptx"))
         self.speech = digest(_versions("piper-tts", "onnxruntime"))
-        self.figures = digest(_sources(LIBRARY / "course" / "figure.py", LIBRARY / "words" / "numbers.py"))
+        self.figures = digest(
+            _sources(LIBRARY / "course" / "figure.py", LIBRARY / "words" / "numbers.py"),
+            self._code("manim_momentum.course.figure", within="optim"),
+        )
         self.pages = digest(_sources(LIBRARY / "course", ASSETS / "page"), _versions("jinja2"))
 
     def experiment(self, lesson: str) -> str:
-        return digest(_sources(MATHEMATICS / "experiments" / f"{lesson}.py"))
+        """With any data that the lesson keeps beside its words."""
+        data = (path for path in (ASSETS / "lessons" / lesson).iterdir() if path.suffix != ".toml")
+        return digest(self._code(f"optim.experiments.{lesson}"), _sources(*data))
 
     def scene(self, lesson: str) -> str:
-        pictures = SCENES / "pictures" / lesson
         formulas = ASSETS / "lessons" / lesson / "formulas.toml"
-        return digest(_sources(SCENES / f"{lesson}.py"), _sources(pictures, pictures.with_suffix(".py"), formulas))
+        return digest(self._code(f"manim_momentum.scenes.{lesson}"), _sources(formulas))
+
+    def for_any_scene(self) -> str:
+        """A user's scene may import any of our modules."""
+        own = [[self.experiment(lesson), self.scene(lesson)] for lesson in LESSONS]
+        return digest(self._code(*self._imports.files), own, self.films)
+
+    def _code(self, *modules: str, within: str = "") -> dict[str, str]:
+        """The sources of these modules, and of all that they import."""
+        reached = (name for name in self._imports.reached_from(*modules) if name.startswith(within))
+        return {name: self._content(self._imports.files[name]) for name in reached}
 
     def fonts(self, families: Iterable[str] | None) -> list[str]:
         """The installed fonts of these families, or of all families."""

@@ -1,7 +1,7 @@
 """What plays in place of those of Manim's animations that work on outlines, which a widget does not have."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterable
+from functools import partial, wraps
 from typing import Any
 
 from manim import (
@@ -17,12 +17,15 @@ from manim import (
     Scene,
     Uncreate,
     Unwrite,
+    VGroup,
+    VMobject,
     Write,
 )
 
 from manim_momentum.widgets.body import Body
 from manim_momentum.widgets.dial import Tween
 from manim_momentum.widgets.direction import together
+from optim.errors import BadInput
 
 _AT_ONCE = 1e-6
 
@@ -75,6 +78,24 @@ def _each_member(kind: Callable[..., Animation], group: Group, *arguments: Any, 
         return kind(group, *arguments, use_override=False, **options)
     return AnimationGroup(*(kind(member, *arguments, **options) for member in group), introducer=True)
 
+
+def _refusing_widgets(take: Callable[..., Any]) -> Callable[..., Any]:
+    """Manim's own refusal speaks of types and indices."""
+
+    @wraps(take)
+    def checked(holder: VMobject, *given: Any) -> Any:
+        parts = [each if isinstance(each, Mobject) or not isinstance(each, Iterable) else list(each) for each in given]
+        members = (member for part in parts for member in (part if isinstance(part, list) else [part]))
+        for widget in (member for member in members if isinstance(member, Body)):
+            holds = f"{type(holder).__name__} cannot hold the widget {type(widget).__name__}"
+            raise BadInput(f"Manim's {holds}, so use a Group, which takes widgets and shapes alike.")
+        return take(holder, *parts)
+
+    return checked
+
+
+VGroup.add = _refusing_widgets(VGroup.add)  # type: ignore[method-assign]
+VMobject._assert_valid_submobjects = _refusing_widgets(VMobject._assert_valid_submobjects)  # type: ignore[method-assign]
 
 if issubclass(Group, Mobject):  # not so under OpenGL, which is refused in a sentence once a scene is rendered
     for _kind in _WIPES:

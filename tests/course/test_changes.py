@@ -136,6 +136,11 @@ def test_an_installed_font_counts_where_it_may_be_used(monkeypatch, setting, fam
         ("LIBRARY", "cli/main.py", set()),
         ("MATHEMATICS", "experiments/valley.py", outputs(ALL, "a")),
         ("MATHEMATICS", "experiments/noise.py", set()),
+        ("MATHEMATICS", "racing/tuning.py", outputs(ALL, "b")),
+        ("MATHEMATICS", "recorded/columns.py", outputs(ALL, "b")),
+        ("MATHEMATICS", "fitting/model.py", outputs(ALL, "b")),
+        ("MATHEMATICS", "dips/chase.py", set()),
+        ("MATHEMATICS", "formula/calculus.py", outputs(ALL) | {"page/a.js"}),  # imported only inside a function
         ("SCENES", "valley.py", outputs(TIMED, "a")),
         ("SCENES", "pictures/race/__init__.py", outputs(TIMED, "b")),
         ("SCENES", "pictures/noise/__init__.py", set()),

@@ -12,6 +12,8 @@ import grimp
 import pytest
 from viewing import ROOT, decoded, run
 
+from manim_momentum.export.imports import Imports
+from manim_momentum.export.installation import LIBRARY, MATHEMATICS, SCENES
 from manim_momentum.words.assets import read_toml
 from manim_momentum.words.lessons import LESSONS, lesson_files
 
@@ -123,6 +125,36 @@ def test_only_a_lesson_imports_its_own_modules(imports):
     pairs = [(module, other) for module, others in imports.items() for other in others if lesson_of(other)]
     assert pairs
     assert [(module, other) for module, other in pairs if lesson_of(module) != lesson_of(other)] == []
+
+
+def test_a_build_follows_every_import(imports):
+    ours = Imports({"optim": MATHEMATICS, "manim_momentum": LIBRARY, "manim_momentum.scenes": SCENES})
+    assert [module for module, others in imports.items() if not others <= ours.reached_from(module)] == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "import os, p.q.b as b",
+        "def f():\n    if True: from p.q.b import x",
+        "from .q import (\n    c,  # (a remark)\n    b,\n)",
+        "from p.q \\\n    import b",
+    ],
+)
+def test_an_import_is_followed_however_it_is_written(line, tmp_path):
+    (tmp_path / "q").mkdir()
+    for name in ("__init__", "a", "unused", "q/__init__", "q/b"):
+        (tmp_path / f"{name}.py").write_text(line * (name == "a"))
+    assert Imports({"p": tmp_path}).reached_from("p.a") == {"p", "p.a", "p.q", "p.q.b"}
+
+
+def test_only_lessons_and_public_names_are_imported_by_a_computed_name():
+    """A build cannot follow such an import, so it has to know of each."""
+    sources = [path for package in ("optim", "manim_momentum", "scenes") for path in (ROOT / package).rglob("*.py")]
+    by_name = re.compile(r'import_module\((?!"torch")|__import__')
+    computing = [path for path in sources if by_name.search(path.read_text(encoding="utf-8"))]
+    known = {"optim/experiments/__init__.py", "manim_momentum/playback/built_in.py", "manim_momentum/__init__.py"}
+    assert {path.relative_to(ROOT).as_posix() for path in computing} == known
 
 
 def test_no_modules_import_each_other(imports):

@@ -276,9 +276,25 @@ def test_what_cannot_be_drawn_is_refused(play, things, animation, advice):
     assert advice in refusal(play, script)
 
 
-def test_a_vgroup_says_to_use_a_group():
-    with pytest.raises(TypeError, match="into a Group instead"):
-        in_lesson(lambda scene: manim.VGroup(*a_label()))
+@both
+@pytest.mark.parametrize(
+    "gather",
+    [
+        lambda label: manim.VGroup(manim.Square(), label),
+        lambda label: manim.VGroup(each for each in [label]),
+        lambda label: manim.VGroup().add(label),
+        lambda label: manim.VDict({"words": label}),
+        lambda label: manim.Square().add(label),
+    ],
+)
+def test_a_vgroup_says_to_use_a_group(play, gather):
+    assert "the widget Label, so use a Group" in refusal(play, lambda scene: gather(*a_label()))
+
+
+def test_a_vgroup_still_takes_shapes():
+    assert (
+        len(manim.VGroup(manim.Dot(), (manim.Square() for _ in range(2)), manim.VGroup(manim.Dot(), manim.Dot()))) == 4
+    )
 
 
 def test_cameras_that_cannot_show_widgets_are_refused():

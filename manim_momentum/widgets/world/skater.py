@@ -35,7 +35,7 @@ class Skater(Runner):
         super().__init__(world, run, clock, color)
         self._clothes = self.style.theme.vivid(self.tint)
         self._moods = {name: Dial(0) for name in MOODS}
-        self._body: Memo[figure.Skater] = Memo()
+        self._body: Memo[figure.SkaterFigure] = Memo()
 
     def feel(self, mood: str | None, seconds: float = 0.5) -> Animation:
         """Take up one of the poses "cheer", "shrug", "weary", "peer" and "ready", or with None, let it go."""
@@ -51,13 +51,13 @@ class Skater(Runner):
         levels = [height * stance.up + width * ring for height, width in _BUILD]
         return stance.contact + stance.size * np.vstack([*levels, stance.up])
 
-    def _posed(self) -> figure.Skater:
+    def _posed(self) -> figure.SkaterFigure:
         stance, pose, wind, *_ = self.moment
         for name, dial in self._moods.items():
             pose = pose.toward(MOODS[name], dial.value)
         if wind is not None and wind.any():  # on a stretched map the scarf still trails behind
             wind = math.hypot(*wind) * normalized(wind * (self.world.view.stretch, 1, 1))
-        return figure.Skater(stance, pose, self.world.view.around(stance.contact), self._clothes, wind)
+        return figure.SkaterFigure(stance, pose, self.world.view.around(stance.contact), self._clothes, wind)
 
     def silhouette(self) -> list[Array]:
         return self._body.get(self._posed).silhouette()

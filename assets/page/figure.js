@@ -31,11 +31,11 @@ function exitMark([fromX, fromY], [toX, toY]) {
   return `M${x} ${y}L${barb(0.42)}L${barb(-0.42)}Z`;
 }
 
-function drawRun(group, method, points) {
+function drawRun(group, { points, diverges }) {
   const dot = ([x, y]) => `M${x} ${y}h0`;
   const [x, y] = points.at(-1);
-  const hasLeft = Math.abs(x) > MAP.halfWidth || Math.abs(y) > MAP.halfHeight;
-  group.style.setProperty("--ink", `var(--${method})`);
+  const hasLeft = diverges && (Math.abs(x) > MAP.halfWidth || Math.abs(y) > MAP.halfHeight);
+  group.classList.toggle("diverging", diverges);
   group.querySelector("polyline").setAttribute("points", points.join(" "));
   group.querySelector(".dots").setAttribute("d", points.map(dot).join(""));
   group.querySelector(".end").setAttribute("d", dot([x, y]));
@@ -64,18 +64,24 @@ function showFigure(name, data) {
   function lookUp(key) {
     // Gradient descent is the table's first row, where there is no momentum.
     const [source, run] = key === "gd" ? ["momentum", place(lr.value, 0)] : [key, place(lr.value, gamma.value)];
-    const table = data.methods[source];
-    return { points: paths[source](run), verdict: words.verdicts[table.outcomes[run]], loss: table.losses[run] };
+    const outcome = data.methods[source].outcomes[run];
+    const loss = data.methods[source].losses[run];
+    return { points: paths[source](run), diverges: outcome === "diverged", verdict: words.verdicts[outcome], loss };
   }
 
   function redraw() {
     figure.style.setProperty("--ink", `var(--${method.value})`);
     for (const entry of figure.querySelectorAll(".legend [data-method]")) {
       const key = entry.dataset.method;
-      const { points, verdict } = lookUp(key);
-      drawRun(figure.querySelector(key === method.value ? ".chosen" : ".compared"), key, points);
+      const [run, group] = [lookUp(key), figure.querySelector(`.run[data-method="${key}"]`)];
+      drawRun(group, run);
+      group.classList.toggle("compared", key !== method.value);
       entry.classList.toggle("faint", key !== method.value);
-      entry.querySelector("span").textContent = verdict;
+      entry.querySelector("span").textContent = run.verdict;
+    }
+    // All runs share their first step, and a diverging one may have little else on the map. So it lies on top.
+    for (const onTop of [".run:not(.compared)", ".run.compared.diverging"]) {
+      figure.querySelector(".runs").append(...figure.querySelectorAll(onTop));
     }
     const { outcomes } = data.methods[method.value];
     drawSlider(lr, data.lr, (index) => outcomes[place(index, gamma.value)]);

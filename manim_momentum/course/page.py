@@ -8,7 +8,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from manim_momentum.course.embed import snippets
+from manim_momentum.course.embed import Track, snippets
 from manim_momentum.course.figure import figure_script, figure_view
 from manim_momentum.course.fingerprints import PAGE_FONTS
 from manim_momentum.course.outline import read_outline, reworded
@@ -56,6 +56,7 @@ def _lesson_view(course: Course, entry: CourseEntry, folder: Path) -> dict[str, 
     timeline = read_outline(folder / entry.path(OUTLINE))
     title = str(style.title) or spec.name
     subtitled = spec.presentation.captions == "off"
+    tracks = {track.tag: track for track in _tracks(course, entry, timeline, folder)}
     return {
         "name": spec.name,
         "title": title,
@@ -63,15 +64,15 @@ def _lesson_view(course: Course, entry: CourseEntry, folder: Path) -> dict[str, 
         "files": files,
         "sizes": {kind: (folder / path).stat().st_size for kind, path in files.items()},
         "timeline": timeline,
-        "tracks": list(_tracks(course, entry, timeline, folder)),
+        "tracks": tracks.values(),
         "subtitled": subtitled,
         "settings": settings_text(spec),
-        "snippets": snippets(title, files, entry.tag, style.catalogue["language.name"], subtitled),
+        "snippets": snippets(title, files, tracks.get(entry.tag), subtitled),
         "figure": figure_view(entry),
     }
 
 
-def _tracks(course: Course, entry: CourseEntry, timeline: Timeline, folder: Path) -> Iterator[dict[str, str]]:
+def _tracks(course: Course, entry: CourseEntry, timeline: Timeline, folder: Path) -> Iterator[Track]:
     """Subtitles in every language, timed to this film. They are inline, as Chromium loads none from file://."""
     for other in course.entries:
         if other.spec.name != entry.spec.name:
@@ -80,7 +81,7 @@ def _tracks(course: Course, entry: CourseEntry, timeline: Timeline, folder: Path
             timeline, read_outline(folder / other.path(OUTLINE)), OutputSettings(fps=course.settings.fps).rate
         ):
             source = "data:text/vtt;base64," + base64.b64encode(subtitles.vtt(cut).encode()).decode()
-            yield {"tag": other.tag, "label": other.spec.style.catalogue["language.name"], "source": source}
+            yield Track(other.tag, other.spec.style.catalogue["language.name"], source)
 
 
 def write_site(course: Course, wanted: Collection[str], folder: Path, scratch: Path) -> dict[str, Path]:

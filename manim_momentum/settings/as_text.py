@@ -30,7 +30,8 @@ def settings_text(spec: FilmSpec) -> str:
     """A settings file for the film: all of its numbers, and what differs from the usual presentation."""
     usual = plain(Presentation())
     chosen = {key: value for key, value in plain(spec.presentation).items() if value != usual.get(key)}
-    values = {key: value for key, value in plain(spec.settings).items() if key not in spec.settings.derived} | chosen
+    numbers = spec.experiment.settings_used if spec.lesson else spec.settings
+    values = {key: value for key, value in plain(numbers).items() if key not in numbers.derived} | chosen
     heading = f"# The settings of {spec.scene.lesson_class.__name__}" if spec.scene else f'lesson = "{spec.lesson}"'
     return "\n".join([heading, *(f"{key} = {_toml(value)}" for key, value in values.items() if value != [])])
 

@@ -34,6 +34,11 @@ class Experiment(ABC, Generic[S]):
         """The same runs in the user's own variables."""
         return self.runs
 
+    @property
+    def settings_used(self) -> S:
+        """The settings, with whatever was left open and then chosen by trying."""
+        return self.settings
+
     @classmethod
     def files_read(cls, values: S) -> list[Path]:
         """The user's files that the runs depend on."""

@@ -36,6 +36,7 @@ class RaceExperiment(Experiment[RaceSettings]):
         function = (
             DEFAULT_FUNCTION if values.function is None and not (values.has_logs or values.data) else values.function
         )
+        self._function = function
         self._preset = PRESETS.get(function) if isinstance(function, str) else None
         fitted = (str(values.model), str(values.target), values.loss or "squared", values.seed or 0)
         self.fit = read_fit(Path(values.data), *fitted) if values.data else None
@@ -66,6 +67,12 @@ class RaceExperiment(Experiment[RaceSettings]):
     @classmethod
     def files_read(cls, values: RaceSettings) -> list[Path]:
         return [Path(file) for file in (values.data, *(entry.file for entry in values.runs)) if file]
+
+    @property
+    def settings_used(self) -> RaceSettings:
+        if self.settings.runs and all(entry.is_logged for entry in self.settings.runs):
+            return self.settings
+        return self._plan.filled_in.model_copy(update={"function": self._function})
 
     @cached_property
     def objective(self) -> Objective | None:

@@ -63,6 +63,17 @@ class RacePlan:
         return descend(self._objective, rule, start, self._steps, training=self._training(entry))
 
     @property
+    def filled_in(self) -> RaceSettings:
+        """The settings that give the same runs with nothing left to choose."""
+        runs = tuple(self._with_numbers(entry) if entry.method in RULES else entry for entry in self._entries)
+        chosen = {"start": tuple(self._start.tolist()), "steps": self._steps, "runs": runs}
+        return self._settings.model_copy(update=chosen)
+
+    def _with_numbers(self, entry: RaceEntry) -> RaceEntry:
+        usual = {"gamma": self._gamma} if "gamma" in entry.takes else {}
+        return entry.model_copy(update={"lr": self._tuning.rules[self._entrant(entry)].lr} | usual | entry.numbers)
+
+    @property
     def course(self) -> Racecourse:
         return self._course(tuple(self._start), 0.0)
 

@@ -17,8 +17,8 @@ def traced(command, run, *arguments):
     return np.array([row[2:] for row in csv.reader(printed.splitlines()) if row[0] == run], dtype=float)
 
 
-def drawn(figure, role="chosen"):
-    points = figure.locator(f".{role} polyline").get_attribute("points")
+def drawn(figure, which=":not(.compared)"):
+    points = figure.locator(f".run{which} polyline").get_attribute("points")
     on_map = np.array([point.split(",") for point in points.split()], dtype=float)
     return on_map / 500 * float(figure.get_attribute("data-unit"))
 
@@ -46,7 +46,7 @@ def test_the_keyboard_moves_the_sliders_and_the_path(figures, command):
     values = "valley", "--set", "lr=0.013", "--set", "gamma=0.9"
     expected = traced(command, "momentum 0.013", *values)
     assert_same_path(drawn(figure), expected)
-    assert_same_path(drawn(figure, "compared"), traced(command, "gd 0.013", *values))
+    assert_same_path(drawn(figure, ".compared"), traced(command, "gd 0.013", *values))
     expect(figure.get_by_role("slider").first).to_have_attribute("aria-valuetext", "0.013")
     expect(figure.get_by_role("status")).to_contain_text(f"still on its way. Loss: {expected[-1, 2]:,.0f}.")
 
@@ -56,12 +56,24 @@ def test_a_diverging_path_is_cut_at_the_edge_and_called_so(figures, command):
     figure.get_by_role("slider", name="Momentum").press("Home")
     press(figure.get_by_role("slider", name="Step size"), "ArrowRight", 4)
     expect(figure.get_by_role("status")).to_contain_text("swings for ever")
-    expect(figure.locator(".chosen .exit")).to_be_hidden()
+    expect(figure.locator(".run:not(.compared) .exit")).to_be_hidden()
     figure.get_by_role("slider", name="Step size").press("ArrowRight")
     expect(figure.get_by_role("status")).to_contain_text("diverges")
-    expect(figure.locator(".chosen .exit")).to_be_visible()
+    expect(figure.locator(".run:not(.compared) .exit")).to_be_visible()
     # |y| = 75 × 1.1ᵗ passes the map's 105 at step 4.
     assert_same_path(drawn(figure), traced(command, "gd 0.021", "valley")[:5])
+
+
+def test_only_a_diverging_path_has_an_arrowhead_and_it_lies_on_top(figures):
+    figure = figures.first
+    press(figure.get_by_role("slider", name="Step size"), "ArrowRight", 9)
+    expect(figure.locator(".legend [data-method]")).to_have_text(["momentum arrives", "gradient descent diverges"])
+    expect(figure.locator(".run").last).to_have_attribute("data-method", "gd")
+    # At ηλ = 2(1 + γ) momentum swings for ever, by now far beyond the map.
+    press(figure.get_by_role("slider", name="Step size"), "ArrowRight", 9)
+    expect(figure.get_by_role("status")).to_contain_text("swings for ever")
+    assert abs(drawn(figure)[-1, 1]) > 0.5 * float(figure.get_attribute("data-unit"))
+    expect(figure.locator(".run:not(.compared) .exit")).to_be_hidden()
 
 
 def test_a_lesson_brings_its_own_valley_and_symbols(figures, built, command):
@@ -78,6 +90,9 @@ def test_the_method_can_be_chosen(page, tmp_path, command):
     assert_same_path(drawn(figure), traced(command, "nesterov", "nesterov"))
     figure.get_by_role("radio", name="Nesterov").press("ArrowRight")
     assert_same_path(drawn(figure), traced(command, "momentum", "nesterov"))
+    plain = drawn(figure, "[data-method=gd]")
+    lr = float(figure.get_by_role("slider").first.get_attribute("aria-valuetext"))
+    assert_same_path(plain, np.array([150, 75]) * (1 - lr * np.array([2, 100])) ** np.arange(len(plain))[:, None])
 
 
 def test_a_turned_and_shifted_bowl_is_drawn_in_the_users_variables(page, tmp_path, command):

@@ -1,8 +1,10 @@
 """The course page, in Chromium."""
 
 import re
+import shutil
 import threading
 import tomllib
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -14,6 +16,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from manim_momentum.course.embed import snippets
+from manim_momentum.settings.as_text import settings_text
 from manim_momentum.settings.spec import load_spec, make_spec
 from manim_momentum.words.theme import Theme
 
@@ -36,15 +39,18 @@ class Ranges(SimpleHTTPRequestHandler):
         return self.wfile.write(content[first:])
 
 
-@pytest.fixture(params=["file", "server"])
-def address(request, built):
-    if request.param == "file":
-        yield built.as_uri()
-        return
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Ranges, directory=built)) as server:
+@contextmanager
+def served(folder, handler=SimpleHTTPRequestHandler):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+@pytest.fixture(params=[None, Ranges, SimpleHTTPRequestHandler], ids=["file", "server", "server without ranges"])
+def address(request, built):
+    with served(built, request.param) if request.param else nullcontext(built.as_uri()) as address:
+        yield address
 
 
 @pytest.fixture
@@ -64,7 +70,7 @@ def cues_at(page, tag, time):
     return page.evaluate(
         """async ([tag, time]) => {
             const video = document.querySelector('video');
-            await new Promise(done => { video.onseeked = done; video.currentTime = time; });
+            await new Promise(done => { video.onseeked = done; video.preload = 'auto'; video.currentTime = time; });
             return [...[...video.textTracks].find(track => track.language == tag).activeCues].map(cue => cue.text);
         }""",
         [tag, time],
@@ -77,7 +83,7 @@ def test_a_chapter_jumps_plays_and_shows_its_cues(page, address, built):
     start = float(chapter["start"] * chapter["time_base"])
     page.goto(f"{address}/index.html")
     link = page.locator(".chapters a", has_text=chapter["metadata"]["title"]).first
-    page.evaluate(f"{VIDEO}.addEventListener('seeked', event => window.landed ??= event.target.currentTime)")
+    page.evaluate(f"{VIDEO}.addEventListener('seeked', event => window.landed ||= event.target.currentTime)")
     link.press("Enter")
     page.wait_for_function(f"window.landed && {VIDEO}.currentTime > window.landed + 0.2")
     assert page.evaluate(f"{VIDEO}.pause(), window.landed") == pytest.approx(start, abs=0.5)
@@ -120,16 +126,35 @@ def test_a_title_with_markup_stays_text(index):
     assert index.evaluate("window.hacked") is None
 
 
-def test_the_switcher_leads_to_the_other_language(index):
-    index.get_by_role("link", name="Langzaam").click()
+def test_the_other_language_opens_at_the_same_sentence(index, built):
+    index.locator(".chapters a").nth(1).click()
+    index.wait_for_function(f"{VIDEO}.currentTime > {cues_in(built / 'en' / 'first.vtt')[1][0]}")
+    index.get_by_role("navigation").get_by_role("link", name="Langzaam").click()
     expect(index.locator("html")).to_have_attribute("lang", "nl")
     expect(index.locator("source").first).to_have_attribute("src", "nl/first.mp4")
-    expect(index.locator(".transcript").first).to_contain_text("Zo: ")
+    expect(index.locator(".transcript [aria-current=true]")).to_have_text(cues_in(built / "nl" / "first.vtt")[1][1])
+    expect(index.locator("video").first).to_be_in_viewport()
 
 
-def test_every_download_exists(index, built):
-    links = index.eval_on_selector_all("a[download]", "links => links.map(link => link.getAttribute('href'))")
+def test_every_download_exists_and_leaves_the_page_open(index, built):
+    links = index.eval_on_selector_all(".downloads a", "links => links.map(link => link.getAttribute('href'))")
     assert sorted(built / unquote(link) for link in links) == sorted((built / "en").iterdir())
+    with index.context.expect_page():
+        index.locator(".downloads a[href$=png]").first.evaluate("link => link.click()")
+    assert index.url.endswith("index.html")
+
+
+def test_on_a_phone_on_its_side_all_fits_and_subtitles_lie_under_the_picture(index, built):
+    index.set_viewport_size({"width": 844, "height": 390})
+    time, text = cues_in(built / "en" / "first.vtt")[-1]
+    cues_at(index, "en", time + 0.1)
+    expect(index.locator(".subtitle").first).to_have_text(text)
+    video, line, chart, controls = (
+        index.locator(part).first.bounding_box() for part in ("video", ".subtitle", ".map", ".controls")
+    )
+    assert video["height"] <= 390
+    assert line["y"] >= video["y"] + video["width"] * 9 / 16 - 1
+    assert max(box["y"] + box["height"] for box in (chart, controls)) - min(chart["y"], controls["y"]) <= 390
 
 
 def test_the_settings_shown_give_the_same_film_and_no_machine_path(page, built):
@@ -142,18 +167,41 @@ def test_the_settings_shown_give_the_same_film_and_no_machine_path(page, built):
     assert built.parent.name not in page.content()
 
 
-def test_a_copied_snippet_embeds_the_film(index):
-    index.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    index.locator(".embed summary").first.press("Enter")
-    button = index.locator(".embed button").first
-    button.press("Enter")
-    expect(button).to_have_text("Copied")
-    # Without its track, which Chromium does not load for a page that was opened as a file.
-    index.evaluate(
-        "async () => document.body.innerHTML = (await navigator.clipboard.readText()).replace(/<track.*/, '')"
-    )
-    expect(index.locator("video")).to_have_attribute("aria-label", TITLE)
-    index.wait_for_function(f"{VIDEO}.videoWidth == 854")
+@pytest.mark.parametrize("is_served", [False, True], ids=["beside the downloads", "from a served course"])
+def test_a_copied_snippet_plays_with_its_subtitles_in_another_page(page, built, tmp_path, is_served):
+    with served(built, Ranges) as course, served(tmp_path, Ranges) as elsewhere:
+        page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        page.goto(f"{course if is_served else built.as_uri()}/index.html")
+        if is_served:  # as on plain http
+            page.evaluate("navigator.clipboard.writeText = undefined")
+        page.locator(".embed summary").first.press("Enter")
+        snippet = page.locator(".embed .copyable").first
+        snippet.get_by_role("button").press("Enter")
+        expect(snippet.get_by_role("button")).to_have_text("Copied")
+        needed = snippet.get_by_role("link").all_inner_texts()
+        assert needed == ([] if is_served else ["first.mp4", "first.png"])
+        for name in needed:
+            shutil.copy(built / "en" / name, tmp_path)
+        copied = page.evaluate("navigator.clipboard.readText()")
+        (tmp_path / "mine.html").write_text(f'<link rel="icon" href="data:,">{copied}', encoding="utf-8")
+        page.goto(f"{elsewhere if is_served else tmp_path.as_uri()}/mine.html")
+        expect(page.locator("video")).to_have_attribute("aria-label", TITLE)
+        page.wait_for_function(f"{VIDEO}.videoWidth == 854")
+        time, text = cues_in(built / "en" / "first.vtt")[-1]
+        assert cues_at(page, "en", time + 0.1) == [text]
+
+
+@pytest.mark.parametrize(
+    "given", [{"function": "x^2 + 9y^2", "runs": ["adam", {"method": "nesterov", "gamma": "t/(t+3)"}, "BFGS"]}, {}]
+)
+def test_the_settings_of_a_race_hold_the_numbers_that_were_chosen(given):
+    spec = load_spec("race", given)
+    values = tomllib.loads(settings_text(spec))
+    runs = list(spec.runs.values())
+    assert (values["start"], values["runs"][0]["lr"]) == (runs[0].start.tolist(), runs[0].rule.lr)
+    assert {"function", "steps"} <= values.keys()
+    again = make_spec(values.pop("lesson"), "", values).runs.values()
+    assert [run.positions.tolist() for run in again] == [run.positions.tolist() for run in runs]
 
 
 @pytest.mark.parametrize(("wish", "scrolling"), [("reduce", "auto"), ("no-preference", "smooth")])
@@ -163,7 +211,7 @@ def test_motion_follows_the_readers_wish(index, wish, scrolling):
 
 
 def test_snippets_escape_a_title_for_their_own_markup():
-    written = snippets(r"5% [a_b] <i> \x{y}", {"mp4": "en/a.mp4", "png": "en/a.png"}, "en", "English", False)
-    assert written["Markdown"] == r"[![5% \[a\_b\] \<i\> \\x{y}](en/a.png)](en/a.mp4)"
-    assert r"\caption{5\% [a\_b] \textless{}i\textgreater{} \textbackslash{}x\{y\}}" in written["LaTeX"]
-    assert snippets("Title", {"csv": "en/a.csv"}, "en", "English", False) == {}
+    written = snippets(r"5% [a_b] <i> \x{y}", {"mp4": "en/a.mp4", "png": "en/a.png"}, None, False)
+    assert written["Markdown"].shown.striptags() == r"[![5% \[a\_b\] \<i\> \\x{y}](a.png)](a.mp4)"
+    assert r"\caption{5\% [a\_b] \textless{}i\textgreater{} \textbackslash{}x\{y\}}" in written["LaTeX"].text
+    assert snippets("Title", {"csv": "en/a.csv"}, None, False) == {}

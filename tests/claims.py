@@ -76,15 +76,21 @@ def values_in(template):
 
 def check_captions(film, claims, simulation):
     """Gives, for each caption that could be checked, whether it is shown."""
-    assert {cue.key for cue in film.timeline.cues} <= claims.keys(), "a caption has no row in the table"
+    style, said = film.style, [(cue.key, str(cue.text)) for cue in film.timeline.cues]
+    return check_sentences(said, lambda key, text: read(style, style.full_key(key), text), claims, simulation)
+
+
+def check_sentences(said, values_of, claims, simulation):
+    """`said` holds pairs of a key and its text, and `values_of` reads the values in one."""
+    assert {key for key, _ in said} <= claims.keys(), "a caption has no row in the table"
     checked = {}
     for key, claim in claims.items():
-        shown = [str(cue.text) for cue in film.timeline.cues if cue.key == key]
+        shown = [text for each, text in said if each == key]
         with suppress(CannotTell):
             _check_is_due(key, shown, claim.is_due(simulation, claims) if claim.is_due else True)
             if shown:
                 assert all(truth(simulation) for truth in claim.truths), f"{key} is not true: {shown}"
-                _check_values(film, key, shown, claim.values, simulation)
+                _check_values(values_of, key, shown, claim.values, simulation)
             checked[key] = bool(shown)
     return checked
 
@@ -95,17 +101,17 @@ def _check_is_due(key, shown, due):
     assert is_right, f"{key} is shown {len(shown)} time(s), but the simulation says {due}: {shown}"
 
 
-def _read(style, key, text):
-    """The values in a caption, as a viewer sees them."""
-    marks = {name: f"9{place}0909" for place, name in enumerate(values_in(built_in()[style.full_key(key)]))}
-    pattern = re.escape(str(style.say(key, **marks)))
+def read(style, full_key, text):
+    """The values in a sentence, as a viewer sees them."""
+    marks = {name: f"9{place}0909" for place, name in enumerate(values_in(built_in()[full_key]))}
+    pattern = re.escape(str(style.compose(style.catalogue[full_key], **marks)))
     for name, mark in marks.items():
         pattern = pattern.replace(mark, f"(?P<{name}>.+?)", 1).replace(mark, f"(?P={name})")
     return re.fullmatch(pattern, text).groupdict()
 
 
-def _check_values(film, key, shown, values, simulation):
-    readings = [_read(film.style, key, text) for text in shown] if values else []
+def _check_values(values_of, key, shown, values, simulation):
+    readings = [values_of(key, text) for text in shown] if values else []
     for name, value in values.items():
         true = getattr(simulation.settings, name) if value is AS_SET else value(simulation)
         for reading, each in zip(readings, true if isinstance(true, list) else [true] * len(readings), strict=True):

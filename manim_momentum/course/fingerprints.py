@@ -1,7 +1,6 @@
 """For every output, a digest of all that affects it. An output is remade when its fingerprint changes."""
 
 import json
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -26,12 +25,13 @@ INGREDIENTS = {
     "txt": ("runs", "script", "title"),
     OUTLINE: ("runs", "script"),
     "gif": _PICTURE,
-    "pptx": (*_PICTURE, "quality", "slides"),
+    "pptx": (*_PICTURE, "quality", "slides", "quiz"),
 } | dict.fromkeys(("mp4", "webm", "png", "pdf"), (*_PICTURE, "quality"))
 """What each format is made of."""
 
 _LOOK = ("theme", "colors", "font", "captions")
-_FOR_SLIDES = ("question", "reveal")
+_QUIZ = ("question", "reveal", "answers")
+"""How the keys of a lesson's question and answer begin."""
 _IN_OUR_FONTS = (range(0x180), range(0x391, 0x3CA), range(0x2010, 0x2027))
 """Latin, Greek and punctuation."""
 
@@ -51,7 +51,7 @@ def fingerprints(course: Course) -> dict[str, str]:
     shown += [[_look(entry.spec), plain(entry.spec.presentation)] for entry in course.entries]
     for edition in course.editions:
         words = edition.catalogue
-        headings = [[_entries(entry.spec, ["title"]), entry.spec.summary] for entry in edition.entries]
+        headings = [[words.entries.get(f"{entry.spec.lesson}.title"), entry.spec.summary] for entry in edition.entries]
         prints[edition.page] = digest(shown, words.section("page"), headings)
     return prints | dict.fromkeys(PAGE_FONTS, installation.typeface)
 
@@ -82,7 +82,8 @@ class _Ingredients:
             "title": title,
             "look": [_look(spec), fonts, words["language.fonts"], installation.pictures],
             "quality": self._course.quality,
-            "slides": [words.section("slides"), _entries(spec, _FOR_SLIDES), installation.slides],
+            "slides": [words.section("slides"), installation.slides],
+            "quiz": [_quiz(words, lesson), installation.answer(lesson)],
         }
 
     def _voice(self, spec: FilmSpec) -> list[Any]:
@@ -117,13 +118,13 @@ def _look(spec: FilmSpec) -> list[Any]:
     return [palette(shown.theme) | shown.colors, shown.font, shown.captions]
 
 
-def _entries(spec: FilmSpec, keys: Iterable[str]) -> list[Any]:
-    return [spec.style.catalogue.entries.get(f"{spec.lesson}.{key}") for key in keys]
+def _quiz(words: Catalogue, lesson: str) -> dict[str, Any]:
+    return {key: text for key, text in words.section(lesson).items() if key.startswith(_QUIZ)}
 
 
 def _words(words: Catalogue, lesson: str) -> list[Any]:
     """The part of the catalogue that is shown or spoken in the film, apart from its title."""
-    elsewhere = ("title", "summary", *_FOR_SLIDES)
+    elsewhere = ("title", "summary", *_quiz(words, lesson))
     language = {key: value for key, value in words.section("language").items() if key not in ("voice", "fonts")}
     own = {key: value for key, value in words.section(lesson).items() if key not in elsewhere}
     others = labels_of_others(lesson) if lesson else ()

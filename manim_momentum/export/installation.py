@@ -60,6 +60,9 @@ class Installation:
         reached = (name for name in self._imports.reached_from(*modules) if name.startswith(within))
         return {name: self._content(self._imports.files[name]) for name in reached}
 
+    def answer(self, lesson: str) -> str:
+        return digest(_sources(SCENES / "answers" / f"{lesson}.py"))
+
     def fonts(self, families: Iterable[str] | None) -> list[str]:
         """The installed fonts of these families, or of all families."""
         wanted = None if families is None else {family.lower() for family in families}

@@ -12,6 +12,7 @@ from manim_momentum.export.files.ledger import Ledger
 from manim_momentum.export.files.pending import PendingFiles
 from manim_momentum.export.files.safeguards import COMPANIONS, Companions, protect_inputs
 from manim_momentum.export.progress import Progress, progress_bar
+from manim_momentum.export.quiz import quiz_in
 from manim_momentum.export.remarks import remarks_on_film
 from manim_momentum.export.stills import Recording, Stills
 from manim_momentum.export.trace import write_trace
@@ -59,7 +60,8 @@ def write_outputs(
     """Gives what the instructor should be told about the film's words."""
     formats, cut, size = set(output.format), film.cut(output.rate), Size(*SIZES[output.quality or "1080p"])
     paths = {kind: pending.path(f"{name}.{kind}") for kind in output.format}
-    recording = Recording(film, cut, paths.get("mp4", pending.folder / "for-slides.mp4"), pending.folder)
+    quiz = quiz_in(spec, cut) if "pptx" in formats else None
+    recording = Recording(film, cut, paths.get("mp4", pending.folder / "for-slides.mp4"), pending.folder, quiz)
 
     def keep(frame: int, image: Image.Image) -> None:
         image.save(recording.still(frame), compress_level=3)
@@ -81,7 +83,8 @@ def write_outputs(
         _write_document(kind, path, spec, recording)
     if "csv" in formats and not spec.runs:
         tell(f"{name}.csv holds no run, since the scene shows none. To list some, keep them in its `self.runs`.")
-    return list(remarks_on_film(film.style, loop if formats == {"gif"} else cut, formats))
+    on_slides = [*quiz.keys, "slides.predict", *["slides.answer"] * bool(quiz.answer)] if quiz else []
+    return list(remarks_on_film(film.style, loop if formats == {"gif"} else cut, on_slides))
 
 
 def _still_frames(cut: Cut, formats: set[str]) -> Iterable[int]:

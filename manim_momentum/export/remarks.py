@@ -7,16 +7,15 @@ from manim_momentum.words.catalogue import Catalogue
 from manim_momentum.words.style import Style
 
 
-def remarks_on_film(style: Style, cut: Cut, formats: Collection[str] = ()) -> Iterator[str]:
-    """About the words of this cut alone. The film must have been played."""
+def remarks_on_film(style: Style, cut: Cut, keys: Collection[str] = ()) -> Iterator[str]:
+    """About the words of this cut, and any other `keys` that are shown with it. The film must have been played."""
     lesson = style.lesson
     left_out = {cue.key for cue in cut.timeline.cues} - {cue.key for cue in cut.cues}
     shown = {style.full_key(key) for key in style.said - left_out - style.presentation.wording.keys()}
     shown |= {f"{lesson}.beats.{beat.name}" for beat in cut.beats}
     if not style.presentation.title:
         shown.add(f"{lesson}.title")
-    if "pptx" in formats and any(beat.name == style.catalogue.entries.get(f"{lesson}.reveal") for beat in cut.beats):
-        shown |= {f"{lesson}.question", "slides.predict"}
+    shown.update(keys)
     yield from remarks_on_catalogue(style.catalogue, shown, (f"{lesson}.", "labels."))
     yield from (f"{setting} is no longer part of {lesson or 'any film'}, and is left out." for setting in style.gone)
     yield from style.remarks

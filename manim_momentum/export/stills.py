@@ -8,6 +8,7 @@ from PIL import Image
 
 from manim_momentum.drawing.canvas import Pixels
 from manim_momentum.drawing.pen import Rect
+from manim_momentum.export.quiz import Quiz
 from manim_momentum.playback.film import Film
 from manim_momentum.playback.timeline import Cut
 
@@ -38,6 +39,7 @@ class Recording(NamedTuple):
     cut: Cut
     movie: Path
     folder: Path
+    quiz: Quiz | None
 
     def still(self, frame: int) -> Path:
         return self.folder / f"still-{frame}.png"

@@ -158,10 +158,13 @@ class ValleyExperiment(InValley[ValleySettings]):
         """Momentum's travel across the valley in the race against plain descent's: less, same or more."""
         if Outcome.DIVERGED in (self.plain.outcome, self.momentum.outcome):
             return None
-        plain, momentum = (
-            np.abs(run.velocities[: self.race_finish + 1, 1]).sum() for run in (self.plain, self.momentum)
-        )
+        plain, momentum = self.travels_across
         return compare(momentum, plain)
+
+    @property
+    def travels_across(self) -> list[float]:
+        """In the race: plain descent's, and momentum's."""
+        return [float(np.abs(run.velocities[: self.race_finish + 1, 1]).sum()) for run in (self.plain, self.momentum)]
 
     @property
     def steps_compared(self) -> int:

@@ -1,4 +1,5 @@
 import io
+import re
 import shutil
 import subprocess
 from xml.etree import ElementTree
@@ -11,6 +12,7 @@ from PIL import Image
 from short_film import Short
 
 from manim_momentum.export.outputs import deliver
+from manim_momentum.export.quiz import quiz_of
 from manim_momentum.lesson.target import load_target
 from manim_momentum.settings.output import OutputSettings
 
@@ -37,24 +39,39 @@ def deck(published):
     return pptx.Presentation(str(published.file("pptx")))
 
 
-def test_the_question_comes_before_the_reveal(published, deck):
+def test_the_question_and_its_answer_come_before_the_reveal(published, deck):
     before, reveal = published.cut.beats
-    assert [slide.shapes.title.text for slide in deck.slides] == [before.title, "Predict", reveal.title]
+    assert [slide.shapes.title.text for slide in deck.slides] == [before.title, "Predict", "Answer", reveal.title]
     _, question, still = deck.slides[1].shapes
     assert question.text == str(published.style.compose(published.style.catalogue["valley.question"]))
     assert still.image.blob == deck.slides[0].shapes[1].poster_frame.blob
     assert question.top + question.height <= still.top < still.top + still.height <= deck.slide_height
+    _, answer, repeated = deck.slides[2].shapes
+    assert repeated.text == question.text
+    assert repeated.top + repeated.height <= answer.top
+    assert re.fullmatch(
+        r"The one that keeps its speed swings more: .*\nAt that step momentum is the closer .*", answer.text
+    )
+    assert answer.text in deck.slides[1].notes_slide.notes_text_frame.text
 
 
 def test_a_reveal_alone_has_its_question_and_no_still(tmp_path):
     output = OutputSettings.check({"format": "pptx", "quality": "480p", "fps": 1, "beat": "race"})
     (path,) = deliver(load_target(Short), output, tmp_path, show_progress=False)
-    question, _ = pptx.Presentation(str(path)).slides
+    question, _, _ = pptx.Presentation(str(path)).slides
     assert [shape.has_text_frame for shape in question.shapes] == [True, True]
 
 
+def test_a_lesson_without_an_answer_only_asks_and_one_without_a_question_does_neither(monkeypatch):
+    spec = load_target("valley")
+    monkeypatch.setattr("manim_momentum.export.quiz.find_spec", lambda name: None)
+    assert (quiz_of(spec).keys, quiz_of(spec).answer) == (["valley.question"], [])
+    monkeypatch.delitem(spec.style.catalogue.entries, "valley.question")
+    assert quiz_of(spec) is None
+
+
 def test_the_clips_are_the_film_frame_for_frame_with_its_sound(published, deck):
-    slides = deck.slides[0], deck.slides[2]
+    slides = deck.slides[0], deck.slides[3]
     clips = [pictures(clip_of(slide)) for slide in slides]
     assert [pixels for clip in clips for _, pixels in clip] == [p for _, p in pictures(str(published.file("mp4")))]
     assert [clip[0][0] for clip in clips] == [0, 0]
@@ -65,7 +82,7 @@ def test_the_clips_are_the_film_frame_for_frame_with_its_sound(published, deck):
 
 
 def test_a_clip_starts_by_itself_and_carries_its_script(published, deck):
-    slide = deck.slides[2]
+    slide = deck.slides[3]
     movie, find = slide.shapes[1], slide.element.xpath
     assert slide.notes_slide.notes_text_frame.text == "It comes to rest.\nThat is all."
     assert movie.element.xpath(".//p:cNvPr/@descr") == ["It comes to rest. That is all."]
@@ -88,7 +105,7 @@ def test_libreoffice_shows_every_slide_in_the_themes_colours(published, tmp_path
     output_of("soffice", profile, "--headless", "--convert-to", "pdf", "--outdir", tmp_path, published.file("pptx"))
     output_of("pdftoppm", "-r", "20", "-png", tmp_path / "valley.pdf", tmp_path / "slide")
     pages = [np.asarray(Image.open(path)) / 255 for path in sorted(tmp_path.glob("slide-*.png"))]
-    assert len(pages) == 3
+    assert len(pages) == 4
     for page in pages:
         assert page[2, 2] == pytest.approx(published.style.theme["background"], abs=0.02)
         assert page.max() > 0.6
@@ -105,5 +122,5 @@ def test_the_handout_has_a_lossless_bookmarked_page_per_beat(published, deck, tm
     expected = [(str(page), beat.title) for page, beat in enumerate(published.cut.beats, start=1)]
     assert [(item.get("page"), item.text) for item in outline] == expected
     output_of("pdfimages", "-png", pdf, tmp_path / "page")
-    drawn = Image.open(io.BytesIO(deck.slides[2].shapes[1].poster_frame.blob))
+    drawn = Image.open(io.BytesIO(deck.slides[3].shapes[1].poster_frame.blob))
     assert np.array_equal(Image.open(tmp_path / "page-001.png"), drawn)

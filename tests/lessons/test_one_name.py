@@ -116,7 +116,7 @@ def imports():
 
 
 def lesson_of(module):
-    found = re.match(r"(?:optim\.experiments|manim_momentum\.scenes(?:\.pictures)?)\.(\w+)", module)
+    found = re.match(r"(?:optim\.experiments|manim_momentum\.scenes(?:\.pictures|\.answers)?)\.(\w+)", module)
     return found[1] if found and found[1] in LESSONS else None
 
 

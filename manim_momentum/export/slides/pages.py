@@ -1,40 +1,39 @@
-"""A PPTX with one slide per beat, and a question for the class before the lesson's reveal."""
+"""A PPTX with one slide per beat, and a question for the class with its answer before the lesson's reveal."""
 
-import math
 from pathlib import Path
 from typing import Any
 
 from pptx.dml.color import RGBColor
-from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
-from pptx.oxml.ns import qn
 from pptx.presentation import Presentation
 from pptx.slide import Slide
-from pptx.util import Emu, Inches, Length, Pt
+from pptx.util import Emu, Inches, Pt
 
 from manim_momentum.drawing.box import CAPTION_STRIP, FRAME
+from manim_momentum.export.quiz import Quiz
 from manim_momentum.export.slides.autoplay import start_with_slide
 from manim_momentum.export.slides.deck import HEIGHT, TITLE_AND_CONTENT, TITLE_ONLY, WIDTH, hex_color, new_deck
+from manim_momentum.export.slides.text import fitting_size, height_of, write
 from manim_momentum.export.stills import Recording
 from manim_momentum.export.video.joining import copy_clip
 from manim_momentum.playback.timeline import Beat
-from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.style import Style
-from manim_momentum.words.widths import is_wide
 
-MARGIN, TOP, GAP = Emu(WIDTH // 20), Emu(HEIGHT // 20), Inches(0.15)
-"""The film's own margins, so that the heading stands where the film's title does."""
+TOP, GAP = Emu(HEIGHT // 20), Inches(0.15)
+"""The film's own margin, so that the heading stands where the film's title does."""
 HEADING_HEIGHT = Inches(0.55)
-QUESTION_SIZES = (Pt(26), Pt(24), Pt(20))
-_MOST_LINES = 3
+BELOW_HEADING = TOP + HEADING_HEIGHT
+QUESTION_SIZES, ANSWER_SIZES = (Pt(26), Pt(24), Pt(20)), (Pt(32), Pt(28), Pt(24), Pt(20), Pt(16))
+_MOST_FOR_QUESTION = Pt(100)
 
 
 def write_slides(path: Path, recording: Recording) -> None:
-    style, beats = recording.film.style, recording.cut.beats
+    style, beats, quiz = recording.film.style, recording.cut.beats, recording.quiz
     deck = new_deck(style)
-    reveal = style.catalogue.entries.get(f"{style.lesson}.reveal")
     for before, beat in zip([None, *beats], beats, strict=False):
-        if beat.name == reveal:
-            _add_question(deck, before, recording)
+        if quiz and beat.name == quiz.reveal:
+            _add_question(deck, quiz, before, recording)
+            if quiz.answer:
+                _add_answer(deck, quiz, style)
         _add_clip(deck, beat, recording)
     _mark_language(deck, style.catalogue.tag)
     deck.save(str(path))
@@ -55,48 +54,39 @@ def _add_clip(deck: Presentation, beat: Beat, recording: Recording) -> None:
     _set_notes(slide, script)
 
 
-def _add_question(deck: Presentation, before: Beat | None, recording: Recording) -> None:
-    style = recording.film.style
-    question = style.compose(style.catalogue[f"{style.lesson}.question"])
+def _add_question(deck: Presentation, quiz: Quiz, before: Beat | None, recording: Recording) -> None:
+    style, question = recording.film.style, quiz.question
+    slide, body = _text_slide(deck, "predict", style)
+    size = fitting_size([question], QUESTION_SIZES, _MOST_FOR_QUESTION)
+    if before is None:
+        write(body, [question], style, Pt(size.pt + 10), BELOW_HEADING, HEIGHT - 2 * BELOW_HEADING)
+    else:
+        height = height_of([question], size) + GAP
+        write(body, [question], style, size, BELOW_HEADING, height)
+        _add_still(slide, before, recording, BELOW_HEADING + height + GAP)
+    _set_notes(slide, [str(question), *map(str, quiz.answer)])
+
+
+def _add_answer(deck: Presentation, quiz: Quiz, style: Style) -> None:
+    """The question stays where it was, so that the answer seems to appear below it."""
+    slide, body = _text_slide(deck, "answer", style)
+    size = fitting_size([quiz.question], QUESTION_SIZES, _MOST_FOR_QUESTION)
+    height = height_of([quiz.question], size) + GAP
+    repeated = slide.shapes.add_textbox(Emu(0), Emu(0), WIDTH, HEIGHT)
+    write(repeated, [quiz.question.colored("muted")], style, size, BELOW_HEADING, height)
+    top = BELOW_HEADING + height + GAP
+    room = HEIGHT - BELOW_HEADING - top
+    write(body, quiz.answer, style, fitting_size(quiz.answer, ANSWER_SIZES, room), top, room)
+    _set_notes(slide, list(map(str, quiz.answer)))
+
+
+def _text_slide(deck: Presentation, key: str, style: Style) -> tuple[Slide, Any]:
+    """With its heading, and the place for its text."""
     slide = deck.slides.add_slide(deck.slide_layouts[TITLE_AND_CONTENT])
     heading, body = slide.placeholders
-    predict = style.compose(style.catalogue["slides.predict"]).colored("momentum")
-    _write(heading, predict, style, Pt(28), TOP, HEADING_HEIGHT, bold=True)
-    top, size = TOP + HEADING_HEIGHT, _fitting_size(question)
-    if before is None:
-        _write(body, question, style, Pt(size.pt + 10), top, HEIGHT - 2 * top)
-    else:
-        height = round(1.25 * size * _lines(question, size)) + GAP
-        _write(body, question, style, size, top, height)
-        _add_still(slide, before, recording, top + height + GAP)
-    _set_notes(slide, [str(question)])
-
-
-def _lines(text: Phrase, size: Length) -> int:
-    """A generous guess: the font is whichever the presenting machine has."""
-    ems = sum(1.0 if is_wide(char) else 0.5 for char in str(text))
-    return math.ceil(ems * size / (WIDTH - 2 * MARGIN))
-
-
-def _fitting_size(text: Phrase) -> Length:
-    return next((size for size in QUESTION_SIZES if _lines(text, size) <= _MOST_LINES), QUESTION_SIZES[-1])
-
-
-def _write(shape: Any, text: Phrase, style: Style, size: Length, top: int, height: int, bold: bool = False) -> None:
-    shape.left, shape.top, shape.width, shape.height = MARGIN, top, WIDTH - 2 * MARGIN, height
-    frame = shape.text_frame
-    frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
-    frame.vertical_anchor = MSO_ANCHOR.MIDDLE
-    paragraph = frame.paragraphs[0]
-    paragraph.alignment = PP_ALIGN.LEFT
-    properties = paragraph._p.get_or_add_pPr()
-    properties.attrib.update({"marL": "0", "indent": "0"})
-    properties.append(properties.makeelement(qn("a:buNone")))
-    for span in text.spans:
-        run = paragraph.add_run()
-        run.text, run.font.size, run.font.bold = str(Phrase((span,))), size, bold
-        if span.role in style.theme:
-            run.font.color.rgb = RGBColor.from_string(hex_color(style.theme, str(span.role)))
+    words = style.compose(style.catalogue[f"slides.{key}"]).colored("momentum")
+    write(heading, [words], style, Pt(28), TOP, HEADING_HEIGHT, bold=True)
+    return slide, body
 
 
 def _add_still(slide: Slide, beat: Beat, recording: Recording, top: int) -> None:

@@ -76,8 +76,8 @@ def values_in(template):
 
 def check_captions(film, claims, simulation):
     """Gives, for each caption that could be checked, whether it is shown."""
-    style, said = film.style, [(cue.key, str(cue.text)) for cue in film.timeline.cues]
-    return check_sentences(said, lambda key, text: read(style, style.full_key(key), text), claims, simulation)
+    said = [(cue.key, str(cue.text)) for cue in film.timeline.cues]
+    return check_sentences(said, lambda key, text: read(film.style, film.style.full_key(key), text), claims, simulation)
 
 
 def check_sentences(said, values_of, claims, simulation):

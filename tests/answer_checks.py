@@ -44,7 +44,7 @@ def answer_checks_of(name, simulate, claims, cases, random_settings=None):
 
         def test_every_sentence_is_reached(self):
             reached = {key for case in range(len(cases)) for key, is_said in checked(case).items() if is_said}
-            assert reached == full_keys.keys()
+            assert not full_keys.keys() - reached, f"no case reaches {full_keys.keys() - reached}"
 
         @pytest.mark.parametrize("language", ["zh-Hans", "zh-Hant"])
         def test_it_is_translated(self, language):

@@ -50,6 +50,10 @@ class Installation:
         formulas = ASSETS / "lessons" / lesson / "formulas.toml"
         return digest(self._code(f"manim_momentum.scenes.{lesson}"), _sources(formulas))
 
+    def answer(self, lesson: str) -> str:
+        module = f"manim_momentum.scenes.answers.{lesson}"
+        return digest(self._code(module) if module in self._imports.files else {})
+
     def for_any_scene(self) -> str:
         """A user's scene may import any of our modules."""
         own = [[self.experiment(lesson), self.scene(lesson)] for lesson in LESSONS]
@@ -59,9 +63,6 @@ class Installation:
         """The sources of these modules, and of all that they import."""
         reached = (name for name in self._imports.reached_from(*modules) if name.startswith(within))
         return {name: self._content(self._imports.files[name]) for name in reached}
-
-    def answer(self, lesson: str) -> str:
-        return digest(_sources(SCENES / "answers" / f"{lesson}.py"))
 
     def fonts(self, families: Iterable[str] | None) -> list[str]:
         """The installed fonts of these families, or of all families."""

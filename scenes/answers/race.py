@@ -7,6 +7,7 @@ import numpy as np
 from manim_momentum.export.quiz import Statement
 from manim_momentum.widgets.looks import looks_of, names_of
 from manim_momentum.widgets.route import Look
+from manim_momentum.words.numbers import rounded
 from optim.experiments.race import RaceExperiment
 from optim.outcome import Outcome, Verdict
 from optim.trajectory import Trajectory
@@ -58,4 +59,4 @@ def _lowest_loss(runs: Sequence[Trajectory], looks: Sequence[Look]) -> Iterator[
     if len(last) > 1:
         least = min(last.values())
         names = names_of([place for place, loss in last.items() if loss == least], looks)
-        yield Statement("lowest_loss", names=names, loss=least)
+        yield Statement("lowest_loss", names=names, loss=rounded(least, trim=True))

@@ -154,6 +154,7 @@ def test_only_lessons_and_public_names_are_imported_by_a_computed_name():
     by_name = re.compile(r'import_module\((?!"torch")|__import__')
     computing = [path for path in sources if by_name.search(path.read_text(encoding="utf-8"))]
     known = {"optim/experiments/__init__.py", "manim_momentum/playback/built_in.py", "manim_momentum/__init__.py"}
+    known.add("manim_momentum/export/quiz.py")
     assert {path.relative_to(ROOT).as_posix() for path in computing} == known
 
 

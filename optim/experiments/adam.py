@@ -1,0 +1,226 @@
+"""AdaGrad, RMSProp and Adam in the valley, and in the same valley turned against the axes."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import accumulate
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from optim.errors import BadInput
+from optim.experiments.base import compare
+from optim.experiments.in_valley import InValley, ValleySettings, ValleyStepSize, tidy
+from optim.loop import descend
+from optim.objective import Array, Objective
+from optim.outcome import NEAR
+from optim.racing.kinds import Seed, Share
+from optim.rules import Adagrad, Adam, GradientDescent, Momentum, RmsProp
+from optim.settings import Count, Number, Positive, StepSize, must
+from optim.training import Training
+from optim.trajectory import Trajectory
+
+FEWEST_STEPS, MOST_STEPS = 60, 2_000
+RIDE, NOISY_RIDE = 60, 30
+"""For how many steps a skater is watched, unless something happens sooner or later."""
+
+
+class AdamSettings(ValleySettings):
+    lr: ValleyStepSize = 0.016
+    steps: Annotated[
+        Count, must(lambda steps: FEWEST_STEPS <= steps <= MOST_STEPS, f"must be from {FEWEST_STEPS} to 2,000 here.")
+    ] = 400
+    """How many steps each run takes. To count as settled, it must stay near the minimum for the last tenth of them."""
+    adaptive_lr: StepSize | None = Field(None, examples=[5])
+    """The step size of AdaGrad, RMSProp and Adam, which is a length. By default 3% of the way to the minimum."""
+    alpha: Share = 0.9
+    """How slowly RMSProp's mean square forgets. With PyTorch's 0.99 it takes over 500 steps to break out."""
+    beta1: Share = 0.9
+    """How slowly Adam's average forgets."""
+    beta2: Share = 0.999
+    """How slowly Adam's mean square forgets."""
+    eps: Positive = 1e-8
+    """What keeps the root above 0, in all three methods."""
+    angle: Annotated[Number, must(lambda angle: 0 <= angle <= 90, "must be from 0 to 90 degrees. Try 45.")] | None = (
+        Field(None, examples=[45])
+    )
+    """By how many degrees the valley is turned at the end. By default 45, or as far as your function is turned."""
+    noise: Positive | None = Field(None, examples=[375])
+    """The standard deviation of the noise in the gradient. By default 5% of the slope across at the start."""
+    seed: Seed = 0
+    """The same seed gives the same noise."""
+
+
+def fading_average(values: Array, kept: float) -> Array:
+    """Row t is the average after t + 1 values, if it starts from zero."""
+    return np.array(list(accumulate((1 - kept) * values, lambda old, new: kept * old + new)))
+
+
+def correction(kept: float, steps: int) -> Array:
+    """The share of its true size that such an average has reached."""
+    return 1 - kept ** np.arange(1, steps + 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Pushes:
+    """What an adaptive run felt and remembered. Row t belongs to the step from t, and a push is −∇f."""
+
+    felt: Array
+    average: Array
+    usual: Array
+    steps: Array
+    """In units of η."""
+    kept: float
+    """The weight that a push keeps from one step to the next."""
+
+    @classmethod
+    def of(cls, run: Trajectory, beta1: float) -> "Pushes":
+        """A method that takes no average gets the one that it would have with `beta1`."""
+        rule, felt = run.rule, -run.felt
+        if isinstance(rule, Adam):
+            beta1 = kept = rule.beta1
+            squares = fading_average(felt**2, rule.beta2) / correction(rule.beta2, run.steps)[:, None]
+        elif isinstance(rule, RmsProp):
+            kept, squares = rule.alpha, fading_average(felt**2, rule.alpha)
+        else:
+            kept, squares = 1.0, (felt**2).cumsum(axis=0)
+        average = fading_average(felt, beta1) / correction(beta1, run.steps)[:, None]
+        return cls(felt, average, np.sqrt(squares), np.diff(run.positions, axis=0) / rule.lr, kept)
+
+
+def turning(degrees: float) -> Array:
+    """Rows of places, times this, are turned anticlockwise."""
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return np.array([(cos, sin), (-sin, cos)])
+
+
+def first_near(run: Trajectory) -> int | None:
+    distances = np.hypot(*run.positions.T)
+    return next(iter(np.flatnonzero(distances <= NEAR * distances[0]).tolist()), None)
+
+
+class AdamExperiment(InValley[AdamSettings]):
+    Settings = AdamSettings
+
+    def __init__(self, values: AdamSettings) -> None:
+        super().__init__(values)
+        self.start = np.array(self.settings.start)
+        way = math.hypot(*self.start)
+        self.lr = values.adaptive_lr or float(f"{0.03 * way:.2g}")
+        if not way / 1000 <= self.lr <= way / 3:
+            raise BadInput(
+                f"adaptive_lr = {self.lr:g} is the length of a step, and the minimum is {way:.3g} away. It must be "
+                f"from a thousandth to a third of that, or the steps cannot be shown. Try {0.03 * way:.2g}."
+            )
+        tilt = math.degrees(math.atan2(*self.bowl.axes[0, ::-1])) % 90
+        self.angle = (tilt or 45.0) if values.angle is None else values.angle
+        self.slopes = np.abs(self.valley.gradient(self.start))
+        self.plain, self.momentum = self.run(GradientDescent(values.lr)), self.run(Momentum(values.lr, values.gamma))
+        self.adagrad = self.run(Adagrad(self.lr, values.eps))
+        self.rmsprop = self.run(RmsProp(self.lr, values.alpha, values.eps))
+        self.adam = self.run(Adam(self.lr, values.beta1, values.beta2, values.eps))
+        noisy = Training(noise=values.noise or tidy(0.05 * self.slopes[1]), seed=values.seed)
+        self.jittery, self.smooth = (
+            descend(self.valley, rule, self.start, values.steps, training=noisy)
+            for rule in (replace(self.adam.rule, beta1=0.0), self.adam.rule)
+        )
+        self.adam_at = lru_cache(maxsize=64)(self._adam_at)
+        self.turned = self.adam_at(self.angle)
+
+    def _adam_at(self, degrees: float) -> Trajectory:
+        """Adam in the turned valley, from the turned start, with its places turned back into the valley's own axes."""
+        turn, valley = turning(degrees), self.valley
+        turned = Objective(lambda places: valley(places @ turn.T), lambda at: valley.gradient(at @ turn.T) @ turn)
+        run = descend(turned, self.adam.rule, self.start @ turn, self.settings.steps)
+        return replace(run, positions=run.positions @ turn.T, objective=valley, probes=None, go_on=None, whole=run)
+
+    @property
+    def runs(self) -> dict[str, Trajectory]:
+        clean = {run.method: run for run in (self.adam, self.plain, self.momentum, self.adagrad, self.rmsprop)}
+        return clean | {"adam turned": self.turned, "adam noisy": self.smooth, "adam noisy beta1=0": self.jittery}
+
+    def pushes(self, run: Trajectory) -> Pushes:
+        """Along the axes that the run itself worked in."""
+        return Pushes.of(run.whole or run, self.settings.beta1)
+
+    def count(self, run: Trajectory) -> int | None:
+        """The steps that it needs to settle near the minimum, if it does."""
+        step = run.settles_at(NEAR)
+        return step if step is not None and step <= 0.9 * self.settings.steps else None
+
+    def ride(self, run: Trajectory) -> int:
+        """The step up to which it is watched."""
+        return max(first_near(run) or RIDE, 5)
+
+    @property
+    def adam_leads(self) -> bool:
+        """Whether Adam settles, and first gets near while plain descent has zigzagged and is still well short."""
+        if not self.count(self.adam) or not 1 < self.settings.lr * self.steep < 2:
+            return False
+        return bool(self.plain.positions[self.ride(self.adam), 0] / self.start[0] > 0.15)
+
+    @property
+    def is_lopsided(self) -> bool:
+        return bool(self.slopes[1] >= 8 * self.slopes[0])
+
+    @property
+    def adagrad_crawls(self) -> bool:
+        """Whether it ends its ride far off, in steps that have shrunk to a fraction."""
+        place, move = self.adagrad.positions[RIDE], self.adagrad.velocities[RIDE]
+        return bool(math.hypot(*place) > 0.25 * math.hypot(*self.start) and np.abs(move).max() < 0.2 * self.lr)
+
+    @property
+    def breakout(self) -> int | None:
+        """The step at which RMSProp, having come to rest at the minimum, starts to hop for the rest of its run."""
+        moves, arrival = np.abs(self.pushes(self.rmsprop).steps).max(axis=1), first_near(self.rmsprop)
+        if arrival is None or moves[-10:].mean() < 0.25:
+            return None
+        has_rested = np.maximum.accumulate((moves < 0.02) & (np.arange(len(moves)) >= arrival))
+        return next(iter(np.flatnonzero((has_rested & (moves > 0.25))[:-10]).tolist()), None)
+
+    @property
+    def clean_verdict(self) -> str:
+        """When Adam first gets near, against RMSProp: "sooner", "no_sooner" or "never"."""
+        ours, theirs = first_near(self.adam), first_near(self.rmsprop)
+        return "never" if ours is None else "sooner" if theirs is None or ours < theirs else "no_sooner"
+
+    @property
+    def noisy_stretch(self) -> tuple[int, int]:
+        """The steps that are shown under noise."""
+        half = self.settings.steps // 2
+        return half, half + NOISY_RIDE
+
+    @property
+    def noise_verdict(self) -> str:
+        """Of the later half: Adam's steps are under half as long and it is "nearer" or "no_nearer"; or "alike"."""
+        late = [run.positions[self.noisy_stretch[0] :] for run in (self.smooth, self.jittery)]
+        ours, theirs = (np.hypot(*np.diff(places, axis=0).T).mean() for places in late)
+        if ours >= theirs / 2:
+            return "alike"
+        near, far = (float(np.hypot(*places.T).mean()) for places in late)
+        return "nearer" if compare(near, far, 0.2) == "less" else "no_nearer"
+
+    @property
+    def turn_verdict(self) -> str:
+        """What the turn does to Adam: it "crawls", is "stuck", or its count "changes"; or "unsettled" to begin with."""
+        before, after = self.count(self.adam), self.count(self.turned)
+        if before is None:
+            return "unsettled"
+        return "stuck" if after is None else "crawls" if after >= 2 * before else "changes"
+
+    @property
+    def bands_are_alike(self) -> bool:
+        """Whether in the turned valley the steep wall gives both axes about the same usual size."""
+        usual = self.pushes(self.turned).usual[:RIDE]
+        return self.is_lopsided and bool((usual.max(axis=1) < 1.3 * usual.min(axis=1)).all())
+
+    def warming_up(self, steps: int) -> tuple[Array, Array]:
+        """Under a steady push of 1, and without the correction: Adam's average, and its usual size."""
+        return correction(self.settings.beta1, steps), np.sqrt(correction(self.settings.beta2, steps))
+
+    @property
+    def excess(self) -> Array:
+        """How many times too long each of those steps is."""
+        average, usual = self.warming_up(RIDE)
+        return average / usual

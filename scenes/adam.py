@@ -1,0 +1,262 @@
+"""A step size for each direction: from AdaGrad to Adam, and the valley that Adam cannot straighten."""
+
+import numpy as np
+from manim import Animation
+
+from manim_momentum import Lesson, beat, deeper, loop
+from manim_momentum.drawing.box import SAFE
+from manim_momentum.scenes.pictures.adam.arrows import EvenSteps, SplitPush
+from manim_momentum.scenes.pictures.adam.gauges import BARS, Gauges
+from manim_momentum.scenes.pictures.adam.ground import Ground
+from manim_momentum.scenes.pictures.adam.rule import GrowingRule
+from manim_momentum.scenes.pictures.adam.turn import Contest, Counts, Dotted, FixedAxes, stretch_of
+from manim_momentum.scenes.pictures.adam.warm_up import WarmUp
+from manim_momentum.widgets import (
+    Arena,
+    Runner,
+    Skater,
+    Tag,
+    after,
+    on,
+    pause,
+    side_by_side,
+    then,
+    throughout,
+    together,
+)
+from manim_momentum.widgets.world.acting import Hopping
+from manim_momentum.widgets.world.camera import Shot
+from manim_momentum.words.numbers import rounded
+from optim.experiments.adam import RIDE, AdamExperiment, first_near
+from optim.objective import Array
+from optim.trajectory import Trajectory
+
+
+class Adam(Lesson):
+    name = "adam"
+    experiment: AdamExperiment
+
+    def setup(self) -> None:
+        super().setup()
+        self.world = Ground(self.experiment)
+        self.arena = Arena(self.world, goal=(0, 0))
+        self.eye, self.clock, self.flag = self.world.camera, self.arena.clock, self.arena.flag
+        self.left, self.right = self.eye.room.inset(bottom=-0.1)._replace(top=SAFE.top).columns(7.1, 5.4, gap=0.3)
+        self.gauges = Gauges(self.world, self.right.inset(top=0.6), self.clock)
+        self.rule = GrowingRule(self.world, self.left._replace(bottom=self.left.top - 1.95), self.gauges)
+        self.under_rule = self.left.inset(0.5, 0.15, 0.3, 2.1)
+        self.fill_the_frame(self.world, self.flag.enter())
+
+    def skater(self, run: Trajectory, color: str | None = None) -> Runner:
+        """Without an average of its pushes, it hops."""
+        skater = Skater(self.world, run, self.clock, color)
+        if not getattr(run.rule, "beta1", 0):
+            toward_viewer = self.eye.toward_viewer(self.eye.usual_turn)
+            skater.act = Hopping(self.world.landscape, run.positions, self.world.rider_size, toward_viewer)
+        return skater
+
+    def hand_over(self, skater: Runner, *others: Runner, seconds: float = 0.8) -> Animation:
+        """Rewind, and let the gauges watch another skater."""
+        back = together(self.arena.restart(skater, *others, seconds=seconds), self.gauges.rewind(seconds))
+        watching = self.gauges.watch(skater, self.experiment.pushes(skater.run), is_turned=bool(skater.run.whole))
+        return then(back, watching, self.gauges.fit(0, RIDE))
+
+    def map_of(self, *places: Array) -> Shot:
+        """Beside the gauges and under the rule, with room above for a skater and the flag."""
+        held = np.vstack([(0, 0), *places]).clip(self.world.window[:2], self.world.window[2:])
+        return self.eye.from_above(held, room=self.under_rule.inset(top=1.25 if held[:, 1].min() < 0 else 1.1))
+
+    @beat
+    def opening(self) -> None:
+        runs, eye, arena, finish = self.experiment, self.eye, self.arena, self.experiment.ride(self.experiment.adam)
+        plain, adam = arena.riders = arena.line_up(runs.plain, runs.adam)
+        self.add(plain.enter(), adam.enter())
+        rides = plain.during(0, finish), adam.during(0, finish), self.flag
+        eye.cut_to(eye.wide(*rides, turn=31, rise=22, room=eye.room.inset(top=0.5)))
+        self.say("glides" if runs.adam_leads else "set_out", then(pause(0.2), arena.race(finish, 4.8, first=4)))
+        closer = eye.to(eye.wide(adam.at(finish), plain.at(finish), self.flag, turn=52, rise=18), 3)
+        moods = (adam.celebrate(), plain.feel("weary")) if runs.adam_leads else ()
+        self.say("what_it_knows", closer, *moods, self.flag.wave(1.6))
+
+    @beat
+    def one_size(self) -> None:
+        runs, eye, say, push = self.experiment, self.eye, self.style.say, SplitPush(self.world, self.experiment)
+        self.push, skater = push, self.skater(runs.plain)
+        shot = eye.shot(skater.at(0), push.reach(push.large), turn=36, rise=24, room=eye.room.inset(1, 0.3, 1, 0.2))
+        back = self.tidy(self.arena.restart(skater, seconds=0.9), eye.to(shot, 1.4))
+        self.names = Tag(push.across, say("across_word"), toward=-90), Tag(push.along, say("along_word"), toward=-120)
+        parting = together(push.split(1.2), after(0.6, *(name.appear() for name in self.names)))
+        self.say("lopsided" if runs.is_lopsided else "two_parts", then(back, push.whole.grow(0.9), parting))
+        self.say(
+            "turn_up",
+            push.slider.appear(),
+            after(0.8, push.turn_to(push.large, 2.8)),
+            on("across", skater.feel("peer")),
+        )
+        self.say("turn_down", then(push.turn_to(push.small, 3), skater.feel("shrug", 0.8)))
+
+    @beat
+    def divide(self) -> None:
+        runs, eye, push, world, [skater] = self.experiment, self.eye, self.push, self.world, self.arena.riders
+        shot = eye.from_above(push.reach(push.small), room=eye.room.inset(2, 0, 2, 1.3))
+        rising = self.tidy(self.arena.clear(push.along, push.across), skater.feel(None), eye.to(shot, 1.7))
+        lengths = [Tag(part, self.style.formula("η"), toward=way) for part, way in ((push.along, 90), (push.across, 0))]
+        self.say(
+            "divide", then(rising, pause(0.3), push.evened.to(1, 2.2), together(*(tag.appear() for tag in lengths)))
+        )
+        again = together(push.evened.to(0, 0.6), *(tag.vanish() for tag in lengths))
+        self.say(
+            "stretch", then(again, together(push.evened.to(1, 3.8), world.stretched.to(1, 3.8)), push.whole.grow(0.6))
+        )
+        field = EvenSteps(world, runs)
+        back = together(
+            world.stretched.to(0, 0.8), after(0.5, eye.to(eye.from_above(field, skater.at(0), self.flag), 1.5))
+        )
+        self.say("never_shrinks", back, after(1.2, self.arena.clear(), field.appear(), field.spread.to(1, 2.8)))
+
+    @beat
+    def usual_size(self) -> None:
+        runs, gauges, skater = self.experiment, self.gauges, self.skater(self.experiment.adagrad)
+        self.whole_way = self.map_of(*(run.positions[: runs.ride(run) + 1] for run in (runs.rmsprop, runs.adam)))
+        aside = self.tidy(self.arena.clear(), self.eye.to(self.whole_way, 1.1), self.hand_over(skater, seconds=0.1))
+        opening = together(gauges.fit(0, 3), gauges.appear(), self.arena.counter.appear())
+        self.say(
+            "record",
+            then(aside, opening, gauges.feel(range(1), 1.6), gauges.feel(range(1, 3), 0.8), gauges.banded.to(1, 0.8)),
+        )
+        self.say("fraction", then(gauges.stepped.to(1, 0.7), self.rule.in_words(2.4), gauges.feel(range(3, 4), 0.8)))
+
+    @beat
+    def adagrad(self) -> None:
+        runs, gauges, [skater] = self.experiment, self.gauges, self.arena.riders
+        growing = then(gauges.fit(0, RIDE, 1.2), self.clock.run(20, 4))
+        self.say("adagrad_sums", self.rule.adagrad(3.5), growing)
+        tired = [after(2.5, skater.feel("weary"))] if runs.adagrad_crawls else []
+        self.say("adagrad_crawls" if tired else "adagrad_goes_on", throughout(self.clock.run(RIDE, 4)), *tired)
+
+    @beat
+    def rmsprop(self) -> None:
+        runs, clock, skater = self.experiment, self.clock, self.skater(self.experiment.rmsprop)
+        last, back = runs.ride(runs.rmsprop), self.tidy(self.hand_over(skater))
+        self.say("rmsprop_fades", self.rule.rmsprop(2.6), then(back, pause(0.6), clock.run(last // 3, 3.8)))
+        key, mood = ("rmsprop_arrives", "cheer") if first_near(runs.rmsprop) else ("rmsprop_short", "shrug")
+        self.say(key, then(clock.run(last, 3), skater.feel(mood)))
+        if breakout := runs.breakout:
+            self.break_out(skater, last, breakout)
+
+    def break_out(self, skater: Runner, arrival: int, breakout: int) -> None:
+        clock, run = self.clock, skater.run
+        calm, last = max(breakout - 3, arrival), min(breakout + 45, run.steps)
+        hops = Dotted(
+            self.world,
+            lambda: stretch_of(run.positions, max(clock.step - 6, calm), clock.value),
+            skater.tint,
+            self.left,
+        )
+        closer = together(
+            self.eye.to(self.map_of(run.positions[arrival : last + 1]), 1.8), skater.trail.vanish(1), skater.feel(None)
+        )
+        self.say(
+            "look_closer",
+            closer,
+            after(1.5, self.gauges.fit(breakout - BARS // 2, last, 2)),
+            throughout(clock.run(calm, 4)),
+        )
+        hopping = then(clock.run(calm + 7, 2.6), clock.run(max(last - 14, calm + 7), 3.2))
+        self.say("breaks_out", hops.appear(), hopping)
+
+    @beat
+    def adam(self) -> None:
+        runs, clock, arena, gauges = self.experiment, self.clock, self.arena, self.gauges
+        going_on = throughout(clock.run(min(clock.step + 14, runs.rmsprop.steps), 4))
+        self.say("average", going_on, then(gauges.averaged.to(1, 1.8), self.rule.averaged(3.4)))
+        adam, rival, last = self.skater(runs.adam), self.skater(runs.rmsprop), runs.ride(runs.adam)
+        side_by_side(adam, rival)
+        cleared = arena.clear(arena.counter, gauges, self.rule)
+        back = together(cleared, self.eye.to(self.whole_way, 1.2), self.hand_over(adam, rival, seconds=1))
+        self.say("is_adam", then(back, together(self.rule.adam(1.5), clock.run(last // 4, 3))))
+        self.say(f"clean_{runs.clean_verdict}", then(clock.run(last, 4), self.flag.wave(0.8)))
+        self.mark_poster()
+
+    @deeper(part_of="adam")
+    def correction(self) -> None:
+        runs, chart = self.experiment, WarmUp(self.world, self.left.union(self.right), self.experiment)
+        leaving = (thing.vanish() for thing in (*self.arena.riders, self.flag))
+        self.say("from_zero", self.tidy(self.arena.clear(), *leaving), chart.appear(), chart.felt.to(1, 5))
+        key = "too_long" if runs.excess.max() > 1.1 else "not_too_long"
+        self.say(key, chart.stepped.to(1, 4), excess=rounded(runs.excess.max(), 2))
+        self.say("corrected", after(1, chart.corrected.to(1, 3.5)))
+        self.hold(1.5)
+
+    @beat
+    def noise(self) -> None:
+        runs, clock, arena, gauges = self.experiment, self.clock, self.arena, self.gauges
+        first, last = runs.noisy_stretch
+        shot = self.map_of(*(run.positions[first : last + 1] for run in (runs.jittery, runs.smooth)))
+        shown = (thing.stay() for thing in (gauges, self.rule, self.flag, arena.counter))
+        cleared = together(arena.clear(gauges, self.rule, arena.counter), *shown)
+        hopping, jagged = self.late_ride(self.skater(runs.jittery, "rmsprop"), averaged=False)
+        arriving = self.tidy(cleared, self.eye.to(shot, 1.2), hopping)
+        self.say("jolts", then(arriving, clock.run(last, 5)))
+        kept = Dotted(self.world, lambda: runs.jittery.positions[first : last + 1], "rmsprop", self.left, 0.6)
+        gliding, _ = self.late_ride(self.skater(runs.smooth), averaged=True)
+        swap = together(kept.appear(0.01), jagged.vanish(0.4), kept.light.to(0.45), gliding)
+        key = "same_jolts" if runs.noise_verdict == "alike" else "jolts_cancel"
+        self.say(key, then(swap, clock.run((first + 2 * last) // 3, 4.2)))
+        self.say(f"noisy_{runs.noise_verdict}", throughout(clock.run(last, 3)))
+
+    def late_ride(self, skater: Runner, averaged: bool) -> tuple[Animation, Dotted]:
+        """Put a skater in the middle of its noisy run, with a trail that begins there."""
+        (first, last), clock, gauges = self.experiment.noisy_stretch, self.clock, self.gauges
+        trail = Dotted(self.world, lambda: stretch_of(skater.run.positions, first, clock.value), skater.tint, self.left)
+        leaving, self.arena.riders = [rider.vanish(0.4) for rider in self.arena.riders], [skater]
+        skater.remove(skater.trail)
+        watching = gauges.watch(skater, self.experiment.pushes(skater.run))
+        jump = together(watching, gauges.fit(first - BARS, last), clock.run(first, 0.001))
+        coming = together(skater.appear(), trail.appear(), gauges.averaged.to(averaged, 0.6))
+        return then(together(*leaving), jump, coming), trail
+
+    @beat
+    def counts(self) -> None:
+        runs, world, arena = self.experiment, self.world, self.arena
+        self.contest = contest = Contest(world, runs, self.left)
+        self.bars = Counts(world, self.right.inset(0, 0.6, 0, 0.6), contest, runs)
+        self.axes = FixedAxes(world, self.left, runs.start)
+        shot = self.eye.from_above(contest.places(), room=self.left.inset(1.2, 0, 0, 0))
+        cleared = self.tidy(arena.clear(), arena.restart(seconds=0.01), self.eye.to(shot, 1.3))
+        shown = together(self.bars.appear(), *(trail.appear() for trail in contest.trails.values()))
+        self.say("count", then(cleared, shown, contest.draw_out({key: runs.runs[key] for key in contest.trails}, 3.6)))
+        self.say("lined_up", self.axes.appear(), self.axes.grown.to(1, 2.2))
+
+    @loop
+    def turn(self) -> None:
+        self.say("turn", then(pause(0.4), self.world.turned.to(self.experiment.angle, 7), pause(0.6)))
+        self.mark_poster()
+
+    @beat
+    def verdict(self) -> None:
+        runs, contest, trails = self.experiment, self.contest, self.contest.trails
+        lit = together(trails["adam"].light.to(0.2, 0.4))
+        self.say("unmoved", lit, contest.draw_out({"gd": runs.plain, "momentum": runs.momentum}, 3.5))
+        lit = together(*(trail.light.to(1 if key == "adam" else 0.3, 0.4) for key, trail in trails.items()))
+        counts = {"before": runs.count(runs.adam) or 0, "after": runs.count(runs.turned) or 0}
+        again = contest.draw_out({"adam": runs.turned}, 4.5)
+        self.say(f"turned_{runs.turn_verdict}", lit, again, steps=runs.settings.steps, **counts)
+
+    @beat
+    def why(self) -> None:
+        runs, gauges, arena, skater = self.experiment, self.gauges, self.arena, self.skater(self.experiment.turned)
+        cleared = self.tidy(arena.clear(self.axes), self.hand_over(skater, seconds=0.1))
+        feeling = then(gauges.feel(range(1), 2), gauges.feel(range(1, 3), 0.9))
+        shown = together(gauges.appear(), arena.counter.appear())
+        self.say("same_wall" if runs.bands_are_alike else "only_axes", then(cleared, shown, feeling))
+        riding = then(self.clock.run(BARS, 2.6), self.clock.run(RIDE, 3))
+        self.say("same_band" if runs.bands_are_alike else "own_bands", riding)
+
+    @beat
+    def takeaway(self) -> None:
+        arena, turned, trails = self.arena, self.world.turned, self.contest.trails.values()
+        cleared = self.tidy(arena.clear(self.axes), *(rider.vanish() for rider in arena.riders))
+        shown = together(self.bars.appear(), *(together(trail.appear(), trail.light.to(1, 0.01)) for trail in trails))
+        turning = then(turned.to(0, 2.6), pause(0.6), turned.to(self.experiment.angle, 4.4))
+        self.conclude("takeaway", then(cleared, together(shown, turning)))

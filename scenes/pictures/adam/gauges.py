@@ -1,0 +1,179 @@
+"""A gauge for each direction: its recent pushes as bars, their usual size as a band, and the step that results."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from manim import Animation
+
+from manim_momentum.drawing import Dots, Figure, Fill, Lettering, Mark, Panel, Stroke, arrow, dashed, line
+from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.shapes import BOLD, LINE, THIN
+from manim_momentum.scenes.pictures.adam.arrows import DIRECTIONS
+from manim_momentum.widgets import Dial, Overlay, Runner, StepClock, World, pause, then, together
+from manim_momentum.widgets.dial import phase
+from manim_momentum.widgets.widget import MARKERS
+from manim_momentum.words.numbers import rounded
+from optim.experiments.adam import Pushes
+from optim.history import between
+from optim.objective import Array
+
+USUAL, AVERAGE = "spare5", "carried"
+"""The colours of the bottom and the top of the fraction."""
+BARS = 24
+_HEADING, _STEP_COLUMN, _AT_ONCE = 0.5, 1.05, 1e-3
+_FULL_STEP = 0.62
+"""The length of a step of η, as a share of the height above the baseline."""
+
+
+class _Shown(NamedTuple):
+    rider: Runner
+    pushes: Pushes
+    is_turned: bool
+
+
+class Gauges(Overlay):
+    """Up is the way of the first push. Each has a scale of its own, which the figure for its usual size gives."""
+
+    depth_in_picture = MARKERS + 0.8
+
+    def __init__(self, world: World, region: Box, clock: StepClock) -> None:
+        super().__init__(world)
+        self._clock, self._cards = clock, region.rows(1, 1, gap=0.12)[::-1]
+        self._runs: list[_Shown] = []
+        self._which, self._felt, self._centred = Dial(0), Dial(0), Dial(0)
+        self._log_heights = Dial(0), Dial(0)
+        self.banded, self.stepped, self.averaged = Dial(0), Dial(0), Dial(0)
+        """These draw the band, the step and the average."""
+
+    def watch(self, rider: Runner, pushes: Pushes, is_turned: bool = False) -> Animation:
+        self._runs.append(_Shown(rider, pushes, is_turned))
+        return together(self._which.to(len(self._runs) - 1, _AT_ONCE), self._felt.to(0, _AT_ONCE))
+
+    def fit(self, first: int, last: int, seconds: float = _AT_ONCE) -> Animation:
+        """Take the scale that holds some steps of the run that is watched. In a turned valley the two share one."""
+        _, pushes, is_turned = self._runs[-1]
+        rows = slice(max(first, 0), last)
+        felt = pushes.felt[rows] * np.sign(pushes.felt[0])
+        heights = np.maximum(np.abs(felt), pushes.usual[rows]).max(axis=0).clip(1e-300)
+        heights = np.full(2, heights.max()) if is_turned else heights
+        zooms = (dial.to(math.log(height), seconds) for dial, height in zip(self._log_heights, heights, strict=True))
+        return together(*zooms, self._centred.to(float((felt < -0.12 * heights).any()), seconds))
+
+    def feel(self, steps: range, seconds: float) -> Animation:
+        """For each step: the pushes fly in from the skater, and then it moves."""
+        return then(
+            pause(0), *(then(self._felt.to(at + 1, seconds), self._clock.run(at + 1, 0.3 * seconds)) for at in steps)
+        )
+
+    def rewind(self, seconds: float) -> Animation:
+        return self._felt.to(0, seconds)
+
+    @property
+    def _shown(self) -> _Shown:
+        return self._runs[round(self._which.value)]
+
+    def label(self, key: str, axis: int = 1) -> Lettering:
+        """The name of a part, in a gauge's heading: "usual_size", "the_push", "average_push" or "one_step"."""
+        card = self._cards[axis]
+        x, color, room = {
+            "usual_size": (card.left + 1.95, USUAL, 1.3),
+            "the_push": (card.right - _STEP_COLUMN - 0.35, "push", 1.1),
+            "average_push": (card.right - _STEP_COLUMN - 0.35, AVERAGE, 1.1),
+            "one_step": (card.right - 0.45, "text", 0.7),
+        }[key]
+        return self.letter(self.style.say(key), (x, card.top - 0.28), size=0.27, color=color, room=room)
+
+    def draw(self) -> Iterable[Mark]:
+        count = min(max(self._felt.value, self._clock.value), len(self._shown.pushes.felt))
+        for axis in (0, 1):
+            yield Panel(self._cards[axis], "background", 0.93, 0.14)
+        for axis in (0, 1):
+            yield from self._heading(axis, count)
+            yield from self._gauge(axis, count)
+
+    def _heading(self, axis: int, count: float) -> Iterator[Mark]:
+        card, (_, pushes, is_turned), averaged = self._cards[axis], self._shown, self.averaged.value
+        name = self.style.formula("xy"[axis]) if is_turned else self.style.say(f"{DIRECTIONS[axis]}_word")
+        yield self.letter(name, (card.left + 0.18, card.top - 0.28), (0, 0.5), 0.32, DIRECTIONS[axis], room=1.1)
+        alphas = {
+            "usual_size": phase(self.banded.value, 0, 0.5),
+            "the_push": 1 - phase(averaged, 0, 0.2),
+            "average_push": phase(averaged, 0.2, 0.4),
+            "one_step": self.stepped.value,
+        }
+        yield from (Figure([self.label(key, axis)], alpha) for key, alpha in alphas.items() if alpha)
+        if count >= 1 and (alpha := alphas["usual_size"]):
+            size, beside = float(f"{pushes.usual[int(count) - 1, axis]:.2g}"), self.label("usual_size", axis).box
+            place = beside.right + 0.1, beside.center[1]
+            yield self.letter(rounded(size, 2), place, (0, 0.5), 0.27, USUAL, alpha, room=9 if size < 1e-4 else 1.0)
+
+    def _gauge(self, axis: int, count: float) -> Iterator[Mark]:
+        pushes, plot = self._shown.pushes, self._cards[axis].inset(0.18, 0.1, _STEP_COLUMN, _HEADING + 0.06)
+        base = plot.bottom + plot.height * (0.08 + 0.42 * self._centred.value)
+        unit = (plot.top - base) / math.exp(self._log_heights[axis].value)
+        up, pitch = unit * math.copysign(1, pushes.felt[0, axis]), plot.width / BARS
+        rows = np.arange(max(math.ceil(count) - BARS, 0), math.ceil(count))
+        xs = plot.right - pitch * (max(count, 1) - rows - 0.5)
+        is_flying = self._felt.value > self._clock.value and count % 1 > 0
+        grown = phase(count % 1, 0.8, 1) if is_flying else count % 1 or 1.0
+
+        def heights(values: Array) -> Array:
+            return (base + values).clip(plot.bottom, plot.top)
+
+        def curve(values: Array) -> Array:
+            """Through the bars, and on to the right edge. The newest value takes over as its bar grows."""
+            now = between(values[:, axis], rows[-1] - 1 + grown)
+            places = np.r_[xs[0] - pitch / 2, xs, plot.right].clip(plot.left, plot.right)
+            return np.column_stack([places, np.r_[values[rows[0], axis], values[rows[:-1], axis], now, now]])
+
+        yield line((plot.left, base), (plot.right + _STEP_COLUMN - 0.3, base), "axis", THIN)
+        if not len(rows):
+            return
+        if banded := self.banded.value * (grown if count < 1 else 1):
+            along, sizes = curve(pushes.usual).T
+            top, bottom = (np.c_[along, heights(side * banded * unit * sizes)].tolist() for side in (1, -1))
+            yield Fill([top + bottom[::-1]], USUAL, 0.2)
+            yield Stroke([top, bottom] if self._centred.value else [top], USUAL, LINE)
+        tips = heights(up * pushes.felt[rows, axis]).tolist()
+        for row, x, tip in zip(rows.tolist(), xs.tolist(), tips, strict=True):
+            if row == rows[-1] and is_flying:
+                yield self._flight(axis, row, (min(x, plot.right - pitch / 2), base), tip, count % 1)
+            elif plot.left < x < plot.right:
+                low, high = sorted((base, base + (tip - base) * (grown if row == rows[-1] else 1)))
+                weight = 0.25 + 0.75 * pushes.kept ** max(count - 1 - row, 0) if pushes.kept else 0.7
+                yield Panel(Box(x - 0.33 * pitch, low, x + 0.33 * pitch, high), DIRECTIONS[axis], weight, 0)
+        if count >= 1:
+            averaged = self.averaged.value
+            along, values = curve(pushes.average if averaged else pushes.felt).T
+            top = np.c_[along, heights(up * values)].tolist()
+            if averaged:
+                top = top[: max(round(averaged * len(top)), 1)]
+                yield from (Stroke([top], "background", 2 * BOLD), Stroke([top], AVERAGE, 1.2 * BOLD))
+            yield Dots(top[-1:], 0.075, AVERAGE if averaged else "push")
+            step = between(pushes.steps[:, axis], rows[-1] - 1 + grown) * math.copysign(1, up)
+            yield from self._step(plot, base, float(step))
+
+    def _step(self, plot: Box, base: float, step: float) -> Iterator[Mark]:
+        """One that is too long for the gauge runs off it, with no head."""
+        x, full, shown = plot.right + 0.45, _FULL_STEP * (plot.top - base), self.stepped.value
+        if not shown:
+            return
+        yield dashed((x - 0.22, base + full), (x + 0.22, base + full), "text", shown)
+        yield self.letter(self.style.formula("η"), (x + 0.27, base + full), (0, 0.5), 0.3, alpha=shown, room=0.4)
+        tip, tint = base + shown * step * full, self._shown.rider.tint
+        if plot.bottom <= tip <= plot.top:
+            yield arrow((x, base), (x, tip), tint, 0.11)
+        else:
+            yield line((x, base), (x, min(max(tip, plot.bottom), plot.top)), tint, 0.11)
+
+    def _flight(self, axis: int, row: int, foot: tuple[float, float], tip: float, share: float) -> Mark:
+        """A push grows from the skater, and swings upright on its way to its bar."""
+        rider, pushes, _ = self._shown
+        there, flown = self.world.project(rider.run.positions[row]), phase(share, 0.4, 0.95)
+        tail = there + flown * (foot - there)
+        heading = math.atan2(*(np.eye(2)[axis] * pushes.felt[row])[::-1])
+        heading += flown * math.remainder(math.copysign(math.pi / 2, tip - foot[1]) - heading, math.tau)
+        length = abs(tip - foot[1]) * phase(share, 0, 0.3)
+        return arrow(tail, tail + length * np.array([math.cos(heading), math.sin(heading)]), DIRECTIONS[axis], 0.1)

@@ -1,0 +1,98 @@
+"""A valley whose map can be stretched and turned."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from manim_momentum.drawing import Baked, Figure, Fill, Mark, Panel, Stroke
+from manim_momentum.drawing.box import FRAME, Box
+from manim_momentum.drawing.shapes import HAIR
+from manim_momentum.drawing.view import View
+from manim_momentum.widgets import Dial, World
+from manim_momentum.widgets.dial import phase
+from optim.experiments.adam import AdamExperiment
+from optim.objective import Array
+
+_WHOLE = FRAME.grown(0.02)
+_CLOSEST_CONTOURS = 0.2
+"""In the frame. As the camera draws back, every second contour fades before they come closer."""
+_TONES = 7
+
+
+class Ground(World):
+    """Both axes have one scale, since an adaptive step is as long on one as on the other, and a turn must be rigid.
+
+    From straight above it is a map with no rim, whose contours suit any magnification.
+    """
+
+    def __init__(self, runs: AdamExperiment) -> None:
+        (along, across), way = np.abs(runs.start), math.hypot(*runs.start)
+        rides = np.vstack([run.positions for run in (runs.rmsprop, runs.adam, runs.turned, runs.jittery, runs.smooth)])
+        far_along, far_across = (1.06 * np.abs(rides).max(axis=0)).clip(max=4 * way)
+        half = float(max(1.8 * across, 0.7 * along, far_across))
+        length = float(max(2.1 * along, half, far_along))
+        window = Box(-length, -half, length, half)
+        super().__init__(runs.valley, window, runs.start, (0, 0), 0.92, length / half, rider_size=0.2)
+        self._start, self._lopsidedness = runs.start, float(runs.slopes[1] / runs.slopes[0])
+        self._shape = np.array([math.sqrt(runs.steep / runs.gentle), 1])
+        self.stretched = Dial(0)
+        """At 1, the two slopes at the start are equal."""
+        self.turned = Dial(0)
+        """Degrees anticlockwise, about the flag."""
+
+    @property
+    def magnification(self) -> Array:
+        """Of the lengths along and across."""
+        return self._lopsidedness ** (self.stretched.value * np.array([-0.5, 0.5]))
+
+    @property
+    def view(self) -> View:
+        view, (along, across) = super().view, self.magnification.tolist()
+        if along != across:
+            view = replace(self._pinned(view, self._start), scale=view.scale * across, stretch=along / across)
+        if degrees := self.turned.value:
+            view = replace(self._pinned(view, (0, 0)), azimuth=view.azimuth - math.radians(degrees))
+        return view
+
+    def _pinned(self, view: View, place: ArrayLike) -> View:
+        """The same map, with its target at a place that is to hold still."""
+        point = self.landscape.lift(place)
+        return replace(view, target=tuple(point.tolist()), center=tuple(view.project(point).tolist()))
+
+    def draw(self) -> Iterable[Mark]:
+        view = self.view
+        if (flat := phase(view.elevation, 1.25, math.pi / 2)) < 1:
+            yield from super().draw()
+        if flat:
+            drawn = partial(self._map, replace(view, elevation=math.pi / 2), self.camera.view.scale)
+            yield Baked(lambda: [Figure(list(drawn()), flat)], _WHOLE)
+
+    def _map(self, view: View, zoom: float) -> Iterator[Mark]:
+        """Worked out in units in which the contours are circles."""
+        origin, *ends = view.project(self.landscape.lift(np.vstack([(0, 0), np.diag(self._shape)]) * self.window.top))
+        axes = (np.array(ends) - origin) / self.window.top
+        corners = np.array([_WHOLE.at(*corner) for corner in ((0, 0), (0, 1), (1, 1), (1, 0))])
+        seen = Box.holding((corners - origin) @ np.linalg.inv(axes))
+
+        def ring(radius: float) -> list[list[float]]:
+            """Cut off beyond the frame, so that its points are spent where they show."""
+            turns = np.linspace(*np.arccos((np.array([seen.right, seen.left]) / radius).clip(-1, 1)), 60)
+            half = radius * np.column_stack([np.cos(turns), np.sin(turns)])
+            return (origin + np.vstack([half, half[::-1] * (1, -1), half[:1]]) @ axes).clip(-1e3, 1e3).tolist()
+
+        theme, rim = self.style.theme, 1.1 * self.window.top
+        outermost = theme.mix("surface_high", "background", 0.55)
+        yield Panel(_WHOLE, outermost, 1, 0)
+        for tone in range(_TONES):
+            yield Fill([ring(rim * (1 - tone / _TONES))], theme.mix(outermost, "surface_low", (tone + 1) / _TONES))
+        octave = math.log2(_CLOSEST_CONTOURS * self.window.top / zoom / (rim / _TONES))
+        apart = rim / _TONES * 2.0 ** math.ceil(octave - 0.3)
+        nearest = math.hypot(*np.clip(0, seen[:2], seen[2:]))
+        first, last = int(nearest / apart) + 1, int(math.hypot(*np.abs(np.reshape(seen, (2, 2))).max(axis=0)) / apart)
+        for parity, alpha in enumerate((1, phase(math.ceil(octave - 0.3) - octave, -0.3, 0.2))):
+            rings = [ring(count * apart) for count in range(first, min(last, first + 150) + 1) if count % 2 == parity]
+            yield Stroke(rings, "contour", 1.2 * HAIR, 0.36 * alpha, fine=True)

@@ -1,0 +1,148 @@
+"""The valley turning under fixed axes: whole trails, and the steps that each needs."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+from manim import Animation
+
+from manim_momentum.drawing import Dots, Mark, Panel, Stroke, arrow, line
+from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.polyline import split
+from manim_momentum.drawing.shapes import DASHED, LINE, THIN
+from manim_momentum.scenes.pictures.adam.arrows import DIRECTIONS
+from manim_momentum.scenes.pictures.adam.ground import Ground
+from manim_momentum.widgets import Dial, Overlay, Thing, World, then, together
+from manim_momentum.widgets.looks import look_of
+from manim_momentum.widgets.widget import MARKERS, PATHS
+from manim_momentum.words.theme import Color
+from optim.experiments.adam import AdamExperiment, turning
+from optim.history import between
+from optim.objective import Array
+from optim.trajectory import Trajectory
+
+
+def stretch_of(places: Array, first: int, last: float) -> Array:
+    """The rows from one step up to another, which need not be whole."""
+    return np.vstack([places[first : max(int(last), first) + 1], between(places, max(last, first))])
+
+
+class Dotted(Thing):
+    """A path on the map with a dot for every step, however many. It ends where it leaves `region`."""
+
+    depth_in_picture = PATHS
+
+    def __init__(self, world: World, rows: Callable[[], Array], color: Color, region: Box, weight: float = 1) -> None:
+        super().__init__(world)
+        self._rows, self.tint, self._region, self._weight = rows, color, region.grown(0.25), weight
+
+    def extent(self) -> Array:
+        rows = self._rows()
+        return self.world.landscape.lift(rows[self.world.window.contains(rows)])
+
+    def draw(self) -> Iterable[Mark]:
+        places, alpha = self.world.project(self._rows()), self.light.value
+        inside = np.minimum.accumulate(self._region.contains(places))
+        yield Stroke(split(places, inside), self.tint, self._weight * LINE, alpha)
+        yield Dots(places[inside].tolist(), 0.05 * self._weight, self.tint, alpha)
+
+
+class Contest:
+    """Three runs, of which only Adam's has to be made again as the valley turns."""
+
+    def __init__(self, ground: Ground, runs: AdamExperiment, region: Box) -> None:
+        self._ground, self._runs, self._region = ground, runs, region
+        self.reached = {method: Dial(0) for method in ("gd", "momentum", "adam")}
+        """Up to which step each is drawn and counted."""
+        self.trails = {method: self._trail(method) for method in self.reached}
+        self.longest = max(self.length(run) for run in (runs.plain, runs.momentum, *self._on_the_way()))
+
+    def _on_the_way(self) -> list[Trajectory]:
+        return [self._runs.adam_at(self._runs.angle * share) for share in (0, 0.25, 0.5, 0.75, 1)]
+
+    def run(self, method: str) -> Trajectory:
+        return self._runs.adam_at(self._ground.turned.value) if method == "adam" else self._runs.runs[method]
+
+    def length(self, run: Trajectory) -> int:
+        return self._runs.count(run) or self._runs.settings.steps
+
+    def steps(self, method: str) -> float:
+        return min(self.reached[method].value, self.length(self.run(method)))
+
+    def _trail(self, method: str) -> Dotted:
+        def rows() -> Array:
+            return stretch_of(self.run(method).positions, 0, self.steps(method))
+
+        return Dotted(self._ground, rows, method, self._region, 1.2 if method == "adam" else 0.85)
+
+    def places(self) -> Array:
+        """All that the trails sweep over, as far as it is within reason."""
+        runs, swept = self._runs, []
+        for adam, degrees in zip(self._on_the_way(), np.linspace(0, runs.angle, 5).tolist(), strict=True):
+            rows = np.vstack([runs.plain.positions[:20], runs.momentum.positions[:20], adam.positions[:100]])
+            swept.append(rows[np.hypot(*rows.T) < 1.5 * math.hypot(*runs.start)] @ turning(degrees))
+        return np.vstack([(0, 0), *swept])
+
+    def draw_out(self, runs: dict[str, Trajectory], seconds: float) -> Animation:
+        """From the start and on one clock, quickening so that the first steps can be seen."""
+        last = max(map(self.length, runs.values()))
+        back = (self.reached[method].to(0, 0.01) for method in runs)
+        forth = (self.reached[method].to(last, seconds, rate_func=lambda share: share**2) for method in runs)
+        whole = (self.reached[method].to(self._runs.settings.steps, 0.01) for method in runs)
+        return then(together(*back), together(*forth), together(*whole))
+
+
+class Counts(Overlay):
+    """A bar for each method. A notch keeps Adam's count from before the turn."""
+
+    depth_in_picture = MARKERS + 0.8
+
+    def __init__(self, world: Ground, region: Box, contest: Contest, runs: AdamExperiment) -> None:
+        super().__init__(world)
+        self._region, self._contest, self._runs, self._turned = region, contest, runs, world.turned
+
+    def draw(self) -> Iterable[Mark]:
+        heading, *rows = self._region.grown(-0.25, -0.15).rows(0.6, 1, 1, 1, gap=0.1)
+        yield Panel(self._region, "background", 0.93, 0.14)
+        yield self.letter(self.style.say("steps_to_settle"), heading.at(0, 0.5), (0, 0.5), 0.34, room=heading.width)
+        for method, row in zip(("momentum", "gd", "adam"), rows, strict=True):
+            yield from self._bar(method, row)
+
+    def _bar(self, method: str, row: Box) -> Iterator[Mark]:
+        contest, runs = self._contest, self._runs
+        run, steps, unit = contest.run(method), contest.steps(method), (row.width - 1) / contest.longest
+        bar = Box(row.left, row.bottom + 0.12, row.left + unit * min(steps, contest.longest), row.bottom + 0.55)
+        yield self.letter(look_of(run).title, (row.left, bar.top + 0.1), (0, 0), 0.32, method, room=row.width)
+        yield Panel(bar, method, 1, 0)
+        figure = f"{'> ' * (steps == runs.settings.steps)}{int(steps):,}"
+        yield self.letter(figure, (bar.right + 0.12, bar.center[1]), (0, 0.5), 0.36, method, room=1.05)
+        if method == "adam" and self._turned.value and (before := contest.length(runs.adam)) < steps:
+            yield line((row.left + unit * before, bar.bottom), (row.left + unit * before, bar.top), "background", LINE)
+
+
+class FixedAxes(Overlay):
+    """The axes that Adam measures along, and the floor of the valley with its angle to them."""
+
+    depth_in_picture = PATHS - 0.4
+
+    def __init__(self, world: Ground, region: Box, start: Array) -> None:
+        super().__init__(world)
+        self._region, self._turned, self._side = region, world.turned, math.copysign(1, start[0])
+        self.grown = Dial(0)
+
+    def draw(self) -> Iterable[Mark]:
+        origin, region, grown = self.world.project((0, 0)), self._region, self.grown.value
+        for axis, color in enumerate(DIRECTIONS):
+            way = np.eye(2)[axis]
+            tail, tip = (origin + grown * way * (corner - origin) for corner in (region[:2], region[2:]))
+            yield arrow(tail, tip, color, 0.032)
+            place = tip - 0.2 * way - 0.32 * way[::-1]
+            yield self.letter(self.style.formula("xy"[axis]), tuple(place), size=0.44, color=color, alpha=grown**4)
+        degrees = self._turned.value
+        floor = origin + grown * np.outer((-14, 14), turning(degrees)[0])
+        yield Stroke([floor.tolist()], "text", THIN, 0.55, DASHED)
+        if degrees:  # on the side of the flag that the trails leave free
+            arc = np.array([origin - 0.85 * self._side * turning(each)[0] for each in np.linspace(0, degrees, 20)])
+            yield Stroke([arc.tolist()], "text", 1.4 * THIN)
+            place = origin - 1.35 * self._side * turning(max(degrees / 2, 12))[0]
+            yield self.letter(f"{round(degrees)}°", tuple(place), size=0.36, alpha=min(degrees / 10, 1))

@@ -2,10 +2,11 @@
 
 import numpy as np
 from manim import Animation
+from numpy.linalg import norm
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.drawing.box import SAFE
-from manim_momentum.scenes.pictures.adam.arrows import EvenSteps, SplitPush
+from manim_momentum.scenes.pictures.adam.arrows import EvenSteps, SplitPush, Tiles
 from manim_momentum.scenes.pictures.adam.gauges import BARS, Gauges
 from manim_momentum.scenes.pictures.adam.ground import Ground
 from manim_momentum.scenes.pictures.adam.rule import GrowingRule
@@ -13,11 +14,12 @@ from manim_momentum.scenes.pictures.adam.turn import Contest, Counts, Dotted, Fi
 from manim_momentum.scenes.pictures.adam.warm_up import WarmUp
 from manim_momentum.widgets import (
     Arena,
+    Arrow,
+    Box,
     Runner,
     Skater,
     Tag,
     after,
-    on,
     pause,
     side_by_side,
     then,
@@ -27,7 +29,7 @@ from manim_momentum.widgets import (
 from manim_momentum.widgets.world.acting import Hopping
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.words.numbers import rounded
-from optim.experiments.adam import RIDE, AdamExperiment, first_near
+from optim.experiments.adam import RIDE, AdamExperiment, first_near, turning
 from optim.objective import Array
 from optim.trajectory import Trajectory
 
@@ -44,7 +46,7 @@ class Adam(Lesson):
         self.left, self.right = self.eye.room.inset(bottom=-0.1)._replace(top=SAFE.top).columns(7.1, 5.4, gap=0.3)
         self.gauges = Gauges(self.world, self.right.inset(top=0.6), self.clock)
         self.rule = GrowingRule(self.world, self.left._replace(bottom=self.left.top - 1.95), self.gauges)
-        self.under_rule = self.left.inset(0.5, 0.15, 0.3, 2.1)
+        self.under_rule = self.left.inset(bottom=0.1, top=1.95)
         self.fill_the_frame(self.world, self.flag.enter())
 
     def skater(self, run: Trajectory, color: str | None = None) -> Runner:
@@ -61,10 +63,10 @@ class Adam(Lesson):
         watching = self.gauges.watch(skater, self.experiment.pushes(skater.run), is_turned=bool(skater.run.whole))
         return then(back, watching, self.gauges.fit(0, RIDE))
 
-    def map_of(self, *places: Array) -> Shot:
-        """Beside the gauges and under the rule, with room above for a skater and the flag."""
+    def map_of(self, room: Box, *places: Array) -> Shot:
+        """The flag and some places, with headroom for a skater."""
         held = np.vstack([(0, 0), *places]).clip(self.world.window[:2], self.world.window[2:])
-        return self.eye.from_above(held, room=self.under_rule.inset(top=1.25 if held[:, 1].min() < 0 else 1.1))
+        return self.eye.from_above(held, room=room.inset(0.6, 0, 0.3, 1.3))
 
     @beat
     def opening(self) -> None:
@@ -72,9 +74,9 @@ class Adam(Lesson):
         plain, adam = arena.riders = arena.line_up(runs.plain, runs.adam)
         self.add(plain.enter(), adam.enter())
         rides = plain.during(0, finish), adam.during(0, finish), self.flag
-        eye.cut_to(eye.wide(*rides, turn=31, rise=22, room=eye.room.inset(top=0.5)))
+        eye.cut_to(eye.shot(*rides, turn=52, rise=26, room=eye.room.inset(top=0.6)))
         self.say("glides" if runs.adam_leads else "set_out", then(pause(0.2), arena.race(finish, 4.8, first=4)))
-        closer = eye.to(eye.wide(adam.at(finish), plain.at(finish), self.flag, turn=52, rise=18), 3)
+        closer = eye.to(eye.wide(adam.at(finish), plain.at(finish), self.flag, runs.start, turn=72, rise=22), 3)
         moods = (adam.celebrate(), plain.feel("weary")) if runs.adam_leads else ()
         self.say("what_it_knows", closer, *moods, self.flag.wave(1.6))
 
@@ -82,55 +84,46 @@ class Adam(Lesson):
     def one_size(self) -> None:
         runs, eye, say, push = self.experiment, self.eye, self.style.say, SplitPush(self.world, self.experiment)
         self.push, skater = push, self.skater(runs.plain)
-        shot = eye.shot(skater.at(0), push.reach(push.large), turn=36, rise=24, room=eye.room.inset(1, 0.3, 1, 0.2))
-        back = self.tidy(self.arena.restart(skater, seconds=0.9), eye.to(shot, 1.4))
-        self.names = Tag(push.across, say("across_word"), toward=-90), Tag(push.along, say("along_word"), toward=-120)
-        parting = together(push.split(1.2), after(0.6, *(name.appear() for name in self.names)))
+        shot = eye.shot(skater.at(0), push.reach(push.large), turn=42, rise=27, room=eye.room.inset(1, 0.1, 1, 0))
+        back = self.tidy(self.arena.restart(skater, seconds=0.9), eye.to(shot, 1.4), self.flag.vanish(0.8))
+        names = Tag(push.across, say("across_word"), toward=45), Tag(push.along, say("along_word"), toward=-140)
+        parting = together(push.split(1.2), after(0.6, *(name.appear() for name in names)))
         self.say("lopsided" if runs.is_lopsided else "two_parts", then(back, push.whole.grow(0.9), parting))
-        self.say(
-            "turn_up",
-            push.slider.appear(),
-            after(0.8, push.turn_to(push.large, 2.8)),
-            on("across", skater.feel("peer")),
-        )
-        self.say("turn_down", then(push.turn_to(push.small, 3), skater.feel("shrug", 0.8)))
+        self.say("turn_up", push.slider.appear(), after(0.6, push.lr.to(push.large, 3), skater.feel("peer")))
+        self.say("turn_down", then(push.lr.to(push.small, 3), skater.feel("shrug", 0.8)))
 
     @beat
     def divide(self) -> None:
         runs, eye, push, world, [skater] = self.experiment, self.eye, self.push, self.world, self.arena.riders
-        shot = eye.from_above(push.reach(push.small), room=eye.room.inset(2, 0, 2, 1.3))
-        rising = self.tidy(self.arena.clear(push.along, push.across), skater.feel(None), eye.to(shot, 1.7))
+        shot = eye.from_above(push.reach(push.small), room=eye.room.inset(2, 0, 2, 1.2))
+        rising = self.tidy(self.arena.clear(push.along, push.across), skater.feel(None), eye.to(shot, 1.5))
         lengths = [Tag(part, self.style.formula("η"), toward=way) for part, way in ((push.along, 90), (push.across, 0))]
-        self.say(
-            "divide", then(rising, pause(0.3), push.evened.to(1, 2.2), together(*(tag.appear() for tag in lengths)))
-        )
-        again = together(push.evened.to(0, 0.6), *(tag.vanish() for tag in lengths))
-        self.say(
-            "stretch", then(again, together(push.evened.to(1, 3.8), world.stretched.to(1, 3.8)), push.whole.grow(0.6))
-        )
+        naming = together(*(tag.appear() for tag in lengths))
+        self.say("divide", then(rising, push.evened.to(1, 2.2), naming, pause(1)))
+        again = together(push.evened.to(0, 0.7), *(tag.vanish() for tag in lengths), Tiles(world, runs).appear(0.7))
+        stretching = together(push.evened.to(1, 3.8), world.stretched.to(1, 3.8))
+        self.say("stretch", then(again, stretching, push.whole.grow(0.6), pause(0.7)))
         field = EvenSteps(world, runs)
-        back = together(
-            world.stretched.to(0, 0.8), after(0.5, eye.to(eye.from_above(field, skater.at(0), self.flag), 1.5))
-        )
-        self.say("never_shrinks", back, after(1.2, self.arena.clear(), field.appear(), field.spread.to(1, 2.8)))
+        moving = after(0.6, self.arena.clear(), eye.to(eye.from_above(field, skater.at(0), self.flag), 1.5))
+        spreading = after(1.4, self.flag.appear(), field.appear(), field.spread.to(1, 3))
+        self.say("never_shrinks", world.stretched.to(0, 0.9), moving, spreading)
 
     @beat
     def usual_size(self) -> None:
-        runs, gauges, skater = self.experiment, self.gauges, self.skater(self.experiment.adagrad)
-        self.whole_way = self.map_of(*(run.positions[: runs.ride(run) + 1] for run in (runs.rmsprop, runs.adam)))
+        runs, gauges, skater = self.experiment, self.gauges, self.skater(self.experiment.unaveraged, "gd")
+        ways = (run.positions[: runs.ride(run) + 1] for run in (runs.rmsprop, runs.adam))
+        self.whole_way = self.map_of(self.under_rule, *ways)
         aside = self.tidy(self.arena.clear(), self.eye.to(self.whole_way, 1.1), self.hand_over(skater, seconds=0.1))
-        opening = together(gauges.fit(0, 3), gauges.appear(), self.arena.counter.appear())
-        self.say(
-            "record",
-            then(aside, opening, gauges.feel(range(1), 1.6), gauges.feel(range(1, 3), 0.8), gauges.banded.to(1, 0.8)),
-        )
-        self.say("fraction", then(gauges.stepped.to(1, 0.7), self.rule.in_words(2.4), gauges.feel(range(3, 4), 0.8)))
+        opening = together(gauges.fit(0, 6), gauges.appear(), self.arena.counter.appear())
+        self.say("record", then(aside, opening, gauges.feel(range(1), 1.6), gauges.feel(range(1, 3), 0.8)))
+        self.say("band", then(gauges.feel(range(3, 4), 0.7), gauges.banded.to(1, 1), self.clock.run(12, 2.4)))
+        self.say("fraction", then(gauges.stepped.to(1, 0.7), self.rule.in_words(2.4), self.clock.run(14, 1.2)))
 
     @beat
     def adagrad(self) -> None:
-        runs, gauges, [skater] = self.experiment, self.gauges, self.arena.riders
-        growing = then(gauges.fit(0, RIDE, 1.2), self.clock.run(20, 4))
-        self.say("adagrad_sums", self.rule.adagrad(3.5), growing)
+        runs, skater = self.experiment, self.skater(self.experiment.adagrad)
+        back = self.tidy(self.hand_over(skater, seconds=0.6))
+        self.say("adagrad_sums", self.rule.adagrad(3.2), then(back, pause(0.8), self.clock.run(18, 4)))
         tired = [after(2.5, skater.feel("weary"))] if runs.adagrad_crawls else []
         self.say("adagrad_crawls" if tired else "adagrad_goes_on", throughout(self.clock.run(RIDE, 4)), *tired)
 
@@ -145,24 +138,16 @@ class Adam(Lesson):
             self.break_out(skater, last, breakout)
 
     def break_out(self, skater: Runner, arrival: int, breakout: int) -> None:
-        clock, run = self.clock, skater.run
-        calm, last = max(breakout - 3, arrival), min(breakout + 45, run.steps)
+        clock, places = self.clock, skater.run.positions
+        calm, last = max(breakout - 3, arrival), min(breakout + 60, skater.run.steps)
         hops = Dotted(
-            self.world,
-            lambda: stretch_of(run.positions, max(clock.step - 6, calm), clock.value),
-            skater.tint,
-            self.left,
+            self.world, lambda: stretch_of(places, max(clock.step - 6, calm), clock.value), skater.tint, self.left
         )
-        closer = together(
-            self.eye.to(self.map_of(run.positions[arrival : last + 1]), 1.8), skater.trail.vanish(1), skater.feel(None)
-        )
-        self.say(
-            "look_closer",
-            closer,
-            after(1.5, self.gauges.fit(breakout - BARS // 2, last, 2)),
-            throughout(clock.run(calm, 4)),
-        )
-        hopping = then(clock.run(calm + 7, 2.6), clock.run(max(last - 14, calm + 7), 3.2))
+        closer = self.eye.to(self.map_of(self.under_rule, places[arrival : last + 1]), 1.8)
+        magnifying = after(1.5, self.gauges.fit(breakout - BARS // 2, last, 2))
+        resting = together(skater.trail.fade_to_opacity(0, 1), skater.feel(None))
+        self.say("look_closer", closer, resting, magnifying, throughout(clock.run(calm, 4)))
+        hopping = then(clock.run(calm + 7, 2.6), clock.run(max(last - 22, calm + 7), 3.4))
         self.say("breaks_out", hops.appear(), hopping)
 
     @beat
@@ -192,23 +177,26 @@ class Adam(Lesson):
     def noise(self) -> None:
         runs, clock, arena, gauges = self.experiment, self.clock, self.arena, self.gauges
         first, last = runs.noisy_stretch
-        shot = self.map_of(*(run.positions[first : last + 1] for run in (runs.jittery, runs.smooth)))
-        shown = (thing.stay() for thing in (gauges, self.rule, self.flag, arena.counter))
-        cleared = together(arena.clear(gauges, self.rule, arena.counter), *shown)
+        shot = self.map_of(self.left, *(run.positions[first : last + 1] for run in (runs.jittery, runs.smooth)))
+        shown = (thing.stay() for thing in (gauges, self.flag, arena.counter))
+        cleared = together(arena.clear(gauges, arena.counter), *shown)
         hopping, jagged = self.late_ride(self.skater(runs.jittery, "rmsprop"), averaged=False)
-        arriving = self.tidy(cleared, self.eye.to(shot, 1.2), hopping)
-        self.say("jolts", then(arriving, clock.run(last, 5)))
-        kept = Dotted(self.world, lambda: runs.jittery.positions[first : last + 1], "rmsprop", self.left, 0.6)
-        gliding, _ = self.late_ride(self.skater(runs.smooth), averaged=True)
-        swap = together(kept.appear(0.01), jagged.vanish(0.4), kept.light.to(0.45), gliding)
+        self.say("jolts", then(self.tidy(cleared, self.eye.to(shot, 1.2), hopping), clock.run(last, 5)))
+        kept = Dotted(self.world, lambda: runs.jittery.positions[first : last + 1], "rmsprop", self.left)
+        gliding, _ = self.late_ride(adam := self.skater(runs.smooth), averaged=True)
+        swap = together(kept.appear(0.01), jagged.vanish(0.4), kept.light.to(0.3), gliding)
         key = "same_jolts" if runs.noise_verdict == "alike" else "jolts_cancel"
         self.say(key, then(swap, clock.run((first + 2 * last) // 3, 4.2)))
-        self.say(f"noisy_{runs.noise_verdict}", throughout(clock.run(last, 3)))
+        name = Tag(kept, self.style.say("no_average"), toward=-90)
+        comparing = after(1, adam.fade_to_opacity(0, 0.6), kept.light.to(1, 0.6), name.appear())
+        self.say(f"noisy_{runs.noise_verdict}", comparing, throughout(clock.run(last, 3)))
 
     def late_ride(self, skater: Runner, averaged: bool) -> tuple[Animation, Dotted]:
         """Put a skater in the middle of its noisy run, with a trail that begins there."""
         (first, last), clock, gauges = self.experiment.noisy_stretch, self.clock, self.gauges
-        trail = Dotted(self.world, lambda: stretch_of(skater.run.positions, first, clock.value), skater.tint, self.left)
+        trail = Dotted(
+            self.world, lambda: stretch_of(skater.run.positions, first, clock.value), skater.tint, self.left, 1.4
+        )
         leaving, self.arena.riders = [rider.vanish(0.4) for rider in self.arena.riders], [skater]
         skater.remove(skater.trail)
         watching = gauges.watch(skater, self.experiment.pushes(skater.run))
@@ -222,8 +210,8 @@ class Adam(Lesson):
         self.contest = contest = Contest(world, runs, self.left)
         self.bars = Counts(world, self.right.inset(0, 0.6, 0, 0.6), contest, runs)
         self.axes = FixedAxes(world, self.left, runs.start)
-        shot = self.eye.from_above(contest.places(), room=self.left.inset(1.2, 0, 0, 0))
-        cleared = self.tidy(arena.clear(), arena.restart(seconds=0.01), self.eye.to(shot, 1.3))
+        self.whole_turn = self.eye.from_above(contest.places(), room=self.left.inset(1.2, 0, 0, 0))
+        cleared = self.tidy(arena.clear(), arena.restart(seconds=0.01), self.eye.to(self.whole_turn, 1.3))
         shown = together(self.bars.appear(), *(trail.appear() for trail in contest.trails.values()))
         self.say("count", then(cleared, shown, contest.draw_out({key: runs.runs[key] for key in contest.trails}, 3.6)))
         self.say("lined_up", self.axes.appear(), self.axes.grown.to(1, 2.2))
@@ -236,7 +224,7 @@ class Adam(Lesson):
     @beat
     def verdict(self) -> None:
         runs, contest, trails = self.experiment, self.contest, self.contest.trails
-        lit = together(trails["adam"].light.to(0.2, 0.4))
+        lit = trails["adam"].light.to(0.2, 0.4)
         self.say("unmoved", lit, contest.draw_out({"gd": runs.plain, "momentum": runs.momentum}, 3.5))
         lit = together(*(trail.light.to(1 if key == "adam" else 0.3, 0.4) for key, trail in trails.items()))
         counts = {"before": runs.count(runs.adam) or 0, "after": runs.count(runs.turned) or 0}
@@ -246,17 +234,20 @@ class Adam(Lesson):
     @beat
     def why(self) -> None:
         runs, gauges, arena, skater = self.experiment, self.gauges, self.arena, self.skater(self.experiment.turned)
-        cleared = self.tidy(arena.clear(self.axes), self.hand_over(skater, seconds=0.1))
-        feeling = then(gauges.feel(range(1), 2), gauges.feel(range(1, 3), 0.9))
-        shown = together(gauges.appear(), arena.counter.appear())
+        shot = self.map_of(self.left.inset(0.9, 0.4), runs.turned.positions[: RIDE + 1] @ turning(runs.angle))
+        cleared = self.tidy(arena.clear(self.axes), self.hand_over(skater, seconds=0.1), self.eye.to(shot, 0.9))
+        downhill = -runs.valley.gradient(runs.start)
+        push = Arrow(self.world, runs.start, runs.start + 0.35 * downhill * norm(runs.start) / norm(downhill), "push")
+        shown = together(gauges.appear(), arena.counter.appear(), push.grow(0.8))
+        feeling = then(gauges.feel(range(1), 2), push.vanish(), gauges.feel(range(1, 3), 0.8))
         self.say("same_wall" if runs.bands_are_alike else "only_axes", then(cleared, shown, feeling))
-        riding = then(self.clock.run(BARS, 2.6), self.clock.run(RIDE, 3))
-        self.say("same_band" if runs.bands_are_alike else "own_bands", riding)
+        riding = then(self.clock.run(BARS, 2.6), self.clock.run(RIDE, 3.4))
+        self.say("same_band" if runs.bands_are_alike else "own_bands", gauges.compared.to(1, 0.6), riding)
 
     @beat
     def takeaway(self) -> None:
         arena, turned, trails = self.arena, self.world.turned, self.contest.trails.values()
         cleared = self.tidy(arena.clear(self.axes), *(rider.vanish() for rider in arena.riders))
         shown = together(self.bars.appear(), *(together(trail.appear(), trail.light.to(1, 0.01)) for trail in trails))
-        turning = then(turned.to(0, 2.6), pause(0.6), turned.to(self.experiment.angle, 4.4))
-        self.conclude("takeaway", then(cleared, together(shown, turning)))
+        back = together(shown, self.eye.to(self.whole_turn, 1.5), turned.to(0, 2.6))
+        self.conclude("takeaway", then(cleared, back, pause(0.6), turned.to(self.experiment.angle, 4.4)))

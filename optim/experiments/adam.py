@@ -22,7 +22,7 @@ from optim.training import Training
 from optim.trajectory import Trajectory
 
 FEWEST_STEPS, MOST_STEPS = 60, 2_000
-RIDE, NOISY_RIDE = 60, 30
+RIDE, NOISY_RIDE = 60, 36
 """For how many steps a skater is watched, unless something happens sooner or later."""
 
 
@@ -120,10 +120,12 @@ class AdamExperiment(InValley[AdamSettings]):
         self.adagrad = self.run(Adagrad(self.lr, values.eps))
         self.rmsprop = self.run(RmsProp(self.lr, values.alpha, values.eps))
         self.adam = self.run(Adam(self.lr, values.beta1, values.beta2, values.eps))
+        self.unaveraged = self.run(replace(self.adam.rule, beta1=0.0), RIDE)
+        """Its usual size is a true root mean square from the first step on."""
         noisy = Training(noise=values.noise or tidy(0.05 * self.slopes[1]), seed=values.seed)
         self.jittery, self.smooth = (
             descend(self.valley, rule, self.start, values.steps, training=noisy)
-            for rule in (replace(self.adam.rule, beta1=0.0), self.adam.rule)
+            for rule in (self.unaveraged.rule, self.adam.rule)
         )
         self.adam_at = lru_cache(maxsize=64)(self._adam_at)
         self.turned = self.adam_at(self.angle)
@@ -189,7 +191,7 @@ class AdamExperiment(InValley[AdamSettings]):
     def noisy_stretch(self) -> tuple[int, int]:
         """The steps that are shown under noise."""
         half = self.settings.steps // 2
-        return half, half + NOISY_RIDE
+        return half, min(half + NOISY_RIDE, self.settings.steps)
 
     @property
     def noise_verdict(self) -> str:
@@ -207,7 +209,11 @@ class AdamExperiment(InValley[AdamSettings]):
         before, after = self.count(self.adam), self.count(self.turned)
         if before is None:
             return "unsettled"
-        return "stuck" if after is None else "crawls" if after >= 2 * before else "changes"
+        if after is None:
+            return "stuck"
+        is_low = np.median(np.abs(self.turned.positions[:after, 1])) < 0.1 * math.hypot(*self.start)
+        is_slow = np.median(np.abs(self.pushes(self.turned).steps[:after]).max(axis=1)) < 0.3
+        return "crawls" if after >= 2 * before and is_low and is_slow else "changes"
 
     @property
     def bands_are_alike(self) -> bool:

@@ -1,1 +1,1 @@
-"""The pictures of `adam`."""
+"""The pictures of the lesson `adam`."""

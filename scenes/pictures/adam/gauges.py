@@ -23,7 +23,7 @@ USUAL, AVERAGE = "spare5", "carried"
 """The colours of the bottom and the top of the fraction."""
 BARS = 24
 _HEADING, _STEP_COLUMN, _AT_ONCE = 0.5, 1.05, 1e-3
-_FULL_STEP = 0.62
+_FULL_STEP = 0.8
 """The length of a step of η, as a share of the height above the baseline."""
 
 
@@ -44,8 +44,8 @@ class Gauges(Overlay):
         self._runs: list[_Shown] = []
         self._which, self._felt, self._centred = Dial(0), Dial(0), Dial(0)
         self._log_heights = Dial(0), Dial(0)
-        self.banded, self.stepped, self.averaged = Dial(0), Dial(0), Dial(0)
-        """These draw the band, the step and the average."""
+        self.banded, self.stepped, self.averaged, self.compared = Dial(0), Dial(0), Dial(0), Dial(0)
+        """These draw the band, the step, the average, and a frame around each usual size."""
 
     def watch(self, rider: Runner, pushes: Pushes, is_turned: bool = False) -> Animation:
         self._runs.append(_Shown(rider, pushes, is_turned))
@@ -56,7 +56,8 @@ class Gauges(Overlay):
         _, pushes, is_turned = self._runs[-1]
         rows = slice(max(first, 0), last)
         felt = pushes.felt[rows] * np.sign(pushes.felt[0])
-        heights = np.maximum(np.abs(felt), pushes.usual[rows]).max(axis=0).clip(1e-300)
+        band = pushes.usual[rows].max(axis=0).clip(1e-300)
+        heights = np.abs(felt).max(axis=0).clip(band, 1.75 * band)  # one wild push must not dwarf the rest
         heights = np.full(2, heights.max()) if is_turned else heights
         zooms = (dial.to(math.log(height), seconds) for dial, height in zip(self._log_heights, heights, strict=True))
         return together(*zooms, self._centred.to(float((felt < -0.12 * heights).any()), seconds))
@@ -78,7 +79,7 @@ class Gauges(Overlay):
         """The name of a part, in a gauge's heading: "usual_size", "the_push", "average_push" or "one_step"."""
         card = self._cards[axis]
         x, color, room = {
-            "usual_size": (card.left + 1.95, USUAL, 1.3),
+            "usual_size": (card.left + 1.85, USUAL, 1.3),
             "the_push": (card.right - _STEP_COLUMN - 0.35, "push", 1.1),
             "average_push": (card.right - _STEP_COLUMN - 0.35, AVERAGE, 1.1),
             "one_step": (card.right - 0.45, "text", 0.7),
@@ -107,13 +108,17 @@ class Gauges(Overlay):
         if count >= 1 and (alpha := alphas["usual_size"]):
             size, beside = float(f"{pushes.usual[int(count) - 1, axis]:.2g}"), self.label("usual_size", axis).box
             place = beside.right + 0.1, beside.center[1]
-            yield self.letter(rounded(size, 2), place, (0, 0.5), 0.27, USUAL, alpha, room=9 if size < 1e-4 else 1.0)
+            yield (figure := self.letter(rounded(size, 2), place, (0, 0.5), 0.27, USUAL, alpha))
+            if compared := self.compared.value:
+                frame = beside.union(figure.box).grown(0.08 + 0.3 * (1 - compared))
+                corners = [frame.at(*corner) for corner in ((0, 0), (0, 1), (1, 1), (1, 0), (0, 0))]
+                yield Stroke([corners], USUAL, 1.5 * THIN, compared)
 
     def _gauge(self, axis: int, count: float) -> Iterator[Mark]:
         pushes, plot = self._shown.pushes, self._cards[axis].inset(0.18, 0.1, _STEP_COLUMN, _HEADING + 0.06)
         base = plot.bottom + plot.height * (0.08 + 0.42 * self._centred.value)
         unit = (plot.top - base) / math.exp(self._log_heights[axis].value)
-        up, pitch = unit * math.copysign(1, pushes.felt[0, axis]), plot.width / BARS
+        up, pitch = unit * math.copysign(1, pushes.felt[0, axis]), plot.width / min(max(count, 6), BARS)
         rows = np.arange(max(math.ceil(count) - BARS, 0), math.ceil(count))
         xs = plot.right - pitch * (max(count, 1) - rows - 0.5)
         is_flying = self._felt.value > self._clock.value and count % 1 > 0
@@ -175,5 +180,5 @@ class Gauges(Overlay):
         tail = there + flown * (foot - there)
         heading = math.atan2(*(np.eye(2)[axis] * pushes.felt[row])[::-1])
         heading += flown * math.remainder(math.copysign(math.pi / 2, tip - foot[1]) - heading, math.tau)
-        length = abs(tip - foot[1]) * phase(share, 0, 0.3)
+        length = abs(tip - foot[1]) * phase(share, 0, 0.3) * (1 + 0.8 * self._centred.value * (1 - flown))
         return arrow(tail, tail + length * np.array([math.cos(heading), math.sin(heading)]), DIRECTIONS[axis], 0.1)

@@ -12,13 +12,14 @@ from manim_momentum.drawing import Baked, Figure, Fill, Mark, Panel, Stroke
 from manim_momentum.drawing.box import FRAME, Box
 from manim_momentum.drawing.shapes import HAIR
 from manim_momentum.drawing.view import View
+from manim_momentum.drawing.washes import Oval
 from manim_momentum.widgets import Dial, World
 from manim_momentum.widgets.dial import phase
 from optim.experiments.adam import AdamExperiment
 from optim.objective import Array
 
 _WHOLE = FRAME.grown(0.02)
-_CLOSEST_CONTOURS = 0.2
+_CLOSEST_CONTOURS = 0.26
 """In the frame. As the camera draws back, every second contour fades before they come closer."""
 _TONES = 7
 
@@ -63,6 +64,10 @@ class Ground(World):
         point = self.landscape.lift(place)
         return replace(view, target=tuple(point.tolist()), center=tuple(view.project(point).tolist()))
 
+    def disc(self, center: Array, radius: float) -> Oval:
+        """Close up, figures are drawn smaller than life, and so must their shadows be."""
+        return super().disc(center, radius * min(self.figure_scale, 1))
+
     def draw(self) -> Iterable[Mark]:
         view = self.view
         if (flat := phase(view.elevation, 1.25, math.pi / 2)) < 1:
@@ -85,7 +90,7 @@ class Ground(World):
             return (origin + np.vstack([half, half[::-1] * (1, -1), half[:1]]) @ axes).clip(-1e3, 1e3).tolist()
 
         theme, rim = self.style.theme, 1.1 * self.window.top
-        outermost = theme.mix("surface_high", "background", 0.55)
+        outermost = theme.mix("surface_high", "background", 0.7)
         yield Panel(_WHOLE, outermost, 1, 0)
         for tone in range(_TONES):
             yield Fill([ring(rim * (1 - tone / _TONES))], theme.mix(outermost, "surface_low", (tone + 1) / _TONES))
@@ -95,4 +100,4 @@ class Ground(World):
         first, last = int(nearest / apart) + 1, int(math.hypot(*np.abs(np.reshape(seen, (2, 2))).max(axis=0)) / apart)
         for parity, alpha in enumerate((1, phase(math.ceil(octave - 0.3) - octave, -0.3, 0.2))):
             rings = [ring(count * apart) for count in range(first, min(last, first + 150) + 1) if count % 2 == parity]
-            yield Stroke(rings, "contour", 1.2 * HAIR, 0.36 * alpha, fine=True)
+            yield Stroke(rings, "contour", 1.2 * HAIR, 0.42 * alpha, fine=True)

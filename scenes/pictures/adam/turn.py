@@ -43,8 +43,8 @@ class Dotted(Thing):
     def draw(self) -> Iterable[Mark]:
         places, alpha = self.world.project(self._rows()), self.light.value
         inside = np.minimum.accumulate(self._region.contains(places))
-        yield Stroke(split(places, inside), self.tint, self._weight * LINE, alpha)
-        yield Dots(places[inside].tolist(), 0.05 * self._weight, self.tint, alpha)
+        yield Stroke(split(places, inside), self.tint, self._weight * 1.2 * THIN, alpha)
+        yield Dots(places[inside].tolist(), 0.04 * self._weight, self.tint, alpha)
 
 
 class Contest:
@@ -73,7 +73,7 @@ class Contest:
         def rows() -> Array:
             return stretch_of(self.run(method).positions, 0, self.steps(method))
 
-        return Dotted(self._ground, rows, method, self._region, 1.2 if method == "adam" else 0.85)
+        return Dotted(self._ground, rows, method, self._region, 1.15 if method == "adam" else 1)
 
     def places(self) -> Array:
         """All that the trails sweep over, as far as it is within reason."""

@@ -16,6 +16,7 @@ from manim_momentum.widgets import (
     Arena,
     Arrow,
     Box,
+    Dial,
     Runner,
     Skater,
     Tag,
@@ -65,7 +66,8 @@ class Adam(Lesson):
 
     def map_of(self, room: Box, *places: Array) -> Shot:
         """The flag and some places, with headroom for a skater."""
-        held = np.vstack([(0, 0), *places]).clip(self.world.window[:2], self.world.window[2:])
+        held = np.vstack([(0, 0), *places])
+        held = held[norm(held, axis=1) < 4 * norm(self.experiment.start)]
         return self.eye.from_above(held, room=room.inset(0.6, 0, 0.3, 1.3))
 
     @beat
@@ -74,7 +76,7 @@ class Adam(Lesson):
         plain, adam = arena.riders = arena.line_up(runs.plain, runs.adam)
         self.add(plain.enter(), adam.enter())
         rides = plain.during(0, finish), adam.during(0, finish), self.flag
-        eye.cut_to(eye.shot(*rides, turn=52, rise=26, room=eye.room.inset(top=0.6)))
+        eye.cut_to(eye.shot(*rides, turn=52, rise=26, room=eye.room.inset(top=1.05)))
         self.say("glides" if runs.adam_leads else "set_out", then(pause(0.2), arena.race(finish, 4.8, first=4)))
         closer = eye.to(eye.wide(adam.at(finish), plain.at(finish), self.flag, runs.start, turn=72, rise=22), 3)
         moods = (adam.celebrate(), plain.feel("weary")) if runs.adam_leads else ()
@@ -84,13 +86,14 @@ class Adam(Lesson):
     def one_size(self) -> None:
         runs, eye, say, push = self.experiment, self.eye, self.style.say, SplitPush(self.world, self.experiment)
         self.push, skater = push, self.skater(runs.plain)
-        shot = eye.shot(skater.at(0), push.reach(push.large), turn=42, rise=27, room=eye.room.inset(1, 0.1, 1, 0))
+        shot = eye.shot(skater.at(0), push.reach(push.large), turn=42, rise=27, room=eye.room.inset(1, 0.1, 1, 0.2))
         back = self.tidy(self.arena.restart(skater, seconds=0.9), eye.to(shot, 1.4), self.flag.vanish(0.8))
         names = Tag(push.across, say("across_word"), toward=45), Tag(push.along, say("along_word"), toward=-140)
         parting = together(push.split(1.2), after(0.6, *(name.appear() for name in names)))
         self.say("lopsided" if runs.is_lopsided else "two_parts", then(back, push.whole.grow(0.9), parting))
         self.say("turn_up", push.slider.appear(), after(0.6, push.lr.to(push.large, 3), skater.feel("peer")))
-        self.say("turn_down", then(push.lr.to(push.small, 3), skater.feel("shrug", 0.8)))
+        closer = eye.to(eye.shot(skater.at(0), push.reach(push.small), turn=52, rise=30, fill=0.7), 2.6)
+        self.say("turn_down", after(1.2, closer), then(push.lr.to(push.small, 3), skater.feel("shrug", 0.8)))
 
     @beat
     def divide(self) -> None:
@@ -114,6 +117,7 @@ class Adam(Lesson):
         ways = (run.positions[: runs.ride(run) + 1] for run in (runs.rmsprop, runs.adam))
         self.whole_way = self.map_of(self.under_rule, *ways)
         aside = self.tidy(self.arena.clear(), self.eye.to(self.whole_way, 1.1), self.hand_over(skater, seconds=0.1))
+        aside = together(aside, self.world.figures.to(0.8, 1.1))
         opening = together(gauges.fit(0, 6), gauges.appear(), self.arena.counter.appear())
         self.say("record", then(aside, opening, gauges.feel(range(1), 1.6), gauges.feel(range(1, 3), 0.8)))
         self.say("band", then(gauges.feel(range(3, 4), 0.7), gauges.banded.to(1, 1), self.clock.run(12, 2.4)))
@@ -139,7 +143,7 @@ class Adam(Lesson):
 
     def break_out(self, skater: Runner, arrival: int, breakout: int) -> None:
         clock, places = self.clock, skater.run.positions
-        calm, last = max(breakout - 3, arrival), min(breakout + 60, skater.run.steps)
+        calm, last = max(breakout - 4, arrival), min(breakout + 42, skater.run.steps)
         hops = Dotted(
             self.world, lambda: stretch_of(places, max(clock.step - 6, calm), clock.value), skater.tint, self.left
         )
@@ -147,7 +151,7 @@ class Adam(Lesson):
         magnifying = after(1.5, self.gauges.fit(breakout - BARS // 2, last, 2))
         resting = together(skater.trail.fade_to_opacity(0, 1), skater.feel(None))
         self.say("look_closer", closer, resting, magnifying, throughout(clock.run(calm, 4)))
-        hopping = then(clock.run(calm + 7, 2.6), clock.run(max(last - 22, calm + 7), 3.4))
+        hopping = then(clock.run(calm + 7, 2.6), clock.run(max(last - 14, calm + 7), 3.4))
         self.say("breaks_out", hops.appear(), hopping)
 
     @beat
@@ -177,18 +181,27 @@ class Adam(Lesson):
     def noise(self) -> None:
         runs, clock, arena, gauges = self.experiment, self.clock, self.arena, self.gauges
         first, last = runs.noisy_stretch
-        shot = self.map_of(self.left, *(run.positions[first : last + 1] for run in (runs.jittery, runs.smooth)))
+        shot = self.map_of(
+            self.left.inset(top=1.7), *(run.positions[first : last + 1] for run in (runs.jittery, runs.smooth))
+        )
         shown = (thing.stay() for thing in (gauges, self.flag, arena.counter))
         cleared = together(arena.clear(gauges, arena.counter), *shown)
         hopping, jagged = self.late_ride(self.skater(runs.jittery, "rmsprop"), averaged=False)
         self.say("jolts", then(self.tidy(cleared, self.eye.to(shot, 1.2), hopping), clock.run(last, 5)))
-        kept = Dotted(self.world, lambda: runs.jittery.positions[first : last + 1], "rmsprop", self.left)
+        lifted, lane = Dial(0), np.array([0, 2.7 * self.world.window.top / shot().scale])
+        kept = Dotted(
+            self.world,
+            lambda: runs.jittery.positions[first : last + 1] + lifted.value * lane,
+            "rmsprop",
+            self.left,
+            1.4,
+        )
+        name = Tag(kept, self.style.say("no_average"), at=lambda: kept.extent().mean(axis=0))
         gliding, _ = self.late_ride(adam := self.skater(runs.smooth), averaged=True)
-        swap = together(kept.appear(0.01), jagged.vanish(0.4), kept.light.to(0.3), gliding)
+        swap = together(kept.appear(0.01), jagged.vanish(0.01), lifted.to(1, 1.2), after(1, name.appear()), gliding)
         key = "same_jolts" if runs.noise_verdict == "alike" else "jolts_cancel"
         self.say(key, then(swap, clock.run((first + 2 * last) // 3, 4.2)))
-        name = Tag(kept, self.style.say("no_average"), toward=-90)
-        comparing = after(1, adam.fade_to_opacity(0, 0.6), kept.light.to(1, 0.6), name.appear())
+        comparing = after(1.5, adam.fade_to_opacity(0, 0.6))
         self.say(f"noisy_{runs.noise_verdict}", comparing, throughout(clock.run(last, 3)))
 
     def late_ride(self, skater: Runner, averaged: bool) -> tuple[Animation, Dotted]:
@@ -210,7 +223,7 @@ class Adam(Lesson):
         self.contest = contest = Contest(world, runs, self.left)
         self.bars = Counts(world, self.right.inset(0, 0.6, 0, 0.6), contest, runs)
         self.axes = FixedAxes(world, self.left, runs.start)
-        self.whole_turn = self.eye.from_above(contest.places(), room=self.left.inset(1.2, 0, 0, 0))
+        self.whole_turn = self.eye.from_above(contest.places(), room=self.left)
         cleared = self.tidy(arena.clear(), arena.restart(seconds=0.01), self.eye.to(self.whole_turn, 1.3))
         shown = together(self.bars.appear(), *(trail.appear() for trail in contest.trails.values()))
         self.say("count", then(cleared, shown, contest.draw_out({key: runs.runs[key] for key in contest.trails}, 3.6)))
@@ -234,7 +247,7 @@ class Adam(Lesson):
     @beat
     def why(self) -> None:
         runs, gauges, arena, skater = self.experiment, self.gauges, self.arena, self.skater(self.experiment.turned)
-        shot = self.map_of(self.left.inset(0.9, 0.4), runs.turned.positions[: RIDE + 1] @ turning(runs.angle))
+        shot = self.map_of(self.left.inset(0.9, 0.9, 0.9), runs.turned.positions[: RIDE + 1] @ turning(runs.angle))
         cleared = self.tidy(arena.clear(self.axes), self.hand_over(skater, seconds=0.1), self.eye.to(shot, 0.9))
         downhill = -runs.valley.gradient(runs.start)
         push = Arrow(self.world, runs.start, runs.start + 0.35 * downhill * norm(runs.start) / norm(downhill), "push")

@@ -42,7 +42,7 @@ class AdamSettings(ValleySettings):
     """How slowly Adam's mean square forgets."""
     eps: Positive = 1e-8
     """What keeps the root above 0, in all three methods."""
-    angle: Annotated[Number, must(lambda angle: 0 <= angle <= 90, "must be from 0 to 90 degrees. Try 45.")] | None = (
+    angle: Annotated[Number, must(lambda angle: 1 <= angle <= 90, "must be from 1 to 90 degrees. Try 45.")] | None = (
         Field(None, examples=[45])
     )
     """By how many degrees the valley is turned at the end. By default 45, or as far as your function is turned."""
@@ -174,12 +174,12 @@ class AdamExperiment(InValley[AdamSettings]):
 
     @property
     def breakout(self) -> int | None:
-        """The step at which RMSProp, having come to rest at the minimum, starts to hop for the rest of its run."""
+        """The step at which RMSProp, after a rest at the minimum, moves by η again, if it then hops to the end."""
         moves, arrival = np.abs(self.pushes(self.rmsprop).steps).max(axis=1), first_near(self.rmsprop)
         if arrival is None or moves[-10:].mean() < 0.25:
             return None
         has_rested = np.maximum.accumulate((moves < 0.02) & (np.arange(len(moves)) >= arrival))
-        return next(iter(np.flatnonzero((has_rested & (moves > 0.25))[:-10]).tolist()), None)
+        return next(iter((np.flatnonzero((has_rested & (moves > 1))[:-10]) + 1).tolist()), None)
 
     @property
     def clean_verdict(self) -> str:

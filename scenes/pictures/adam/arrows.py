@@ -69,20 +69,20 @@ class SplitPush:
 
 
 class Tiles(Overlay):
-    """Squares on the ground around the start, which show how it is stretched."""
+    """At the start, the ground drops by as much along a tile as across it. So equal slopes make them square."""
 
     depth_in_picture = PATHS - 0.5
 
     def __init__(self, ground: Ground, runs: AdamExperiment) -> None:
         super().__init__(ground)
-        self._start, self._side = runs.start, runs.lr / 3
+        self._start, self._side = runs.start, runs.lr / 2 * np.sqrt(runs.slopes[::-1] / runs.slopes)
 
     def draw(self) -> Iterable[Mark]:
         corner, opposite = self.world.project([self._start, self._start + self._side])
         xs, ys = (corner + np.outer(np.arange(-70, 71), opposite - corner)).T
         upright = [[(x, FRAME.bottom), (x, FRAME.top)] for x in xs[np.abs(xs) < FRAME.right].tolist()]
         level = [[(FRAME.left, y), (FRAME.right, y)] for y in ys[np.abs(ys) < FRAME.top].tolist()]
-        return [Stroke(upright, "along", THIN, 0.22), Stroke(level, "across", THIN, 0.3)]
+        return [Stroke(upright, "along", THIN, 0.4), Stroke(level, "across", THIN, 0.4)]
 
 
 class EvenSteps(Thing):

@@ -9,13 +9,14 @@ from manim import Animation
 
 from manim_momentum.drawing import Dots, Figure, Fill, Lettering, Mark, Panel, Stroke, arrow, dashed, line
 from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.lettering import SMALLEST
 from manim_momentum.drawing.shapes import BOLD, LINE, THIN
 from manim_momentum.scenes.pictures.adam.arrows import DIRECTIONS
 from manim_momentum.widgets import Dial, Overlay, Runner, StepClock, World, pause, then, together
 from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.widget import MARKERS
-from manim_momentum.words.numbers import rounded
-from optim.experiments.adam import Pushes
+from manim_momentum.words.numbers import power_of_ten, rounded
+from optim.experiments.adam import RIDE, Pushes
 from optim.history import between
 from optim.objective import Array
 
@@ -31,6 +32,13 @@ class _Shown(NamedTuple):
     rider: Runner
     pushes: Pushes
     is_turned: bool
+
+
+def _in_brief(size: float) -> str:
+    """To two digits, or as the nearest power of ten where those would not fit."""
+    if not size or 1e-3 <= size < 1e6:
+        return rounded(float(f"{size:.2g}"), 2)
+    return "≈" + power_of_ten(round(math.log10(size)))
 
 
 class Gauges(Overlay):
@@ -57,10 +65,12 @@ class Gauges(Overlay):
         rows = slice(max(first, 0), last)
         felt = pushes.felt[rows] * np.sign(pushes.felt[0])
         band = pushes.usual[rows].max(axis=0).clip(1e-300)
-        heights = np.abs(felt).max(axis=0).clip(band, 1.75 * band)  # one wild push must not dwarf the rest
+        is_two_sided = bool((felt < -0.12 * band).any())
+        # One wild push must not dwarf the rest.
+        heights = np.abs(felt).max(axis=0).clip(band, (1.75 if is_two_sided else 3) * band)
         heights = np.full(2, heights.max()) if is_turned else heights
         zooms = (dial.to(math.log(height), seconds) for dial, height in zip(self._log_heights, heights, strict=True))
-        return together(*zooms, self._centred.to(float((felt < -0.12 * heights).any()), seconds))
+        return together(*zooms, self._centred.to(is_two_sided, seconds))
 
     def feel(self, steps: range, seconds: float) -> Animation:
         """For each step: the pushes fly in from the skater, and then it moves."""
@@ -69,7 +79,8 @@ class Gauges(Overlay):
         )
 
     def rewind(self, seconds: float) -> Animation:
-        return self._felt.to(0, seconds)
+        """It goes with the clock's, and takes a scale that holds the first pushes again."""
+        return together(self._felt.to(0, seconds), self.fit(0, RIDE, 0.5 * seconds) if self._runs else pause(0))
 
     @property
     def _shown(self) -> _Shown:
@@ -106,9 +117,9 @@ class Gauges(Overlay):
         }
         yield from (Figure([self.label(key, axis)], alpha) for key, alpha in alphas.items() if alpha)
         if count >= 1 and (alpha := alphas["usual_size"]):
-            size, beside = float(f"{pushes.usual[int(count) - 1, axis]:.2g}"), self.label("usual_size", axis).box
+            size, beside = _in_brief(pushes.usual[int(count) - 1, axis]), self.label("usual_size", axis).box
             place = beside.right + 0.1, beside.center[1]
-            yield (figure := self.letter(rounded(size, 2), place, (0, 0.5), 0.27, USUAL, alpha))
+            yield (figure := self.letter(size, place, (0, 0.5), 0.27 if len(size) < 7 else SMALLEST, USUAL, alpha))
             if compared := self.compared.value:
                 frame = beside.union(figure.box).grown(0.08 + 0.3 * (1 - compared))
                 corners = [frame.at(*corner) for corner in ((0, 0), (0, 1), (1, 1), (1, 0), (0, 0))]

@@ -44,6 +44,12 @@ class Ground(World):
         """At 1, the two slopes at the start are equal."""
         self.turned = Dial(0)
         """Degrees anticlockwise, about the flag."""
+        self.figures = Dial(1)
+        """Riders and the flag are drawn at this share of their usual size."""
+
+    @property
+    def figure_scale(self) -> float:
+        return super().figure_scale * self.figures.value
 
     @property
     def magnification(self) -> Array:

@@ -51,7 +51,7 @@ class GrowingRule(Overlay):
 
     def adagrad(self, seconds: float) -> Animation:
         before = self._changes[-1].terms
-        origins = {"top": before["top_name"], "bottom": before["s_name"]}
+        origins = {"top": _unseen(before["top_name"]), "bottom": _unseen(before["s_name"])}
         return self._become(self._in_symbols(_PUSH, _SQUARES), origins, seconds)
 
     def rmsprop(self, seconds: float) -> Animation:
@@ -59,7 +59,7 @@ class GrowingRule(Overlay):
 
     def averaged(self, seconds: float) -> Animation:
         label = self._gauges.label("average_push")
-        origins = {"top": label, "top_name": label, "top_new": self._changes[-1].terms["top"]}
+        origins = {"top": _unseen(label), "top_name": label, "top_new": self._changes[-1].terms["top"]}
         return self._become(self._in_symbols(_AVERAGE, _fading("α")), origins, seconds)
 
     def adam(self, seconds: float) -> Animation:
@@ -121,6 +121,11 @@ def _fading(kept: str) -> dict[str, str]:
     return _SQUARES | {"s_kept": kept, "s_share": f"(1−{kept})"}
 
 
+def _unseen(words: Lettering) -> Lettering:
+    """For a symbol that comes out of words which are themselves on their way elsewhere."""
+    return replace(words, alpha=0.0)
+
+
 def _holding(terms: Iterable[Lettering]) -> Box:
     return reduce(Box.union, (term.box for term in terms))
 
@@ -145,5 +150,5 @@ def _changing(before: Terms, after: _Change, share: float) -> Iterator[Mark]:
         source = sources[name]
         place, size = source.box.toward(term.box, moved).center, source.size + moved * (term.size - source.size)
         changed = 1.0 if source.text.phrase == term.text.phrase else phase(moved, 0.35, 0.75)
-        for words, alpha in ((source, 1 - changed), (term, changed)):
+        for words, alpha in ((source, source.alpha * (1 - changed)), (term, changed)):
             yield Lettering.at(words.text, place, CENTER, size, words.color, alpha)

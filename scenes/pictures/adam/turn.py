@@ -13,6 +13,7 @@ from manim_momentum.drawing.shapes import DASHED, LINE, THIN
 from manim_momentum.scenes.pictures.adam.arrows import DIRECTIONS
 from manim_momentum.scenes.pictures.adam.ground import Ground
 from manim_momentum.widgets import Dial, Overlay, Thing, World, then, together
+from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.looks import look_of
 from manim_momentum.widgets.widget import MARKERS, PATHS
 from manim_momentum.words.theme import Color
@@ -37,8 +38,7 @@ class Dotted(Thing):
         self._rows, self.tint, self._region, self._weight = rows, color, region.grown(0.25), weight
 
     def extent(self) -> Array:
-        rows = self._rows()
-        return self.world.landscape.lift(rows[self.world.window.contains(rows)])
+        return self.world.landscape.lift(self._rows())
 
     def draw(self) -> Iterable[Mark]:
         places, alpha = self.world.project(self._rows()), self.light.value
@@ -81,7 +81,7 @@ class Contest:
         for adam, degrees in zip(self._on_the_way(), np.linspace(0, runs.angle, 5).tolist(), strict=True):
             rows = np.vstack([runs.plain.positions[:20], runs.momentum.positions[:20], adam.positions[:100]])
             swept.append(rows[np.hypot(*rows.T) < 1.5 * math.hypot(*runs.start)] @ turning(degrees))
-        return np.vstack([(0, 0), *swept])
+        return np.vstack([(-0.25 * runs.start[0], 0), (0, 0), *swept])
 
     def draw_out(self, runs: dict[str, Trajectory], seconds: float) -> Animation:
         """From the start and on one clock, quickening so that the first steps can be seen."""
@@ -132,17 +132,18 @@ class FixedAxes(Overlay):
 
     def draw(self) -> Iterable[Mark]:
         origin, region, grown = self.world.project((0, 0)), self._region, self.grown.value
+        names, degrees = [], self._turned.value
         for axis, color in enumerate(DIRECTIONS):
             way = np.eye(2)[axis]
             tail, tip = (origin + grown * way * (corner - origin) for corner in (region[:2], region[2:]))
             yield arrow(tail, tip, color, 0.032)
-            place = tip - 0.2 * way - 0.32 * way[::-1]
-            yield self.letter(self.style.formula("xy"[axis]), tuple(place), size=0.44, color=color, alpha=grown**4)
-        degrees = self._turned.value
+            name = self.style.formula("xy"[axis])
+            names.append(self.letter(name, tuple(tip - 0.2 * way[::-1]), (1, 1), 0.44, color, phase(grown, 0.7, 1)))
         floor = origin + grown * np.outer((-14, 14), turning(degrees)[0])
-        yield Stroke([floor.tolist()], "text", THIN, 0.55, DASHED)
+        yield from (Stroke([floor.tolist()], "text", THIN, 0.55, DASHED), *names)
         if degrees:  # on the side of the flag that the trails leave free
-            arc = np.array([origin - 0.85 * self._side * turning(each)[0] for each in np.linspace(0, degrees, 20)])
-            yield Stroke([arc.tolist()], "text", 1.4 * THIN)
-            place = origin - 1.35 * self._side * turning(max(degrees / 2, 12))[0]
-            yield self.letter(f"{round(degrees)}°", tuple(place), size=0.36, alpha=min(degrees / 10, 1))
+            ways = np.array([-self._side * turning(each)[0] for each in np.linspace(0, degrees, 20)])
+            yield Stroke([(origin + 0.8 * ways).tolist()], "text", 1.4 * THIN)
+            places = (tuple(origin + 1.3 * ways[10] + (0, up)) for up in (0, 0.6, -0.6))
+            angle = self.letter(f"{round(degrees)}°", (0, 0), size=0.36, alpha=phase(degrees, 0, 1))
+            yield from angle.clearest(places, region.grown(-0.1), [name.box for name in names]).on_plate()

@@ -105,7 +105,7 @@ class Adam(Lesson):
         self.say("divide", then(rising, push.evened.to(1, 2.2), naming, pause(1)))
         again = together(push.evened.to(0, 0.7), *(tag.vanish() for tag in lengths), Tiles(world, runs).appear(0.7))
         stretching = together(push.evened.to(1, 3.8), world.stretched.to(1, 3.8))
-        self.say("stretch", then(again, stretching, push.whole.grow(0.6), pause(0.7)))
+        self.say("as_if_stretched", then(again, stretching, push.whole.grow(0.6), pause(0.7)))
         field = EvenSteps(world, runs)
         moving = after(0.6, self.arena.clear(), eye.to(eye.from_above(field, skater.at(0), self.flag), 1.5))
         spreading = after(1.4, self.flag.appear(), field.appear(), field.spread.to(1, 3))

@@ -90,7 +90,7 @@ class Simulation(InValley):
 
 BEFORE, AFTER = (lambda s: s.adam.count), (lambda s: s.turned.count)
 CLAIMS = {
-    **dict.fromkeys(["what_it_knows", "turn_up", "turn_down", "divide", "stretch", "never_shrinks"], NO_FACT),
+    **dict.fromkeys(["what_it_knows", "turn_up", "turn_down", "divide", "as_if_stretched", "never_shrinks"], NO_FACT),
     **dict.fromkeys(["record", "band", "fraction", "rmsprop_fades", "average", "is_adam", "from_zero"], NO_FACT),
     **dict.fromkeys(["corrected", "jolts", "count", "lined_up", "turn", "unmoved", "takeaway"], NO_FACT),
     "glides": when(Simulation.adam_leads),

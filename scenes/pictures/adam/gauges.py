@@ -20,7 +20,7 @@ from optim.experiments.adam import RIDE, Pushes
 from optim.history import between
 from optim.objective import Array
 
-USUAL, AVERAGE = "spare5", "carried"
+USUAL, AVERAGE = "ghost", "carried"
 """The colours of the bottom and the top of the fraction."""
 BARS = 24
 _HEADING, _STEP_COLUMN, _AT_ONCE = 0.5, 1.05, 1e-3

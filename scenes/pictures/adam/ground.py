@@ -91,7 +91,8 @@ class Ground(World):
 
         def ring(radius: float) -> list[list[float]]:
             """Cut off beyond the frame, so that its points are spent where they show."""
-            turns = np.linspace(*np.arccos((np.array([seen.right, seen.left]) / radius).clip(-1, 1)), 60)
+            first, last = np.arccos((np.array([seen.right, seen.left]) / radius).clip(-1, 1))
+            turns = np.linspace(first, last, 60)
             half = radius * np.column_stack([np.cos(turns), np.sin(turns)])
             return (origin + np.vstack([half, half[::-1] * (1, -1), half[:1]]) @ axes).clip(-1e3, 1e3).tolist()
 

@@ -140,7 +140,8 @@ class FixedAxes(Overlay):
             name = self.style.formula("xy"[axis])
             names.append(self.letter(name, tuple(tip - 0.2 * way[::-1]), (1, 1), 0.44, color, phase(grown, 0.7, 1)))
         floor = origin + grown * np.outer((-14, 14), turning(degrees)[0])
-        yield from (Stroke([floor.tolist()], "text", THIN, 0.55, DASHED), *names)
+        yield Stroke([floor.tolist()], "text", THIN, 0.55, DASHED)
+        yield from (mark for name in names for mark in name.on_plate())
         if degrees:  # on the side of the flag that the trails leave free
             ways = np.array([-self._side * turning(each)[0] for each in np.linspace(0, degrees, 20)])
             yield Stroke([(origin + 0.8 * ways).tolist()], "text", 1.4 * THIN)

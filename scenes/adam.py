@@ -224,7 +224,9 @@ class Adam(Lesson):
         self.bars = Counts(world, self.right.inset(0, 0.6, 0, 0.6), contest, runs)
         self.axes = FixedAxes(world, self.left, runs.start)
         self.whole_turn = self.eye.from_above(contest.places(), room=self.left)
-        cleared = self.tidy(arena.clear(), arena.restart(seconds=0.01), self.eye.to(self.whole_turn, 1.3))
+        cleared = self.tidy(
+            arena.clear(), arena.restart(seconds=0.01), self.eye.to(self.whole_turn, 1.3), world.terraced.to(1, 1.3)
+        )
         shown = together(self.bars.appear(), *(trail.appear() for trail in contest.trails.values()))
         self.say("count", then(cleared, shown, contest.draw_out({key: runs.runs[key] for key in contest.trails}, 3.6)))
         self.say("lined_up", self.axes.appear(), self.axes.grown.to(1, 2.2))

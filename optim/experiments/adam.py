@@ -42,7 +42,7 @@ class AdamSettings(ValleySettings):
     """How slowly Adam's mean square forgets."""
     eps: Positive = 1e-8
     """What keeps the root above 0, in all three methods."""
-    angle: Annotated[Number, must(lambda angle: 1 <= angle <= 90, "must be from 1 to 90 degrees. Try 45.")] | None = (
+    angle: Annotated[Number, must(lambda angle: 1 <= angle <= 89, "must be from 1 to 89 degrees. Try 45.")] | None = (
         Field(None, examples=[45])
     )
     """By how many degrees the valley is turned at the end. By default 45, or as far as your function is turned."""

@@ -145,7 +145,7 @@ def random_settings(dice):
         "alpha": pick(0.8, 0.9, 0.99),
         "beta1": pick(0, 0.5, 0.9, 0.95),
         "beta2": pick(0.99, 0.999),
-        "angle": pick(5, 20, 45, 45, 90),
+        "angle": pick(5, 20, 45, 45, 85),
     }
 
 
@@ -233,7 +233,7 @@ def test_a_turned_function_is_where_the_turn_ends():
     [
         ({"adaptive_lr": 0.001}, "adaptive_lr = 0.001 .* 168 away.*Try 5"),
         ({"adaptive_lr": 100}, "adaptive_lr = 100 .* a third"),
-        ({"angle": 120}, "angle = 120 must be from 1 to 90"),
+        ({"angle": 120}, "angle = 120 must be from 1 to 89"),
         ({"beta2": 1}, "beta2 = 1 must be at least 0 and below 1"),
         ({"steps": 10}, "steps = 10 must be from 60"),
     ],

@@ -44,6 +44,8 @@ class Ground(World):
         """At 1, the two slopes at the start are equal."""
         self.turned = Dial(0)
         """Degrees anticlockwise, about the flag."""
+        self.terraced = Dial(0)
+        """At 1 the map is a few plain terraces, which show the valley's shape and do not shimmer as it turns."""
         self.figures = Dial(1)
         """Riders and the flag are drawn at this share of their usual size."""
 
@@ -79,10 +81,12 @@ class Ground(World):
         if (flat := phase(view.elevation, 1.25, math.pi / 2)) < 1:
             yield from super().draw()
         if flat:
-            drawn = partial(self._map, replace(view, elevation=math.pi / 2), self.camera.view.scale)
+            drawn = partial(
+                self._map, replace(view, elevation=math.pi / 2), self.camera.view.scale, self.terraced.value
+            )
             yield Baked(lambda: [Figure(list(drawn()), flat)], _WHOLE)
 
-    def _map(self, view: View, zoom: float) -> Iterator[Mark]:
+    def _map(self, view: View, zoom: float, terraced: float) -> Iterator[Mark]:
         """Worked out in units in which the contours are circles."""
         origin, *ends = view.project(self.landscape.lift(np.vstack([(0, 0), np.diag(self._shape)]) * self.window.top))
         axes = (np.array(ends) - origin) / self.window.top
@@ -98,13 +102,15 @@ class Ground(World):
 
         theme, rim = self.style.theme, 1.1 * self.window.top
         outermost = theme.mix("surface_high", "background", 0.7)
+        lowest = theme.mix("surface_low", "contour", 0.12 * terraced)
         yield Panel(_WHOLE, outermost, 1, 0)
         for tone in range(_TONES):
-            yield Fill([ring(rim * (1 - tone / _TONES))], theme.mix(outermost, "surface_low", (tone + 1) / _TONES))
+            radius = rim * (1 - tone / _TONES) ** (1 + 0.45 * terraced) * (1 - 0.4 * terraced)
+            yield Fill([ring(radius)], theme.mix(outermost, lowest, (tone + 1) / _TONES))
         octave = math.log2(_CLOSEST_CONTOURS * self.window.top / zoom / (rim / _TONES))
         apart = rim / _TONES * 2.0 ** math.ceil(octave - 0.3)
         nearest = math.hypot(*np.clip(0, seen[:2], seen[2:]))
         first, last = int(nearest / apart) + 1, int(math.hypot(*np.abs(np.reshape(seen, (2, 2))).max(axis=0)) / apart)
         for parity, alpha in enumerate((1, phase(math.ceil(octave - 0.3) - octave, -0.3, 0.2))):
             rings = [ring(count * apart) for count in range(first, min(last, first + 150) + 1) if count % 2 == parity]
-            yield Stroke(rings, "contour", 1.2 * HAIR, 0.42 * alpha, fine=True)
+            yield Stroke(rings, "contour", 1.2 * HAIR, 0.42 * alpha * (1 - terraced), fine=True)

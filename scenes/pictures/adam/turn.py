@@ -103,7 +103,7 @@ class Counts(Overlay):
 
     def draw(self) -> Iterable[Mark]:
         heading, *rows = self._region.grown(-0.25, -0.15).rows(0.6, 1, 1, 1, gap=0.1)
-        yield Panel(self._region, "background", 0.93, 0.14)
+        yield Panel(self._region, "background", 1, 0.14)
         yield self.letter(self.style.say("steps_to_settle"), heading.at(0, 0.5), (0, 0.5), 0.34, room=heading.width)
         for method, row in zip(("momentum", "gd", "adam"), rows, strict=True):
             yield from self._bar(method, row)
@@ -139,12 +139,12 @@ class FixedAxes(Overlay):
             yield arrow(tail, tip, color, 0.032)
             name = self.style.formula("xy"[axis])
             names.append(self.letter(name, tuple(tip - 0.2 * way[::-1]), (1, 1), 0.44, color, phase(grown, 0.7, 1)))
-        floor = origin + grown * np.outer((-14, 14), turning(degrees)[0])
+        floor = origin + grown * self._side * np.outer((-1.1, 5.5), turning(degrees)[0])
         yield Stroke([floor.tolist()], "text", THIN, 0.55, DASHED)
         yield from (mark for name in names for mark in name.on_plate())
         if degrees:  # on the side of the flag that the trails leave free
             ways = np.array([-self._side * turning(each)[0] for each in np.linspace(0, degrees, 20)])
-            yield Stroke([(origin + 0.8 * ways).tolist()], "text", 1.4 * THIN)
+            yield Stroke([(origin + 0.55 * ways).tolist()], "text", 1.4 * THIN)
             places = (tuple(origin + 1.3 * ways[10] + (0, up)) for up in (0, 0.6, -0.6))
             angle = self.letter(f"{round(degrees)}°", (0, 0), size=0.36, alpha=phase(degrees, 0, 1))
             yield from angle.clearest(places, region.grown(-0.1), [name.box for name in names]).on_plate()

@@ -29,7 +29,7 @@ INGREDIENTS = {
 } | dict.fromkeys(("mp4", "webm", "png", "pdf"), (*_PICTURE, "quality"))
 """What each format is made of."""
 
-_LOOK = ("theme", "colors", "font", "captions")
+_LOOK = ("theme", "colors", "font", "captions", "logo")
 _QUIZ = ("question", "reveal", "answers")
 """How the keys of a lesson's question and answer begin."""
 _IN_OUR_FONTS = (range(0x180), range(0x391, 0x3CA), range(0x2010, 0x2027))
@@ -69,6 +69,7 @@ class _Ingredients:
         shown = plain(spec.presentation)
         said = {key: value for key, value in shown.items() if key not in (*_LOOK, "title", "language", "voice")}
         script = [said, _words(words, lesson)]
+        logo = spec.presentation.logo and self._content(Path(spec.presentation.logo))
         title = spec.presentation.title or words.entries.get(f"{lesson}.title")
         # The text in a logged run or a scene file may be in any script, and is not read here.
         fonts = self._installed_fonts(spec, None if logs else json.dumps([settings, script, title], ensure_ascii=False))
@@ -80,7 +81,7 @@ class _Ingredients:
             "runs": [lesson, settings, logs, installation.numbers, experiment],
             "script": [script, self._voice(spec), self._course.fps, installation.films, scene],
             "title": title,
-            "look": [_look(spec), fonts, words["language.fonts"], installation.pictures],
+            "look": [_look(spec), logo, fonts, words["language.fonts"], installation.pictures],
             "quality": self._course.quality,
             "slides": [words.section("slides"), installation.slides],
             "quiz": [_quiz(words, lesson), installation.answer(lesson)],

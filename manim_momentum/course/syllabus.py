@@ -17,7 +17,7 @@ from manim_momentum.settings.spec import FilmSpec
 from manim_momentum.words.assets import names_in, read_toml
 from manim_momentum.words.catalogue import Catalogue
 from manim_momentum.words.lessons import LESSONS
-from manim_momentum.words.presentation import LONGEST_TITLE, Presentation
+from manim_momentum.words.presentation import LONGEST_TITLE, Pace, Presentation
 from manim_momentum.words.style import Style
 from manim_momentum.words.widths import text_up_to
 from optim.errors import BadInput, quote
@@ -54,6 +54,10 @@ class CourseSettings(Settings):
     """on or off, for every lesson. If left out, each lesson keeps its own."""
     narrate: bool | None = None
     """Speak the captions of every lesson. If left out, each lesson keeps its own choice."""
+    pace: Pace | None = None
+    """From 0.5 to 3, for every lesson. If left out, each lesson keeps its own."""
+    logo: str | None = None
+    """A PNG or SVG file, for every lesson. If left out, each lesson keeps its own."""
 
 
 OUTLINE = "json"
@@ -125,7 +129,9 @@ def load_course(path: Path | None = None, changes: Mapping[str, Any] | None = No
 
 
 def _editions(settings: CourseSettings, folder: Path) -> Iterator[Edition]:
-    shared = settings.model_dump(include={"theme", "captions", "narrate"}, exclude_none=True)
+    shared = settings.model_dump(include={"theme", "captions", "narrate", "pace"}, exclude_none=True)
+    if settings.logo is not None:
+        shared["logo"] = Presentation.check({"logo": settings.logo}, {"folder": folder}).logo
     tags: set[str] = set()
     for language in settings.languages:
         presentation = Presentation.check({"language": _portable(language)}, {"folder": folder})

@@ -17,6 +17,9 @@ Rect = tuple[int, int, int, int]
 class Pen:
     """Pixels are R, G, B, A in memory, as Manim's camera has them, so red and blue are swapped for Cairo."""
 
+    detail = 1
+    """How many times finer than `scale` a bitmap should be."""
+
     def __init__(self, surface: cairo.ImageSurface, theme: Theme, scale: float, origin: tuple[float, float]) -> None:
         self.theme, self.scale, self.origin = theme, scale, origin
         self.context = cairo.Context(surface)

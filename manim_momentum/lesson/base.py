@@ -7,8 +7,6 @@ from typing import Any, ClassVar, Self
 
 from manim import Animation, Mobject, Wait
 
-from manim_momentum.drawing.box import CAPTION_STRIP
-from manim_momentum.drawing.lettering import CAPTION, CENTER
 from manim_momentum.lesson.beats import BeatKind, beats_of, kept_by
 from manim_momentum.lesson.scene_settings import spec_of_scene
 from manim_momentum.lesson.stage import CHANGE, Stage
@@ -17,7 +15,7 @@ from manim_momentum.playback.film import make_film
 from manim_momentum.playback.timeline import Beat, Cue
 from manim_momentum.settings.spec import FilmSpec
 from manim_momentum.widgets.direction import Event, Telling, earliest_and_latest, paced, pause, then, together
-from manim_momentum.widgets.text import Label
+from manim_momentum.widgets.furniture import Caption
 from manim_momentum.words.phrase import Phrase, Value
 from manim_momentum.words.style import Style
 
@@ -43,7 +41,7 @@ class Lesson(Stage):
     def __init__(self, renderer: object = None) -> None:
         """Manim passes a renderer only for OpenGL, which `render` then refuses."""
         super().__init__()
-        self._caption: Label | None = None
+        self._caption: Caption | None = None
         self._cue: Cue | None = None
         self._read_at = 0.0
         """In the beat's own time."""
@@ -152,7 +150,7 @@ class Lesson(Stage):
         if self.style.presentation.narrate:
             from manim_momentum.export.speech.narration import speak  # an optional extra
 
-            return max(seconds, FADE + speak(text, self.style).seconds + BREATH)
+            return max(seconds, self._time_to_say(speak(text, self.style).seconds * self.renderer.pace))
         return seconds
 
     def stage(self, *shown: Mobject, formula: Phrase | None = None, seconds: float = CHANGE) -> None:
@@ -199,13 +197,14 @@ class Lesson(Stage):
         self._end_caption()
         if self._leaving and not events:
             self.wait(FADE)
-        self._cue = Cue(key, text, self.time, self.time, self.style.reading_time(text))
+        reading_time = self.style.reading_time(text)
+        self._cue = Cue(key, text, self.time, self.time, reading_time / self.renderer.pace)
         self.timeline.cues.append(self._cue)
-        shown = (QUICK_GLANCE if events else GLANCE) + self._cue.reading_time
-        telling = Telling(SKIMMING * self._cue.reading_time, self.style.reading_time)
+        shown = (QUICK_GLANCE if events else GLANCE) + reading_time
+        telling = Telling(SKIMMING * reading_time, self.style.reading_time)
         if self.style.presentation.narrate:
             telling = self._speak(text)
-            shown = max(shown, FADE + telling.seconds + BREATH)
+            shown = max(shown, self._time_to_say(telling.seconds))
         self._read_at = self.renderer.beat_time + shown
         entrance = self._bring_in(text, bold)
         if events:
@@ -222,12 +221,16 @@ class Lesson(Stage):
 
         speech = speak(text, self.style)
         self.add_sound(str(speech.path), FADE)
-        return Telling(speech.seconds, partial(spoken_length, style=self.style))
+        return Telling(speech.seconds * self.renderer.pace, partial(spoken_length, style=self.style))
+
+    def _time_to_say(self, speaking: float) -> float:
+        """A voice keeps its speed and its breath at any pace, so at a faster one it takes more of the scene's time."""
+        return FADE + speaking + BREATH * self.renderer.pace
 
     def _bring_in(self, text: Phrase, bold: bool) -> Animation:
         # With the strip off an empty caption stands in, so that the timing is the same.
         shown = text if self.style.presentation.captions == "on" else ""
-        self._caption = Label(shown, CAPTION_STRIP, CENTER, CAPTION, bold=bold)
+        self._caption = Caption(shown, self.renderer.logo, bold)
         self._caption.opacity = float(not self.time)
         self.add(self._caption)
         return self._caption.fade_to_opacity(1, FADE)

@@ -5,13 +5,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from manim_momentum.playback.faults.contrast import Backdrops
+from manim_momentum.playback.faults.logo import on_the_logo
 from manim_momentum.playback.faults.picture import PASSING, Fault, Picture
 from manim_momentum.playback.faults.subjects import out_of_sight
 from manim_momentum.playback.faults.words import covered, on_paths, overlapping, unreadable
 from manim_momentum.playback.film import Film
 from manim_momentum.playback.renderer import FrameRequest, Layers
 from manim_momentum.playback.timeline import Cut
-from manim_momentum.widgets.widget import Widget
 from optim.errors import quote
 
 LONGEST_FREEZE = 4.0
@@ -28,11 +28,10 @@ class Problem(NamedTuple):
 def check_layout(film: Film, samples_per_second: int = 3) -> list[Problem]:
     """Each problem once, at the first time that it is seen. Ordinary Manim mobjects are not looked at."""
     cut, scene = film.cut(Fraction(30)), film.new_scene()
-    faults, freezes = _Faults(film, cut), _Freezes(cut)
+    faults, freezes = _Faults(film, cut), _Freezes(cut, film.style.presentation.pace)
 
     def see(layers: Layers, frames: Sequence[int]) -> None:
-        parts = scene.get_mobject_family_members()
-        picture = Picture(layers, {id(part): part for part in parts if isinstance(part, Widget)})
+        picture = Picture(layers, scene.shown_widgets())
         faults.see(picture, frames)
         freezes.see(picture, frames)
 
@@ -48,11 +47,13 @@ class _Faults:
 
     def __init__(self, film: Film, cut: Cut) -> None:
         self._cut, self._backdrops = cut, Backdrops(film.style.theme)
+        self._slowing = 1 / min(film.style.presentation.pace, 1)
+        """At a slower pace, whatever passes takes longer to."""
         self._since: dict[str, float] = {}
         self.problems: dict[str, Problem] = {}
 
     def _found(self, picture: Picture) -> Iterator[Fault]:
-        for find in (unreadable, overlapping, covered, on_paths, out_of_sight):
+        for find in (unreadable, overlapping, covered, on_paths, on_the_logo, out_of_sight):
             yield from find(picture)
         if not picture.is_passing:
             yield from self._backdrops.faint(picture)
@@ -62,14 +63,14 @@ class _Faults:
         found = list(self._found(picture))
         self._since = {fault.message: self._since.get(fault.message, first) for fault in found}
         for message, excused in found:
-            excused = max(excused, PASSING * picture.is_passing)
+            excused = self._slowing * max(excused, PASSING * picture.is_passing)
             if self._cut.seconds(last) - self._cut.seconds(self._since[message]) >= excused - 1e-9:
                 self.problems.setdefault(message, Problem(self._since[message], message))
 
 
 class _Freezes:
-    def __init__(self, cut: Cut) -> None:
-        self._cut, self._last = cut, Picture([], {})
+    def __init__(self, cut: Cut, pace: float) -> None:
+        self._cut, self._last, self._longest = cut, Picture([], {}), LONGEST_FREEZE / min(pace, 1)
         self._stretches: list[list[int]] = []
         """The frames that were seen of each unchanging picture."""
         deeper = ((beat.start, beat.end) for beat in cut.beats if beat.is_deeper)
@@ -84,7 +85,7 @@ class _Freezes:
     def problems(self) -> Iterator[Problem]:
         for frames in filter(None, self._stretches):
             start, end = (float(frames[index] / self._cut.fps) for index in (0, -1))
-            if (length := self._cut.seconds(end) - self._cut.seconds(start)) > LONGEST_FREEZE:
+            if (length := self._cut.seconds(end) - self._cut.seconds(start)) > self._longest:
                 yield Problem(start, f"the picture stands still for {length:.1f} s")
 
 

@@ -13,6 +13,7 @@ from manim.utils.exceptions import EndSceneEarlyException
 from manim_momentum.drawing.box import FRAME
 from manim_momentum.drawing.canvas import PixelPainter, Pixels, Sheet
 from manim_momentum.playback.timeline import Beat, Timeline
+from manim_momentum.widgets.furniture import Logo
 from manim_momentum.widgets.layers import layers_of
 from optim.errors import BadInput
 
@@ -63,6 +64,10 @@ class Renderer(CairoRenderer):
         self.timeline = Timeline()
         self.request: FrameRequest | None = None
         self._wanted: deque[int] | None = None
+        self.logo: Logo | None = None
+        """It is not among the scene's mobjects, so that nothing a scene does can take it away."""
+        self.pace = 1.0
+        """How many of the scene's seconds, in which animations and `beat_time` count, pass in one of the film's."""
         self._beat_start = self.beat_time = 0.0
         """Each beat counts its own seconds, so that not even rounding ties it to the length of those before."""
 
@@ -90,7 +95,7 @@ class Renderer(CairoRenderer):
             animation.clean_up_from_scene(scene)
         scene.update_mobjects(0)
         self.beat_time += 0 if self.skip_animations else scene.duration
-        self.timeline.duration = self.time = self._beat_start + self.beat_time
+        self.timeline.duration = self.time = self._beat_start + self.beat_time / self.pace
         self.num_plays += 1
 
     def complete(self, scene: Scene, animation: Animation) -> None:
@@ -101,14 +106,14 @@ class Renderer(CairoRenderer):
         animation.clean_up_from_scene(scene)
 
     def _show(self, scene: Scene, request: FrameRequest) -> None:
-        times = self._beat_start, self.time, self.time + scene.duration
+        times = self._beat_start, self.time, self.time + scene.duration / self.pace
         beats_first, first, end = (self.timeline.frame_at(time, request.fps) for time in times)
         wanted = self._wanted = self._wanted or deque(request.frames)
         is_frozen = scene.is_current_animation_frozen_frame()
         for frame in range(first, end):
             is_wanted = bool(wanted) and wanted[0] == frame
             if not is_frozen and (is_wanted or request.is_stepped):
-                scene.update_to_time(max((frame - beats_first) / float(request.fps) - self.beat_time, 0.0))
+                scene.update_to_time(max(self.pace * (frame - beats_first) / float(request.fps) - self.beat_time, 0.0))
             if is_wanted:
                 frames = [wanted.popleft()]
                 if is_frozen:
@@ -123,9 +128,12 @@ class Renderer(CairoRenderer):
         if not wanted:
             raise EndSceneEarlyException
 
+    def shown(self, scene: Scene) -> list[Mobject]:
+        return [*scene.mobjects, *([self.logo] if self.logo else [])]
+
     def layers(self, scene: Scene) -> Layers:
         """The picture as it stands, from back to front."""
         return [
             layer if isinstance(layer, Sheet) else partial(self.camera.draw_onto, layer)
-            for layer in layers_of(scene.mobjects)
+            for layer in layers_of(self.shown(scene))
         ]

@@ -10,6 +10,8 @@ from manim.utils.exceptions import EndSceneEarlyException
 
 from manim_momentum.playback.renderer import FIXED_CAMERA, FrameRequest, Renderer
 from manim_momentum.playback.timeline import Beat, Cue, Sound, Timeline
+from manim_momentum.widgets.furniture import Logo
+from manim_momentum.widgets.widget import Widget
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.style import Style, styled
 from optim.errors import BadInput
@@ -40,14 +42,21 @@ class TimedScene(manim.Scene):
         return self.renderer.timeline
 
     def perform(self, request: FrameRequest | None = None) -> Timeline:
-        self.renderer.request = request
+        presentation = self.style.presentation
+        self.renderer.request, self.renderer.pace = request, presentation.pace
         with styled(self.style), suppress(EndSceneEarlyException):
+            self.renderer.logo = Logo(presentation.logo) if presentation.logo else None
             self.setup()
             self.construct()
             self.tear_down()
             self._round_off()
         self.renderer.request = None
         return self.timeline
+
+    def shown_widgets(self) -> dict[int, Widget]:
+        """Those in the picture, by the `owner` of their sheets."""
+        parts = (part for top in self.renderer.shown(self) for part in top.get_family())
+        return {id(part): part for part in parts if isinstance(part, Widget)}
 
     def reworded_beats(self) -> set[str]:
         """Once it has been played: the deeper beats that must be added to show all of the user's captions."""
@@ -73,12 +82,13 @@ class TimedScene(manim.Scene):
         self.renderer.skip_animations = skip_animations
 
     def add_subcaption(self, content: str, duration: float = 1, offset: float = 0) -> None:
-        start = self.time + offset
+        start = self.time + offset / self.renderer.pace
         if not self.renderer.skip_animations:
-            self.timeline.cues.append(Cue("", Phrase.words(content), start, start + duration))
+            self.timeline.cues.append(Cue("", Phrase.words(content), start, start + duration / self.renderer.pace))
 
     def add_sound(self, sound_file: str, time_offset: float = 0, gain: float | None = None, **kwargs: Any) -> None:
         if not Path(sound_file).is_file():
             raise BadInput(f"The sound {sound_file} is not a file.")
         if not self.renderer.skip_animations:
-            self.timeline.sounds.append(Sound(Path(sound_file), self.time + time_offset, gain or 0.0))
+            start = self.time + time_offset / self.renderer.pace
+            self.timeline.sounds.append(Sound(Path(sound_file), start, gain or 0.0))

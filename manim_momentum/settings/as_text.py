@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from manim_momentum.settings.spec import FilmSpec
 from manim_momentum.words.presentation import Presentation
 
-_PATH_KEYS = ("file", "data", "language", "voice")
+_PATH_KEYS = ("file", "data", "language", "voice", "logo")
 
 
 def plain(value: Any, key: str = "") -> Any:

@@ -90,7 +90,8 @@ class FilmSpec:
         words = self.style.catalogue
         voice = self.presentation.voice or words["language.voice"]
         voice_files = [Path(voice), Path(f"{voice}.json")] if voice.lower().endswith(".onnx") else []
-        return [*([self.source] if self.source else []), words.path, *voice_files, *self.run_files]
+        own = [Path(path) for path in (self.source, self.presentation.logo) if path]
+        return [*own, words.path, *voice_files, *self.run_files]
 
 
 def load_spec(

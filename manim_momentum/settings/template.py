@@ -13,7 +13,7 @@ from optim.experiments import experiment_type
 from optim.racing.entry import RaceEntry
 from optim.settings import Settings
 
-_ALTERNATIVES = ("In place of", "With data")
+_ALTERNATIVES = ("In place of", "With data", "With a logo")
 """Settings whose descriptions begin so are shown as comments, so that all other lines can be switched on together."""
 
 

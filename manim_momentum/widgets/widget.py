@@ -30,6 +30,8 @@ class Widget(Body):
     """
 
     depth_in_picture: float = GROUND
+    is_furniture = False
+    """Whether it stands around the picture, as a title or a caption does. A figure for print leaves it out."""
 
     def __init__(self, box: Box = SAFE) -> None:
         super().__init__(box, self.depth_in_picture)

@@ -4,16 +4,17 @@ import re
 import unicodedata
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, ValidationInfo, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
 from manim_momentum.words.assets import names_in
 from manim_momentum.words.theme import is_light, palette
 from manim_momentum.words.widths import text_up_to
 from optim.errors import suggest
-from optim.settings import HexColor, Settings, beside_settings, listed, must, one_of, pick
+from optim.settings import HexColor, Number, Settings, beside_settings, listed, must, one_of, pick
 
 LONGEST_TITLE = 80
 LONGEST_CAPTION = 200
+SLOWEST, FASTEST = 0.5, 3
 ALL_BEATS = "all"
 
 DEFAULT_SYMBOLS = {"gamma": "γ", "lr": "η", "theta": "θ", "v": "v", "x": "x", "y": "y"}
@@ -69,6 +70,13 @@ def _voice(value: str, info: ValidationInfo) -> str:
     return beside_settings(value, info) if value.lower().endswith(".onnx") else value
 
 
+def _logo(value: str, info: ValidationInfo) -> str:
+    from manim_momentum.words.logo import read_logo  # not for the many films without one
+
+    read_logo(path := beside_settings(value, info))
+    return path
+
+
 def _color_role(role: str) -> str:
     if role not in palette("dark"):
         raise ValueError(f"is not a colour of the theme. {suggest(role, palette('dark'))}")
@@ -77,6 +85,12 @@ def _color_role(role: str) -> str:
 
 def _on_or_off(value: Any) -> Any:
     return ("off", "on")[value] if isinstance(value, bool) else value
+
+
+Pace = Annotated[
+    Number,
+    must(lambda pace: SLOWEST <= pace <= FASTEST, f"must be from {SLOWEST} to {FASTEST}, where 1 is our own pace."),
+]
 
 
 class Presentation(Settings):
@@ -92,6 +106,10 @@ class Presentation(Settings):
     """The family name of an installed font, for everything but formulas."""
     captions: Annotated[str, one_of("on", "off"), BeforeValidator(_on_or_off)] = "on"
     """off gives the caption strip's room to the picture. Subtitles are still written."""
+    pace: Pace = 1.0
+    """From 0.5 to 3: at 1.5 the film is half again as fast. Speech keeps its own speed, and is never cut short."""
+    logo: Annotated[str, text_up_to(1000), AfterValidator(_logo)] | None = Field(default=None, examples=["logo.png"])
+    """With a logo of your own: its PNG or SVG file. It stands in the bottom right corner."""
     form: Annotated[str, one_of("inside", "outside")] = "inside"
     """Where the step size stands. inside: v ← γv − η∇f, θ ← θ + v. outside: v ← γv + ∇f, θ ← θ − ηv. Same path."""
     narrate: bool = False

@@ -66,6 +66,9 @@ def folder(tmp_path, monkeypatch):
         ("a.toml", "", 'beats = ["race"]', outputs(TIMED, "a")),
         ("a.toml", "", 'colors = { gd = "#FF0000" }', outputs(PICTURES, "a")),
         ("a.toml", "", 'font = "Other"', outputs(PICTURES, "a")),
+        ("a.toml", "", "pace = 1", set()),
+        ("a.toml", "", "pace = 1.5", outputs(TIMED, "a")),
+        ("course.toml", "", "pace = 1.5", outputs(TIMED)),
         ("log.csv", "3,4", "3,5", outputs(ALL, "b")),
         ("course.toml", "", 'title = "Mine"', PAGES),
         ("course.toml", '"a.toml", "b.toml"', '"b.toml", "a.toml"', PAGES),
@@ -90,6 +93,15 @@ def test_an_edit(file, old, new, expected):
     before = current()
     edit(file, old, new)
     assert remade_since(before) == expected
+
+
+@pytest.mark.parametrize(("file", "names"), [("a.toml", "a"), ("course.toml", "ab")])
+def test_a_logo_and_a_change_in_its_file_remake_the_pictures(file, names):
+    Path("logo.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"><circle cx="9" cy="9" r="9"/></svg>')
+    for change in [(file, "", 'logo = "logo.svg"'), ("logo.svg", 'r="9"', 'r="8"')]:
+        before = current()
+        edit(*change)
+        assert remade_since(before) == outputs(PICTURES, names)
 
 
 def test_moving_the_sources_changes_nothing(tmp_path, monkeypatch):

@@ -7,11 +7,13 @@ from fractions import Fraction
 import av
 import numpy as np
 import pytest
+from short_film import Short
 
 from manim_momentum import Lesson
 from manim_momentum.export.speech.narration import speak
 from manim_momentum.export.video.soundtrack import Soundtrack
-from manim_momentum.playback.film import Film
+from manim_momentum.lesson.target import load_target
+from manim_momentum.playback.film import Film, make_film
 from manim_momentum.playback.renderer import FrameRequest
 from manim_momentum.playback.timeline import Sound
 from manim_momentum.widgets import Dial, on
@@ -168,3 +170,14 @@ def test_events_begin_with_the_speech_and_a_tied_one_with_its_words(piper):
         loud = np.flatnonzero(np.frombuffer(speech.readframes(speech.getnframes()), np.int16)) / speech.getframerate()
     heard = sound.start + loud[[0, np.diff(loud).argmax() + 1]]
     assert np.argmax(turned, axis=0) / 50 == pytest.approx(heard, abs=0.25)
+
+
+@pytest.mark.parametrize("pace", [0.5, 3])
+def test_no_pace_cuts_speech_short(piper, pace):
+    spec = load_target(Short, {"narrate": True, "voice": str(piper.model), "pace": pace})
+    timeline = make_film(spec).timeline
+    assert len(timeline.sounds) == len(timeline.cues) == 4
+    for cue, sound in zip(timeline.cues, timeline.sounds, strict=True):
+        with wave.open(str(sound.path)) as speech:
+            seconds = speech.getnframes() / speech.getframerate()
+        assert cue.start < sound.start < sound.start + seconds + 0.4 < cue.end

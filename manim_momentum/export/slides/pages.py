@@ -1,14 +1,17 @@
 """A PPTX with one slide per beat, and a question for the class with its answer before the lesson's reveal."""
 
+import io
 from pathlib import Path
 from typing import Any
 
+from PIL import Image
 from pptx.dml.color import RGBColor
 from pptx.presentation import Presentation
 from pptx.slide import Slide
 from pptx.util import Emu, Inches, Pt
 
 from manim_momentum.drawing.box import CAPTION_STRIP, FRAME
+from manim_momentum.drawing.canvas import Canvas, Sheet
 from manim_momentum.export.quiz import Quiz
 from manim_momentum.export.slides.autoplay import start_with_slide
 from manim_momentum.export.slides.deck import HEIGHT, TITLE_AND_CONTENT, TITLE_ONLY, WIDTH, hex_color, new_deck
@@ -16,7 +19,9 @@ from manim_momentum.export.slides.text import fitting_size, height_of, write
 from manim_momentum.export.stills import Recording
 from manim_momentum.export.video.joining import copy_clip
 from manim_momentum.playback.timeline import Beat
-from manim_momentum.words.style import Style
+from manim_momentum.settings.output import SIZES
+from manim_momentum.widgets.furniture import Logo
+from manim_momentum.words.style import Style, styled
 
 TOP, GAP = Emu(HEIGHT // 20), Inches(0.15)
 """The film's own margin, so that the heading stands where the film's title does."""
@@ -56,20 +61,20 @@ def _add_clip(deck: Presentation, beat: Beat, recording: Recording) -> None:
 
 def _add_question(deck: Presentation, quiz: Quiz, before: Beat | None, recording: Recording) -> None:
     style, question = recording.film.style, quiz.question
-    slide, body = _text_slide(deck, "predict", style)
+    slide, body, bottom = _text_slide(deck, "predict", style)
     size = fitting_size([question], QUESTION_SIZES, _MOST_FOR_QUESTION)
     if before is None:
         write(body, [question], style, Pt(size.pt + 10), BELOW_HEADING, HEIGHT - 2 * BELOW_HEADING)
     else:
         height = height_of([question], size) + GAP
         write(body, [question], style, size, BELOW_HEADING, height)
-        _add_still(slide, before, recording, BELOW_HEADING + height + GAP)
+        _add_still(slide, before, recording, BELOW_HEADING + height + GAP, bottom)
     _set_notes(slide, [str(question), *map(str, quiz.answer)])
 
 
 def _add_answer(deck: Presentation, quiz: Quiz, style: Style) -> None:
     """The question stays where it was, so that the answer seems to appear below it."""
-    slide, body = _text_slide(deck, "answer", style)
+    slide, body, _ = _text_slide(deck, "answer", style)
     size = fitting_size([quiz.question], QUESTION_SIZES, _MOST_FOR_QUESTION)
     height = height_of([quiz.question], size) + GAP
     repeated = slide.shapes.add_textbox(Emu(0), Emu(0), WIDTH, HEIGHT)
@@ -80,20 +85,32 @@ def _add_answer(deck: Presentation, quiz: Quiz, style: Style) -> None:
     _set_notes(slide, list(map(str, quiz.answer)))
 
 
-def _text_slide(deck: Presentation, key: str, style: Style) -> tuple[Slide, Any]:
-    """With its heading, and the place for its text."""
+def _text_slide(deck: Presentation, key: str, style: Style) -> tuple[Slide, Any, int]:
+    """With its heading and any logo. Also gives the place for its text, and how far down there is room."""
     slide = deck.slides.add_slide(deck.slide_layouts[TITLE_AND_CONTENT])
     heading, body = slide.placeholders
     words = style.compose(style.catalogue[f"slides.{key}"]).colored("momentum")
     write(heading, [words], style, Pt(28), TOP, HEADING_HEIGHT, bold=True)
-    return slide, body
+    return slide, body, _add_logo(slide, style) - GAP if style.presentation.logo else HEIGHT - TOP
 
 
-def _add_still(slide: Slide, beat: Beat, recording: Recording, top: int) -> None:
+def _add_logo(slide: Slide, style: Style) -> int:
+    """As it is in the clips. Gives its top."""
+    with styled(style):
+        logo, canvas = Logo(str(style.presentation.logo)), Canvas(*SIZES["2160p"], style.theme)
+    canvas.show([Sheet(0, logo.marks(), 1)])
+    left, top, right, bottom = rect = canvas.pen.pixels(logo.place)
+    Image.fromarray(canvas.pixels).crop(rect).save(png := io.BytesIO(), "PNG")
+    lengths = [Emu(length * WIDTH // canvas.whole[2]) for length in (left, top, right - left, bottom - top)]
+    _label(slide.shapes.add_picture(png, *lengths), "logo", "")
+    return lengths[1]
+
+
+def _add_still(slide: Slide, beat: Beat, recording: Recording, top: int, bottom: int) -> None:
     """Without its caption, which would compete with the question."""
     style = recording.film.style
     cropped = (CAPTION_STRIP.top - FRAME.bottom) / FRAME.height if style.presentation.captions == "on" else 0.0
-    height = max(HEIGHT - TOP - top, Inches(1))
+    height = max(bottom - top, Inches(1))
     width = round(height * WIDTH / HEIGHT / (1 - cropped))
     still = recording.still(recording.cut.last_frame(beat))
     picture = slide.shapes.add_picture(str(still), Emu((WIDTH - width) // 2), Emu(top), Emu(width), Emu(height))

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from manim_momentum.drawing.box import CAPTION_STRIP, Box
+from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.canvas import Sheet
 from manim_momentum.drawing.lettering import Lettering
 from manim_momentum.drawing.marks import Figure, Mark
 from manim_momentum.playback.renderer import Layers
-from manim_momentum.widgets import Label, Widget
+from manim_momentum.widgets import Widget
+from manim_momentum.widgets.furniture import Caption
 from manim_momentum.widgets.world.movable import Movable
 from manim_momentum.widgets.world.placing import is_passing
 from optim.errors import quote
@@ -46,16 +47,12 @@ class Text(NamedTuple):
         return Fault(f"{self} {what}", PASSING if is_fading else excused)
 
 
-def is_caption(widget: Widget) -> bool:
-    return isinstance(widget, Label) and widget.box == CAPTION_STRIP
-
-
 class Picture:
     def __init__(self, layers: Layers, widgets: Mapping[int, Widget]) -> None:
         """`widgets` go by their `id`."""
         self.sheets = [(widgets[layer.owner], layer) for layer in layers if isinstance(layer, Sheet)]
         self._has_mobjects = len(self.sheets) < len(layers)
-        self._scene = [sheet for widget, sheet in self.sheets if not is_caption(widget)]
+        self._scene = [sheet for widget, sheet in self.sheets if not isinstance(widget, Caption)]
 
     def repeats(self, other: "Picture") -> bool:
         """But for its caption. An ordinary mobject may have changed unseen."""

@@ -10,8 +10,9 @@ from manim_momentum.drawing.lettering import SMALLEST
 from manim_momentum.drawing.marks import Figure, Panel, Stroke
 from manim_momentum.drawing.polyline import clip_segments
 from manim_momentum.drawing.shapes import LINE
-from manim_momentum.playback.faults.picture import LEGIBLE, PASSING, Fault, Picture, Text, is_caption
+from manim_momentum.playback.faults.picture import LEGIBLE, PASSING, Fault, Picture, Text
 from manim_momentum.widgets import Flag, Runner
+from manim_momentum.widgets.furniture import Caption
 from manim_momentum.widgets.world.badge import Badge
 from optim.errors import quote
 from optim.objective import Array
@@ -78,7 +79,7 @@ def on_paths(picture: Picture) -> Iterator[Fault]:
 
 def _may_hide(text: Text, path: Box) -> bool:
     """A path that runs out of the picture may pass behind what stands at the picture's edge."""
-    return (is_caption(text.owner) or isinstance(text.owner, Badge)) and not SAFE.covers(path)
+    return isinstance(text.owner, Caption | Badge) and not SAFE.covers(path)
 
 
 def _crossed(box: Box, lines: list[Array]) -> bool:

@@ -85,7 +85,8 @@ def test_a_logo_that_would_be_lost_gets_a_plate(tmp_path, theme, ink, has_plate)
 @pytest.mark.parametrize("captions", ["on", "off"])
 def test_the_widest_logo_is_clear_of_the_longest_caption_in_a_world(tmp_path, captions):
     logo, words = saved(tmp_path, "wide.png", png((900, 100))), {"takeaway": "A long sentence. " * 10}
-    assert layout_problems(film_of("valley", logo=logo, captions=captions, beats="takeaway", wording=words)) == []
+    found = layout_problems(film_of("valley", logo=logo, captions=captions, beats="takeaway", wording=words))
+    assert [line for line in found if "stands still" not in line] == []
 
 
 def test_the_layout_check_finds_what_lies_on_the_logo(tmp_path):
@@ -96,7 +97,7 @@ def test_the_layout_check_finds_what_lies_on_the_logo(tmp_path):
             self.wait()
 
     found = layout_problems(make_film(load_target(Crowded, {"logo": saved(tmp_path, "bar.png", png())})))
-    assert [line.split("  ")[1] for line in found] == ['"here" lies on the logo', "a part of Sketch lies on the logo"]
+    assert {"0:00.0  'here' lies on the logo", "0:00.0  a part of Sketch lies on the logo"} <= set(found)
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,10 @@ class Fit:
             return whole
         return replace(whole, sample=self._over(self._sample(SAMPLE_ROWS))[0])
 
+    def on_rows(self, rows: NDArray[np.int64]) -> Objective:
+        """The loss over some rows alone, as a minibatch feels it."""
+        return self._over(rows)[0]
+
     def ground(self, window: Array) -> Objective:
         """The loss to draw in and around a window. Its cost does not grow with the rows."""
         is_quick = self._model.is_linear and self.loss == "squared"

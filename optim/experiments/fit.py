@@ -1,0 +1,239 @@
+"""Where valleys come from: a model with two parameters, fitted to data."""
+
+from contextlib import nullcontext
+from functools import cached_property
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from optim.errors import BadInput, quote
+from optim.experiments.base import Experiment, compare
+from optim.fitting import Fit, read_fit
+from optim.fitting.basin import Basin, aspect_of, best_on
+from optim.fitting.fit import MOST_EXACT_ROWS
+from optim.fitting.handfuls import Handfuls
+from optim.fitting.spirals import Learning, quickest
+from optim.loop import check_start, descend
+from optim.notices import held_back
+from optim.objective import Array
+from optim.racing.kinds import File
+from optim.rules import GradientDescent, Momentum
+from optim.settings import Count, Decay, Number, Settings, Steps, StepSize, listed, must
+from optim.trajectory import Trajectory
+
+FEWEST_ROWS = 6
+NARROW, ROUND = 10, 3
+"""Ratios of the curvatures: from the first on the ground is a narrow valley, and below the second a bowl."""
+FITS = 0.03
+"""A model fits if at no point it is further from the best one than this share of the targets' range."""
+_BOLDNESS = 1.725
+"""The default step size times the steep curvature. Plain descent diverges from 2 on."""
+_WILD = 30
+"""A run has left the picture if its loss rises to this many times the start's."""
+
+
+class FitSettings(Settings):
+    data: File | None = Field(None, examples=["hours.csv"])
+    """In place of Old Faithful's eruptions: a table (CSV, TSV or .npy) of 6 to 2,000 rows, relative to the settings
+    file. Give model and target with it."""
+    model: str = "w*eruptions + b"
+    """A formula in one column and two parameters. Any name that is no column is a parameter."""
+    target: str = "waiting"
+    """The column that the model predicts. The loss is the mean squared error."""
+    start: Annotated[tuple[Number, Number], listed] | None = Field(None, examples=[(0, 0)])
+    """The parameters at the start, in the model's order. By default both are 0, unless that nearly fits already."""
+    lr: StepSize | None = Field(None, examples=[0.06])
+    """The step size η of both methods. By default a little below the largest at which plain descent is stable."""
+    gamma: Decay = 0.8
+    """The momentum γ, for the model and for the network."""
+    steps: Steps = 60
+    """How many steps each method takes on the model."""
+    batch: Annotated[Count, must(lambda rows: 2 <= rows <= 64, "must be from 2 to 64 rows. Try 5.")] = 5
+    """How many rows a minibatch has."""
+
+    @model_validator(mode="after")
+    def _names_its_columns(self) -> Self:
+        if self.data and (missing := [name for name in ("model", "target") if name not in self.model_fields_set]):
+            example = 'model = "w*hours + b" and target = "score"'
+            raise ValueError(f"{missing[0]} is missing, and data needs it. Name your columns, as in {example}.")
+        return self
+
+
+class FitExperiment(Experiment[FitSettings]):
+    Settings = FitSettings
+
+    def __init__(self, values: FitSettings) -> None:
+        super().__init__(values)
+        self.fit = fit = _read(values)
+        self.dots = fit.dots(fit.row_count)
+        self.xs, self.ys = self.dots.inputs[:, 0], self.dots.targets
+        self.basin, self.start = self._survey()
+        self.drop = float(fit.objective(self.start)) - self.basin.least
+        self.plain, self.momentum = self.pair = self._race()
+        self.window = self.basin.window(np.vstack([self.basin.best, *(run.positions for run in self.pair)]), self.drop)
+        self.handfuls = Handfuls(fit, self.basin, Momentum(self.plain.rule.lr, values.gamma), values.batch, self.window)
+
+    @classmethod
+    def files_read(cls, values: FitSettings) -> list[Path]:
+        return [Path(values.data)] if values.data else []
+
+    def _survey(self) -> tuple[Basin, Array]:
+        fit, given = self.fit, self.settings.start
+        start = check_start(fit.objective, given or (0, 0))
+        basin = Basin(fit.objective, best_on(fit, self.dots, start))
+        if not basin.is_a_point:
+            raise BadInput(
+                f"model = {quote(self.settings.model)} has no single best setting downhill from {start.tolist()}. "
+                "Give a start nearer to the fit, or a model in which each parameter does something of its own."
+            )
+        spread = float(self.ys.var())
+        if not given and fit.objective(start) < basin.least + 4 * spread:
+            start = check_start(fit.objective, basin.best - basin.reach(4 * spread))
+        if fit.objective(start) < basin.least + 0.5 * spread:
+            raise BadInput(f"start = {quote(start.tolist())} nearly fits already, so no way down shows. Start further off.")
+        return basin, start
+
+    def _race(self) -> tuple[Trajectory, Trajectory]:
+        values, steep = self.settings, float(self.basin.curvatures[1])
+        if values.lr and values.lr * steep >= 2:
+            raise BadInput(f"lr = {values.lr:g} makes plain descent diverge here. Keep it below {2 / steep:.4g}.")
+        for lr in [values.lr] if values.lr else (float(f"{_BOLDNESS / steep / 2**cut:.2g}") for cut in range(40)):
+            plain, momentum = (
+                descend(self.fit.objective, rule, self.start, values.steps)
+                for rule in (GradientDescent(lr), Momentum(lr, values.gamma))
+            )
+            if all(run.steps == values.steps and run.losses.max() < _WILD * run.losses[0] for run in (plain, momentum)):
+                return plain, momentum
+        raise BadInput(f"lr = {lr:g} throws a run out of the valley. Try a smaller one, or leave it out.")
+
+    @property
+    def runs(self) -> dict[str, Trajectory]:
+        centred = {"gd centred": self.centred_run} if self.can_centre else {}
+        return {"gd": self.plain, "momentum": self.momentum, "momentum minibatch": self.handfuls.run} | centred
+
+    @cached_property
+    def slope_axis(self) -> int | None:
+        """Which parameter is the slope, if the model is a slope times the column plus an intercept."""
+        if self.fit.objective.is_convex:
+            terms = self.fit.output([(0, 0), (1, 0), (0, 1)], self.xs)
+            for axis in (0, 1):
+                if not terms[0].any() and (terms[1 + axis] == self.xs).all() and (terms[2 - axis] == 1).all():
+                    return axis
+        return None
+
+    @property
+    def is_line(self) -> bool:
+        return self.slope_axis is not None
+
+    @property
+    def is_geyser(self) -> bool:
+        """Whether the points are Old Faithful's waits against its eruptions."""
+        return self.settings.data is None and self.fit.target == "waiting"
+
+    @property
+    def is_narrow(self) -> bool:
+        return self.basin.narrowness >= NARROW
+
+    @cached_property
+    def walks(self) -> tuple[Array, Array, Array]:
+        """Where walks from the best setting end: either way along the floor, and across it."""
+        (along, across), basin = self.basin.directions, self.basin
+        wall = max((basin.walk(way * across, 0.3 * self.drop, self.window) for way in (1, -1)), key=self._height_of)
+        rise = (float(basin.objective(wall)) - basin.least) / (50 if self.is_narrow else 1)
+        return basin.walk(along, rise, self.window), basin.walk(-along, rise, self.window), wall
+
+    def _height_of(self, setting: Array) -> float:
+        return float(self.fit.output(setting, self.xs).mean())
+
+    @property
+    def pivots(self) -> bool:
+        """Whether along a narrow floor a line turns about a place inside the cloud, and across it leaves the cloud."""
+        along, across = self.fit.output(self.basin.directions, self.xs)
+        return self.is_line and self.is_narrow and along.min() < 0 < along.max() and across.min() * across.max() > 0
+
+    def fits(self, run: Trajectory) -> bool:
+        last, best = self.fit.output([run.positions[-1], self.basin.best], self.xs)
+        return bool(np.abs(last - best).max() <= FITS * np.ptp(self.ys))
+
+    @property
+    def creeps(self) -> bool:
+        """Whether plain descent loses nearly all its height in the first third of its steps, and yet does not fit."""
+        left = self.plain.losses[self.plain.steps // 3] - self.basin.least
+        return self.is_narrow and bool(left < 0.05 * self.drop) and not self.fits(self.plain)
+
+    @property
+    def who_fits(self) -> str:
+        return [["neither", "momentum"], ["plain", "both"]][self.fits(self.plain)][self.fits(self.momentum)]
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the best model passes through every point, so that every handful agrees on it."""
+        return bool(self.basin.least < (1e-6 * np.ptp(self.ys)) ** 2)
+
+    @property
+    def can_centre(self) -> bool:
+        return self.is_line and bool(abs(self.xs.mean()) > 0.3 * self.xs.std())
+
+    def _shear(self, share: float) -> Array:
+        matrix, slope = np.eye(2), self.slope_axis or 0
+        matrix[slope, 1 - slope] = -share * self.xs.mean()
+        return matrix
+
+    def centred(self, share: float = 1) -> Basin:
+        """With this share of the mean taken from the column."""
+        return self.basin.sheared(self._shear(share))
+
+    @cached_property
+    def centred_run(self) -> Trajectory:
+        """From the same line, with the same step size."""
+        return descend(self.centred().objective, self.plain.rule, self.start @ self._shear(-1), self.settings.steps)
+
+    @cached_property
+    def centred_window(self) -> Array:
+        basin, places = self.centred(), self.centred_run.positions
+        return basin.window(np.vstack([places, 2 * basin.best - places]), self.drop, aspect_of(self.window))
+
+    @property
+    def centres_to_a_bowl(self) -> bool:
+        return self.centred().narrowness < ROUND
+
+    @property
+    def goes_straight_in(self) -> bool:
+        distances = np.linalg.norm(self.centred_run.positions - self.centred().best, axis=1)
+        way = np.linalg.norm(np.diff(self.centred_run.positions, axis=0), axis=1).sum()
+        return bool(distances[-1] < 0.02 * distances[0] and way < 1.05 * distances[0])
+
+    @property
+    def networks(self) -> tuple[Learning, Learning]:
+        """Without momentum and with it. They are trained when first asked for."""
+        return quickest(0.0), quickest(self.settings.gamma)
+
+    @property
+    def network_verdict(self) -> str:
+        """Momentum's steps against plain descent's: less, same or more; or "never"."""
+        plain, momentum = self.networks
+        return compare(momentum.steps, plain.steps) if momentum.is_done else "never"
+
+
+def _read(values: FitSettings) -> Fit:
+    """What the film cannot show is refused."""
+    path = Path(values.data or str(files("manim_momentum.assets") / "lessons" / "fit" / "faithful.csv"))
+    with nullcontext() if values.data else held_back():
+        fit = read_fit(path, values.model, values.target)
+    model, data = f"model = {quote(values.model)}", f"data = {quote(path.name)}"
+    elsewhere = 'The lesson "race" takes more.'
+    if len(fit.parameters) != 2:
+        raise BadInput(f"{model} has {len(fit.parameters)} parameter(s), and a floor needs two, as in w*x + b. {elsewhere}")
+    if len(fit.columns) != 1:
+        raise BadInput(f"{model} reads {len(fit.columns)} columns, and the plot shows one, as in w*x + b. {elsewhere}")
+    if not FEWEST_ROWS <= fit.row_count <= MOST_EXACT_ROWS:
+        raise BadInput(f"{data} has {fit.row_count:,} rows. Give from {FEWEST_ROWS} to {MOST_EXACT_ROWS:,}. {elsewhere}")
+    if values.batch >= fit.row_count:
+        raise BadInput(f"batch = {values.batch} must be less than the {fit.row_count} rows of the data. Try 3.")
+    dots = fit.dots(fit.row_count)
+    if not (np.ptp(dots.inputs) and np.ptp(dots.targets)):
+        raise BadInput(f"{data} has one value all down a column, so there is no cloud to fit. Use columns that vary.")
+    return fit

@@ -1,0 +1,117 @@
+"""A world whose ground follows the data: it rises from a floor, and changes with the batch and with the centring."""
+
+import math
+from collections.abc import Iterable
+from functools import partial
+
+import numpy as np
+
+from manim_momentum.drawing.box import FRAME
+from manim_momentum.drawing.landscape import Landscape, Lines
+from manim_momentum.drawing.marks import Baked, Figure, Mark
+from manim_momentum.drawing.terrain import Terrain
+from manim_momentum.drawing.washes import stars
+from manim_momentum.widgets import Box, Dial, StepClock, World
+from manim_momentum.widgets.dial import phase
+from manim_momentum.widgets.tracking import Memo
+from optim.experiments.fit import FitExperiment
+from optim.fitting.basin import aspect_of
+from optim.fitting.handfuls import SLOW
+from optim.objective import Array, Objective
+
+TALL, RIDER = 0.95, 0.36
+_SUN = math.radians(-150)
+_CEILING = 1.5
+"""As a share of the top. Higher ground is cut off."""
+
+
+class _TrueHeights(Terrain):
+    """Heights are in proportion to the loss, whatever the lowest and the highest are."""
+
+    def __init__(self, objective: Objective, window: Box, top: float) -> None:
+        super().__init__(objective, window)
+        self.top = top
+
+    def height(self, values: Array) -> Array:
+        return np.fmin(values / self.top, _CEILING)
+
+
+class Ground(World):
+    """A shot's `turn` is from the front edge, along which the first parameter runs."""
+
+    def __init__(self, runs: FitExperiment) -> None:
+        objective, window = runs.fit.ground(runs.window), _box(runs.window)
+        self._runs, self._shaped, self._lined = runs, Memo[Landscape](), Memo[tuple[Lines, Lines]]()
+        self.centring, self.batch_clock = Dial(0), StepClock()
+        self.dealt, self.sampled = Dial(0), Dial(1)
+        """How many handfuls have been shown slowly; and at 0 the ground is that of all the rows again."""
+        super().__init__(objective, window, aspect=aspect_of(runs.window), rider_size=RIDER)
+        self._top = self._top_of(objective, window)
+        self._whole = self._built(objective, window, self._top)
+        self.camera.landscape, self.camera.facing, self.camera.hand = self._whole, 0.0, 1.0
+
+    @property
+    def landscape(self) -> Landscape:
+        return self._shaped.get(self._shape) if hasattr(self, "_whole") else self._first
+
+    @landscape.setter
+    def landscape(self, first: Landscape) -> None:
+        self._first = first
+
+    @property
+    def window(self) -> Box:
+        """It widens as the data is centred, since the best setting then moves far."""
+        share = self.centring.value
+        return self._window.toward(_box(self._runs.centred_window), share) if share else self._window
+
+    @window.setter
+    def window(self, window: Box) -> None:
+        self._window = window
+
+    @property
+    def handfuls(self) -> dict[int, float]:
+        """The share that each handful has in the ground, by its number. Number 0 is all the rows."""
+        sampled, (number, part) = self.sampled.value, divmod(self.dealt.value + self.batch_clock.value, 1)
+        part = phase(part, 0, 1) if number >= SLOW else part
+        shares = {int(number): sampled * (1 - part), int(number) + 1: sampled * part}
+        shares[0] = shares.get(0, 0) + 1 - sampled
+        return {number: share for number, share in shares.items() if share > 0}
+
+    def lowest(self) -> Array:
+        """Where the flag belongs."""
+        runs = self._runs
+        whole = runs.centred(share).best if (share := self.centring.value) else runs.basin.best
+        return np.sum([share * (runs.handfuls.best(n) if n else whole) for n, share in self.handfuls.items()], axis=0)
+
+    def _top_of(self, objective: Objective, window: Box) -> float:
+        highest = float(np.nanmax(Terrain(objective, window).grid(32)[2]))
+        return highest if objective.is_convex else min(highest, 2 * max(run.losses.max() for run in self._runs.pair))
+
+    def _built(self, objective: Objective, window: Box, top: float) -> Landscape:
+        return Landscape(_TrueHeights(objective, window, top), self._first.aspect, TALL, _SUN, self.style.theme)
+
+    def _shape(self) -> Landscape:
+        if share := self.centring.value:
+            objective = self._runs.centred(share).objective
+            return self._built(objective, self.window, self._top_of(objective, self.window))
+        if (handfuls := self.handfuls).keys() == {0}:
+            return self._whole
+        whole = self._whole.terrain.objective
+        parts = [(share, self._runs.handfuls.loss(number) if number else whole) for number, share in handfuls.items()]
+        blend = Objective(lambda places: np.sum([share * loss(places) for share, loss in parts], axis=0), whole.gradient)
+        return self._built(blend, self.window, self._top)
+
+    @property
+    def _lines(self) -> tuple[Lines, Lines]:  # type: ignore[override]
+        return self._lined.get(partial(World._lines.func, self))
+
+    def draw(self) -> Iterable[Mark]:
+        view, whole, _ = self.view, FRAME.grown(0.02), self.landscape  # read, so that a new one is drawn
+        scenery = Baked(partial(self._scenery, view), whole)
+        if (solid := phase(self.bend.value, 0, 0.3)) == 1:
+            return [scenery]
+        return [Baked(lambda: [self._sky, *stars(view)], whole), *([Figure([scenery], solid)] if solid else [])]
+
+
+def _box(window: Array) -> Box:
+    return Box(*window.T.ravel().tolist())

@@ -1,0 +1,99 @@
+"""Two spirals, the network that learns them, and where it draws the border between them."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+import contourpy
+import numpy as np
+
+from manim_momentum.drawing.lettering import CAPTION
+from manim_momentum.drawing.marks import Dots, Fill, Mark, Panel, Stroke
+from manim_momentum.drawing.shapes import HAIR, LINE
+from manim_momentum.scenes.pictures.fit.dials import Dials
+from manim_momentum.scenes.pictures.fit.knobs import COLORS
+from manim_momentum.scenes.pictures.fit.scatter import PLATE, POINT
+from manim_momentum.widgets import Box, Dial, StepClock, Widget
+from manim_momentum.widgets.dial import phase
+from manim_momentum.widgets.looks import method_label
+from optim.fitting.spirals import LAYERS, Learning, first_weights, layers_of, odds, spirals
+from optim.history import between
+from optim.objective import Array
+
+_CLASSES = "rmsprop", "spare2"
+_FIELD = Box.around((0, 0), 4.7, 4.7)
+_TICKS = np.linspace(_FIELD.left, _FIELD.right, 72)
+_GRID = np.stack(np.meshgrid(_TICKS, _TICKS), axis=-1).reshape(-1, 2)
+
+
+class Spirals(Widget):
+    """One method's panel. Its points fly in from `origins`, in the frame."""
+
+    depth_in_picture = PLATE + 0.1
+
+    def __init__(self, region: Box, learning: Learning, method: str, clock: StepClock, origins: Array) -> None:
+        super().__init__()
+        self.region, self._learning, self._method, self._clock = Dials(region), learning, method, clock
+        self._origins = origins[np.linspace(0, len(origins) - 1, len(spirals()[0])).astype(int)]
+        self.wound, self.begun = Dial(0), Dial(0)
+
+    def _weights(self) -> Array:
+        """At its best step size a run zigzags, so every second step is shown, and the picture does not flicker."""
+        weights, step = self._learning.weights, self._clock.value
+        return weights[-1] if step >= len(weights) - 1 else between(np.vstack([weights[:-1:2], weights[-1]]), step / 2)
+
+    def _field(self, area: Box, alpha: float) -> Iterator[Mark]:
+        heights = odds(self._weights(), _GRID).reshape(len(_TICKS), -1)
+        xs, ys = (np.linspace(*area[axis::2], len(_TICKS)) for axis in (0, 1))
+        contours = contourpy.contour_generator(xs, ys, heights, line_type="Separate", fill_type="OuterOffset")
+        for color, sign in zip(_CLASSES, (-1, 1), strict=True):
+            for sure in (0, 1, 2.5):
+                shapes = zip(*contours.filled(*sorted((sign * sure, sign * 1e9))), strict=True)
+                rings = [ring.tolist() for points, offsets in shapes for ring in np.split(points, offsets[1:-1])]
+                yield Fill(rings, color, 0.1 * alpha)
+        yield Stroke([np.asarray(border).tolist() for border in contours.lines(0.0)], self._method, 1.5 * LINE, alpha)
+
+    def _words(self, region: Box, alpha: float) -> Iterator[Mark]:
+        learning, step = self._learning, min(self._clock.step, self._learning.steps)
+        name = method_label(self._method) + ", " + self.style.formula("η = lr", lr=learning.lr)
+        is_over = learning.is_done and step == learning.steps
+        count = self.style.say("learnt_at" if is_over else "still_learning", count=step)
+        for text, y, color in ((name, region.top - 0.3, self._method), (count, region.bottom + 0.27, "flag" if is_over else "muted")):
+            yield self.letter(text, (region.center[0], y), size=0.95 * CAPTION, color=color, alpha=alpha, room=region.width - 0.3)
+
+    def draw(self) -> Iterable[Mark]:
+        (points, classes), region, wound = spirals(), self.region.box, self.wound.value
+        area = Box.around(region.center, region.height - 1.15, region.height - 1.15)
+        yield Panel(region, "background", 0.94 * phase(wound, 0, 0.5), 0.15)
+        if begun := self.begun.value:
+            yield from (*self._field(area, begun), *self._words(region, begun))
+        shares = np.array([phase(wound, turn, turn + 0.6) for turn in np.linspace(0, 0.4, len(points))])[:, None]
+        places = self._origins + shares * (_FIELD.carried(points, area) - self._origins)
+        for number, color in enumerate(_CLASSES):
+            own = places[classes == number].tolist()
+            yield Dots(own, 0.04 + 0.035 * wound, "background", wound)
+            yield Dots(own, 0.04 + 0.015 * wound, self.style.theme.mix(POINT, color, wound))
+
+
+class Wiring(Widget):
+    """Each wire is a knob, as is each unit's bias. They are strung layer by layer as `grown` turns."""
+
+    depth_in_picture = PLATE + 0.05
+
+    def __init__(self, region: Box) -> None:
+        super().__init__(region)
+        self.grown, area = Dial(0), region.grown(-0.5, -0.35)
+        self._units = [
+            np.array([area.at(depth / (len(LAYERS) - 1), 0.5 + (unit - (count - 1) / 2) / (max(LAYERS) - 1)) for unit in range(count)])
+            for depth, count in enumerate(LAYERS)
+        ]
+
+    def draw(self) -> Iterable[Mark]:
+        yield Panel(self.box, "background", 0.94, 0.15)
+        reached = self.grown.value * (len(LAYERS) - 1)
+        for depth, ((tails, tips), layer) in enumerate(zip(pairwise(self._units), layers_of(first_weights()), strict=True)):
+            if share := min(max(reached - depth, 0), 1):
+                wires = np.stack(np.broadcast_arrays(tails[:, None], tails[:, None] + share * (tips - tails[:, None])), axis=2)
+                for color, chosen in zip(COLORS, (layer[:-1] < 0, layer[:-1] >= 0), strict=True):
+                    yield Stroke(wires[chosen].tolist(), color, HAIR, 0.6)
+        for depth, units in enumerate(self._units):
+            yield Dots(units.tolist(), 0.1 * phase(reached, depth - 0.2, depth), "text")

@@ -1,0 +1,50 @@
+"""A skater and a flag that keep their footing while the ground changes."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from manim_momentum.scenes.pictures.fit.scatter import ModelLine, Scatter
+from manim_momentum.widgets import Flag, LiveTrail, Skater, StepClock, World
+from manim_momentum.widgets.world.acting import Moment
+from optim.history import between
+from optim.objective import Array
+from optim.trajectory import Trajectory
+
+
+class Fitter(Skater):
+    """Its place is a setting, whose line it carries with it in the plot."""
+
+    def __init__(self, plot: Scatter, run: Trajectory, clock: StepClock, tail: int | None = None) -> None:
+        """With a `tail`, its trail is only that many steps long."""
+        super().__init__(plot.world, run, clock)
+        self.line = ModelLine(plot, self.setting, self.tint)
+        self.remove(self.trail)
+        self.add(self.line, LiveTrail(plot.world, lambda: self._behind(tail or run.steps), self.tint))
+
+    def setting(self) -> Array:
+        return between(self.run.positions, self._progress())
+
+    def _behind(self, steps: int) -> Array:
+        row, rows = self._progress(), self.run.positions
+        return np.array([between(rows, at) for at in (row - steps, *range(max(int(row) - steps, 0) + 1, int(row) + 1), row)])
+
+    def _now(self) -> Moment:
+        self.act.landscape = self.world.landscape
+        return super()._now()
+
+
+class MovingFlag(Flag):
+    """It is gone while its place is off the ground."""
+
+    def __init__(self, world: World, place: Callable[[], Array]) -> None:
+        super().__init__(world, place())
+        self._place = place
+
+    @property
+    def foot(self) -> Array:
+        return self.world.landscape.lift(self._place())
+
+    def _alpha(self) -> float:
+        inside = 1 - np.abs(self.foot[:2] / (self.world.landscape.aspect, 1)).max()
+        return super()._alpha() * float(np.clip(40 * inside, 0, 1))

@@ -1,0 +1,116 @@
+"""Each miss as a square, and the square of their mean area."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+
+from manim_momentum.drawing.lettering import CAPTION
+from manim_momentum.drawing.marks import Dots, Fill, Mark, Stroke
+from manim_momentum.drawing.shapes import HAIR, LINE, THIN
+from manim_momentum.scenes.pictures.fit.dials import Dials
+from manim_momentum.scenes.pictures.fit.scatter import MISS, PLATE, Scatter
+from manim_momentum.widgets import Box, Dial, Widget
+from manim_momentum.widgets.dial import phase
+from optim.objective import Array
+
+DOZEN = 12
+_LARGEST = 3.3
+"""The side of the largest mean square that there is room for."""
+
+
+def _ring(box: Box) -> list[tuple[float, float]]:
+    return [box.at(*corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))]
+
+
+def _square(box: Box, fill: float, edge: float, width: float = THIN) -> list[Mark]:
+    return [Fill([_ring(box)], MISS, fill), Stroke([_ring(box)], MISS, width, edge)]
+
+
+class Squares(Widget):
+    """One square opens, then a dozen, then the rest. All then merge, and the dozen stay behind."""
+
+    depth_in_picture = PLATE + 0.04
+
+    def __init__(self, plot: Scatter, setting: Dials, home: Box) -> None:
+        """`home` is where the mean square stands."""
+        super().__init__()
+        self.plot, self._setting, self.home = plot, setting, home
+        self.stick, self.first, self.dozen, self.rest, self.merged = (Dial(0) for _ in range(5))
+        xs, ys = plot.runs.xs, plot.runs.ys
+        nearest = (np.abs(xs - at).argmin() for at in np.linspace(xs.min(), xs.max(), DOZEN + 2)[1:-1])
+        self._dozen = list(dict.fromkeys(map(int, nearest)))
+        misses = np.abs(ys - plot.runs.fit.output(setting.value, xs))
+        self._first = max(self._dozen[1:-2] or self._dozen, key=lambda row: misses[row])
+
+    def _misses(self) -> Array:
+        """Rows of (x, the point's y, the line's y), in the frame."""
+        runs = self.plot.runs
+        on_line = self.plot.place(runs.xs, np.nan_to_num(runs.fit.output(self._setting.value, runs.xs)))
+        return np.column_stack([self.plot.points(), on_line[:, 1]])
+
+    def mean(self) -> Box:
+        misses = self._misses()
+        side = min(float(np.sqrt(np.mean((misses[:, 1] - misses[:, 2]) ** 2))), _LARGEST)
+        return Box.around((self.home.center[0], self.home.bottom + side / 2), side, side)
+
+    def _opened(self, miss: list[float], share: float) -> Box:
+        """It opens toward the middle of the plot."""
+        x, point, on_line = miss
+        other = x + share * abs(point - on_line) * (1 if x < self.plot.area.at(0.62, 0)[0] else -1)
+        return Box.holding([(x, point), (other, on_line)])
+
+    def _kept(self, misses: list[list[float]]) -> Iterator[Mark]:
+        for rank, row in enumerate(self._dozen):
+            turn = 0.5 * rank / len(self._dozen)
+            stick, opened = (phase(self.dozen.value, turn + at, turn + at + 0.25) for at in (0, 0.25))
+            if row == self._first:
+                stick, opened = self.stick.value, self.first.value
+            if stick:
+                x, point, on_line = misses[row]
+                alone = (row == self._first) * (1 - self.dozen.value)
+                yield from _square(self._opened(misses[row], opened), 0.11 + 0.2 * alone, 0.75 * min(8 * opened, 1))
+                yield Stroke([[(x, point), (x, point + stick * (on_line - point))]], MISS, LINE + 0.02 * alone)
+                yield Dots([(x, point)], (0.065 + 0.04 * alone) * min(4 * stick, 1), MISS)
+
+    def _all(self, misses: list[list[float]]) -> Iterator[Mark]:
+        mean, faint = self.mean(), min(4 / len(misses), 0.1)
+        for miss, turn in zip(misses, np.linspace(0, 0.45, len(misses)).tolist(), strict=True):
+            flown = phase(self.merged.value, turn, turn + 0.4)
+            if (opened := phase(self.rest.value, turn, turn + 0.55)) and (left := 1 - phase(self.merged.value, 0.9, 1)):
+                box = self._opened(miss, opened)
+                # It keeps its size on the way, and only then becomes the mean.
+                there = Box.around((mean.center[0], mean.bottom + box.height / 2), box.width, box.height)
+                box = box.toward(there, flown).toward(mean, phase(self.merged.value, 0.8, 0.97))
+                yield from _square(box, faint * left, 0.3 * opened * left, HAIR)
+
+    def draw(self) -> Iterable[Mark]:
+        misses = self._misses().tolist()
+        yield self.plot.clipped(list(self._kept(misses)))
+        if self.rest.value and self.merged.value < 1:
+            yield from self._all(misses)
+
+
+class MeanSquare(Widget):
+    """Its area is the loss. As `flown` turns, it flies to a post and becomes it."""
+
+    depth_in_picture = PLATE + 0.1
+
+    def __init__(self, squares: Squares, post: Callable[[], Array]) -> None:
+        """`post` gives the foot and the tip, in the frame."""
+        super().__init__()
+        self._squares, self._post = squares, post
+        self.lifted, self.flown = Dial(0), Dial(0)
+
+    def draw(self) -> Iterable[Mark]:
+        box, shown, flown = self._squares.mean(), phase(self._squares.merged.value, 0.88, 1), self.flown.value
+        home = self._squares.home
+        box = box.toward(Box(home.right - box.width, home.top - box.height + 1.1, home.right, home.top + 1.1), self.lifted.value)
+        if flown:
+            (x, foot), (_, tip) = self._post().tolist()
+            side = box.height + (tip - foot - box.height) * phase(flown, 0, 0.7)
+            standing = Box.around((x, foot + side / 2), side, side)
+            box = box.toward(standing, phase(flown, 0, 0.6)).toward(Box(x - 0.03, foot, x + 0.03, tip), phase(flown, 0.6, 1))
+        if shown:
+            yield from _square(box, (0.45 + 0.55 * phase(flown, 0.6, 1)) * shown, shown, 0.9 * LINE)
+            words = self.letter(self.style.say("loss"), (box.center[0], box.top + 0.3), size=1.1 * CAPTION, color=MISS, alpha=shown, room=2)
+            yield from words.on_plate()

@@ -6,13 +6,25 @@ from manim_momentum import Lesson, beat, loop
 from manim_momentum.scenes.pictures.fit.dials import Dials
 from manim_momentum.scenes.pictures.fit.ground import Ground
 from manim_momentum.scenes.pictures.fit.knobs import COLORS, Knobs, model_of
-from manim_momentum.scenes.pictures.fit.layout import Layout, block_shot
+from manim_momentum.scenes.pictures.fit.layout import Layout, Shots
 from manim_momentum.scenes.pictures.fit.network import Spirals, Wiring
 from manim_momentum.scenes.pictures.fit.posts import COLUMNS, ROWS, Pin, Posts, post_at
 from manim_momentum.scenes.pictures.fit.riders import Fitter, MovingFlag
 from manim_momentum.scenes.pictures.fit.scatter import BestLine, Gap, ModelLine, Scatter
 from manim_momentum.scenes.pictures.fit.squares import MeanSquare, Squares
-from manim_momentum.widgets import Dial, Label, Line, StepBadge, StepClock, after, on, pause, side_by_side, then, throughout, together
+from manim_momentum.widgets import (
+    Label,
+    Line,
+    StepBadge,
+    StepClock,
+    after,
+    on,
+    pause,
+    side_by_side,
+    then,
+    throughout,
+    together,
+)
 from optim.experiments.fit import FitExperiment
 from optim.fitting import handfuls
 from optim.fitting.spirals import KNOBS
@@ -31,11 +43,12 @@ class Fit(Lesson):
         self.world = world = Ground(runs)
         self.eye, self.clock, self.layout = world.camera, StepClock(), Layout.of(world.camera.room)
         self.plot = Scatter(world, runs, self.layout.beside_ground.inset(top=0.95))
-        self.setting = Dials(self.on_the_way(0.27))
-        self.knobs = Knobs(world, runs, self.setting, self.layout.knobs)
+        self.setting = Dials(self.on_the_way(0.15))
+        self.knobs = Knobs(world, runs, self.setting, self.layout.knobs, self.layout.ground)
         self.line, self.best = ModelLine(self.plot, lambda: self.setting.value), BestLine(self.plot, world.lowest)
         self.flag, self.shape = MovingFlag(world, world.lowest), self.style.say("a_line" if runs.is_line else "a_curve")
-        self.shot = block_shot(world, runs, self.layout.ground)
+        self.panels: list[Spirals] = []
+        self.shots = Shots(world, runs, self.layout.ground)
         self.fill_the_frame(world, self.plot.enter(), self.knobs.enter(), self.flag.enter())
 
     def on_the_way(self, share: float) -> Array:
@@ -50,21 +63,26 @@ class Fit(Lesson):
         low, high = runs.window[axis]
         return then(knob.to(min(here + reach, high), 0.9), knob.to(max(here - reach / 2, low), 1), knob.to(here, 0.6))
 
+    def sink(self, seconds: float) -> Animation:
+        """The ground goes, with all that stands on it and the plot."""
+        gone = (thing.vanish(0.6 * seconds) for thing in (self.rider, self.flag, self.knobs, self.best, self.plot))
+        return together(*gone, self.world.bend.to(0, seconds), self.world.shade.to(1, seconds))
+
     @beat
     def hook(self) -> None:
         runs, eye = self.experiment, self.eye
         self.rider = Fitter(self.plot, runs.momentum, self.clock)
         self.add(self.rider.enter())
-        eye.cut_to(block_shot(self.world, runs, self.layout.ground.inset(top=0.9)))
+        eye.cut_to(self.shots.under_the_title())
         self.say("nobody", self.clock.race(runs.settings.steps, 5.2), after(4.2, self.flag.wave()))
 
     @beat
     def points(self) -> None:
         runs, world, plot, knobs, layout = self.experiment, self.world, self.plot, self.knobs, self.layout
         gone = (thing.vanish(0.5) for thing in (self.rider, self.flag, knobs))
-        sinking = together(*gone, world.bend.to(0, 1.2), world.shade.to(0.85, 1.2), plot.to(layout.whole, plot.cloud, 1.6))
+        sinking = together(*gone, world.bend.to(0, 1.2), world.shade.to(1, 1.2), plot.to(layout.whole, plot.cloud, 1.6))
         self.say("geyser" if runs.is_geyser else "rows", then(self.tidy(sinking), pause(0.8), plot.swept.to(1, 4)))
-        self.eye.cut_to(self.shot)
+        self.eye.cut_to(self.shots.floor())
         for dial in (knobs.laid, knobs.grown, self.line.grown, self.clock):
             dial.set_value(0)
         self.formula = Label(model_of(knobs, runs), layout.formula, size=0.36)
@@ -79,12 +97,18 @@ class Fit(Lesson):
     def squares(self) -> None:
         self.misses = misses = Squares(self.plot, self.setting, self.layout.mean_square)
         self.posts = Posts(self.world, self.experiment, self.setting)
-        self.mean = MeanSquare(misses, lambda: post_at(self.world, self.posts.first))
+        self.mean = MeanSquare(misses, self.layout.ground.at(0.98, 0.91), lambda: post_at(self.world, self.posts.first))
         self.add(misses, self.mean)
-        self.say("miss", then(misses.stick.to(1, 1.3), pause(0.7), misses.first.to(1, 1.4)), shape=self.shape)
+        closer = self.plot.limits.to(self.plot.room_for_squares, 1.2)
+        self.say(
+            "miss",
+            closer,
+            after(0.5, then(misses.stick.to(1, 1.3), pause(0.5), misses.first.to(1, 1.4))),
+            shape=self.shape,
+        )
         self.say("every_point", then(misses.dozen.to(1, 2), misses.rest.to(1, 1.3)))
-        self.say("loss", misses.merged.to(1, 3.8))
-        better, worse = self.setting.to(self.on_the_way(0), 1.8), self.setting.to(self.posts.first, 2)
+        self.say("average", misses.merged.to(1, 3.8))
+        better, worse = self.setting.to(self.on_the_way(0), 1.8), self.setting.to(self.on_the_way(0.42), 2)
         self.say("swells", then(better, pause(0.5), worse), shape=self.shape)
 
     @beat
@@ -92,16 +116,28 @@ class Fit(Lesson):
         runs, world, plot, posts, setting = self.experiment, self.world, self.plot, self.posts, self.setting
         self.pin = pin = Pin(world, setting)
         self.add(posts.enter(), pin.enter())
-        aside = together(plot.region.to(self.layout.beside_ground, 1.5), self.formula.vanish(), self.mean.lifted.to(1, 1.5))
+        aside = together(
+            plot.to(self.layout.beside_ground, plot.whole, 1.5),
+            setting.to(posts.first, 1.5),
+            self.formula.vanish(),
+            self.mean.lifted.to(1, 1.5),
+        )
         laying = together(aside, world.shade.to(0, 2), after(0.4, self.knobs.laid.to(1, 3)))
         self.say("floor", then(laying, pin.reached.to(1, 1.4)))
         self.say("post", then(self.mean.flown.to(1, 3), posts.alone[0].to(1, _AT_ONCE)))
         moving = together(self.mean.vanish(), setting.to(posts.second, 2))
         self.say("another_post", then(moving, posts.alone[1].to(1, 1.1)), shape=self.shape)
-        row = then(together(setting.to(posts.row[0], 0.8), self.misses.vanish()), posts.plant(COLUMNS, 2.4), posts.joined.to(1, 1))
-        self.say("parabola" if runs.fit.objective.is_convex else "slice", row, knob=self.knobs.names[0].colored(COLORS[0]))
-        self.say("every_setting", posts.plant(COLUMNS * ROWS, 5, haste=3), after(1.2, self.line.vanish(1)))
-        rising = together(world.bend.to(1, 3.2), setting.to(runs.basin.best, 3.2), self.line.appear())
+        row = then(
+            together(setting.to(posts.row[0], 0.8), self.misses.vanish()),
+            posts.plant(COLUMNS, 2.4),
+            posts.joined.to(1, 1),
+            pause(0.6),
+        )
+        self.say(
+            "parabola" if runs.fit.objective.is_convex else "slice", row, knob=self.knobs.names[0].colored(COLORS[0])
+        )
+        self.say("every_setting", posts.plant(COLUMNS * ROWS, 5, haste=3), self.eye.to(self.shots.valley(), 3))
+        rising = together(world.bend.to(1, 3.2), setting.to(runs.basin.best, 3.2))
         self.say("rises", then(rising, pause(0.5), together(posts.vanish(1), self.flag.appear(1), self.flag.wave(1.6))))
         self.mark_poster()
 
@@ -112,19 +148,29 @@ class Fit(Lesson):
         up = Line(self.world, runs.basin.best, wall, "text", 0.03, is_dashed=True)
         self.paths = floor, up
         shown = together(self.misses.appear(), floor.grow(0.6), self.flag.light.to(0.35))
-        walking = then(setting.to(one_way, 1.2), setting.to(other_way, 2), setting.to(one_way, 2), setting.to(runs.basin.best, 1))
+        walking = then(
+            setting.to(one_way, 1.2), setting.to(other_way, 2), setting.to(one_way, 2), setting.to(runs.basin.best, 1)
+        )
         kind = "line" if runs.pivots else "narrow" if runs.is_narrow else "round"
         self.say(f"along_{kind}", shown, walking)
-        self.say(f"across_{kind}", then(together(up.grow(2.2), setting.to(wall, 2.2)), pause(1.4), setting.to(runs.basin.best, 1.6)))
+        self.say(
+            f"across_{kind}",
+            then(together(up.grow(2.2), setting.to(wall, 2.2)), pause(1.4), setting.to(runs.basin.best, 1.6)),
+        )
 
     @beat
     def descent(self) -> None:
         runs, clock, steps = self.experiment, self.clock, self.experiment.settings.steps
         self.plain, self.counter = Fitter(self.plot, runs.plain, clock), StepBadge(self.world, clock)
         gone = self.tidy(*(thing.vanish() for thing in (self.misses, *self.paths)), self.flag.light.to(1))
-        handing_over = together(*(thing.vanish() for thing in (self.pin, self.line)), self.knobs.held.to(0, 0.3), self.plain.appear())
-        arriving = then(together(gone, self.setting.to(runs.start, 1.2)), together(handing_over, self.counter.appear(), self.best.appear()))
-        self.say("hops", then(arriving, clock.run(min(5, steps), 5)), shape=self.shape)
+        handing_over = together(
+            *(thing.vanish() for thing in (self.pin, self.line)), self.knobs.held.to(0, 0.3), self.plain.appear()
+        )
+        arriving = then(
+            together(gone, self.setting.to(runs.start, 1.8), self.eye.to(self.shots.ride(), 2)),
+            together(handing_over, self.counter.appear(), self.best.appear()),
+        )
+        self.say("hops", then(arriving, clock.run(min(5, steps), 4.6)), shape=self.shape)
         self.say("creeps" if runs.creeps else "hops_on", throughout(clock.race(steps, 5)))
 
     @loop
@@ -154,52 +200,72 @@ class Fit(Lesson):
         self.true_flag = true_flag = MovingFlag(world, lambda: runs.basin.best)
         true_flag.light.set_value(0.3)
         self.add(true_flag)
-        self.say("handful", self.tidy(*gone), after(1.6, world.dealt.to(1, 2.6)))
+        self.say("handful", self.tidy(*gone, self.eye.to(self.shots.bottom(), 2)), after(2, world.dealt.to(1, 2.6)))
         self.say("same_flag" if runs.is_exact else "own_flag", self.flag.wave(), after(2.6, world.dealt.to(2, 2)))
         self.rider = Fitter(self.plot, runs.handfuls.run, world.batch_clock, tail=5)
-        self.say("named", then(pause(0.4), world.dealt.to(handfuls.SLOW, 2), self.rider.appear(), world.batch_clock.run(2, 2.4)))
-        self.say("rests" if runs.is_exact else "never_rests", self.best.vanish(), throughout(world.batch_clock.run(handfuls.STEPS, 8)))
+        self.say(
+            "named",
+            then(pause(0.4), world.dealt.to(handfuls.SLOW, 2), self.rider.appear(), world.batch_clock.run(2, 2.4)),
+        )
+        self.say(
+            "rests" if runs.is_exact else "never_rests",
+            self.best.vanish(),
+            throughout(world.batch_clock.run(handfuls.STEPS, 8)),
+        )
 
     @beat
     def centre(self) -> None:
         runs, world, plot, clock = self.experiment, self.world, self.plot, self.clock
-        self.settled = together(self.rider.vanish(), self.true_flag.vanish(), world.sampled.to(0, 1), clock.to(0, _AT_ONCE))
+        settled = together(self.rider.vanish(), self.true_flag.vanish(), world.sampled.to(0, 1), clock.to(0, _AT_ONCE))
         if not runs.can_centre:
-            self.say("no_centring", self.tidy(self.settled), after(1, self.flag.wave(2)))
+            self.say("no_centring", self.tidy(settled), after(1, self.flag.wave(2)))
             return
-        opening = together(self.tidy(self.settled), self.best.appear(), plot.limits.to(plot.room_to_centre, 1.2))
-        self.say("bowl" if runs.centres_to_a_bowl else "straightens", then(opening, pause(0.3), world.centring.to(1, 5.5)))
+        backing = self.eye.to(self.shots.ride(), 1.5)
+        opening = together(self.tidy(settled), backing, self.best.appear(), plot.limits.to(plot.room_to_centre, 1.5))
+        self.say(
+            "bowl" if runs.centres_to_a_bowl else "straightens", then(opening, pause(0.3), world.centring.to(1, 5.5))
+        )
         self.rider = Fitter(plot, runs.centred_run, clock)
         going = then(self.rider.appear(), clock.race(runs.settings.steps, 5.2))
         self.say("straight_in" if runs.goes_straight_in else "tries_again", going)
 
     @beat
     def network(self) -> None:
+        if self.timeline.kept and "network" not in (*self.timeline.kept, *self.added_beats):
+            return  # a beat that is left out is still played, and this one would train the network
         runs, plot, clock, (left, right) = self.experiment, self.plot, StepClock(), self.layout.panels
-        gone = together(*(thing.vanish(0.6) for thing in (self.rider, self.flag, self.knobs, self.best)), plot.vanish(0.8))
-        self.sunk = together(gone, self.world.bend.to(0, 1), self.world.shade.to(0.6))
         plain, rolling = runs.networks
-        self.panels = first, second = [
-            Spirals(left, learning, method, clock, plot.points()) for learning, method in ((plain, "gd"), (rolling, "momentum"))
+        self.panels = [first, second] = [
+            Spirals(left, learning, method, clock, plot.places)
+            for learning, method in ((plain, "gd"), (rolling, "momentum"))
         ]
         wiring = Wiring(right)
         winding = together(first.appear(_AT_ONCE), first.wound.to(1, 2.4))
-        self.say("many_knobs", self.tidy(self.sunk), winding, after(1.6, wiring.appear(), wiring.grown.to(1, 4.2)), knobs=KNOBS)
+        self.say(
+            "many_knobs",
+            self.tidy(self.sink(0.8)),
+            winding,
+            after(1.6, wiring.appear(), wiring.grown.to(1, 4.2)),
+            knobs=KNOBS,
+        )
         second.wound.set_value(1)
         parting = together(second.appear(0.2), second.region.to(right, 1.2), wiring.vanish(0.8))
         sooner, later = sorted((plain.steps, rolling.steps))
         begun = together(*(panel.begun.to(1, 0.6) for panel in self.panels))
         self.say("each_its_best", then(parting, begun, clock.run(sooner, 5.5)))
-        counts = {"plain": plain.steps} | ({"rolling": rolling.steps} if rolling.is_done else {})
-        self.say(f"network_{runs.network_verdict}", clock.run(later, 5), **counts)
+        self.say("learnt", clock.run(later, 5), plain=plain.steps, rolling=rolling.steps)
         self.hold(0.6)
 
     @beat
     def takeaway(self) -> None:
         runs, world, plot, clock = self.experiment, self.world, self.plot, StepClock()
+        unwinding = (then(panel.begun.to(0, 0.4), panel.wound.to(0, 1.2), panel.vanish()) for panel in self.panels[:1])
+        gone = self.tidy(self.sink(_AT_ONCE), *(panel.vanish(0.5) for panel in self.panels[1:]), *unwinding)
         world.centring.set_value(0)
+        plot.limits.set(plot.whole)
+        self.eye.cut_to(self.shots.valley())
         rider = Fitter(plot, runs.momentum, clock)
-        gone = self.tidy(*(panel.vanish(0.5) for panel in self.panels), plot.limits.to(plot.whole, _AT_ONCE))
-        back = together(*(thing.appear(0.6) for thing in (plot, self.knobs, self.flag, rider)), world.bend.to(1, 1.2), world.shade.to(0))
+        shown = after(1.1, *(thing.appear(0.6) for thing in (plot, self.knobs, self.flag, rider)))
+        back = together(shown, after(0.4, world.bend.to(1, 1.5), world.shade.to(0)))
         ending = together(rider.celebrate(), self.flag.wave(1.6)) if runs.fits(rider.run) else self.flag.wave(1.6)
-        self.conclude("takeaway", then(gone, back, clock.race(runs.settings.steps, 5.2), ending))
+        self.conclude("takeaway", then(together(gone, back), clock.race(runs.settings.steps, 5.2), ending))

@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from optim.errors import BadInput, quote
-from optim.experiments.base import Experiment, compare
+from optim.experiments.base import Experiment
 from optim.fitting import Fit, read_fit
 from optim.fitting.basin import Basin, aspect_of, best_on
 from optim.fitting.fit import MOST_EXACT_ROWS
@@ -73,7 +73,8 @@ class FitExperiment(Experiment[FitSettings]):
         self.basin, self.start = self._survey()
         self.drop = float(fit.objective(self.start)) - self.basin.least
         self.plain, self.momentum = self.pair = self._race()
-        self.window = self.basin.window(np.vstack([self.basin.best, *(run.positions for run in self.pair)]), self.drop)
+        beyond = self.basin.best + 0.2 * (self.basin.best - self.start)
+        self.window = self.basin.window(np.vstack([beyond, self.plain.positions, self.momentum.positions]), self.drop)
         self.handfuls = Handfuls(fit, self.basin, Momentum(self.plain.rule.lr, values.gamma), values.batch, self.window)
 
     @classmethod
@@ -93,7 +94,9 @@ class FitExperiment(Experiment[FitSettings]):
         if not given and fit.objective(start) < basin.least + 4 * spread:
             start = check_start(fit.objective, basin.best - basin.reach(4 * spread))
         if fit.objective(start) < basin.least + 0.5 * spread:
-            raise BadInput(f"start = {quote(start.tolist())} nearly fits already, so no way down shows. Start further off.")
+            raise BadInput(
+                f"start = {quote(start.tolist())} nearly fits already, so no way down shows. Start further off."
+            )
         return basin, start
 
     def _race(self) -> tuple[Trajectory, Trajectory]:
@@ -209,13 +212,9 @@ class FitExperiment(Experiment[FitSettings]):
     @property
     def networks(self) -> tuple[Learning, Learning]:
         """Without momentum and with it. They are trained when first asked for."""
-        return quickest(0.0), quickest(self.settings.gamma)
-
-    @property
-    def network_verdict(self) -> str:
-        """Momentum's steps against plain descent's: less, same or more; or "never"."""
-        plain, momentum = self.networks
-        return compare(momentum.steps, plain.steps) if momentum.is_done else "never"
+        if not (rolling := quickest(self.settings.gamma)).is_done:
+            raise BadInput(f"gamma = {self.settings.gamma:g} never lets the network learn its spirals. Try 0.8.")
+        return quickest(0.0), rolling
 
 
 def _read(values: FitSettings) -> Fit:
@@ -226,11 +225,15 @@ def _read(values: FitSettings) -> Fit:
     model, data = f"model = {quote(values.model)}", f"data = {quote(path.name)}"
     elsewhere = 'The lesson "race" takes more.'
     if len(fit.parameters) != 2:
-        raise BadInput(f"{model} has {len(fit.parameters)} parameter(s), and a floor needs two, as in w*x + b. {elsewhere}")
+        raise BadInput(
+            f"{model} has {len(fit.parameters)} parameter(s), and a floor needs two, as in w*x + b. {elsewhere}"
+        )
     if len(fit.columns) != 1:
         raise BadInput(f"{model} reads {len(fit.columns)} columns, and the plot shows one, as in w*x + b. {elsewhere}")
     if not FEWEST_ROWS <= fit.row_count <= MOST_EXACT_ROWS:
-        raise BadInput(f"{data} has {fit.row_count:,} rows. Give from {FEWEST_ROWS} to {MOST_EXACT_ROWS:,}. {elsewhere}")
+        raise BadInput(
+            f"{data} has {fit.row_count:,} rows. Give from {FEWEST_ROWS} to {MOST_EXACT_ROWS:,}. {elsewhere}"
+        )
     if values.batch >= fit.row_count:
         raise BadInput(f"batch = {values.batch} must be less than the {fit.row_count} rows of the data. Try 3.")
     dots = fit.dots(fit.row_count)

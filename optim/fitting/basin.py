@@ -5,15 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from optim.fitting.fit import Dots, Fit
+from optim.fitting.fit import Fit, ShownRows
 from optim.objective import Array, Objective
 
 _MARGIN = 0.14
 """Of a window, as a share of the basin's reach."""
-_SQUAREST, _MOST_WIDENING = 1.45, 2.5
+_SQUAREST, _MOST_WIDENING = 1.45, 3.5
 
 
-def best_on(fit: Fit, dots: Dots, start: Array) -> Array:
+def best_on(fit: Fit, dots: ShownRows, start: Array) -> Array:
     """The least-squares setting for some rows, downhill from `start`."""
     from scipy.optimize import least_squares  # slow to import
 
@@ -49,7 +49,7 @@ class Basin:
     @property
     def curvatures(self) -> Array:
         """The gentle one, and then the steep one."""
-        return np.linalg.eigvalsh(self.hessian)
+        return np.linalg.eigvalsh(self.hessian).astype(float)
 
     @property
     def narrowness(self) -> float:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from optim.fitting.basin import Basin, best_on
-from optim.fitting.fit import Dots, Fit
+from optim.fitting.fit import Fit, ShownRows
 from optim.loop import descend
 from optim.objective import Array, Objective
 from optim.rules import Momentum
@@ -16,7 +16,7 @@ from optim.trajectory import Trajectory
 
 SLOW, STEPS = 3, 20
 """How many handfuls are shown before the run begins, the last of which is its first; and the run's length."""
-_SEEDS, _APART = 16, 0.1
+_SEEDS, _APART = 24, 0.15
 
 
 class Handfuls:
@@ -33,14 +33,14 @@ class Handfuls:
         while len(merits) < _SEEDS and max(merits, default=0) < _APART:
             bests = np.array([self._basin.best, *(self._best(len(merits), number + 1) for number in range(SLOW))])
             hops = np.abs(np.diff(bests, axis=0) / np.ptp(self._window, axis=1)).max(axis=1)
-            merits.append(float(hops.min()) if self._holds(bests) else -1)
+            merits.append(float(hops.min()) if self._holds(bests, 0.03) else -1)
         return int(np.argmax(merits))
 
-    def _holds(self, places: Array) -> bool:
+    def _holds(self, places: Array, margin: float = 0.0) -> bool:
         shares = (places - self._window[:, 0]) / np.ptp(self._window, axis=1)
-        return bool((np.abs(shares - 0.5) < 0.47).all())
+        return bool((np.abs(shares - 0.5) < 0.5 - margin).all())
 
-    def _dots(self, seed: int, number: int) -> Dots:
+    def _dots(self, seed: int, number: int) -> ShownRows:
         step = number - SLOW if number >= SLOW else STEPS + number
         return self._fit.rows(batch_at(step, seed, self._size, self._fit.row_count))
 
@@ -49,7 +49,7 @@ class Handfuls:
             self._bests[seed, number] = best_on(self._fit, self._dots(seed, number), self._basin.best)
         return self._bests[seed, number]
 
-    def dots(self, number: int) -> Dots:
+    def dots(self, number: int) -> ShownRows:
         return self._dots(self._seed, number)
 
     def best(self, number: int) -> Array:
@@ -60,7 +60,7 @@ class Handfuls:
 
     @cached_property
     def run(self) -> Trajectory:
-        """From the best setting. A handful's valley may be steeper than the whole, so the step is cut until it is safe."""
+        """From the best setting. A handful's valley may be steeper, so the step is cut until it is safe."""
         rule, training = self._rule, Training(batch=self._size, seed=self._seed)
         for _ in range(30):
             run = descend(self._basin.objective, rule, self._basin.best, STEPS, training=training)

@@ -16,7 +16,7 @@ KNOBS = sum((inputs + 1) * outputs for inputs, outputs in pairwise(LAYERS))
 LEARNT = 0.05
 """The loss at which the spirals count as learnt."""
 MOST_STEPS = 600
-STEP_SIZES = (0.5, 0.7, 0.35, 1.0, 0.25, 1.4, 0.18, 2.0, 0.12, 2.8, 0.08, 4.0, 0.05, 0.02)
+STEP_SIZES = (2.0, 4.0, 1.0, 2.8, 1.4, 5.6, 0.7, 8.0, 0.5, 11.0, 0.35, 0.25, 0.12, 0.05)
 """All are tried. The likeliest come first, so that the others can be given up early."""
 _EACH, _TURNS, _RADIUS = 100, 1.25, 2.0
 

@@ -20,5 +20,9 @@ class Dials:
     def box(self) -> Box:
         return Box(*self.value.tolist())
 
+    def set(self, values: ArrayLike) -> None:
+        for dial, value in zip(self.each, np.ravel(values).tolist(), strict=True):
+            dial.set_value(value)
+
     def to(self, values: ArrayLike, seconds: float = 1.0) -> Animation:
         return together(*(dial.to(to, seconds) for dial, to in zip(self.each, np.ravel(values).tolist(), strict=True)))

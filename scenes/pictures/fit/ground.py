@@ -11,7 +11,7 @@ from manim_momentum.drawing.landscape import Landscape, Lines
 from manim_momentum.drawing.marks import Baked, Figure, Mark
 from manim_momentum.drawing.terrain import Terrain
 from manim_momentum.drawing.washes import stars
-from manim_momentum.widgets import Box, Dial, StepClock, World
+from manim_momentum.widgets import Axis, Box, Dial, StepClock, World
 from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.tracking import Memo
 from optim.experiments.fit import FitExperiment
@@ -19,7 +19,7 @@ from optim.fitting.basin import aspect_of
 from optim.fitting.handfuls import SLOW
 from optim.objective import Array, Objective
 
-TALL, RIDER = 0.95, 0.36
+TALL, RIDER = 1.3, 0.3
 _SUN = math.radians(-150)
 _CEILING = 1.5
 """As a share of the top. Higher ground is cut off."""
@@ -49,6 +49,7 @@ class Ground(World):
         self._top = self._top_of(objective, window)
         self._whole = self._built(objective, window, self._top)
         self.camera.landscape, self.camera.facing, self.camera.hand = self._whole, 0.0, 1.0
+        self.camera.lenses = (0.2,)  # a wide one would make the posts lean
 
     @property
     def landscape(self) -> Landscape:
@@ -93,17 +94,27 @@ class Ground(World):
     def _shape(self) -> Landscape:
         if share := self.centring.value:
             objective = self._runs.centred(share).objective
-            return self._built(objective, self.window, self._top_of(objective, self.window))
+            return self._built(objective, self.window, (1 + 1.5 * share) * self._top_of(objective, self.window))
         if (handfuls := self.handfuls).keys() == {0}:
             return self._whole
         whole = self._whole.terrain.objective
         parts = [(share, self._runs.handfuls.loss(number) if number else whole) for number, share in handfuls.items()]
-        blend = Objective(lambda places: np.sum([share * loss(places) for share, loss in parts], axis=0), whole.gradient)
+        blend = Objective(
+            lambda places: np.sum([share * loss(places) for share, loss in parts], axis=0), whole.gradient
+        )
         return self._built(blend, self.window, self._top)
 
     @property
-    def _lines(self) -> tuple[Lines, Lines]:  # type: ignore[override]
-        return self._lined.get(partial(World._lines.func, self))
+    def _lines(self) -> tuple[Lines, Lines]:
+        return self._lined.get(self._ribs_and_contours)
+
+    def _ribs_and_contours(self) -> tuple[Lines, Lines]:
+        """A rib is what a row of posts traces."""
+        window, landscape = self.window, self.landscape
+        ribs = [
+            np.linspace((window.left, y), (window.right, y), 60) for y, _ in Axis(window.bottom, window.top).ticks(14)
+        ]
+        return landscape.lines_along(ribs, 0.0002), landscape.contours(160, 0.0001)
 
     def draw(self) -> Iterable[Mark]:
         view, whole, _ = self.view, FRAME.grown(0.02), self.landscape  # read, so that a new one is drawn

@@ -26,9 +26,10 @@ COLORS = "across", "along"
 class Knobs(Overlay):
     depth_in_picture = PLATE - 0.02
 
-    def __init__(self, world: Ground, runs: FitExperiment, setting: Dials, region: Box) -> None:
+    def __init__(self, world: Ground, runs: FitExperiment, setting: Dials, region: Box, room: Box) -> None:
+        """The sliders stand in `region`, and the axes' words stay in `room`."""
         super().__init__(world)
-        self.setting, self._region = setting, region
+        self.setting, self._region, self._room = setting, region, room
         self.grown, self.laid, self.held = Dial(1), Dial(1), Dial(0)
         """How long the tracks are; whether they lie along the floor; and whether their handles show."""
         self.names = [self.style.typed(name) for name in runs.fit.objective.variables]
@@ -50,13 +51,20 @@ class Knobs(Overlay):
         out = left_of(unit(last - first)) * (1 if axis and self.world.view.azimuth < 0 else -1)
         beside, below = first - (0.42, 0), (first + last) / 2 + (0.72 + 0.2 * axis) * out
         place = beside + laid * (below - beside)
-        name = self.letter(self.names[axis], tuple(place), size=1.35 * CAPTION, color=color, room=0.7 + laid)
-        yield name.kept_in(self.world.camera.room.grown(0, 0.3))
+        name = self.letter(
+            self.names[axis],
+            tuple(place),
+            size=1.35 * CAPTION,
+            color=color,
+            alpha=1 - 2.4 * laid * (1 - laid),
+            room=0.7 + laid,
+        )
+        yield (name := name.kept_in(self._room))
         for value, text in Axis(low, high).ticks(3) if (numbered := phase(self.laid.value, 0.7, 1)) else ():
             at = self._on_edge(axis, (value - low) / (high - low))
             yield line(at, at + 0.08 * out, color, THIN, numbered)
             words = self.letter(text, tuple(at + 0.12 * out), tuple(0.5 - 0.6 * out), SMALL, color, numbered, 0.9)
-            if self.world.camera.room.grown(0, 0.3).covers(words.box) and words.box.gap_to(name.box) > 0:
+            if self._room.covers(words.box) and words.box.gap_to(name.box) > 0:
                 yield words
         if held := self.held.value:
             share = (self.setting.value[axis] - low) / (high - low)
@@ -91,7 +99,9 @@ class _Floor(Widget):
         part = window._replace(top=window.at(0, unrolled)[1])
         corners = world.project([part.at(*corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))]).tolist()
         rules = [[(x, part.bottom), (x, part.top)] for x, _ in Axis(window.left, window.right).ticks(9)]
-        rules += [[(part.left, y), (part.right, y)] for y, _ in Axis(window.bottom, window.top).ticks(11) if y < part.top]
+        rules += [
+            [(part.left, y), (part.right, y)] for y, _ in Axis(window.bottom, window.top).ticks(11) if y < part.top
+        ]
         yield Fill([corners], "surface_low", alpha)
         yield Stroke(world.project(rules).tolist(), "contour", HAIR, 0.4 * alpha)
         yield Stroke([corners], "ramp", 0.7 * LINE, 0.8 * alpha)

@@ -4,11 +4,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from manim_momentum.drawing.box import SAFE
 from manim_momentum.drawing.landscape import PLINTH
-from manim_momentum.scenes.pictures.fit.ground import Ground
+from manim_momentum.scenes.pictures.fit.ground import TALL, Ground
 from manim_momentum.widgets import Box
 from manim_momentum.widgets.world.camera import Shot
 from optim.experiments.fit import FitExperiment
+from optim.objective import Array
 
 
 class Layout(NamedTuple):
@@ -24,19 +26,50 @@ class Layout(NamedTuple):
 
     @classmethod
     def of(cls, room: Box) -> Self:
-        whole = room.grown(0.05, 0.2)
+        whole = room._replace(bottom=max(room.bottom - 0.2, SAFE.bottom), top=SAFE.top)
         (plot, column), (beside, ground) = whole.columns(2.5, 1, gap=0.2), whole.columns(1, 1.28, gap=0.1)
         formula, knobs, square = column.rows(0.6, 1.3, 4.1, gap=0)
         panels = whole.grown(-0.6, 0).columns(1, 1, gap=0.4)
         return cls(whole, plot, beside, formula, knobs, square.inset(bottom=0.25), ground, panels)
 
 
-def block_shot(world: Ground, runs: FitExperiment, room: Box, rise: float = 30, off: float = 0) -> Shot:
-    """The whole block, from the front and `off` degrees from straight along the valley's floor."""
-    landscape = world.camera.landscape
-    across, away = runs.basin.directions[0] / landscape.unit
-    along = float(np.degrees(np.arctan(-across / (away or 1e-9))))
-    turn = float(np.copysign(np.clip(abs(along) + 12 + off, 18, 62), along))
-    rim = np.vstack(landscape.sides) * (1.001, 1.001, 1)  # just outside, so that the camera need not rise to see it all
-    ways = [run.positions for run in runs.pair]
-    return world.camera.shot(rim, rim * (1, 1, 0) - (0, 0, PLINTH), *ways, turn=turn, rise=rise, room=room.inset(0.15, 0.75, 0.6, 0.2))
+class Shots:
+    """The camera stands before the floor's front edge, or to the side from which the valley is seen end on."""
+
+    def __init__(self, world: Ground, runs: FitExperiment, room: Box) -> None:
+        landscape = world.camera.landscape
+        across, away = runs.basin.directions[0] / landscape.unit
+        along = float(np.degrees(np.arctan(-across / (away or 1e-9))))
+        self._side, self._along = np.copysign(1, along), abs(along)
+        self._eye, self._room = world.camera, room.inset(0.45 if along > 0 else 0.9, 0.55, 0.45, 0.1)
+        self._rim = np.vstack(landscape.sides) * (1.001, 1.001, 1)  # just outside, or a shot would rise to see it all
+        ring = 0.62 * np.exp(2j * np.pi * np.arange(8) / 8)
+        around = runs.basin.best + np.column_stack([ring.real * landscape.aspect, ring.imag]) * landscape.unit
+        ground = landscape.lift(around.clip(*runs.window.T))
+        self._near_best = np.vstack([ground, landscape.lift(runs.basin.best) + (0, 0, 2.2 * world.rider_size)])
+        self._ways = np.vstack([run.positions for run in runs.pair])
+
+    def _shot(self, turn: float, rise: float, height: float, room: Box | None = None, *seen: Array) -> Shot:
+        """The block, up to a share of its height."""
+        rim, base = np.minimum(self._rim, (np.inf, np.inf, height * TALL)), self._rim * (1, 1, 0) - (0, 0, PLINTH)
+        return self._eye.shot(rim, base, *seen, turn=self._side * turn, rise=rise, room=room or self._room)
+
+    def _end_on(self, rise: float, height: float, room: Box | None = None, *seen: Array) -> Shot:
+        return self._shot(min(self._along + 8, 60), rise, height, room, *seen)
+
+    def under_the_title(self) -> Shot:
+        return self._end_on(25, 0.62, self._room.inset(top=0.7), self._ways)
+
+    def floor(self) -> Shot:
+        return self._end_on(24, 0.5)
+
+    def valley(self) -> Shot:
+        return self._end_on(25, 0.7, None, self._ways)
+
+    def bottom(self) -> Shot:
+        """Close on the best setting, where the walls are seen to swing."""
+        return self._eye.shot(self._near_best, turn=self._side * min(self._along + 20, 60), rise=27, room=self._room)
+
+    def ride(self) -> Shot:
+        """The way along the bottom runs across the picture, so that a lead shows."""
+        return self._shot(52, 48, 0.5, None, self._ways)

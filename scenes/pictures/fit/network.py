@@ -1,6 +1,6 @@
 """Two spirals, the network that learns them, and where it draws the border between them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
 import contourpy
@@ -20,6 +20,7 @@ from optim.history import between
 from optim.objective import Array
 
 _CLASSES = "rmsprop", "spare2"
+_STRIDE = 4
 _FIELD = Box.around((0, 0), 4.7, 4.7)
 _TICKS = np.linspace(_FIELD.left, _FIELD.right, 72)
 _GRID = np.stack(np.meshgrid(_TICKS, _TICKS), axis=-1).reshape(-1, 2)
@@ -30,20 +31,23 @@ class Spirals(Widget):
 
     depth_in_picture = PLATE + 0.1
 
-    def __init__(self, region: Box, learning: Learning, method: str, clock: StepClock, origins: Array) -> None:
+    def __init__(
+        self, region: Box, learning: Learning, method: str, clock: StepClock, origins: Callable[[], Array]
+    ) -> None:
         super().__init__()
         self.region, self._learning, self._method, self._clock = Dials(region), learning, method, clock
-        self._origins = origins[np.linspace(0, len(origins) - 1, len(spirals()[0])).astype(int)]
+        self._origins = origins
         self.wound, self.begun = Dial(0), Dial(0)
 
     def _weights(self) -> Array:
-        """At its best step size a run zigzags, so every second step is shown, and the picture does not flicker."""
-        weights, step = self._learning.weights, self._clock.value
-        return weights[-1] if step >= len(weights) - 1 else between(np.vstack([weights[:-1:2], weights[-1]]), step / 2)
+        """At its best step size a run lurches about, and would flicker if every step were shown."""
+        weights, last = self._learning.weights, self._learning.steps
+        shown = np.r_[np.arange(0, last, max(last // 20, _STRIDE)), last]
+        return between(weights[shown], float(np.interp(self._clock.value, shown, np.arange(len(shown)))))
 
     def _field(self, area: Box, alpha: float) -> Iterator[Mark]:
         heights = odds(self._weights(), _GRID).reshape(len(_TICKS), -1)
-        xs, ys = (np.linspace(*area[axis::2], len(_TICKS)) for axis in (0, 1))
+        xs, ys = np.linspace(area[:2], area[2:], len(_TICKS)).T
         contours = contourpy.contour_generator(xs, ys, heights, line_type="Separate", fill_type="OuterOffset")
         for color, sign in zip(_CLASSES, (-1, 1), strict=True):
             for sure in (0, 1, 2.5):
@@ -57,8 +61,13 @@ class Spirals(Widget):
         name = method_label(self._method) + ", " + self.style.formula("η = lr", lr=learning.lr)
         is_over = learning.is_done and step == learning.steps
         count = self.style.say("learnt_at" if is_over else "still_learning", count=step)
-        for text, y, color in ((name, region.top - 0.3, self._method), (count, region.bottom + 0.27, "flag" if is_over else "muted")):
-            yield self.letter(text, (region.center[0], y), size=0.95 * CAPTION, color=color, alpha=alpha, room=region.width - 0.3)
+        for text, y, color in (
+            (name, region.top - 0.3, self._method),
+            (count, region.bottom + 0.27, "flag" if is_over else "muted"),
+        ):
+            yield self.letter(
+                text, (region.center[0], y), size=0.95 * CAPTION, color=color, alpha=alpha, room=region.width - 0.3
+            )
 
     def draw(self) -> Iterable[Mark]:
         (points, classes), region, wound = spirals(), self.region.box, self.wound.value
@@ -67,7 +76,9 @@ class Spirals(Widget):
         if begun := self.begun.value:
             yield from (*self._field(area, begun), *self._words(region, begun))
         shares = np.array([phase(wound, turn, turn + 0.6) for turn in np.linspace(0, 0.4, len(points))])[:, None]
-        places = self._origins + shares * (_FIELD.carried(points, area) - self._origins)
+        origins = self._origins()
+        origins = origins[np.linspace(0, len(origins) - 1, len(points)).astype(int)]
+        places = origins + shares * (_FIELD.carried(points, area) - origins)
         for number, color in enumerate(_CLASSES):
             own = places[classes == number].tolist()
             yield Dots(own, 0.04 + 0.035 * wound, "background", wound)
@@ -83,16 +94,25 @@ class Wiring(Widget):
         super().__init__(region)
         self.grown, area = Dial(0), region.grown(-0.5, -0.35)
         self._units = [
-            np.array([area.at(depth / (len(LAYERS) - 1), 0.5 + (unit - (count - 1) / 2) / (max(LAYERS) - 1)) for unit in range(count)])
+            np.array(
+                [
+                    area.at(depth / (len(LAYERS) - 1), 0.5 + (unit - (count - 1) / 2) / (max(LAYERS) - 1))
+                    for unit in range(count)
+                ]
+            )
             for depth, count in enumerate(LAYERS)
         ]
 
     def draw(self) -> Iterable[Mark]:
         yield Panel(self.box, "background", 0.94, 0.15)
         reached = self.grown.value * (len(LAYERS) - 1)
-        for depth, ((tails, tips), layer) in enumerate(zip(pairwise(self._units), layers_of(first_weights()), strict=True)):
+        for depth, ((tails, tips), layer) in enumerate(
+            zip(pairwise(self._units), layers_of(first_weights()), strict=True)
+        ):
             if share := min(max(reached - depth, 0), 1):
-                wires = np.stack(np.broadcast_arrays(tails[:, None], tails[:, None] + share * (tips - tails[:, None])), axis=2)
+                wires = np.stack(
+                    np.broadcast_arrays(tails[:, None], tails[:, None] + share * (tips - tails[:, None])), axis=2
+                )
                 for color, chosen in zip(COLORS, (layer[:-1] < 0, layer[:-1] >= 0), strict=True):
                     yield Stroke(wires[chosen].tolist(), color, HAIR, 0.6)
         for depth, units in enumerate(self._units):

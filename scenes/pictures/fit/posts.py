@@ -39,9 +39,11 @@ class Posts(Overlay):
         shares = [[(across, up) for across in np.linspace(0, 1, COLUMNS)] for up in np.linspace(0, 1, ROWS)]
         grid = runs.window[:, 0] + np.ptp(runs.window, axis=1) * (0.02 + 0.96 * np.array(shares))
         self.row, self._setting = grid[ROWS // 2], setting
-        self.first = _nearest(grid[1:-1, 1:-1].reshape(-1, 2), runs.basin.best + 0.8 * (runs.start - runs.basin.best), runs)
+        self.first = _nearest(
+            grid[1:-1, 1:-1].reshape(-1, 2), runs.basin.best + 0.82 * (runs.start - runs.basin.best), runs
+        )
         inner = self.row[1:-1]
-        misfits = np.nan_to_num(np.abs(runs.fit.objective(inner) / runs.fit.objective(self.first) - 0.45), nan=9)
+        misfits = np.nan_to_num(np.abs(runs.fit.objective(inner) / runs.fit.objective(self.first) - 0.55), nan=9)
         apart = np.abs(inner[:, 0] - self.first[0]) / np.ptp(runs.window[0])
         self.second = inner[np.argmin(misfits - apart)]
         others = [*range(ROWS // 2 + 1, ROWS), *range(ROWS // 2 - 1, -1, -1)]
@@ -58,8 +60,7 @@ class Posts(Overlay):
 
         def visit(share: float) -> None:
             self.planted.set_value(planted := before + (count - before) * share)
-            for dial, value in zip(self._setting.each, between(self._route, planted - 1).tolist(), strict=True):
-                dial.set_value(value)
+            self._setting.set(between(self._route, planted - 1))
 
         return Tween(self.planted, visit, seconds, prepare, rate_func=lambda share: (share + share**haste) / 2)
 

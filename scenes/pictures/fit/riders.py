@@ -27,7 +27,9 @@ class Fitter(Skater):
 
     def _behind(self, steps: int) -> Array:
         row, rows = self._progress(), self.run.positions
-        return np.array([between(rows, at) for at in (row - steps, *range(max(int(row) - steps, 0) + 1, int(row) + 1), row)])
+        return np.array(
+            [between(rows, at) for at in (row - steps, *range(max(int(row) - steps, 0) + 1, int(row) + 1), row)]
+        )
 
     def _now(self) -> Moment:
         self.act.landscape = self.world.landscape

@@ -39,7 +39,6 @@ class Scatter(Overlay):
         """Limits that also show where a line meets the upright axis, and the line of the start."""
         self.limits, self.swept = Dials(self.whole), Dial(0)
         """As `swept` goes from 0 to 1, the points light up from left to right."""
-        self.has_points = Dial(1)
         if runs.is_geyser:
             self._names = self.style.say("eruption_length"), self.style.say("wait_for_next")
         else:
@@ -49,9 +48,15 @@ class Scatter(Overlay):
         runs = self.runs
         near = runs.is_line and max(cloud.left, -cloud.right) < cloud.width
         left, right = (min(cloud.left, 0), max(cloud.right, 0)) if near else (cloud.left, cloud.right)
-        start = np.median(runs.fit.output(runs.start, runs.xs)).clip(cloud.bottom - cloud.height, cloud.top + cloud.height)
+        start = np.median(runs.fit.output(runs.start, runs.xs)).clip(
+            cloud.bottom - cloud.height, cloud.top + cloud.height
+        )
         low, high = min(cloud.bottom, float(start)), max(cloud.top, float(start))
         return Box(left, low - 0.05 * (high - low), right, high + 0.08 * (high - low))
+
+    @property
+    def room_for_squares(self) -> Box:
+        return self.cloud.inset(-0.03 * self.cloud.width, -0.25 * self.cloud.height)
 
     @property
     def room_to_centre(self) -> Box:
@@ -66,15 +71,11 @@ class Scatter(Overlay):
     def area(self) -> Box:
         return self.region.box.inset(0.72, 0.85, 0.18, 0.58)
 
-    @property
-    def shift(self) -> float:
-        return self.world.centring.value * float(self.runs.xs.mean())
-
     def place(self, xs: ArrayLike, ys: ArrayLike) -> Array:
         return self.limits.box.carried(np.column_stack([xs, ys]), self.area).clip(-60, 60)
 
-    def points(self) -> Array:
-        return self.place(self.runs.xs - self.shift, self.runs.ys)
+    def places(self) -> Array:
+        return self.place(self.runs.xs - self.world.centring.value * self.runs.xs.mean(), self.runs.ys)
 
     def curve(self, setting: Array) -> Array:
         limits = self.limits.box
@@ -105,8 +106,8 @@ class Scatter(Overlay):
         yield self.letter(up, (region.left + 0.2, region.top - 0.29), LEFT, size, room=0.65 * area.width)
 
     def _points(self) -> Iterator[Mark]:
-        points, radius, handfuls = self.points(), self.dot_radius, self.world.handfuls
-        yield Dots(points.tolist(), radius, POINT, (0.2 + 0.7 * handfuls.get(0, 0)) * self.has_points.value)
+        points, radius, handfuls = self.places(), self.dot_radius, self.world.handfuls
+        yield Dots(points.tolist(), radius, POINT, (0.2 + 0.7 * handfuls.get(0, 0)))
         if 0 < (swept := self.swept.value) < 1:
             shares = (self.runs.xs - self.cloud.left) / self.cloud.width
             glows = 1 - np.abs(shares - (1.2 * swept - 0.1)) / 0.12
@@ -132,7 +133,7 @@ class ModelLine(Widget):
         curve = self.plot.curve(self.setting())
         ends = np.minimum(np.arange(len(curve)), self.grown.value * (len(curve) - 1))
         curve = np.column_stack([np.interp(ends, np.arange(len(curve)), axis) for axis in curve.T])
-        return split(curve, np.isfinite(curve).all(axis=1))
+        return split(curve, np.isfinite(curve[:, 1]))
 
     def draw(self) -> Iterable[Mark]:
         pieces = self.pieces()
@@ -147,7 +148,9 @@ class BestLine(ModelLine):
 
     def draw(self) -> Iterable[Mark]:
         region = self.plot.region.box
-        words = self.letter(self.style.say("best_fit"), (region.right - 0.2, region.top - 0.29), RIGHT, color="flag", room=1.2)
+        words = self.letter(
+            self.style.say("best_fit"), (region.right - 0.2, region.top - 0.29), RIGHT, color="flag", room=1.2
+        )
         x, y = words.box.at(0, 0.47)
         yield self.plot.clipped([Stroke(self.pieces(), "flag", LINE, dash=self._DASH)])
         yield from (Stroke([[(x - 0.47, y), (x - 0.12, y)]], "flag", LINE, dash=self._DASH), words)

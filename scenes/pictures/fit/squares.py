@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
+from manim_momentum.drawing.box import FRAME, Point
 from manim_momentum.drawing.lettering import CAPTION
-from manim_momentum.drawing.marks import Dots, Fill, Mark, Stroke
+from manim_momentum.drawing.marks import Dots, Figure, Fill, Mark, Stroke
 from manim_momentum.drawing.shapes import HAIR, LINE, THIN
 from manim_momentum.scenes.pictures.fit.dials import Dials
 from manim_momentum.scenes.pictures.fit.scatter import MISS, PLATE, Scatter
@@ -46,7 +47,7 @@ class Squares(Widget):
         """Rows of (x, the point's y, the line's y), in the frame."""
         runs = self.plot.runs
         on_line = self.plot.place(runs.xs, np.nan_to_num(runs.fit.output(self._setting.value, runs.xs)))
-        return np.column_stack([self.plot.points(), on_line[:, 1]])
+        return np.column_stack([self.plot.places(), on_line[:, 1]])
 
     def mean(self) -> Box:
         misses = self._misses()
@@ -68,7 +69,7 @@ class Squares(Widget):
             if stick:
                 x, point, on_line = misses[row]
                 alone = (row == self._first) * (1 - self.dozen.value)
-                yield from _square(self._opened(misses[row], opened), 0.11 + 0.2 * alone, 0.75 * min(8 * opened, 1))
+                yield from _square(self._opened(misses[row], opened), 0.09 + 0.25 * alone, 0.6 * min(8 * opened, 1))
                 yield Stroke([[(x, point), (x, point + stick * (on_line - point))]], MISS, LINE + 0.02 * alone)
                 yield Dots([(x, point)], (0.065 + 0.04 * alone) * min(4 * stick, 1), MISS)
 
@@ -87,7 +88,7 @@ class Squares(Widget):
         misses = self._misses().tolist()
         yield self.plot.clipped(list(self._kept(misses)))
         if self.rest.value and self.merged.value < 1:
-            yield from self._all(misses)
+            yield Figure(list(self._all(misses)), within=_ring(FRAME._replace(bottom=self.plot.region.box.bottom)))
 
 
 class MeanSquare(Widget):
@@ -95,22 +96,32 @@ class MeanSquare(Widget):
 
     depth_in_picture = PLATE + 0.1
 
-    def __init__(self, squares: Squares, post: Callable[[], Array]) -> None:
-        """`post` gives the foot and the tip, in the frame."""
+    def __init__(self, squares: Squares, waiting: Point, post: Callable[[], Array]) -> None:
+        """Once `lifted`, it waits with its top right corner at `waiting`. `post` gives a foot and a tip."""
         super().__init__()
-        self._squares, self._post = squares, post
+        self._squares, self._waiting, self._post = squares, waiting, post
         self.lifted, self.flown = Dial(0), Dial(0)
 
     def draw(self) -> Iterable[Mark]:
         box, shown, flown = self._squares.mean(), phase(self._squares.merged.value, 0.88, 1), self.flown.value
-        home = self._squares.home
-        box = box.toward(Box(home.right - box.width, home.top - box.height + 1.1, home.right, home.top + 1.1), self.lifted.value)
+        side = min(box.width, 1.3)
+        corner = Box(-side, -side, 0, 0)
+        box = box.toward(Box(*np.add(corner, 2 * self._waiting).tolist()), self.lifted.value)
         if flown:
             (x, foot), (_, tip) = self._post().tolist()
             side = box.height + (tip - foot - box.height) * phase(flown, 0, 0.7)
             standing = Box.around((x, foot + side / 2), side, side)
-            box = box.toward(standing, phase(flown, 0, 0.6)).toward(Box(x - 0.03, foot, x + 0.03, tip), phase(flown, 0.6, 1))
+            box = box.toward(standing, phase(flown, 0, 0.6)).toward(
+                Box(x - 0.03, foot, x + 0.03, tip), phase(flown, 0.6, 1)
+            )
         if shown:
             yield from _square(box, (0.45 + 0.55 * phase(flown, 0.6, 1)) * shown, shown, 0.9 * LINE)
-            words = self.letter(self.style.say("loss"), (box.center[0], box.top + 0.3), size=1.1 * CAPTION, color=MISS, alpha=shown, room=2)
+            words = self.letter(
+                self.style.say("loss"),
+                (box.center[0], box.top + 0.3),
+                size=1.1 * CAPTION,
+                color=MISS,
+                alpha=shown,
+                room=2,
+            )
             yield from words.on_plate()

@@ -196,7 +196,7 @@ class Fit(Lesson):
     @beat
     def minibatch(self) -> None:
         runs, world = self.experiment, self.world
-        gone = [thing.vanish() for thing in (self.plain, self.rider, self.counter, *self.gaps)]
+        gone = [thing.vanish() for thing in (self.plain, self.rider, self.counter, self.knobs, *self.gaps)]
         self.true_flag = true_flag = MovingFlag(world, lambda: runs.basin.best)
         true_flag.light.set_value(0.3)
         self.add(true_flag)
@@ -220,11 +220,9 @@ class Fit(Lesson):
         if not runs.can_centre:
             self.say("no_centring", self.tidy(settled), after(1, self.flag.wave(2)))
             return
-        backing = self.eye.to(self.shots.ride(), 1.5)
+        backing = then(self.eye.to(self.shots.ride(), 1.5), self.knobs.appear())
         opening = together(self.tidy(settled), backing, self.best.appear(), plot.limits.to(plot.room_to_centre, 1.5))
-        self.say(
-            "bowl" if runs.centres_to_a_bowl else "straightens", then(opening, pause(0.3), world.centring.to(1, 5.5))
-        )
+        self.say("bowl" if runs.centres_to_a_bowl else "straightens", then(opening, world.centring.to(1, 5.5)))
         self.rider = Fitter(plot, runs.centred_run, clock)
         going = then(self.rider.appear(), clock.race(runs.settings.steps, 5.2))
         self.say("straight_in" if runs.goes_straight_in else "tries_again", going)

@@ -1,11 +1,13 @@
+import atexit
 from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from shutil import rmtree
+from tempfile import mkdtemp
 
 import numpy as np
 import pytest
-from claims import AS_SET, NO_FACT, alongside, always, clearly, label, unless, when
+from claims import AS_SET, NO_FACT, alongside, always, label, unless, when
 from lesson_checks import checks_of
 from scipy.optimize import curve_fit
 from sweeps import for_any_lesson
@@ -35,7 +37,8 @@ class Unplaced(str):
 
 @cache
 def _folder():
-    return TemporaryDirectory()
+    atexit.register(rmtree, folder := mkdtemp())
+    return folder
 
 
 def table(mean, spread, noise, model=LINE, rows=40, truth=(2, 5)):
@@ -44,7 +47,7 @@ def table(mean, spread, noise, model=LINE, rows=40, truth=(2, 5)):
     xs = mean + spread * random.uniform(-1.73, 1.73, rows)
     ys = MODELS[model][0](xs, *truth)
     ys += noise * ys.std() * random.normal(size=rows)
-    path = Path(_folder().name, f"{mean}_{spread}_{noise}_{list(MODELS).index(model)}_{rows}_{truth[0]}.csv")
+    path = Path(_folder(), f"{mean}_{spread}_{noise}_{list(MODELS).index(model)}_{rows}_{truth[0]}.csv")
     np.savetxt(path, np.column_stack([xs, ys]), delimiter=",", header="x,y", comments="")
     return {"data": Unplaced(path), "model": model, "target": "y"}
 
@@ -97,13 +100,20 @@ class ByHand:
     def moved(self, place):
         return self.predict(self.xs, *place) - self.predict(self.xs, *self.best)
 
-    def narrowness(self, xs):
-        return np.linalg.cond(np.array(self.slopes(xs, *self.best))) ** 2
+    @cached_property
+    def narrowness(self):
+        """From second differences of the loss."""
+        nudges = np.diag(1e-4 * np.abs(self.best)) if self.model == POWER else np.eye(2)
+
+        def bend(one, other):
+            rises = (i * j * self.loss(self.best + i * one + j * other) for i in (1, -1) for j in (1, -1))
+            return sum(rises) / one.sum() / other.sum()
+
+        return np.linalg.cond([[bend(one, other) for one in nudges] for other in nudges])
 
     @property
     def is_narrow(self):
-        ratio = self.narrowness(self.xs)
-        return ratio >= 10 if self.model != POWER else clearly(ratio > 12, ratio < 8)
+        return self.narrowness >= 10
 
     @property
     def pivots(self):
@@ -204,7 +214,7 @@ CLAIMS = {
     "never_rests": alongside("own_flag", lambda s: last_moves(s) > 1e-7),
     "rests": alongside("same_flag", lambda s: last_moves(s) < 1e-7),
     "no_centring": when(lambda s: not s.can_centre),
-    "bowl": when(lambda s: s.can_centre and s.narrowness(s.xs - s.xs.mean()) < 3),
+    "bowl": when(lambda s: s.can_centre and 1 / 3 < s.xs.var() < 3),
     "straightens": unless("no_centring bowl"),
     "straight_in": when(lambda s: s.can_centre and s.goes_straight_in),
     "tries_again": unless("no_centring straight_in"),

@@ -22,7 +22,7 @@ from optim.objective import Array
 
 PLATE = MARKERS + 0.8
 """The plot's depth in the picture."""
-POINT, MISS = "ramp", "spare5"
+POINT, MISS = "ramp", "miss"
 """The colour of the data, and that of a miss, its square and the loss."""
 
 
@@ -119,7 +119,7 @@ class Scatter(Overlay):
                 yield from (Dots(lit, 0.19 * share, MISS, 0.25 * share), Dots(lit, radius + 0.05 * share, MISS, share))
 
     def draw(self) -> Iterable[Mark]:
-        return [Panel(self.region.box, "background", 0.94, 0.15), *self._axes(), *self._points()]
+        return [Panel(self.region.box, "background", 0.97, 0.15), *self._axes(), *self._points()]
 
 
 class ModelLine(Widget):

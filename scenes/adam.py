@@ -7,16 +7,16 @@ from numpy.linalg import norm
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.drawing.box import SAFE
 from manim_momentum.scenes.pictures.adam.arrows import EvenSteps, SplitPush, Tiles
+from manim_momentum.scenes.pictures.adam.dotted import Dotted, SetAside, trail_since
 from manim_momentum.scenes.pictures.adam.gauges import BARS, Gauges
 from manim_momentum.scenes.pictures.adam.ground import Ground
 from manim_momentum.scenes.pictures.adam.rule import GrowingRule
-from manim_momentum.scenes.pictures.adam.turn import Contest, Counts, Dotted, FixedAxes, stretch_of
+from manim_momentum.scenes.pictures.adam.turn import Contest, Counts, FixedAxes
 from manim_momentum.scenes.pictures.adam.warm_up import WarmUp
 from manim_momentum.widgets import (
     Arena,
     Arrow,
     Box,
-    Dial,
     Runner,
     Skater,
     Tag,
@@ -68,7 +68,7 @@ class Adam(Lesson):
         """The flag and some places, with headroom for a skater."""
         held = np.vstack([(0, 0), *places])
         held = held[norm(held, axis=1) < 4 * norm(self.experiment.start)]
-        return self.eye.from_above(held, room=room.inset(0.6, 0, 0.3, 1.3))
+        return self.eye.from_above(held, room=room.inset(0.6, 0, 0.3, 1.4))
 
     @beat
     def opening(self) -> None:
@@ -88,8 +88,8 @@ class Adam(Lesson):
         self.push, skater = push, self.skater(runs.plain)
         shot = eye.shot(skater.at(0), push.reach(push.large), turn=42, rise=27, room=eye.room.inset(1, 0.1, 1, 0.2))
         back = self.tidy(self.arena.restart(skater, seconds=0.9), eye.to(shot, 1.4), self.flag.vanish(0.8))
-        names = Tag(push.across, say("across_word"), toward=45), Tag(push.along, say("along_word"), toward=-140)
-        parting = together(push.split(1.2), after(0.6, *(name.appear() for name in names)))
+        self.names = Tag(push.across, say("across_word"), toward=20), Tag(push.along, say("along_word"), toward=-160)
+        parting = together(push.split(1.2), after(0.6, *(name.appear() for name in self.names)))
         self.say("lopsided" if runs.is_lopsided else "two_parts", then(back, push.whole.grow(0.9), parting))
         self.say("turn_up", push.slider.appear(), after(0.6, push.lr.to(push.large, 3), skater.feel("peer")))
         closer = eye.to(eye.shot(skater.at(0), push.reach(push.small), turn=52, rise=30, fill=0.7), 2.6)
@@ -99,17 +99,17 @@ class Adam(Lesson):
     def divide(self) -> None:
         runs, eye, push, world, [skater] = self.experiment, self.eye, self.push, self.world, self.arena.riders
         shot = eye.from_above(push.reach(push.small), room=eye.room.inset(2, 0, 2, 1.2))
-        rising = self.tidy(self.arena.clear(push.along, push.across), skater.feel(None), eye.to(shot, 1.5))
+        rising = self.tidy(self.arena.clear(push.along, push.across, *self.names), skater.feel(None), eye.to(shot, 1.5))
         lengths = [Tag(part, self.style.formula("η"), toward=way) for part, way in ((push.along, 90), (push.across, 0))]
-        naming = together(*(tag.appear() for tag in lengths))
-        self.say("divide", then(rising, push.evened.to(1, 2.2), naming, pause(1)))
+        naming = then(together(*(name.vanish() for name in self.names)), together(*(tag.appear() for tag in lengths)))
+        self.say("divide", then(rising, push.evened.to(1, 2.2), naming, pause(0.8)))
         again = together(push.evened.to(0, 0.7), *(tag.vanish() for tag in lengths), Tiles(world, runs).appear(0.7))
         stretching = together(push.evened.to(1, 3.8), world.stretched.to(1, 3.8))
         self.say("as_if_stretched", then(again, stretching, push.whole.grow(0.6), pause(0.7)))
         field = EvenSteps(world, runs)
-        moving = after(0.6, self.arena.clear(), eye.to(eye.from_above(field, skater.at(0), self.flag), 1.5))
+        moving = after(0.6, self.arena.clear(push.whole), eye.to(eye.from_above(field, skater.at(0), self.flag), 1.5))
         spreading = after(1.4, self.flag.appear(), field.appear(), field.spread.to(1, 3))
-        self.say("never_shrinks", world.stretched.to(0, 0.9), moving, spreading)
+        self.say("never_shrinks", world.stretched.to(0, 0.9), moving, spreading, after(2.3, push.whole.vanish()))
 
     @beat
     def usual_size(self) -> None:
@@ -121,7 +121,7 @@ class Adam(Lesson):
         opening = together(gauges.fit(0, 6), gauges.appear(), self.arena.counter.appear())
         self.say("record", then(aside, opening, gauges.feel(range(1), 1.6), gauges.feel(range(1, 3), 0.8)))
         self.say("band", then(gauges.feel(range(3, 4), 0.7), gauges.banded.to(1, 1), self.clock.run(12, 2.4)))
-        self.say("fraction", then(gauges.stepped.to(1, 0.7), self.rule.in_words(2.4), self.clock.run(14, 1.2)))
+        self.say("fraction", then(gauges.stepped.to(1, 0.7), self.rule.in_words(3), self.clock.run(14, 1.2)))
 
     @beat
     def adagrad(self) -> None:
@@ -144,14 +144,13 @@ class Adam(Lesson):
     def break_out(self, skater: Runner, arrival: int, breakout: int) -> None:
         clock, places = self.clock, skater.run.positions
         calm, last = max(breakout - 4, arrival), min(breakout + 42, skater.run.steps)
-        hops = Dotted(
-            self.world, lambda: stretch_of(places, max(clock.step - 6, calm), clock.value), skater.tint, self.left
-        )
+        hops = trail_since(skater, lambda: max(clock.step - 6, calm), self.left)
         closer = self.eye.to(self.map_of(self.under_rule, places[arrival : last + 1]), 1.8)
-        magnifying = after(1.5, self.gauges.fit(breakout - BARS // 2, last, 2))
+        magnifying = after(1.5, self.gauges.fit(calm - BARS, breakout, 2))
         resting = together(skater.trail.fade_to_opacity(0, 1), skater.feel(None))
         self.say("look_closer", closer, resting, magnifying, throughout(clock.run(calm, 4)))
-        hopping = then(clock.run(calm + 7, 2.6), clock.run(max(last - 14, calm + 7), 3.4))
+        bursting = together(clock.run(breakout + 3, 1.2), self.gauges.fit(breakout - BARS, last, 1))
+        hopping = then(clock.run(breakout, 2.2), bursting, clock.run(max(last - 14, breakout + 3), 3.4))
         self.say("breaks_out", hops.appear(), hopping)
 
     @beat
@@ -181,24 +180,16 @@ class Adam(Lesson):
     def noise(self) -> None:
         runs, clock, arena, gauges = self.experiment, self.clock, self.arena, self.gauges
         first, last = runs.noisy_stretch
-        shot = self.map_of(
-            self.left.inset(top=1.7), *(run.positions[first : last + 1] for run in (runs.jittery, runs.smooth))
-        )
+        stretches = (run.positions[first : last + 1] for run in (runs.jittery, runs.smooth))
+        shot = self.map_of(self.left.inset(top=1.7), *stretches)
         shown = (thing.stay() for thing in (gauges, self.flag, arena.counter))
         cleared = together(arena.clear(gauges, arena.counter), *shown)
         hopping, jagged = self.late_ride(self.skater(runs.jittery, "rmsprop"), averaged=False)
         self.say("jolts", then(self.tidy(cleared, self.eye.to(shot, 1.2), hopping), clock.run(last, 5)))
-        lifted, lane = Dial(0), np.array([0, 2.7 * self.world.window.top / shot().scale])
-        kept = Dotted(
-            self.world,
-            lambda: runs.jittery.positions[first : last + 1] + lifted.value * lane,
-            "rmsprop",
-            self.left,
-            1.4,
-        )
-        name = Tag(kept, self.style.say("no_average"), at=lambda: kept.extent().mean(axis=0))
+        kept = SetAside(self.world, runs.jittery.positions[first : last + 1], "rmsprop", self.left)
+        naming = after(1, Tag(kept, self.style.say("no_average")).appear())
         gliding, _ = self.late_ride(adam := self.skater(runs.smooth), averaged=True)
-        swap = together(kept.appear(0.01), jagged.vanish(0.01), lifted.to(1, 1.2), after(1, name.appear()), gliding)
+        swap = together(kept.appear(0.01), jagged.vanish(0.01), kept.lifted.to(2.7, 1.2), naming, gliding)
         key = "same_jolts" if runs.noise_verdict == "alike" else "jolts_cancel"
         self.say(key, then(swap, clock.run((first + 2 * last) // 3, 4.2)))
         comparing = after(1.5, adam.fade_to_opacity(0, 0.6))
@@ -207,15 +198,13 @@ class Adam(Lesson):
     def late_ride(self, skater: Runner, averaged: bool) -> tuple[Animation, Dotted]:
         """Put a skater in the middle of its noisy run, with a trail that begins there."""
         (first, last), clock, gauges = self.experiment.noisy_stretch, self.clock, self.gauges
-        trail = Dotted(
-            self.world, lambda: stretch_of(skater.run.positions, first, clock.value), skater.tint, self.left, 1.4
-        )
+        trail = trail_since(skater, lambda: first, self.left)
         leaving, self.arena.riders = [rider.vanish(0.4) for rider in self.arena.riders], [skater]
         skater.remove(skater.trail)
         watching = gauges.watch(skater, self.experiment.pushes(skater.run))
         jump = together(watching, gauges.fit(first - BARS, last), clock.run(first, 0.001))
         coming = together(skater.appear(), trail.appear(), gauges.averaged.to(averaged, 0.6))
-        return then(together(*leaving), jump, coming), trail
+        return then(together(*leaving, gauges.averaged.to(0, 0.4)), jump, coming), trail
 
     @beat
     def counts(self) -> None:
@@ -224,9 +213,8 @@ class Adam(Lesson):
         self.bars = Counts(world, self.right.inset(0, 0.6, 0, 0.6), contest, runs)
         self.axes = FixedAxes(world, self.left, runs.start)
         self.whole_turn = self.eye.from_above(contest.places(), room=self.left)
-        cleared = self.tidy(
-            arena.clear(), arena.restart(seconds=0.01), self.eye.to(self.whole_turn, 1.3), world.terraced.to(1, 1.3)
-        )
+        moving = together(self.eye.to(self.whole_turn, 1.3), world.terraced.to(1, 1.3))
+        cleared = self.tidy(arena.clear(), arena.restart(seconds=0.01), moving)
         shown = together(self.bars.appear(), *(trail.appear() for trail in contest.trails.values()))
         self.say("count", then(cleared, shown, contest.draw_out({key: runs.runs[key] for key in contest.trails}, 3.6)))
         self.say("lined_up", self.axes.appear(), self.axes.grown.to(1, 2.2))
@@ -253,7 +241,7 @@ class Adam(Lesson):
         cleared = self.tidy(arena.clear(self.axes), self.hand_over(skater, seconds=0.1), self.eye.to(shot, 0.9))
         downhill = -runs.valley.gradient(runs.start)
         push = Arrow(self.world, runs.start, runs.start + 0.35 * downhill * norm(runs.start) / norm(downhill), "push")
-        shown = together(gauges.appear(), arena.counter.appear(), push.grow(0.8))
+        shown = together(gauges.appear(), arena.counter.appear(), push.grow(0.8), self.axes.measured.to(0, 0.8))
         feeling = then(gauges.feel(range(1), 2), push.vanish(), gauges.feel(range(1, 3), 0.8))
         self.say("same_wall" if runs.bands_are_alike else "only_axes", then(cleared, shown, feeling))
         riding = then(self.clock.run(BARS, 2.6), self.clock.run(RIDE, 3.4))
@@ -264,5 +252,5 @@ class Adam(Lesson):
         arena, turned, trails = self.arena, self.world.turned, self.contest.trails.values()
         cleared = self.tidy(arena.clear(self.axes), *(rider.vanish() for rider in arena.riders))
         shown = together(self.bars.appear(), *(together(trail.appear(), trail.light.to(1, 0.01)) for trail in trails))
-        back = together(shown, self.eye.to(self.whole_turn, 1.5), turned.to(0, 2.6))
+        back = together(shown, self.eye.to(self.whole_turn, 1.5), self.axes.measured.to(1), turned.to(0, 2.6))
         self.conclude("takeaway", then(cleared, back, pause(0.6), turned.to(self.experiment.angle, 4.4)))

@@ -133,7 +133,7 @@ class Gauges(Overlay):
         rows = np.arange(max(math.ceil(count) - BARS, 0), math.ceil(count))
         xs = plot.right - pitch * (max(count, 1) - rows - 0.5)
         is_flying = self._felt.value > self._clock.value and count % 1 > 0
-        grown = phase(count % 1, 0.8, 1) if is_flying else count % 1 or 1.0
+        grown = phase(count % 1, 0.8, 1) if is_flying else phase(count % 1 or 1.0, 0, 0.35)
 
         def heights(values: Array) -> Array:
             return (base + values).clip(plot.bottom, plot.top)

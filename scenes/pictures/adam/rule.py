@@ -1,5 +1,6 @@
 """The update as a fraction, which grows term by term out of the gauges' labels."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -46,7 +47,7 @@ class GrowingRule(Overlay):
     def in_words(self, seconds: float) -> Animation:
         say, label = self.style.say, self._gauges.label
         words = {"top_name": say("the_push").colored("push"), "s_name": say("usual_size").colored(USUAL)}
-        origins = {"step": label("one_step"), "top_name": label("the_push"), "s_name": label("usual_size")}
+        origins = {"s_name": label("usual_size"), "top_name": label("the_push"), "step": label("one_step")}
         return together(self.appear(0.01), self._become(self._fraction(words, 1.0), origins, seconds))
 
     def adagrad(self, seconds: float) -> Animation:
@@ -137,18 +138,21 @@ def _bar(terms: Terms) -> Box:
 
 def _changing(before: Terms, after: _Change, share: float) -> Iterator[Mark]:
     """First what is there moves, and then what is new is written, term by term."""
-    sources, moved = before | after.origins, phase(share, 0, 0.55)
+    sources = before | after.origins
     new = [name for name in after.terms if name not in sources]
     for name in filter(before.__contains__, after.origins):
-        yield replace(before[name], alpha=1 - phase(moved, 0.4, 0.8))
+        yield replace(before[name], alpha=1 - phase(share, 0.2, 0.4))
     for name, term in after.terms.items():
         if name in new:
             begins = 0.45 + 0.4 * new.index(name) / len(new)
             written = phase(share, begins, begins + 0.15)
             yield replace(term.moved(0, 0.2 * (1 - written)), alpha=written)
             continue
-        source = sources[name]
-        place, size = source.box.toward(term.box, moved).center, source.size + moved * (term.size - source.size)
+        source, leaves = sources[name], {origin: 0.14 * rank for rank, origin in enumerate(after.origins)}.get(name, 0)
+        moved = phase(share, leaves, leaves + 0.4)
+        (x, y), size = source.box.toward(term.box, moved).center, source.size + moved * (term.size - source.size)
+        if abs(term.left - source.left) > 1.5:  # it goes over the words that lie between
+            y += 0.5 * math.sin(math.pi * moved) ** 0.5
         changed = 1.0 if source.text.phrase == term.text.phrase else phase(moved, 0.35, 0.75)
         for words, alpha in ((source, source.alpha * (1 - changed)), (term, changed)):
-            yield Lettering.at(words.text, place, CENTER, size, words.color, alpha)
+            yield Lettering.at(words.text, (x, y), CENTER, size, words.color, alpha)

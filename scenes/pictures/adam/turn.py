@@ -1,50 +1,24 @@
 """The valley turning under fixed axes: whole trails, and the steps that each needs."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from manim import Animation
 
-from manim_momentum.drawing import Dots, Mark, Panel, Stroke, arrow, line
+from manim_momentum.drawing import Mark, Panel, Stroke, arrow, line
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.polyline import split
 from manim_momentum.drawing.shapes import DASHED, LINE, THIN
 from manim_momentum.scenes.pictures.adam.arrows import DIRECTIONS
+from manim_momentum.scenes.pictures.adam.dotted import Dotted, stretch_of
 from manim_momentum.scenes.pictures.adam.ground import Ground
-from manim_momentum.widgets import Dial, Overlay, Thing, World, then, together
+from manim_momentum.widgets import Dial, Overlay, then, together
 from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.looks import look_of
 from manim_momentum.widgets.widget import MARKERS, PATHS
-from manim_momentum.words.theme import Color
 from optim.experiments.adam import AdamExperiment, turning
-from optim.history import between
 from optim.objective import Array
 from optim.trajectory import Trajectory
-
-
-def stretch_of(places: Array, first: int, last: float) -> Array:
-    """The rows from one step up to another, which need not be whole."""
-    return np.vstack([places[first : max(int(last), first) + 1], between(places, max(last, first))])
-
-
-class Dotted(Thing):
-    """A path on the map with a dot for every step, however many. It ends where it leaves `region`."""
-
-    depth_in_picture = PATHS
-
-    def __init__(self, world: World, rows: Callable[[], Array], color: Color, region: Box, weight: float = 1) -> None:
-        super().__init__(world)
-        self._rows, self.tint, self._region, self._weight = rows, color, region.grown(0.25), weight
-
-    def extent(self) -> Array:
-        return self.world.landscape.lift(self._rows())
-
-    def draw(self) -> Iterable[Mark]:
-        places, alpha = self.world.project(self._rows()), self.light.value
-        inside = np.minimum.accumulate(self._region.contains(places))
-        yield Stroke(split(places, inside), self.tint, self._weight * 1.2 * THIN, alpha)
-        yield Dots(places[inside].tolist(), 0.04 * self._weight, self.tint, alpha)
 
 
 class Contest:
@@ -128,7 +102,8 @@ class FixedAxes(Overlay):
     def __init__(self, world: Ground, region: Box, start: Array) -> None:
         super().__init__(world)
         self._region, self._turned, self._side = region, world.turned, math.copysign(1, start[0])
-        self.grown = Dial(0)
+        self.grown, self.measured = Dial(0), Dial(1)
+        """These draw the axes, and the figure for the angle."""
 
     def draw(self) -> Iterable[Mark]:
         origin, region, grown = self.world.project((0, 0)), self._region, self.grown.value
@@ -146,5 +121,6 @@ class FixedAxes(Overlay):
             ways = np.array([-self._side * turning(each)[0] for each in np.linspace(0, degrees, 20)])
             yield Stroke([(origin + 0.55 * ways).tolist()], "text", 1.4 * THIN)
             places = (tuple(origin + 1.3 * ways[10] + (0, up)) for up in (0, 0.6, -0.6))
-            angle = self.letter(f"{round(degrees)}°", (0, 0), size=0.36, alpha=phase(degrees, 0, 1))
+            alpha = phase(degrees, 0, 1) * self.measured.value
+            angle = self.letter(f"{round(degrees)}°", (0, 0), size=0.36, alpha=alpha)
             yield from angle.clearest(places, region.grown(-0.1), [name.box for name in names]).on_plate()

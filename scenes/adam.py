@@ -143,14 +143,15 @@ class Adam(Lesson):
 
     def break_out(self, skater: Runner, arrival: int, breakout: int) -> None:
         clock, places = self.clock, skater.run.positions
-        calm, last = max(breakout - 4, arrival), min(breakout + 42, skater.run.steps)
+        calm, last = max(breakout - 3, arrival), min(breakout + 42, skater.run.steps)
         hops = trail_since(skater, lambda: max(clock.step - 6, calm), self.left)
         closer = self.eye.to(self.map_of(self.under_rule, places[arrival : last + 1]), 1.8)
-        magnifying = after(1.5, self.gauges.fit(calm - BARS, breakout, 2))
+        magnifying = after(1.5, self.gauges.fit(calm - BARS, breakout + 1, 2))
         resting = together(skater.trail.fade_to_opacity(0, 1), skater.feel(None))
         self.say("look_closer", closer, resting, magnifying, throughout(clock.run(calm, 4)))
-        bursting = together(clock.run(breakout + 3, 1.2), self.gauges.fit(breakout - BARS, last, 1))
-        hopping = then(clock.run(breakout, 2.2), bursting, clock.run(max(last - 14, breakout + 3), 3.4))
+        bursting = together(clock.run(breakout + 4, 1.2), self.gauges.fit(breakout - BARS, last, 1))
+        slowly = then(clock.run(breakout, 1), clock.run(breakout + 1, 1.5))
+        hopping = then(slowly, bursting, clock.run(max(last - 14, breakout + 4), 3.2))
         self.say("breaks_out", hops.appear(), hopping)
 
     @beat

@@ -174,12 +174,12 @@ class AdamExperiment(InValley[AdamSettings]):
 
     @property
     def breakout(self) -> int | None:
-        """The step at which RMSProp, after a rest at the minimum, moves by η again, if it then hops to the end."""
+        """The step from which RMSProp, after a rest at the minimum, moves by η again, if it then hops to the end."""
         moves, arrival = np.abs(self.pushes(self.rmsprop).steps).max(axis=1), first_near(self.rmsprop)
         if arrival is None or moves[-10:].mean() < 0.25:
             return None
         has_rested = np.maximum.accumulate((moves < 0.02) & (np.arange(len(moves)) >= arrival))
-        return next(iter((np.flatnonzero((has_rested & (moves > 1))[:-10]) + 1).tolist()), None)
+        return next(iter(np.flatnonzero((has_rested & (moves > 1))[:-10]).tolist()), None)
 
     @property
     def clean_verdict(self) -> str:

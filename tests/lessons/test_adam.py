@@ -185,7 +185,7 @@ def test_adagrad_crawls_but_arrives():
 @pytest.mark.parametrize(("alpha", "step"), [(0.9, 91), (0.99, 528)])
 def test_rmsprop_gets_near_first_then_breaks_out_and_hops(alpha, step):
     runs = experiment("adam", alpha=alpha, steps=2000)
-    assert (runs.breakout, runs.clean_verdict) == (approx(step, abs=1), "no_sooner")
+    assert (runs.breakout, runs.clean_verdict) == (step, "no_sooner")
     assert abs(runs.rmsprop.positions[-2:]) == approx(np.full((2, 2), 2.5), abs=0.1)
     assert runs.rmsprop.positions[-1] == approx(-runs.rmsprop.positions[-2], abs=0.1)
 

@@ -10,6 +10,7 @@ from manim import Animation
 from manim_momentum.drawing import Dots, Figure, Fill, Lettering, Mark, Panel, Stroke, arrow, dashed, line
 from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.lettering import SMALLEST
+from manim_momentum.drawing.polyline import split
 from manim_momentum.drawing.shapes import BOLD, LINE, THIN
 from manim_momentum.scenes.pictures.adam.arrows import DIRECTIONS
 from manim_momentum.widgets import Dial, Overlay, Runner, StepClock, World, pause, then, together
@@ -149,9 +150,10 @@ class Gauges(Overlay):
             return
         if banded := self.banded.value * (grown if count < 1 else 1):
             along, sizes = curve(pushes.usual).T
-            top, bottom = (np.c_[along, heights(side * banded * unit * sizes)].tolist() for side in (1, -1))
-            yield Fill([top + bottom[::-1]], USUAL, 0.2)
-            yield Stroke([top, bottom] if self._centred.value else [top], USUAL, LINE)
+            edges = [np.c_[along, base + side * banded * unit * sizes] for side in (1, -1)]
+            outline = np.vstack([edges[0], edges[1][::-1]]).clip(plot[:2], plot[2:])
+            yield Fill([outline.tolist()], USUAL, 0.2)
+            yield Stroke([part for edge in edges for part in split(edge, plot.grown(0.01).contains(edge))], USUAL, LINE)
         tips = heights(up * pushes.felt[rows, axis]).tolist()
         for row, x, tip in zip(rows.tolist(), xs.tolist(), tips, strict=True):
             if row == rows[-1] and is_flying:

@@ -153,7 +153,8 @@ class Gauges(Overlay):
             edges = [np.c_[along, base + side * banded * unit * sizes] for side in (1, -1)]
             outline = np.vstack([edges[0], edges[1][::-1]]).clip(plot[:2], plot[2:])
             yield Fill([outline.tolist()], USUAL, 0.2)
-            yield Stroke([part for edge in edges for part in split(edge, plot.grown(0.01).contains(edge))], USUAL, LINE)
+            for edge, alpha in zip(edges, (1, self._centred.value), strict=True):
+                yield Stroke(split(edge, plot.grown(0.01).contains(edge)), USUAL, LINE, alpha)
         tips = heights(up * pushes.felt[rows, axis]).tolist()
         for row, x, tip in zip(rows.tolist(), xs.tolist(), tips, strict=True):
             if row == rows[-1] and is_flying:

@@ -1,5 +1,7 @@
 """The mathematics behind the films: objectives, update rules, runs and their outcomes."""
 
+import time
+
 from optim.errors import BadInput
 from optim.loop import descend, descend_batch
 from optim.objective import Objective, quadratic
@@ -20,6 +22,9 @@ from optim.rules import (
 )
 from optim.training import Training
 from optim.trajectory import Trajectory
+
+LOADED_AT = time.time()
+"""Everything of ours imports this package, so a source that was changed later may not be the one that runs."""
 
 __all__ = [
     "Adadelta",

@@ -132,7 +132,7 @@ class Lesson(Stage):
 
         Its `events` begin with it, and are slowed to last about as long. What follows plays under it too.
         """
-        self._show_caption(key, self.style.say(key, **values), events)
+        self._show_caption(key, self.style.sentence(key, **values), events)
 
     def caption(self, text: str, *events: Event, **values: Value) -> None:
         """Like `say`, with the words given here."""
@@ -140,12 +140,12 @@ class Lesson(Stage):
 
     def conclude(self, key: str, *events: Event, **values: Value) -> None:
         """The sentence to remember."""
-        self._show_caption(key, self.style.say(key, **values), events, bold=True)
+        self._show_caption(key, self.style.sentence(key, **values), events, bold=True)
         self._read_at += 1.0
 
     def seconds_for(self, key: str, **values: Value) -> float:
         """How long `say` shows a caption that has events. One that must not pause can be made just as long."""
-        text = self.style.say(key, **values)
+        text = self.style.sentence(key, **values)
         seconds = QUICK_GLANCE + self.style.reading_time(text)
         if self.style.presentation.narrate:
             from manim_momentum.export.speech.narration import speak  # an optional extra

@@ -90,6 +90,8 @@ def _write_video(film: Film, cut: Cut, target: Path, inputs: list[Path]) -> list
     size = Size(config.pixel_width, config.pixel_height)
     if size.width % 2 or size.height % 2:
         raise BadInput(f"The resolution {size.width},{size.height} must be even in both directions for video.")
+    if config.disable_caching:
+        film.built_in = None
     companions, srt = Companions(target, ["srt"], inputs), target.with_suffix(".srt")
     with Ledger(target.parent).recording() as pending, _progress(target.name, len(cut.frames)) as advance:
         write_movies(film, [pending.path(target.name)], cut, size, advance, config.video_encoder_options)

@@ -29,6 +29,12 @@ def built_in_spec(spec: FilmSpec, scene: type) -> FilmSpec | None:
     return portable
 
 
+def is_ours(scene: type) -> bool:
+    """Whether no file of the user's has had a hand in it, not even one that only sets `settings`."""
+    file = _file_of(scene)
+    return file is not None and not is_the_users(file)
+
+
 def _only_sets(scene: type, lesson: str) -> bool:
     """Whether it is the lesson's scene, but for `settings`. Manim loads our file under a name of its own."""
     ours = scene_of(lesson)

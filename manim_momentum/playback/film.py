@@ -1,7 +1,7 @@
 """A film that has been timed, and can now be recorded in any form."""
 
 import gc
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Container, Generator, Iterable, Sequence
 from contextlib import ExitStack, closing
 from fractions import Fraction
 from functools import partial
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol
 from manim_momentum.drawing.canvas import Canvas, Pixels
 from manim_momentum.drawing.fonts import check_font, missing_font
 from manim_momentum.drawing.pen import Rect
-from manim_momentum.playback.built_in import built_in_spec, scene_of
+from manim_momentum.playback.built_in import built_in_spec, is_ours, scene_of
 from manim_momentum.playback.renderer import FrameRequest, Layers
 from manim_momentum.playback.scene import TimedScene
 from manim_momentum.playback.timeline import Cut
@@ -53,6 +53,8 @@ class Film:
 
     remake: "Callable[[], Film] | None" = None
     """It pickles, and makes this film again in another process. A film with code of the user's has none."""
+    built_in: FilmSpec | None = None
+    """Its spec, if that is all that it is made from: there is no scene file, function or rule of the user's."""
 
     def __init__(
         self, make_scene: Callable[[], TimedScene], allow_missing_glyphs: bool = False, beat: str | None = None
@@ -94,11 +96,12 @@ class Film:
         self.record_in_turn(size, fps, [sinks], advance)
 
     def record_in_turn(
-        self, size: Size, fps: Fraction, takes: Iterable[Sequence[Sink]], advance: Advance, is_stepped: bool = False
+        self, size: Size, fps: Fraction, takes: Iterable[Sequence[Sink]], advance: Advance, stepped: Container[int] = ()
     ) -> None:
         """Record several takes in one playing. Each is asked for once the one before is finished, and lies after it.
 
-        If it `is_stepped` through every frame, a take's pixels cannot depend on which others were recorded.
+        A take may begin on the frame with which the last one ended. If the frames of all possible takes are `stepped`
+        through, a take's pixels cannot depend on which others were recorded.
         """
         canvas = Canvas(*size, self.style.theme)
         # A patch can differ slightly from a whole repaint, which would carry a trace of one beat into the next.
@@ -128,7 +131,7 @@ class Film:
             stack.callback(gc.unfreeze)
             turns = stack.enter_context(closing(frames_of_each()))
             if first := next(turns, None):
-                self.new_scene().perform(FrameRequest(fps, first, see, turns, is_stepped))
+                self.new_scene().perform(FrameRequest(fps, first, see, turns, stepped))
             if feeds:
                 raise BadInput(UNSTEADY)
 
@@ -155,4 +158,5 @@ def make_film(spec: FilmSpec, allow_missing_glyphs: bool = False, beat: str | No
     film = Film(partial(scene.with_spec, spec), allow_missing_glyphs, beat)
     if portable := built_in_spec(spec, scene):
         film.remake = partial(make_film, portable, allow_missing_glyphs, beat)
+        film.built_in = spec if is_ours(scene) else None
     return film

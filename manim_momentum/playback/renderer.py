@@ -1,7 +1,7 @@
 """Plays a scene's animations, stopping only at the frames that someone wants to see."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple, NoReturn
@@ -29,8 +29,8 @@ class FrameRequest(NamedTuple):
     """Gets a picture and the wanted frames that show it: one in motion, many in a hold."""
     later: Iterator[Sequence[int]] = iter(())
     """Asked for more frames, whenever all so far have been seen."""
-    is_stepped: bool = False
-    """Whether to move through the unwanted frames too. Where animations share a dial, a leap can end elsewhere."""
+    stepped: Container[int] = ()
+    """Frames to move through even if they are unwanted. Where animations share a dial, a leap can end elsewhere."""
 
 
 class BorrowedCamera(Camera):
@@ -112,9 +112,9 @@ class Renderer(CairoRenderer):
         is_frozen = scene.is_current_animation_frozen_frame()
         for frame in range(first, end):
             is_wanted = bool(wanted) and wanted[0] == frame
-            if not is_frozen and (is_wanted or request.is_stepped):
+            if not is_frozen and (is_wanted or frame in request.stepped):
                 scene.update_to_time(max(self.pace * (frame - beats_first) / float(request.fps) - self.beat_time, 0.0))
-            if is_wanted:
+            while wanted and wanted[0] == frame:
                 frames = [wanted.popleft()]
                 if is_frozen:
                     scene.update_mobjects(0)
@@ -123,8 +123,8 @@ class Renderer(CairoRenderer):
                 request.see(self.layers(scene), frames)
                 if not wanted:
                     wanted += next(request.later, ())
-                if not wanted:
-                    break
+            if not wanted:
+                break
         if not wanted:
             raise EndSceneEarlyException
 

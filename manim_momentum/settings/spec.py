@@ -1,7 +1,8 @@
 """Everything that decides one film, checked before any of it is drawn."""
 
+import time
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from inspect import cleandoc
 from pathlib import Path
@@ -42,6 +43,8 @@ class FilmSpec:
     source: Path | None = None
     """The settings file."""
     scene: OwnScene | None = None
+    read_at: float = field(default_factory=time.time, compare=False)
+    """What is known of a file that was changed later may be out of date."""
 
     @cached_property
     def experiment(self) -> Experiment[Any]:
@@ -144,6 +147,7 @@ def merged(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, A
 def make_spec(
     lesson: str, name: str, values: Mapping[str, Any], folder: Path = Path(), scene: OwnScene | None = None
 ) -> FilmSpec:
+    read_at = time.time()
     model = experiment_type(lesson).Settings if lesson else Settings
     for key, value in values.items():
         if key not in model.model_fields and key not in Presentation.model_fields:
@@ -153,7 +157,7 @@ def make_spec(
     context = {"folder": folder, "check_label": partial(one_line, length=LONGEST_LABEL)}
     settings = model.check({key: value for key, value in values.items() if key in model.model_fields}, context)
     presentation = Presentation.check({key: values[key] for key in values.keys() - model.model_fields}, context)
-    spec = FilmSpec(lesson, name, settings, presentation, scene=scene)
+    spec = FilmSpec(lesson, name, settings, presentation, scene=scene, read_at=read_at)
     spec.check_beats()
     if lesson:  # a scene that extends none may word captions of its own
         spec.style.check_wording()

@@ -52,6 +52,8 @@ class Style:
         """Filled in as text is set, so that a film with empty boxes in it can be refused."""
         self.said: set[str] = set()
         """The captions and labels that have been asked for."""
+        self.labelled: set[str] = set()
+        """Those of them that were asked for by a picture, which may stay in it beyond its beat."""
         self.remarks: list[str] = []
         """What the film left out for want of room, for the instructor to be told."""
         self._defaults = self.catalogue.section("labels") | self.catalogue.section(f"{lesson}.captions")
@@ -80,8 +82,16 @@ class Style:
 
     def say(self, key: str, **values: Value) -> Phrase:
         """A caption of the lesson, or a shared label."""
+        self.labelled.add(key)
+        return self.sentence(key, **values)
+
+    def sentence(self, key: str, **values: Value) -> Phrase:
+        """The same, for the caption strip alone."""
         self.said.add(key)
         return self.compose(self._entries[key], **values)
+
+    def template(self, key: str) -> str | None:
+        return self._entries.get(key)
 
     def full_key(self, key: str) -> str:
         """Where a caption or label stands in the catalogue."""

@@ -34,7 +34,7 @@ def install_fake_voice(patch, folder):
     piper, module = FakePiper(), ModuleType("piper")
     module.PiperVoice, module.__spec__ = piper, ModuleSpec("piper", None)
     patch.setitem(sys.modules, "piper", module)
-    patch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
+    patch.setenv("MOMENTUM_CACHE", str(folder / "cache"))
     voice._load.cache_clear()
     voice._fetch.cache_clear()
     piper.model = folder / "hum.onnx"

@@ -83,7 +83,7 @@ def test_a_take_is_the_same_whichever_came_before_it():
     def last_picture(*takes):
         seen = []
         sinks = ([Stills(frames, lambda frame, image: seen.append(np.array(image)))] for frames in takes)
-        Film(Contending).record_in_turn(SIZE, FPS, sinks, lambda frames: None, is_stepped=True)
+        Film(Contending).record_in_turn(SIZE, FPS, sinks, lambda frames: None, stepped=range(6))
         return seen[-1]
 
     assert np.array_equal(last_picture([5]), last_picture(range(5), [5]))

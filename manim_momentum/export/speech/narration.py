@@ -1,8 +1,6 @@
 """Spoken captions, kept on disk: Piper never says a sentence the same way twice, and a film's timing must not vary."""
 
 import hashlib
-import os
-import sys
 import wave
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from filelock import FileLock
 
+from manim_momentum.export.cache import cache_folder
 from manim_momentum.export.speech.spoken import spoken, with_pauses
 from manim_momentum.export.speech.voice import Samples, Voice, find_voice
 from manim_momentum.words.phrase import Phrase
@@ -36,7 +35,7 @@ def speak(text: Phrase, style: Style) -> Speech:
     voice = find_voice(style.presentation.voice or catalogue["language.voice"], catalogue.tag)
     words = _words(text, style)
     key = hashlib.sha256(f"{_RECIPE} {voice.fingerprint} {words}".encode(errors="replace")).hexdigest()
-    path = cache_folder() / f"{key[:32]}.wav"
+    path = cache_folder() / "speech" / f"{key[:32]}.wav"
     if (seconds := _length(path)) is None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock")):
@@ -62,13 +61,6 @@ def spoken_length(text: Phrase, style: Style) -> float:
 
 def _words(text: Phrase, style: Style) -> str:
     return with_pauses(spoken(text, style.catalogue.section("speech")))
-
-
-def cache_folder() -> Path:
-    usual = os.environ.get("LOCALAPPDATA") if sys.platform == "win32" else None
-    chosen = os.environ.get("XDG_CACHE_HOME") or usual
-    root = Path(chosen) if chosen else Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")
-    return root / "manim-momentum" / "speech"
 
 
 def _length(path: Path) -> float | None:

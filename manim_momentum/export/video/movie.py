@@ -1,7 +1,7 @@
 """MP4, MOV and WebM. A film is made in short pieces, which several processes can share, and these are then joined."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from functools import partial
 from itertools import pairwise
@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from manim_momentum.export.video.encoder import Encoder, Encoding
 from manim_momentum.export.video.joining import join
+from manim_momentum.export.video.reuse import FirstFrame, KeptPieces, kept_pieces
 from manim_momentum.export.workers import MOST_WORKERS, Workers, usable_cores
 from manim_momentum.playback.film import Advance, Film, Sink, Size
 from manim_momentum.playback.timeline import Cut
@@ -49,23 +50,49 @@ class _Work(NamedTuple):
     suffixes: list[str]
     encoding: Encoding
     folder: Path
-    may_be_shared: bool
+    stepped: Container[int]
+    kept: KeptPieces | None
 
     def file(self, number: int, suffix: str) -> Path:
         return self.folder / f"{number}{suffix}"
 
-    def share_in(self, film: Film, report: Callable[[_Report], None]) -> None:
-        def takes() -> Iterator[list[Sink]]:
-            for number, frames in enumerate(self.pieces):
-                try:
-                    self.file(number, ".taken").touch(exist_ok=False)
-                except FileExistsError:
-                    continue
-                yield [Encoder(self.file(number, suffix), frames, self.encoding) for suffix in self.suffixes]
-                report(_Report(0, 1, film.style.said))
+    def frames_to_draw(self) -> int:
+        """As far as a quick look can tell."""
+        kept, numbered = self.kept, enumerate(self.pieces)
+        return sum(len(frames) for at, frames in numbered if not (kept and all(kept.has(at, s) for s in self.suffixes)))
 
-        size, fps = self.encoding.size, self.encoding.fps
-        film.record_in_turn(size, fps, takes(), lambda frames: report(_Report(frames, 0, set())), self.may_be_shared)
+    def share_in(self, film: Film, report: Callable[[_Report], None]) -> None:
+        is_drawing = False
+
+        def takes(number: int, frames: Sequence[int]) -> Iterator[list[Sink]]:
+            nonlocal is_drawing
+            paths, first = [self.file(number, suffix) for suffix in self.suffixes], FirstFrame(frames[0])
+            if self.kept:
+                yield [first]
+                paths = [path for path in paths if not self.kept.fetch(number, first, film.style, path)]
+            if paths:
+                is_drawing = True
+                yield [Encoder(path, frames, self.encoding) for path in paths]
+                is_drawing = False
+            if self.kept:
+                for path in paths:
+                    self.kept.keep(number, first, film.style, path)
+            report(_Report(0 if paths else len(frames), 1, film.style.said))
+
+        def advance(frames: int) -> None:
+            report(_Report(frames * is_drawing, 0, set()))
+
+        ours = (
+            take for number, frames in enumerate(self.pieces) if self._take(number) for take in takes(number, frames)
+        )
+        film.record_in_turn(self.encoding.size, self.encoding.fps, ours, advance, self.stepped)
+
+    def _take(self, number: int) -> bool:
+        try:
+            self.file(number, ".taken").touch(exist_ok=False)
+        except FileExistsError:
+            return False
+        return True
 
 
 def write_movies(
@@ -79,20 +106,23 @@ def write_movies(
 ) -> None:
     """The files are in one folder, and of different formats. They are the same for any number of `cores`."""
     pieces = pieces_of(cut)
-    most = min(_processes_worth_having(cut, size), len(pieces)) if film.remake else 1
+    most = min(_processes_worth_having(len(cut.frames), size), len(pieces)) if film.remake else 1
     # The number of threads changes what x264 writes, so it follows the film and not the machine.
     encoding = Encoding(size, cut.fps, dict(options or {}), threads=1 if most > 1 else _THREADS_ALONE)
+    stepped = range(cut.frames[-1]) if most > 1 else set(cut.frames)
+    kept = kept_pieces(film, cut, pieces, encoding)
     with TemporaryDirectory(dir=paths[0].parent, ignore_cleanup_errors=True) as folder:
-        work = _Work(pieces, [path.suffix for path in paths], encoding, Path(folder), most > 1)
-        _make_pieces(film, work, min(most, cores or usable_cores()) - 1, advance)
+        work = _Work(pieces, [path.suffix for path in paths], encoding, Path(folder), stepped, kept)
+        processes = min(most, _processes_worth_having(work.frames_to_draw(), size), cores or usable_cores())
+        _make_pieces(film, work, processes - 1, advance)
         for path in paths:
             join([work.file(number, path.suffix) for number in range(len(pieces))], path, cut)
 
 
-def _processes_worth_having(cut: Cut, size: Size) -> int:
+def _processes_worth_having(frames: int, size: Size) -> int:
     """A fifth of a frame's cost at 1080p is the same at any size. Large frames get fewer, for memory's sake."""
     area = size.width * size.height / _FULL_HD
-    return min(int(len(cut.frames) * (0.2 + 0.8 * area) / WORTH_A_PROCESS), MOST_WORKERS // (1 + (area > 2)))
+    return min(int(frames * (0.2 + 0.8 * area) / WORTH_A_PROCESS), MOST_WORKERS // (1 + (area > 2)))
 
 
 def _make_pieces(film: Film, work: _Work, helpers: int, advance: Advance) -> None:

@@ -46,10 +46,13 @@ def _peak_kilobytes(process: int, ended: threading.Event) -> int:
     return peak
 
 
-def once(*command: object) -> Cost:
+def once(*command: object, **variables: object) -> Cost:
+    """It starts with an empty cache of its own, unless the environment `variables` name one."""
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log, ThreadPoolExecutor() as watcher:
         began, ended = time.perf_counter(), threading.Event()
-        process = subprocess.Popen([str(part) for part in command], cwd=folder, stdout=log, stderr=log)
+        variables = {"MOMENTUM_CACHE": Path(folder, "cache"), "MOMENTUM_CACHE_MB": "", **variables}
+        environment = os.environ | {name: str(value) for name, value in variables.items()}
+        process = subprocess.Popen(list(map(str, command)), cwd=folder, env=environment, stdout=log, stderr=log)
         peak = watcher.submit(_peak_kilobytes, process.pid, ended)
         try:
             _, status, usage = os.wait4(process.pid, 0)

@@ -1,6 +1,6 @@
 """Measures whole processes side by side and prints Markdown tables: `./run python benchmarks/measure.py [PART]...`.
 
-Run it on an idle machine. The matplotlib peer needs `./run pip install matplotlib` and the ffmpeg program.
+Run it on an idle machine. The matplotlib peer needs the ffmpeg program.
 """
 
 import compileall
@@ -29,6 +29,25 @@ from manim_momentum.playback.film import make_film
 from manim_momentum.settings.spec import load_spec
 print(max(make_film(load_spec(sys.argv[1])).timeline.beats, key=lambda beat: beat.end - beat.start).name)
 """
+REWORDINGS = """
+import json, sys
+from manim_momentum.playback.film import make_film
+from manim_momentum.settings.spec import load_spec
+film = make_film(load_spec(sys.argv[1]))
+beats = sorted(filter(film.timeline.cues_of, film.timeline.beats), key=lambda beat: beat.end - beat.start)
+for beat in beats[len(beats) // 2], beats[-1]:
+    key = film.timeline.cues_of(beat)[0].key
+    print(f"wording.{key}={json.dumps('Well. ' + film.style.template(key))}")
+"""
+FRAMES = """
+import av, hashlib, sys
+seen = hashlib.sha256()
+with av.open(sys.argv[1]) as video:
+    for frame in video.decode(video=0):
+        seen.update(frame.to_ndarray().tobytes())
+print(seen.hexdigest())
+"""
+FIRST_RELEASE = "06ffd89"
 Rows = Iterator[list[str]]
 
 
@@ -123,6 +142,35 @@ def cores() -> Rows:
         yield ["valley", *times, f"{every.cores:.2f}", f"{gain:.2f}", f"{(count / gain - 1) / (count - 1):.0%}"]
 
 
+def rewording() -> Rows:
+    """The first caption of a beat gets one more word."""
+    yield ["One caption reworded, 1080p30", "Cold", "In a beat of median length", "In the longest beat", "Same frames"]
+    for lesson in LESSONS:
+        with tempfile.TemporaryDirectory() as folder:
+            render, warm, shares = [MOMENTUM, "render", lesson], {"MOMENTUM_CACHE": Path(folder, "cache")}, []
+            cold = once(*render, **warm).seconds
+            for change in once(PYTHON, "-c", REWORDINGS, lesson).output.splitlines():
+                again = once(*render, "--set", change, "--out", Path(folder, "warm"), **warm).seconds
+                shares.append(f"{again:.1f} s ({again / cold:.0%})")
+            once(*render, "--set", change, "--out", Path(folder, "cold"))
+            frames = {once(PYTHON, "-c", FRAMES, path).output for path in Path(folder).glob("*/*.mp4")}
+        yield [lesson, f"{cold:.1f} s", *shares, "yes" if len(frames) == 1 else "NO"]
+
+
+def first_start() -> Rows:
+    """Both have empty package caches. The system's packages are there already."""
+    yield ["From a fresh clone to a ready `.venv`", "Time", f"÷ {FIRST_RELEASE}"]
+    seconds = {}
+    for commit in (FIRST_RELEASE, "HEAD"):
+        with tempfile.TemporaryDirectory() as folder:
+            clone, caches = Path(folder, "clone"), {f"{tool}_CACHE_DIR": Path(folder, tool) for tool in ("PIP", "UV")}
+            once("git", "clone", "--quiet", HERE.parent, clone)
+            once("git", "-C", clone, "checkout", "--quiet", commit)
+            # Not the Python of our own .venv, which stands first on the PATH.
+            seconds[commit] = once(clone / "run", "true", PYTHON=Path(PYTHON).resolve(), CI="", **caches).seconds
+        yield [commit, f"{seconds[commit]:.0f} s", f"{seconds[commit] / seconds[FIRST_RELEASE]:.0%}"]
+
+
 def previews() -> Rows:
     yield [
         f"÷ `import manim` ({import_manim():.2f} s)",
@@ -193,7 +241,10 @@ def variants() -> Rows:
             yield [name, f"{cost.seconds:.1f} s", f"{cost.megabytes:.0f} MB"]
 
 
-PARTS = {part.__name__: part for part in (shots, gif, lessons, cores, previews, commands, build, variants)}
+PARTS = {
+    part.__name__: part
+    for part in (shots, gif, lessons, cores, rewording, previews, commands, build, variants, first_start)
+}
 
 if __name__ == "__main__":
     # As pip has done for the peers. With PYTHONDONTWRITEBYTECODE set, every start would compile our code anew.

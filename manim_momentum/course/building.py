@@ -39,8 +39,10 @@ class Report(NamedTuple):
 def build_course(course: Course, folder: Path) -> Report:
     prints = fingerprints(course)
     # Before the lock, so that bad input neither waits for another build nor leaves a folder behind.
-    for job in _plan(course, prints, _ledger(folder)).jobs:
+    for job in (jobs := _plan(course, prints, _ledger(folder)).jobs):
         job.check()
+    if any(job.entry.spec.presentation.narrate for job in jobs):  # a check may have installed the speech engine
+        prints = fingerprints(course)
     with _one_build_at_a_time(folder):
         clear_abandoned(folder)
         ledger = _ledger(folder)

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from manim_momentum.export.extras import has_extra
 from optim.errors import BadInput, quote
 
 REPOSITORY = "rhasspy/piper-voices"
@@ -44,7 +44,7 @@ class Voice:
 
 def find_voice(name: str, tag: str) -> Voice:
     """The voice with this name or path, if it speaks the language with this BCP 47 tag."""
-    if not (find_spec("piper") and find_spec("huggingface_hub")):
+    if not has_extra("narration", "piper", "huggingface_hub"):
         raise BadInput('Narration needs an optional extra. Install it with: pip install "manim-momentum[narration]"')
     if name.lower().endswith(".onnx"):
         return _read(Path(name), name, tag)

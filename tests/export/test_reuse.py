@@ -13,6 +13,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from PIL import Image
 from viewing import decoded, film_of
 
 from manim_momentum import Lesson, beat
@@ -141,6 +142,7 @@ def names(film, size=SIZE, fps=FPS, options=None, threads=1):
         {"font": "Fira Sans"},
         {"captions": "off"},
         {"form": "outside"},
+        {"pace": 1.01},
         {"beats": ["second"]},
         {"wording": {"step": "A label"}},
     ],
@@ -179,6 +181,14 @@ def test_another_take_of_the_speech_renames_the_pieces_of_its_beat(piper):
     before, sound = names(narrated()), narrated().timeline.sounds[0].path
     sound.write_bytes(sound.read_bytes()[:-2] + b"no")
     assert 0 < len(before & names(narrated())) < len(before)
+
+
+def test_a_logo_counts_by_its_content():
+    seen = []
+    for color in ("red", "blue"):
+        Image.new("RGB", (40, 20), color).save("logo.png")
+        seen.append(names(as_ours(logo="logo.png")))
+    assert not seen[0] & seen[1]
 
 
 def a_race(*runs):

@@ -41,8 +41,8 @@ class Store(NamedTuple):
     limit: int
     """In bytes. What has gone unused for longest makes way."""
 
-    def __contains__(self, name: object) -> bool:
-        return os.path.isfile(self._path(str(name)))  # noqa: PTH113 (Path would raise for a folder that is locked)
+    def has(self, name: str) -> bool:
+        return os.path.isfile(self._path(name))  # noqa: PTH113 (Path would raise for a folder that is locked)
 
     def get(self, name: str) -> bytes | None:
         """None unless the entry is exactly what was put under this name."""

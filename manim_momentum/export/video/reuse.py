@@ -52,7 +52,7 @@ class KeptPieces(NamedTuple):
 
     def has(self, number: int, suffix: str) -> bool:
         """A quick look, which does not say that the piece will be found fit."""
-        return self.names[number] + suffix in self.store
+        return self.store.has(self.names[number] + suffix)
 
     def fetch(self, number: int, first: FirstFrame, style: Style, path: Path) -> bool:
         """Write the piece to `path`, if it is kept and fit."""

@@ -25,8 +25,10 @@ INGREDIENTS = {
     "txt": ("runs", "script", "title"),
     OUTLINE: ("runs", "script"),
     "gif": _PICTURE,
+    "svg": _PICTURE,
+    "pdf": _PICTURE,
     "pptx": (*_PICTURE, "quality", "slides", "quiz"),
-} | dict.fromkeys(("mp4", "webm", "png", "pdf"), (*_PICTURE, "quality"))
+} | dict.fromkeys(("mp4", "webm", "png"), (*_PICTURE, "quality"))
 """What each format is made of."""
 
 _LOOK = ("theme", "colors", "font", "captions", "logo")

@@ -42,7 +42,7 @@ class CourseSettings(Settings):
     """Lesson names, settings files and scene files, in the order of the page. Paths start from the course file."""
     languages: Entries = ("en",)
     """en, zh-Hans, zh-Hant, or paths of your own catalogue files. The page of the first is index.html."""
-    formats: Formats = tuple(kind for kind in FORMATS if kind != "webm")
+    formats: Formats = tuple(kind for kind in FORMATS if kind not in ("webm", "svg"))
     """The files to make of every film."""
     quality: Quality = "1080p"
     """480p, 720p, 1080p or 2160p. A GIF is always 480p."""

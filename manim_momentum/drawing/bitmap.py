@@ -24,11 +24,11 @@ class Bitmap:
         context, box = pen.context, self.box
         left, top = map(round, context.user_to_device(box.left, box.top))
         width, height = (max(round(length * pen.scale), 1) for length in (box.width, box.height))
-        if (size := (width * pen.detail, height * pen.detail)) not in self._resized:
+        if (size := self.image.size if pen.is_vector else (width, height)) not in self._resized:
             pixels = bytearray(self.image.convert("RGBa").resize(size, Image.Resampling.HAMMING).tobytes())
             self._resized[size] = cairo.ImageSurface.create_for_data(memoryview(pixels), cairo.FORMAT_ARGB32, *size)
         context.save()
-        context.set_matrix(cairo.Matrix(1 / pen.detail, 0, 0, 1 / pen.detail, left, top))
+        context.set_matrix(cairo.Matrix(width / size[0], 0, 0, height / size[1], left, top))
         context.set_source_surface(self._resized[size])
         context.paint_with_alpha(opacity)
         context.restore()

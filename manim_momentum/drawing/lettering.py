@@ -72,13 +72,6 @@ class Lettering:
         return [Panel(self.box.grown(0.08, 0.05), "background", 0.9 * self.alpha, 0.07), self]
 
     def paint(self, pen: Pen, opacity: float) -> None:
-        context = pen.context
-        context.save()
-        context.translate(self.left, self.top)
-        context.scale(self.size / POINTS_PER_EM, -self.size / POINTS_PER_EM)
-        for index, outline in self.text.page.outlines.items():
-            alpha = self.alpha * opacity * self._alpha_of(index)
-            pen.color(self.text.phrase.spans[index].role or self.color, alpha)
-            context.append_path(outline.path)
-            context.fill()
-        context.restore()
+        spans, alpha = self.text.phrase.spans, self.alpha * opacity
+        inks = {at: (spans[at].role or self.color, alpha * self._alpha_of(at)) for at in self.text.page.outlines}
+        pen.text(self.text, (self.left, self.top), self.size, inks)

@@ -173,7 +173,17 @@ class Baked:
             own.context.fill()
         return surface
 
+    def _paint_afresh(self, pen: Pen, opacity: float) -> None:
+        pen.context.save()
+        pen.trace_box(self.box, self.radius or 0)
+        pen.context.clip()
+        Figure(list(self.make())).paint(pen, opacity)
+        pen.context.restore()
+
     def paint(self, pen: Pen, opacity: float) -> None:
+        if pen.is_vector:
+            self._paint_afresh(pen, opacity)
+            return
         setting = pen.theme, pen.scale, pen.origin  # not the pen itself, which inside another Baked is new each time
         if self._pixels is None or self._pixels[0] != setting:
             self._pixels = setting, self._bake(pen)

@@ -2,27 +2,37 @@
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import starmap
 
 import cairo
 
-from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.box import Box, Point
+from manim_momentum.drawing.outlines import POINTS_PER_EM
+from manim_momentum.drawing.typeset import Typeset
 from manim_momentum.words.theme import Color, Theme
 
 Rect = tuple[int, int, int, int]
 """Left, top, right and bottom in pixels."""
+Ink = tuple[Color, float]
+"""With its alpha."""
 
 
 class Pen:
     """Pixels are R, G, B, A in memory, as Manim's camera has them, so red and blue are swapped for Cairo."""
 
-    detail = 1
-    """How many times finer than `scale` a bitmap should be."""
+    is_vector = False
+    """Then there are no pixels to keep or to save time on."""
 
-    def __init__(self, surface: cairo.ImageSurface, theme: Theme, scale: float, origin: tuple[float, float]) -> None:
+    def __init__(
+        self,
+        target: "cairo.ImageSurface | cairo.Context[cairo.ImageSurface]",
+        theme: Theme,
+        scale: float,
+        origin: tuple[float, float],
+    ) -> None:
         self.theme, self.scale, self.origin = theme, scale, origin
-        self.context = cairo.Context(surface)
+        self.context = target if isinstance(target, cairo.Context) else cairo.Context(target)
         self.context.set_matrix(cairo.Matrix(scale, 0, 0, -scale, *origin))
 
     def channels(self, color: Color) -> tuple[float, float, float]:
@@ -43,6 +53,18 @@ class Pen:
                 *inner.at(*corner), box.top - inner.top, quarter * math.pi / 2, (quarter + 1) * math.pi / 2
             )
         self.context.close_path()
+
+    def text(self, text: Typeset, corner: Point, size: float, inks: Mapping[int, Ink]) -> None:
+        """From its top left `corner`, with an ink for each of its outlines."""
+        context = self.context
+        context.save()
+        context.translate(*corner)
+        context.scale(size / POINTS_PER_EM, -size / POINTS_PER_EM)
+        for index, ink in inks.items():
+            self.color(*ink)
+            context.append_path(text.page.outlines[index].path)
+            context.fill()
+        context.restore()
 
     def pixels(self, box: Box) -> Rect:
         """The pixels that something inside the box can touch."""

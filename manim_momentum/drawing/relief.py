@@ -18,7 +18,7 @@ from manim_momentum.drawing.sightlines import LINES, Sightlines
 from manim_momentum.drawing.view import View
 from optim.objective import Array
 
-_SAMPLES = 60_000
+_SAMPLES, _SAMPLES_IN_PRINT = 60_000, 240_000
 _NEAR_FRAME = FRAME.grown(1.2)
 _OUTWARD = np.array([(0, -1, 0), (1, 0, 0), (0, 1, 0), (-1, 0, 0)])
 
@@ -94,7 +94,8 @@ class _Ground:
         box = self.bounds()
         if min(box.width, box.height) < 1e-3:
             return
-        density = min(math.sqrt(_SAMPLES / (box.width * box.height)), 0.4 * pen.scale)
+        samples = _SAMPLES_IN_PRINT if pen.is_vector else _SAMPLES
+        density = min(math.sqrt(samples / (box.width * box.height)), 0.4 * pen.scale)
         columns, rows = int(box.width * density * 0.85) + 2, int(box.height * density * 1.15) + 2
         image = self._shading(box, columns, rows)
         pattern = cairo.SurfacePattern(

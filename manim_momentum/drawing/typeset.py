@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import groupby
@@ -21,6 +22,8 @@ _PAUSE = re.compile(r"[.?!:;,؟؛،] |[。？！：；，]")
 _FIGURE = re.compile(r"\([−0-9][−0-9., ]*\)|−?[0-9](?:[.,]?[0-9])*(?:×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?%?")
 """A number or a point, which reads from left to right in any script."""
 _NO_SUCH_CHARACTER = "\U0010fffd"
+Fills = Callable[[int], str]
+"""For the number of a span, its colour in Typst's code."""
 
 
 class Face(NamedTuple):
@@ -35,12 +38,10 @@ class Face(NamedTuple):
         fonts, language = tuple(words["language.fonts"]), words.tag.partition("-")[0]
         return cls(style.presentation.font, fonts, language, words["language.region"])
 
-    def preamble(self, bold: bool = False, width: float | None = None) -> str:
+    def rules(self, bold: bool = False) -> str:
         fonts = ", ".join(literal(font) for font in (self.own_font, TEXT_FONT, *self.language_fonts) if font)
-        page_width = "auto" if width is None else f"{width * POINTS_PER_EM:.2f}pt"
         region = literal(self.region) if len(self.region) == 2 else "none"
         return (
-            f"#set page(width: {page_width}, height: auto, margin: 0pt, fill: none)\n"
             f"#set text(font: ({fonts},), size: {POINTS_PER_EM}pt, weight: {600 if bold else 400}, "
             f'lang: {literal(self.language)}, region: {region}, number-width: "tabular", '
             "top-edge: 0.84em, bottom-edge: -0.16em, overhang: false)\n"
@@ -57,6 +58,13 @@ class Typeset:
     page: Page
     missing: str
     """Characters that no font has."""
+    source: Callable[[Fills], str]
+    """In Typst's markup."""
+    needs_installed_fonts: bool
+
+    def block(self, fills: Fills) -> str:
+        """Typst code that sets it again in another document. The slack keeps rounding from breaking a line."""
+        return f"block(width: {self.page.width + 0.01}pt, height: {self.page.height + 0.01}pt)[{self.source(fills)}]"
 
     @property
     def width(self) -> float:
@@ -84,12 +92,17 @@ def typeset(phrase: Phrase, face: Face, bold: bool = False, width: float | None 
     if (direction := _direction(phrase)) != "ltr":
         face = face._replace(language_fonts=(*face.language_fonts, *RIGHT_TO_LEFT_FONTS))
     settings = f"#set text(dir: {direction})\n#set align({'start' if align == 'left' else align})\n"
-    source = face.preamble(bold, width) + settings + _markup(phrase, isolate_numbers=direction != "ltr")
+    installed = bool(foreign or face.own_font) or direction != "ltr"
+
+    def source(fills: Fills) -> str:
+        return face.rules(bold) + settings + _markup(phrase, fills, isolate_numbers=direction != "ltr")
+
     try:
-        page = _compile(source, installed=bool(foreign or face.own_font) or direction != "ltr")
+        page = _compile(source(_numbering), installed, width)
     except typst.TypstError as error:
         raise BadInput(f"The formula in {quote(str(phrase))} cannot be typeset: {error.message}.") from None
-    return Typeset(phrase, page, "".join(char for char in foreign if not _has_glyph(char, face, installed=True)))
+    missing = "".join(char for char in foreign if not _has_glyph(char, face, installed=True))
+    return Typeset(phrase, page, missing, source, installed)
 
 
 def balanced(phrase: Phrase, face: Face, width: float, bold: bool = False, align: str = "center") -> Typeset:
@@ -129,13 +142,16 @@ def _direction(phrase: Phrase) -> str:
     return "ltr" if not leftward else "rtl" if 2 * leftward >= len(words) else "auto"
 
 
-def _markup(phrase: Phrase, isolate_numbers: bool) -> str:
+def _numbering(span: int) -> str:
     """Each span is filled with its own number as a colour, by which its outline is found again."""
+    return f"rgb(0, {span // 256}, {span % 256})"
 
+
+def _markup(phrase: Phrase, fills: Fills, isolate_numbers: bool) -> str:
     def painted(index: int, span: Fragment) -> str:
         words = _FIGURE.sub("\u2066\\g<0>\u2069", span.text) if isolate_numbers else span.text
         body = f"${to_typst(span.text)}$" if span.is_formula else literal(words)
-        return f"#text(fill: rgb(0, {index // 256}, {index % 256}), {body})"
+        return f"#text(fill: {fills(index)}, {body})"
 
     markup = ""
     for is_formula, group in groupby(enumerate(phrase.spans), key=lambda pair: pair[1].is_formula):
@@ -144,8 +160,10 @@ def _markup(phrase: Phrase, isolate_numbers: bool) -> str:
     return markup
 
 
-def _compile(source: str, installed: bool) -> Page:
-    svg = compiler(installed).compile(source.encode(), format="svg")
+def _compile(source: str, installed: bool, width: float | None = None) -> Page:
+    page_width = "auto" if width is None else f"{width * POINTS_PER_EM:.2f}pt"
+    page = f"#set page(width: {page_width}, height: auto, margin: 0pt, fill: none)\n"
+    svg = compiler(installed).compile((page + source).encode(), format="svg")
     assert isinstance(svg, bytes)
     return read_page(svg)
 
@@ -165,4 +183,4 @@ def _empty_box(face: Face, installed: bool) -> frozenset[str]:
 
 
 def _alone(char: str, face: Face, installed: bool) -> Page:
-    return _compile(f"{face.preamble()}#{literal(char)}", installed)
+    return _compile(f"{face.rules()}#{literal(char)}", installed)

@@ -81,13 +81,14 @@ class Glow:
         if self.outward:
             pen.trace_box(FRAME.grown(0.1))
         context.transform(cairo.Matrix(*self.oval))
-        if self.outward:  # a plain fill is many times quicker than a gradient
+        if self.outward and not pen.is_vector:  # quicker than a gradient, but a viewer would show the seam
             context.new_sub_path()
             context.arc(0, 0, 1, 0, math.tau)
             context.set_fill_rule(cairo.FILL_RULE_EVEN_ODD)
             pen.color(self.color, alpha)
             context.fill()
         context.set_source(glow)
-        context.arc(0, 0, 1, 0, math.tau)
+        if not context.has_current_point():
+            context.arc(0, 0, 1, 0, math.tau)
         context.fill()
         context.restore()

@@ -8,13 +8,15 @@ from pathlib import Path
 from PIL import Image
 
 from manim_momentum.export import subtitles
+from manim_momentum.export.figures import figure_frames, write_figures
 from manim_momentum.export.files.ledger import Ledger
 from manim_momentum.export.files.pending import PendingFiles
 from manim_momentum.export.files.safeguards import COMPANIONS, Companions, protect_inputs
+from manim_momentum.export.handout import write_handout
 from manim_momentum.export.progress import Progress, progress_bar
 from manim_momentum.export.quiz import quiz_in
 from manim_momentum.export.remarks import remarks_on_film
-from manim_momentum.export.stills import Recording, Stills
+from manim_momentum.export.stills import Recording, Stills, poster_frame
 from manim_momentum.export.trace import write_trace
 from manim_momentum.export.video.gif import write_gif
 from manim_momentum.export.video.movie import write_movies
@@ -35,17 +37,15 @@ def deliver(
     companions = Companions(Path(f"{stem}.mp4"), unasked, spec.files_read)
     output = output.model_copy(update={"format": (*output.format, *companions.to_make())})
     film, progress = make_film(spec, beat=output.beat), partial(progress_bar, stem.name, shown=show_progress)
+    if "svg" in output.format:
+        protect_inputs(
+            (stem.with_name(file) for file in figure_frames(film.cut(output.rate), stem.name)), spec.files_read
+        )
     with Ledger(stem.parent).recording() as pending:
-        remarks = write_outputs(film, spec, output, pending, stem.name, progress)
+        remarks = write_outputs(film, spec, output, pending, stem.name, progress, with_beats=True)
         remarks += companions.spare(pending)
     tell(*remarks)
     return pending.written
-
-
-def poster_frame(cut: Cut) -> int:
-    """The frame that the lesson marked, if the cut has it; or else its last."""
-    frames, marked = cut.frames, cut.timeline.poster
-    return frame if marked and (frame := cut.frame_at(marked) - 1) in frames else frames[-1]
 
 
 def write_outputs(
@@ -56,8 +56,9 @@ def write_outputs(
     name: str,
     progress: Progress,
     cores: int | None = None,
+    with_beats: bool = False,
 ) -> list[str]:
-    """Gives what the instructor should be told about the film's words."""
+    """Gives what the instructor should be told about the film's words. `with_beats` adds a figure for each beat."""
     formats, cut, size = set(output.format), film.cut(output.rate), Size(*SIZES[output.quality or "1080p"])
     paths = {kind: pending.path(f"{name}.{kind}") for kind in output.format}
     quiz = quiz_in(spec, cut) if "pptx" in formats else None
@@ -70,11 +71,17 @@ def write_outputs(
     movies = [recording.movie] * bool(formats & {"mp4", "pptx"}) + [paths[kind] for kind in formats & {"webm"}]
     loop = film.loop(output.rate)
     total = len(cut.frames) * bool(movies) + len(stills.frames) + len(loop.frames) * ("gif" in formats)
+    figures = figure_frames(cut, name, with_beats) if "svg" in formats else {}
+    total += len(figures) + len(cut.beats) * ("pdf" in formats)
     with progress(total) as advance:
         if movies:
             write_movies(film, movies, cut, size, advance, cores=cores)
         if stills.frames:
             film.record(size, cut.fps, [stills], advance)
+        if figures:
+            write_figures(film, cut, {pending.path(file): frame for file, frame in figures.items()}, advance)
+        if "pdf" in formats:
+            write_handout(paths["pdf"], film, cut, advance)
         if "gif" in formats:
             # Beside a video, the quality is the video's; a GIF of that size would be of no use.
             quality = output.quality if output.quality and not movies else "480p"
@@ -90,7 +97,7 @@ def write_outputs(
 def _still_frames(cut: Cut, formats: set[str]) -> Iterable[int]:
     if "png" in formats:
         yield poster_frame(cut)
-    if formats & {"pdf", "pptx"}:
+    if "pptx" in formats:
         yield from map(cut.last_frame, cut.beats)
 
 
@@ -108,10 +115,6 @@ def _write_document(kind: str, path: Path, spec: FilmSpec, recording: Recording)
         case "csv":
             with path.open("w", encoding="utf-8", newline="") as stream:
                 write_trace(spec.runs, stream)
-        case "pdf":
-            from manim_momentum.export.handout import write_handout
-
-            write_handout(path, recording)
         case "pptx":
             from manim_momentum.export.slides.pages import write_slides
 

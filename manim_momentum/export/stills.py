@@ -10,7 +10,7 @@ from manim_momentum.drawing.canvas import Pixels
 from manim_momentum.drawing.pen import Rect
 from manim_momentum.export.quiz import Quiz
 from manim_momentum.playback.film import Film
-from manim_momentum.playback.timeline import Cut
+from manim_momentum.playback.timeline import Beat, Cut
 
 
 class Stills:
@@ -32,8 +32,22 @@ class Stills:
         pass
 
 
+def poster_frame(cut: Cut) -> int:
+    """The frame that the lesson marked, if the cut has it; or else its last."""
+    frames, marked = cut.frames, cut.timeline.poster
+    return frame if marked and (frame := cut.frame_at(marked) - 1) in frames else frames[-1]
+
+
+def telling_frame(cut: Cut, beat: Beat) -> int:
+    """The poster, if it is in the beat; or else the end of its last caption, before the picture is cleared away."""
+    poster, cues = cut.timeline.poster, [cue for cue in cut.timeline.cues_of(beat) if cut.shows(cue)]
+    if poster and beat.start < poster <= beat.end:
+        return poster_frame(cut)
+    return cut.last_frame(cues[-1] if cues else beat)
+
+
 class Recording(NamedTuple):
-    """What slides and handouts are made from."""
+    """What slides are made from."""
 
     film: Film
     cut: Cut

@@ -28,6 +28,7 @@ class Stage(TimedScene):
         self._leaving: list[Widget] = []
         self._cut_next = False
         title = Label(self.style.title, HEADER._replace(right=HEADER.left + WIDEST_TITLE), LEFT, TITLE, bold=True)
+        title.is_furniture = True
         self._formula_area = HEADER._replace(left=title.lettering().box.right + 0.6)
         self._title, self._title_is_due = title, False
         self._alongside: list[Animation] = []

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
-from manim_momentum.drawing.canvas import Canvas, Pixels
+from manim_momentum.drawing.canvas import Canvas, Pixels, Sheet
 from manim_momentum.drawing.fonts import check_font, missing_font
 from manim_momentum.drawing.pen import Rect
 from manim_momentum.playback.built_in import built_in_spec, is_ours, scene_of
@@ -94,6 +94,24 @@ class Film:
     def record(self, size: Size, fps: Fraction, sinks: Sequence[Sink], advance: Advance = lambda frames: None) -> None:
         """Paint each frame once, and hand it to the sinks that want it."""
         self.record_in_turn(size, fps, [sinks], advance)
+
+    def look_at(
+        self, frames: Iterable[int], fps: Fraction, see: Callable[[Layers, int], None], with_furniture: bool = True
+    ) -> None:
+        """Give the marks of some frames, and paint nothing."""
+        scene, unseen = self.new_scene(), set(frames)
+
+        def see_each(layers: Layers, alike: Sequence[int]) -> None:
+            if not with_furniture:
+                widgets = scene.shown_widgets()
+                layers = [each for each in layers if not (isinstance(each, Sheet) and widgets[each.owner].is_furniture)]
+            for frame in alike:
+                see(layers, frame)
+            unseen.difference_update(alike)
+
+        scene.perform(FrameRequest(fps, sorted(unseen), see_each))
+        if unseen:
+            raise BadInput(UNSTEADY)
 
     def record_in_turn(
         self, size: Size, fps: Fraction, takes: Iterable[Sequence[Sink]], advance: Advance, stepped: Container[int] = ()

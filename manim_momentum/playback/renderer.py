@@ -3,22 +3,20 @@
 from collections import deque
 from collections.abc import Callable, Container, Iterator, Sequence
 from fractions import Fraction
-from functools import partial
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
-from manim import Animation, Camera, Mobject, Scene
+from manim import Animation, Mobject, Scene
 from manim.renderer.cairo_renderer import CairoRenderer
 from manim.utils.exceptions import EndSceneEarlyException
 
-from manim_momentum.drawing.box import FRAME
-from manim_momentum.drawing.canvas import PixelPainter, Pixels, Sheet
+from manim_momentum.drawing.canvas import Sheet
+from manim_momentum.playback.mobjects import BorrowedCamera, MobjectLayer
 from manim_momentum.playback.timeline import Beat, Timeline
 from manim_momentum.widgets.furniture import Logo
 from manim_momentum.widgets.layers import layers_of
 from optim.errors import BadInput
 
-Layers = Sequence[Sheet | PixelPainter]
-FIXED_CAMERA = "A Lesson cannot use Manim's cameras, so move a world's `camera`, or put widgets in a MovingCameraScene."
+Layers = Sequence[Sheet | MobjectLayer]
 
 
 class FrameRequest(NamedTuple):
@@ -31,27 +29,6 @@ class FrameRequest(NamedTuple):
     """Asked for more frames, whenever all so far have been seen."""
     stepped: Container[int] = ()
     """Frames to move through even if they are unwanted. Where animations share a dial, a leap can end elsewhere."""
-
-
-class BorrowedCamera(Camera):
-    """Manim's own drawing, for ordinary mobjects, onto our pixels."""
-
-    @property
-    def frame(self) -> NoReturn:
-        raise BadInput(FIXED_CAMERA)
-
-    def init_background(self) -> None:
-        pass
-
-    def reset(self) -> "BorrowedCamera":
-        return self
-
-    def draw_onto(self, mobjects: list[Mobject], pixels: Pixels) -> None:
-        self.pixel_array = pixels  # type: ignore[assignment]
-        self.pixel_height, self.pixel_width = pixels.shape[:2]
-        scale = min(self.pixel_width / FRAME.width, self.pixel_height / FRAME.height)
-        self.frame_width, self.frame_height = self.pixel_width / scale, self.pixel_height / scale
-        self.capture_mobjects(mobjects, include_submobjects=False)
 
 
 class Renderer(CairoRenderer):
@@ -134,6 +111,6 @@ class Renderer(CairoRenderer):
     def layers(self, scene: Scene) -> Layers:
         """The picture as it stands, from back to front."""
         return [
-            layer if isinstance(layer, Sheet) else partial(self.camera.draw_onto, layer)
+            layer if isinstance(layer, Sheet) else MobjectLayer(self.camera, layer)
             for layer in layers_of(self.shown(scene))
         ]

@@ -8,7 +8,8 @@ from typing import Any
 import manim
 from manim.utils.exceptions import EndSceneEarlyException
 
-from manim_momentum.playback.renderer import FIXED_CAMERA, FrameRequest, Renderer
+from manim_momentum.playback.mobjects import FIXED_CAMERA
+from manim_momentum.playback.renderer import FrameRequest, Renderer
 from manim_momentum.playback.timeline import Beat, Cue, Sound, Timeline
 from manim_momentum.widgets.furniture import Logo
 from manim_momentum.widgets.widget import Widget

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from optim.settings import Number, Settings, listed, must, one_of
 
-FORMATS = ("mp4", "gif", "webm", "srt", "vtt", "txt", "png", "pdf", "pptx", "csv")
+FORMATS = ("mp4", "gif", "webm", "srt", "vtt", "txt", "png", "svg", "pdf", "pptx", "csv")
 SIZES = {"480p": (854, 480), "720p": (1280, 720), "1080p": (1920, 1080), "2160p": (3840, 2160)}
 MOST_FPS = 120
 

@@ -44,7 +44,7 @@ class Badge(Floating):
 class Title(Badge):
     """At the top, between the readings."""
 
-    precedence = 1
+    precedence, is_furniture = 1, True
 
     def __init__(self, world: World, text: Phrase) -> None:
         super().__init__(world)

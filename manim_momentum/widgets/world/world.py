@@ -74,7 +74,9 @@ class World(Widget):
         if has_captions:
             strip = _WHOLE._replace(top=CAPTION_STRIP.top + 0.75)
             scrim = Baked(lambda: [fading(strip, "background", 0.86, solid=0.42)], strip)
-            self.add(Sketch(lambda: [scrim], FRAME).set_z_index(MARKERS + 0.75))
+            behind_captions = Sketch(lambda: [scrim], FRAME)
+            behind_captions.is_furniture = True
+            self.add(behind_captions.set_z_index(MARKERS + 0.75))
 
     @property
     def view(self) -> View:

@@ -94,6 +94,10 @@ class _Recorder(cairo.Context):  # type: ignore[type-arg]
         super().set_source(source)
         self._source_matrix = self.get_matrix()
 
+    def set_source_surface(self, surface: cairo.Surface, x: float = 0, y: float = 0) -> None:
+        super().set_source_surface(surface, x, y)
+        self._source_matrix = self.get_matrix()
+
     def fill_preserve(self) -> None:
         if isinstance(self.get_source(), cairo.SurfacePattern):
             self.write(self._clipping(), [self._picture()])

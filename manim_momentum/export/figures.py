@@ -9,7 +9,7 @@ from manim_momentum.drawing.box import FRAME, Box
 from manim_momentum.drawing.canvas import Sheet
 from manim_momentum.drawing.marks import Panel
 from manim_momentum.drawing.vector import VectorPen, svg_document
-from manim_momentum.export.stills import poster_frame, telling_frame
+from manim_momentum.export.stills import telling_frame
 from manim_momentum.playback.film import Film
 from manim_momentum.playback.renderer import Layers
 from manim_momentum.playback.timeline import Cut
@@ -18,11 +18,10 @@ _MARGIN = 0.2
 
 
 def figure_frames(cut: Cut, name: str, of_each_beat: bool = True) -> dict[str, int]:
-    """By the figures' file names. A cut of one beat has only the one."""
-    if len(cut.beats) == 1:
-        return {f"{name}.svg": telling_frame(cut, cut.beats[0])}
-    beats = {f"{name}-{beat.name}.svg": telling_frame(cut, beat) for beat in cut.beats if of_each_beat}
-    return {f"{name}.svg": poster_frame(cut)} | beats
+    """By the figures' file names. The film's own is its last beat's: the picture to remember, or a race's result."""
+    beats = cut.beats if of_each_beat and len(cut.beats) > 1 else []
+    each = {f"{name}-{beat.name}.svg": telling_frame(cut, beat) for beat in beats}
+    return {f"{name}.svg": telling_frame(cut, cut.beats[-1])} | each
 
 
 def write_figures(film: Film, cut: Cut, frames: Mapping[Path, int], advance: Callable[[int], None]) -> None:

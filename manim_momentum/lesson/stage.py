@@ -53,7 +53,7 @@ class Stage(TimedScene):
     @property
     def picture(self) -> Box:
         """The room between the title and the captions."""
-        bottom = CAPTION_STRIP.top + 0.1 if self.style.presentation.captions == "on" else SAFE.bottom
+        bottom = CAPTION_STRIP.top + 0.1 if self.style.presentation.has_strip else SAFE.bottom
         return SAFE._replace(bottom=bottom, top=HEADER.bottom - 0.16)
 
     def stage(self, *shown: Mobject, formula: Phrase | None = None, seconds: float = CHANGE) -> None:

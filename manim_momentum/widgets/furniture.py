@@ -9,37 +9,31 @@ from manim_momentum.drawing.bitmap import Bitmap
 from manim_momentum.drawing.box import CAPTION_STRIP, FRAME, SAFE, Box
 from manim_momentum.drawing.lettering import CAPTION, CENTER
 from manim_momentum.drawing.marks import Mark, Panel
+from manim_momentum.drawing.typeset import Typeset
 from manim_momentum.widgets.text import Label
-from manim_momentum.widgets.widget import GROUND, WORDS, Widget
+from manim_momentum.widgets.widget import WORDS, Widget
 from manim_momentum.words.logo import read_logo
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.theme import Color, Theme, contrast
 
-_BESIDE_CAPTIONS = [Box(FRAME.right - 1.85, FRAME.bottom + 0.2, FRAME.right - 0.22, FRAME.bottom + 0.82)]
-_IN_THE_MARGIN = [
-    Box(FRAME.right - 2.5, FRAME.bottom + 0.07, FRAME.right - 0.07, SAFE.bottom - 0.06),
-    Box(SAFE.right + 0.06, FRAME.bottom + 0.07, FRAME.right - 0.07, FRAME.bottom + 1),
-]
-"""The rooms for a logo: in the captions' strip, or else where no word may stand."""
+_ROOM = Box(FRAME.right - 1.85, FRAME.bottom + 0.2, FRAME.right - 0.22, FRAME.bottom + 0.82)
+"""In the captions' strip, which every picture keeps out of."""
 _CLEARANCE = 0.25
 
 
 class Logo(Widget):
     """In the bottom right corner. One that would be lost on the background gets a plate."""
 
-    is_furniture = True
+    depth_in_picture, is_furniture = WORDS - 0.1, True
 
     def __init__(self, path: str) -> None:
         super().__init__(FRAME)
-        image, has_captions = read_logo(path), self.style.presentation.captions == "on"
-        # With captions, their shade has hidden what runs into the corner. Without, that passes in front.
-        self.set_z_index(WORDS - 0.1 if has_captions else GROUND + 0.75)
-        self._image, self._plate = image, _plate_for(image, self.style.theme)
-        padding = 0.1 * image.height if self._plate else 0
+        self._image = image = read_logo(path)
+        self._plate = _plate_for(image, self.style.theme)
+        padding = 0.14 * image.height if self._plate else 0
         width, height = image.width + 2 * padding, image.height + 2 * padding
-        rooms = _BESIDE_CAPTIONS if has_captions else _IN_THE_MARGIN
-        scale, room = max((min(room.width / width, room.height / height), room) for room in rooms)
-        self.place = room._replace(left=room.right - scale * width, top=room.bottom + scale * height)
+        scale = min(_ROOM.width / width, _ROOM.height / height)
+        self.place = Box.around((_ROOM.right - scale * width / 2, _ROOM.center[1]), scale * width, scale * height)
         self._inside = self.place.grown(-scale * padding)
 
     def draw(self) -> Iterable[Mark]:
@@ -66,3 +60,7 @@ class Caption(Label):
     def __init__(self, text: Phrase | str, logo: Logo | None, bold: bool) -> None:
         taken = max(SAFE.right - logo.place.left + _CLEARANCE, 0) if logo else 0
         super().__init__(text, CAPTION_STRIP.grown(-taken, 0), CENTER, CAPTION, bold=bold)
+
+    def _height_of(self, text: Typeset) -> float:
+        """A root or a bracket in its last line must not reach into the margin."""
+        return max(text.height, text.full_height - 0.2)

@@ -45,10 +45,13 @@ class Label(Widget):
             text = self.set_type(self._text(), region.width / size, self._bold, align)
             right = max((outline.extents.right for outline in text.page.outlines.values()), default=0)
             left = min((outline.extents.left for outline in text.page.outlines.values()), default=0)
-            fits = text.height * size <= region.height and right - left <= text.page.width + 20
+            fits = self._height_of(text) * size <= region.height and right - left <= text.page.width + 20
             if fits or size <= SMALLEST:
                 return text, size
             size = max(0.94 * size, SMALLEST)
+
+    def _height_of(self, text: Typeset) -> float:
+        return text.height
 
     def lettering(self) -> Lettering:
         region = self.box

@@ -105,7 +105,7 @@ class Presentation(Settings):
     font: Annotated[str, text_up_to(100)] | None = None
     """The family name of an installed font, for everything but formulas."""
     captions: Annotated[str, one_of("on", "off"), BeforeValidator(_on_or_off)] = "on"
-    """off gives the caption strip's room to the picture. Subtitles are still written."""
+    """off gives the caption strip's room to the picture, unless a logo needs it. Subtitles are still written."""
     pace: Pace = 1.0
     """From 0.5 to 3: at 1.5 the film is half again as fast. Speech keeps its own speed, and is never cut short."""
     logo: Annotated[str, text_up_to(1000), AfterValidator(_logo)] | None = Field(default=None, examples=["logo.png"])
@@ -128,6 +128,11 @@ class Presentation(Settings):
         if "theme" not in self.model_fields_set and is_light(self.colors.get("background", "#000000")):
             vars(self)["theme"] = "light"
         return self
+
+    @property
+    def has_strip(self) -> bool:
+        """Whether the picture keeps out of the strip at the bottom, in which the captions and the logo stand."""
+        return self.captions == "on" or self.logo is not None
 
     def whole_and_silent(self) -> Self:
         """For a playing that only finds out what a lesson holds. Speech would take long to make."""

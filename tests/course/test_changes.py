@@ -14,7 +14,7 @@ from manim_momentum.settings.output import FORMATS
 from manim_momentum.words.catalogue import catalogue_template
 from manim_momentum.words.theme import palette
 
-PICTURES = {"mp4", "webm", "gif", "png", "pdf", "pptx"}
+PICTURES = {"mp4", "webm", "gif", "png", "svg", "pdf", "pptx"}
 TIMED = PICTURES | {"srt", "vtt", "txt", "json"}
 ALL = TIMED | {"csv"}
 PAGES = {"index.html", "fr.html"}
@@ -74,7 +74,7 @@ def folder(tmp_path, monkeypatch):
         ("course.toml", '"a.toml", "b.toml"', '"b.toml", "a.toml"', PAGES),
         ("course.toml", "", 'theme = "light"', outputs(PICTURES)),
         ("course.toml", "", "captions = false", outputs(PICTURES)),
-        ("course.toml", "", 'quality = "720p"', outputs(PICTURES - {"gif"})),
+        ("course.toml", "", 'quality = "720p"', outputs(PICTURES - {"gif", "svg", "pdf"})),
         ("course.toml", "", "fps = 12", outputs(TIMED)),
         ("course.toml", "", "narrate = true", outputs(TIMED)),
         ("course.toml", "'webm', ", "", PAGES),

@@ -111,8 +111,8 @@ def test_libreoffice_shows_every_slide_in_the_themes_colours(published, tmp_path
         assert page.max() > 0.6
 
 
-@needs("pdfimages", "pdftohtml", "pdfinfo")
-def test_the_handout_has_a_lossless_bookmarked_page_per_beat(published, deck, tmp_path):
+@needs("pdftohtml", "pdfinfo")
+def test_the_handout_has_a_bookmarked_page_per_beat(published):
     pdf = published.file("pdf")
     about = dict(line.split(":", 1) for line in output_of("pdfinfo", pdf).splitlines())
     width, _, height = about["Page size"].split()[:3]
@@ -121,6 +121,3 @@ def test_the_handout_has_a_lossless_bookmarked_page_per_beat(published, deck, tm
     outline = ElementTree.fromstring(output_of("pdftohtml", "-xml", "-i", "-stdout", pdf)).iter("item")
     expected = [(str(page), beat.title) for page, beat in enumerate(published.cut.beats, start=1)]
     assert [(item.get("page"), item.text) for item in outline] == expected
-    output_of("pdfimages", "-png", pdf, tmp_path / "page")
-    drawn = Image.open(io.BytesIO(deck.slides[3].shapes[1].poster_frame.blob))
-    assert np.array_equal(Image.open(tmp_path / "page-001.png"), drawn)

@@ -55,12 +55,11 @@ def test_a_bad_pace_is_refused(pace):
         load_target("valley", {"pace": pace})
 
 
-@pytest.mark.parametrize("captions", ["on", "off"])
 @pytest.mark.parametrize(
     ("name", "content"), [("bar.png", png()), ("bar.svg", BAR), ("BAR.SVG", BAR.encode("utf-16"))], ids=lambda _: ""
 )
-def test_a_logo_keeps_its_shape_and_colour_and_changes_nothing_else(tmp_path, captions, name, content):
-    films = short(captions=captions), short(captions=captions, logo=saved(tmp_path, name, content))
+def test_a_logo_keeps_its_shape_and_colour_and_changes_nothing_else(tmp_path, name, content):
+    films = short(), short(logo=saved(tmp_path, name, content))
     frames = [0, films[0].cut(30).frames[-1]]
     without, with_logo = (pictures(film, frames, SIZE) for film in films)
     for frame in frames:
@@ -85,8 +84,8 @@ def test_a_logo_that_would_be_lost_gets_a_plate(tmp_path, theme, ink, has_plate)
 @pytest.mark.parametrize("captions", ["on", "off"])
 def test_the_widest_logo_is_clear_of_the_longest_caption_in_a_world(tmp_path, captions):
     logo, words = saved(tmp_path, "wide.png", png((900, 100))), {"takeaway": "A long sentence. " * 10}
-    found = layout_problems(film_of("valley", logo=logo, captions=captions, beats="takeaway", wording=words))
-    assert [line for line in found if "stands still" not in line] == []
+    film = film_of("valley", logo=logo, captions=captions, beats="momentum,takeaway", wording=words)
+    assert [line for line in layout_problems(film) if "stands still" not in line] == []
 
 
 def test_the_layout_check_finds_what_lies_on_the_logo(tmp_path):

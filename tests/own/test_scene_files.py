@@ -97,10 +97,11 @@ def points(table):
 )
 def test_every_format(name, slides, transcript, rows):
     done = momentum(f"render {name}.py --fps 2 --format {','.join(output.FORMATS)}")
-    assert sorted(done.stdout.split()) == sorted(f"media/{name}.{kind}" for kind in output.FORMATS)
+    figures = [f"media/{name}-{slide.lower()}.svg" for slide in slides if len(slides) > 1]
+    assert sorted(done.stdout.split()) == sorted([*figures, *(f"media/{name}.{kind}" for kind in output.FORMATS)])
     assert min(frame.std() for kind in ("mp4", "webm", "gif") for frame in decoded(f"media/{name}.{kind}")) > 1
     assert [slide.shapes.title.text for slide in Presentation(f"media/{name}.pptx").slides] == slides
-    assert Path(f"media/{name}.pdf").read_bytes().count(b"/Subtype/Image") == len(slides)
+    assert Path(f"media/{name}.pdf").read_bytes().count(b"/MediaBox") == len(slides)
     assert Path(f"media/{name}.txt").read_text().split() == transcript.split()
     assert points(Path(f"media/{name}.csv").read_text()) == rows
     assert ("holds no run" in done.stderr) == (not rows)

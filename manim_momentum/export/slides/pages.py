@@ -109,7 +109,7 @@ def _add_logo(slide: Slide, style: Style) -> int:
 def _add_still(slide: Slide, beat: Beat, recording: Recording, top: int, bottom: int) -> None:
     """Without its caption, which would compete with the question."""
     style = recording.film.style
-    cropped = (CAPTION_STRIP.top - FRAME.bottom) / FRAME.height if style.presentation.captions == "on" else 0.0
+    cropped = (CAPTION_STRIP.top - FRAME.bottom) / FRAME.height if style.presentation.has_strip else 0.0
     height = max(bottom - top, Inches(1))
     width = round(height * WIDTH / HEIGHT / (1 - cropped))
     still = recording.still(recording.cut.last_frame(beat))

@@ -36,8 +36,8 @@ def out_of_sight(picture: Picture) -> Iterator[Fault]:
 
 
 def _is_cut(thing: Thing, points: Array, places: Array) -> bool:
-    view, has_captions = thing.world.view, thing.style.presentation.captions == "on"
-    frame = FRAME._replace(bottom=CAPTION_STRIP.top) if has_captions else FRAME
+    view, has_strip = thing.world.view, thing.style.presentation.has_strip
+    frame = FRAME._replace(bottom=CAPTION_STRIP.top) if has_strip else FRAME
     return bool((~(frame.contains(places) & view.is_ahead(points))).mean() > _MOST_CUT)
 
 

@@ -34,7 +34,7 @@ class FadingBall(Ball):
 
     def draw(self) -> Iterable[Mark]:
         for mark in super().draw():
-            if isinstance(mark, Figure) and mark.solid and self.style.presentation.captions == "on":
+            if isinstance(mark, Figure) and mark.solid and self.style.presentation.has_strip:
                 yield replace(mark, alpha=mark.alpha * phase(mark.solid.bottom - CAPTION_STRIP.top, -0.35, 0))
             else:
                 yield mark

@@ -28,6 +28,8 @@ from optim.objective import Array, Objective
 
 DIM = 0.35
 """How much light is left to things outside the spotlight."""
+SHADED = MARKERS + 0.75
+"""The depth of the shade behind the captions."""
 _WHOLE = FRAME.grown(0.02)
 
 
@@ -58,8 +60,8 @@ class World(Widget):
         facing, hand = -math.copysign(math.pi / 2, along), math.copysign(1, along * across)
         sun = facing - math.pi / 2 - hand * math.radians(50)
         self.landscape = Landscape(terrain_of(objective, window, knee), aspect, tall, sun, self.style.theme)
-        has_captions = self.style.presentation.captions == "on"
-        room = SAFE._replace(bottom=CAPTION_STRIP.top + 0.3 if has_captions else SAFE.bottom, top=SAFE.top - 0.2)
+        has_strip = self.style.presentation.has_strip
+        room = SAFE._replace(bottom=CAPTION_STRIP.top + 0.3 if has_strip else SAFE.bottom, top=SAFE.top - 0.2)
         self.camera = Camera(self.landscape, room, facing, hand, rider_size)
         self.things: list[Thing] = []
         """All that has been asked into the world, and not yet out of it."""
@@ -71,12 +73,12 @@ class World(Widget):
         self.add(
             Sketch(self._shade, FRAME).set_z_index(GROUND + 0.5), Sketch(self._night, FRAME).set_z_index(PATHS + 0.5)
         )
-        if has_captions:
+        if has_strip:
             strip = _WHOLE._replace(top=CAPTION_STRIP.top + 0.75)
             scrim = Baked(lambda: [fading(strip, "background", 0.86, solid=0.42)], strip)
             behind_captions = Sketch(lambda: [scrim], FRAME)
             behind_captions.is_furniture = True
-            self.add(behind_captions.set_z_index(MARKERS + 0.75))
+            self.add(behind_captions.set_z_index(SHADED))
 
     @property
     def view(self) -> View:

@@ -20,8 +20,8 @@ _COUNTER, _GAP = 0.75, 0.45
 
 
 def whole_picture() -> Box:
-    has_captions = current_style().presentation.captions == "on"
-    return SAFE._replace(bottom=CAPTION_STRIP.top + 0.2 if has_captions else SAFE.bottom).grown(-0.05, 0)
+    has_strip = current_style().presentation.has_strip
+    return SAFE._replace(bottom=CAPTION_STRIP.top + 0.2 if has_strip else SAFE.bottom).grown(-0.05, 0)
 
 
 @dataclass(frozen=True)

@@ -79,8 +79,8 @@ function showFigure(name, data) {
       entry.classList.toggle("faint", key !== method.value);
       entry.querySelector("span").textContent = run.verdict;
     }
-    // All runs share their first step, and a diverging one may have little else on the map. So it lies on top.
-    for (const onTop of [".run:not(.compared)", ".run.compared.diverging"]) {
+    // The runs share their first step and the valley's floor. Thin dashes on top let the chosen one show through.
+    for (const onTop of [".compared", ".compared.diverging"]) {
       figure.querySelector(".runs").append(...figure.querySelectorAll(onTop));
     }
     const { outcomes } = data.methods[method.value];

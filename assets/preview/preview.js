@@ -1,31 +1,38 @@
-// Follows the server's state. Everything that it sends is set as text, never as markup.
-const element = (id) => document.getElementById(id);
+// Follows the server's state.
+import { element, make, setList, setText } from "./elements.js";
+import { leavePrompter, showLines } from "./prompter.js";
 
-function setText(id, text) {
-  // Setting the same text again would make a screen reader repeat it, and drop a selection.
-  if (element(id).textContent !== text) element(id).textContent = text;
+const video = element("film");
+
+function playFrom(start) {
+  if (!video.hasAttribute("src")) return;
+  video.currentTime = start;
+  video.scrollIntoView({ block: "nearest" });
+  video.play().catch(() => {});
 }
 
-function showStoryboard(name) {
-  const image = element("storyboard");
-  if (!name || image.getAttribute("src") === name) return;
-  image.src = element("full-size").href = name;
-  image.hidden = false;
+function makeFrame({ picture, start, text }) {
+  const clock = `${Math.floor(start / 60)}:${String(Math.floor(start % 60)).padStart(2, "0")}`;
+  const image = make("img", { src: picture, alt: `Play from ${clock}` });
+  const button = make("button", { type: "button", onclick: () => playFrom(start) }, image);
+  return make("figure", {}, button, make("figcaption", {}, `${clock}\u2003${text}`));
 }
 
 function showProblems({ problems, storyboard }) {
-  const verdict = problems ? (problems.length ? "" : "No layout problems.") : storyboard ? "Checking…" : "";
-  setText("verdict", verdict);
-  const list = element("problems");
-  if (list.textContent === (problems ?? []).join("")) return;
-  list.replaceChildren(...(problems ?? []).map((textContent) => Object.assign(document.createElement("li"), { textContent })));
+  const verdict = problems?.length ? "Layout problems:" : problems ? "No layout problems." : "Checking the layout…";
+  setText("verdict", storyboard.length ? verdict : "");
+  setList("problems", problems ?? [], (problem) => make("li", {}, problem));
 }
 
 function showFilm({ film, film_is_current }) {
-  const video = element("film");
-  element("outdated").hidden = !film || film_is_current;
+  setText("outdated", film_is_current ? "" : film ? "from an earlier save" : "has not been made yet");
   video.classList.toggle("outdated", !film_is_current);
-  if (!film || video.getAttribute("src") === film) return;
+  if (video.getAttribute("src") === film) return;
+  if (!film) {
+    // Another preview has started at this address.
+    video.removeAttribute("src");
+    return video.load();
+  }
   // The new film takes up where the old one was, since that is the part being worked on.
   const { currentTime, paused } = video;
   video.onloadedmetadata = () => {
@@ -34,6 +41,17 @@ function showFilm({ film, film_is_current }) {
   };
   video.src = film;
 }
+
+function showView() {
+  const isPrompter = location.hash === "#prompter";
+  element("prompter-view").hidden = !isPrompter;
+  element("pictures-view").hidden = isPrompter;
+  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = (link.hash === "#prompter") === isPrompter;
+  if (isPrompter) video.pause();
+  else leavePrompter();
+}
+addEventListener("hashchange", showView);
+showView();
 
 const events = new EventSource("events");
 events.onerror = () => setText("status", "Stopped. Run momentum preview again.");
@@ -44,7 +62,8 @@ events.onmessage = ({ data }) => {
   setText("status", state.status);
   setText("error", state.error ?? "");
   element("error").hidden = !state.error;
-  showStoryboard(state.storyboard);
+  setList("storyboard", state.storyboard, makeFrame);
   showProblems(state);
   showFilm(state);
+  showLines(state);
 };

@@ -9,6 +9,7 @@ import click
 
 from manim_momentum.lesson.target import load_target
 from manim_momentum.settings.spec import FilmSpec
+from manim_momentum.words.presentation import PIPER_NAME
 from optim.errors import BadInput, quote
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -61,9 +62,10 @@ def settings_from(assignments: tuple[str, ...], **flags: Any) -> dict[str, Any]:
         )
     settings |= given(**flags)
     # A path on the command line starts from the working directory, not from the settings file.
-    for key, suffix in (("language", ".toml"), ("voice", ".onnx")):
-        if str(settings.get(key)).endswith(suffix):
-            settings[key] = str(Path(settings[key]).absolute())
+    if str(settings.get("language")).endswith(".toml"):
+        settings["language"] = str(Path(settings["language"]).absolute())
+    if isinstance(voice := settings.get("voice"), str) and voice and not PIPER_NAME.fullmatch(voice):
+        settings["voice"] = str(Path(voice).absolute())
     return settings
 
 

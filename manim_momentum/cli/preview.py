@@ -3,7 +3,6 @@
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -46,7 +45,7 @@ def preview(
         yield from files_named(None if scene else saved, changes)
 
     display = Display(Path(target).name)
-    with suppress(KeyboardInterrupt), serving(display, port) as address:
+    with serving(display, port) as address:
         print(address, flush=True)
         advice = f"Save {name} to see it again." if saved else "Give a settings or scene file to see each save."
         click.echo(f"{advice} Ctrl-C stops.", err=True)

@@ -93,10 +93,11 @@ class _Ingredients:
         if not spec.presentation.narrate:
             return []
         words = spec.style.catalogue
-        voice = spec.presentation.voice or words["language.voice"]
-        is_file = voice.lower().endswith(".onnx")
-        model = [self._content(Path(voice + end)) for end in ("", ".json")] if is_file else voice
-        return [model, words.section("speech"), self._installation.speech]
+        contents = list(map(self._content, spec.voice_files))
+        if spec.presentation.recordings:  # a take's name says which words it is for
+            return [[path.name for path in spec.voice_files], contents, words.section("speech")]
+        voice = contents or spec.presentation.voice or words["language.voice"]
+        return [voice, words.section("speech"), self._installation.speech]
 
     def _installed_fonts(self, spec: FilmSpec, text: str | None) -> list[str]:
         """Those that the film names; or all, if Typst may have to search them for a character."""

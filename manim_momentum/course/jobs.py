@@ -55,7 +55,7 @@ def _check_style(style: Style) -> None:
     # A build with nothing to do should not wait for these.
     from manim_momentum.drawing.fonts import check_font, missing_font
     from manim_momentum.drawing.typeset import Face, typeset
-    from manim_momentum.export.speech.voice import find_voice
+    from manim_momentum.export.speech.narration import check_voice
 
     if style.presentation.font:
         check_font(style.presentation.font)
@@ -63,7 +63,7 @@ def _check_style(style: Style) -> None:
     if missing := typeset(Phrase.words(sample), Face.of(style)).missing:
         raise missing_font(missing)
     if style.presentation.narrate:  # this also fetches the voice, once, before the workers need it
-        find_voice(style.presentation.voice or style.catalogue["language.voice"], style.catalogue.tag)
+        check_voice(style)
 
 
 def jobs_for(course: Course, stale: Collection[str]) -> list[Job]:

@@ -17,7 +17,7 @@ from manim_momentum.settings.spec import FilmSpec
 from manim_momentum.words.assets import names_in, read_toml
 from manim_momentum.words.catalogue import Catalogue
 from manim_momentum.words.lessons import LESSONS
-from manim_momentum.words.presentation import LONGEST_TITLE, Pace, Presentation
+from manim_momentum.words.presentation import LONGEST_TITLE, Pace, Presentation, VoiceSource
 from manim_momentum.words.style import Style
 from manim_momentum.words.widths import text_up_to
 from optim.errors import BadInput, quote
@@ -54,6 +54,8 @@ class CourseSettings(Settings):
     """on or off, for every lesson. If left out, each lesson keeps its own."""
     narrate: bool | None = None
     """Speak the captions of every lesson. If left out, each lesson keeps its own choice."""
+    voice: VoiceSource | None = None
+    """A folder of your recordings, or a Piper voice, for every lesson. If left out, each lesson keeps its own."""
     pace: Pace | None = None
     """From 0.5 to 3, for every lesson. If left out, each lesson keeps its own."""
     logo: str | None = None
@@ -122,14 +124,15 @@ def load_course(path: Path | None = None, changes: Mapping[str, Any] | None = No
     try:
         if isinstance(values.get("lesson"), str):
             raise BadInput(f'this is the settings file of a lesson. A course file lists it: lessons = ["{path}"].')
-        settings = CourseSettings.check({**values, **(changes or {})})
-        return Course(settings, list(_editions(settings, path.parent if path else Path())), path)
+        folder = path.parent if path else Path()
+        settings = CourseSettings.check({**values, **(changes or {})}, {"folder": folder})
+        return Course(settings, list(_editions(settings, folder)), path)
     except BadInput as error:
         raise BadInput(f"{path.name}: {error}" if path else str(error)) from None
 
 
 def _editions(settings: CourseSettings, folder: Path) -> Iterator[Edition]:
-    shared = settings.model_dump(include={"theme", "captions", "narrate", "pace"}, exclude_none=True)
+    shared = settings.model_dump(include={"theme", "captions", "narrate", "voice", "pace"}, exclude_none=True)
     if settings.logo is not None:
         shared["logo"] = Presentation.check({"logo": settings.logo}, {"folder": folder}).logo
     tags: set[str] = set()

@@ -24,6 +24,7 @@ from manim_momentum.playback.film import Film, Size, make_film
 from manim_momentum.playback.timeline import Cut
 from manim_momentum.settings.output import SIZES, OutputSettings
 from manim_momentum.settings.spec import FilmSpec
+from manim_momentum.words.style import Style
 from optim.notices import tell
 
 
@@ -60,6 +61,7 @@ def write_outputs(
 ) -> list[str]:
     """Gives what the instructor should be told about the film's words. `with_beats` adds a figure for each beat."""
     formats, cut, size = set(output.format), film.cut(output.rate), Size(*SIZES[output.quality or "1080p"])
+    remarks = _check_speech(film.style, cut)
     paths = {kind: pending.path(f"{name}.{kind}") for kind in output.format}
     quiz = quiz_in(spec, cut) if "pptx" in formats else None
     recording = Recording(film, cut, paths.get("mp4", pending.folder / "for-slides.mp4"), pending.folder, quiz)
@@ -91,7 +93,16 @@ def write_outputs(
     if "csv" in formats and not spec.runs:
         tell(f"{name}.csv holds no run, since the scene shows none. To list some, keep them in its `self.runs`.")
     on_slides = [*quiz.keys, "slides.predict", *["slides.answer"] * bool(quiz.answer)] if quiz else []
-    return list(remarks_on_film(film.style, loop if formats == {"gif"} else cut, on_slides))
+    return [*remarks_on_film(film.style, loop if formats == {"gif"} else cut, on_slides), *remarks]
+
+
+def _check_speech(style: Style, cut: Cut) -> list[str]:
+    if not style.presentation.narrate:
+        return []
+    from manim_momentum.export.speech.narration import check_voice, remarks_on_speech
+
+    check_voice(style)
+    return list(remarks_on_speech(style, cut))
 
 
 def _still_frames(cut: Cut, formats: set[str]) -> Iterable[int]:

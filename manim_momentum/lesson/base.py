@@ -150,7 +150,8 @@ class Lesson(Stage):
         if self.style.presentation.narrate:
             from manim_momentum.export.speech.narration import speak  # an optional extra
 
-            return max(seconds, self._time_to_say(speak(text, self.style).seconds * self.renderer.pace))
+            if speech := speak(text, self.style):
+                return max(seconds, self._time_to_say(speech.seconds * self.renderer.pace))
         return seconds
 
     def stage(self, *shown: Mobject, formula: Phrase | None = None, seconds: float = CHANGE) -> None:
@@ -202,8 +203,8 @@ class Lesson(Stage):
         self.timeline.cues.append(self._cue)
         shown = (QUICK_GLANCE if events else GLANCE) + reading_time
         telling = Telling(SKIMMING * reading_time, self.style.reading_time)
-        if self.style.presentation.narrate:
-            telling = self._speak(text)
+        if self.style.presentation.narrate and (spoken := self._speak(text)):
+            telling = spoken
             shown = max(shown, self._time_to_say(telling.seconds))
         self._read_at = self.renderer.beat_time + shown
         entrance = self._bring_in(text, bold)
@@ -216,10 +217,11 @@ class Lesson(Stage):
             self.play(entrance)
             self.wait(LANDING)
 
-    def _speak(self, text: Phrase) -> Telling:
+    def _speak(self, text: Phrase) -> Telling | None:
         from manim_momentum.export.speech.narration import speak, spoken_length  # an optional extra
 
-        speech = speak(text, self.style)
+        if not (speech := speak(text, self.style)):
+            return None
         self.add_sound(str(speech.path), FADE)
         return Telling(speech.seconds * self.renderer.pace, partial(spoken_length, style=self.style))
 

@@ -1,30 +1,51 @@
 """What the page shows, shared between the thread that renders and those that serve."""
 
 import hashlib
+import secrets
 import threading
 from dataclasses import dataclass, replace
 from typing import Any
+
+from manim_momentum.preview.prompter import Prompter, PrompterLine
+
+
+@dataclass(frozen=True)
+class StoryboardFrame:
+    picture: str
+    """The name of one of the display's files."""
+    start: float
+    """Where its sentence begins in the film."""
+    text: str
 
 
 @dataclass(frozen=True)
 class PageState:
     name: str = ""
+    permit: str = ""
+    """The page sends it back with a take. No other page can read it."""
     status: str = "Starting…"
     error: str | None = None
-    storyboard: str | None = None
-    """The name of one of the display's files, as is `film`."""
+    storyboard: tuple[StoryboardFrame, ...] = ()
     problems: tuple[str, ...] | None = None
     """None until the layout has been checked."""
     film: str | None = None
     film_is_current: bool = False
+    recordings: str = ""
+    """The folder, if the voice is one."""
+    lines: tuple[PrompterLine, ...] = ()
+
+    @property
+    def files(self) -> set[str | None]:
+        return {self.film, *(frame.picture for frame in self.storyboard)}
 
 
 class Display:
     """Files are held in memory, so no request can name anything on the disk."""
 
     def __init__(self, name: str) -> None:
-        self.state = PageState(name)
+        self.state = PageState(name, secrets.token_urlsafe())
         self.files: dict[str, bytes] = {}
+        self.prompter = Prompter()
         self._news = threading.Condition()
 
     def add_file(self, content: bytes, suffix: str) -> str:
@@ -35,8 +56,9 @@ class Display:
 
     def update(self, **changes: Any) -> None:
         with self._news:
-            self.state = state = replace(self.state, **changes)
-            self.files = {name: self.files[name] for name in (state.storyboard, state.film) if name}
+            before, self.state = self.state, replace(self.state, **changes)
+            for name in filter(None, before.files - self.state.files):
+                del self.files[name]
             self._news.notify_all()
 
     def next_state(self, known: PageState | None, patience: float) -> PageState:

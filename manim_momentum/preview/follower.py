@@ -1,5 +1,6 @@
 """Renders a film again at each save, in one process, so that Manim and the typeset text stay loaded."""
 
+import io
 import sys
 import time
 import traceback
@@ -9,16 +10,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NoReturn
 
-from manim_momentum.export.storyboard import write_storyboard
+from PIL import Image
+
+from manim_momentum.export.remarks import remarks_on_film
+from manim_momentum.export.stills import Stills
 from manim_momentum.export.video.movie import write_movies
 from manim_momentum.playback.film import Film, Size, make_film
 from manim_momentum.playback.layout_check import check_layout
-from manim_momentum.preview.display import Display
+from manim_momentum.preview.display import Display, StoryboardFrame
 from manim_momentum.preview.watch import INTERVAL, Watch
 from manim_momentum.settings.output import SIZES
 from manim_momentum.settings.spec import FilmSpec
 from manim_momentum.settings.users_code import at_the_users_line, explain, noting_reads
 from optim.errors import BadInput
+from optim.notices import tell
 
 SIZE, FPS = Size(*SIZES["480p"]), Fraction(15)
 
@@ -68,23 +73,45 @@ class Follower:
         self._read = set()
         try:
             with noting_reads(self._read):
-                return self._load()
+                spec = self._load()
         finally:
             self._watch.add(self._read)
+        if recordings := spec.presentation.recordings:
+            self._watch.add([recordings])  # a folder changes when a file is added to it
+        self._watch.add(spec.voice_files)
+        return spec
 
     def _render(self, folder: Path) -> None:
         display, film = self._display, make_film(self._spec(), allow_missing_glyphs=True, beat=self._beat)
         self._give_way()
-        write_storyboard(film, folder / "storyboard.png")
-        sheet = display.add_file((folder / "storyboard.png").read_bytes(), ".png")
-        display.update(
-            storyboard=sheet, problems=None, error=None, film_is_current=False, status="Checking the layout…"
-        )
+        self._show_storyboard(film)
         self._give_way()
         display.update(problems=tuple(map(str, check_layout(film))))
         self._record(film, folder / "film.mp4")
         movie = display.add_file((folder / "film.mp4").read_bytes(), ".mp4")
         display.update(film=movie, film_is_current=True, status="Up to date")
+
+    def _show_storyboard(self, film: Film) -> None:
+        display, cut, pictures = self._display, film.cut(FPS), dict[int, str]()
+
+        def keep(frame: int, image: Image.Image) -> None:
+            image.save(encoded := io.BytesIO(), "JPEG", quality=90, subsampling=0)
+            pictures[frame] = display.add_file(encoded.getvalue(), ".jpg")
+
+        film.record(SIZE, FPS, [Stills(cut.resting_frames, keep)])
+        shown = {frame: (float(cut.frames.index(frame) / FPS), "") for frame in pictures}
+        shown |= {cut.last_frame(cue): (cut.seconds(cue.start), str(cue.text)) for cue in cut.cues}
+        display.prompter.follow(film.style, cut, pictures)
+        display.update(
+            storyboard=tuple(StoryboardFrame(name, *shown[frame]) for frame, name in pictures.items()),
+            recordings=str(film.style.presentation.recordings or ""),
+            lines=display.prompter.lines(),
+            problems=None,
+            error=None,
+            film_is_current=False,
+            status="Checking the layout…",
+        )
+        tell(*remarks_on_film(film.style, cut))
 
     def _record(self, film: Film, path: Path) -> None:
         cut = film.cut(FPS)

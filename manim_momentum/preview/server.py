@@ -2,6 +2,7 @@
 
 import json
 import re
+import secrets
 import sys
 import threading
 from collections.abc import Iterator
@@ -14,16 +15,18 @@ from socketserver import ThreadingTCPServer
 from typing import Any
 
 from manim_momentum.preview.display import Display
+from manim_momentum.settings.users_code import explain
 from manim_momentum.words.assets import ASSETS
 from optim.errors import BadInput
 
 LOOPBACK = "127.0.0.1"
-_PAGE = ("index.html", "preview.css", "preview.js")
+LARGEST_TAKE = 8_000_000
+"""Bytes. A browser's longest take has a quarter of that."""
 _TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
-    ".png": "image/png",
+    ".jpg": "image/jpeg",
     ".mp4": "video/mp4",
 }
 _ALWAYS = {
@@ -43,7 +46,7 @@ class _Server(ThreadingTCPServer):
     def __init__(self, display: Display, port: int) -> None:
         super().__init__((LOOPBACK, port), _Handler)
         self.display = display
-        self.page = {name: (ASSETS / "preview" / name).read_bytes() for name in _PAGE}
+        self.page = {path.name: path.read_bytes() for path in (ASSETS / "preview").iterdir() if path.suffix in _TYPES}
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -55,15 +58,54 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         name = self.path.partition("?")[0].removeprefix("/") or "index.html"
-        # Another site can point its own name at the loopback address, but cannot change the Host that is sent.
-        if not re.fullmatch(rf"({re.escape(LOOPBACK)}|localhost)(:\d+)?", self.headers.get("Host", "").lower()):
+        if not self._is_for_us():
             self.send_error(HTTPStatus.FORBIDDEN)
         elif name == "events":
             self._send_states()
+        elif name.startswith("takes/"):
+            self._send_take(name.removeprefix("takes/"))
         elif content := self.server.page.get(name) or self.server.display.files.get(name):
             self._send_file(content, _TYPES[PurePosixPath(name).suffix])
         else:
             self.send_error(HTTPStatus.NOT_FOUND)
+
+    def do_POST(self) -> None:
+        display, size = self.server.display, self.headers.get("Content-Length", "")
+        if not (self._is_for_us() and self._is_from_our_page()):
+            self._send_text(HTTPStatus.FORBIDDEN, "Only the preview's own page may record. Reload it.")
+        elif not re.fullmatch(r"[0-9]{1,9}", size) or int(size) > LARGEST_TAKE:
+            self._send_text(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"A take may have {LARGEST_TAKE:,} bytes at most.")
+        elif len(take := self.rfile.read(int(size))) == int(size):  # or the page was closed while it sent
+            try:
+                display.prompter.keep(self.path.removeprefix("/takes/"), take, self.headers.get_content_type())
+            except (BadInput, OSError) as error:
+                self._send_text(HTTPStatus.UNPROCESSABLE_ENTITY, explain(error))
+            else:
+                display.update(lines=display.prompter.lines())
+                self._send_text(HTTPStatus.CREATED, "Kept.")
+
+    def _is_for_us(self) -> bool:
+        """Another site can point its own name at the loopback address, but cannot change the Host that is sent."""
+        return bool(re.fullmatch(rf"({re.escape(LOOPBACK)}|localhost)(:\d+)?", self.headers.get("Host", "").lower()))
+
+    def _is_from_our_page(self) -> bool:
+        permit = self.headers.get("Permit", "").encode(errors="replace")
+        is_permitted = secrets.compare_digest(permit, self.server.display.state.permit.encode())
+        return is_permitted and self.headers.get("Origin") == f"http://{self.headers['Host']}"
+
+    def _send_take(self, line: str) -> None:
+        try:
+            sound = self.server.display.prompter.playback(line)
+        except (BadInput, OSError):  # the film meets the same fault, and shows it
+            sound = None
+        if sound:
+            self._send_file(sound, "audio/wav")
+        else:
+            self.send_error(HTTPStatus.NOT_FOUND)
+
+    def _send_text(self, status: HTTPStatus, text: str) -> None:
+        self._begin(status, {"Content-Type": "text/plain; charset=utf-8"})
+        self.wfile.write(text.encode(errors="replace"))
 
     def _send_states(self) -> None:
         self._begin(HTTPStatus.OK, {"Content-Type": "text/event-stream"})

@@ -15,6 +15,7 @@ from manim_momentum.words.assets import read_toml
 from manim_momentum.words.lessons import LESSONS
 from manim_momentum.words.presentation import ALL_BEATS, Presentation
 from manim_momentum.words.style import Style
+from manim_momentum.words.takes import takes_of
 from manim_momentum.words.widths import LONGEST_LABEL, one_line
 from optim.errors import BadInput, quote, suggest
 from optim.experiments import Experiment, experiment_type
@@ -88,13 +89,18 @@ class FilmSpec:
         return [*logs, *(self.scene.files if self.scene else ())]
 
     @property
+    def voice_files(self) -> list[Path]:
+        """The takes that may be played, or the two files of a Piper voice of the user's."""
+        if takes := takes_of(self.style):
+            return sorted(take.path for take in takes.latest.values())
+        voice = self.presentation.voice or self.style.catalogue["language.voice"]
+        return [Path(voice), Path(f"{voice}.json")] if voice.lower().endswith(".onnx") else []
+
+    @property
     def files_read(self) -> list[Path]:
         """Every file that the film is made from, so that no output takes the place of one."""
-        words = self.style.catalogue
-        voice = self.presentation.voice or words["language.voice"]
-        voice_files = [Path(voice), Path(f"{voice}.json")] if voice.lower().endswith(".onnx") else []
         own = [Path(path) for path in (self.source, self.presentation.logo) if path]
-        return [*own, words.path, *voice_files, *self.run_files]
+        return [*own, self.style.catalogue.path, *self.voice_files, *self.run_files]
 
 
 def load_spec(

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
@@ -16,6 +17,9 @@ LONGEST_TITLE = 80
 LONGEST_CAPTION = 200
 SLOWEST, FASTEST = 0.5, 3
 ALL_BEATS = "all"
+PIPER_NAME = re.compile(
+    r"(?P<locale>(?P<language>[a-z]{2,3})_[A-Z]{2})-(?P<speaker>\w+)-(?P<quality>x_low|low|medium|high)"
+)
 
 DEFAULT_SYMBOLS = {"gamma": "γ", "lr": "η", "theta": "θ", "v": "v", "x": "x", "y": "y"}
 
@@ -67,7 +71,10 @@ def _language(value: Any, info: ValidationInfo) -> str:
 
 
 def _voice(value: str, info: ValidationInfo) -> str:
-    return beside_settings(value, info) if value.lower().endswith(".onnx") else value
+    return value if PIPER_NAME.fullmatch(value) else beside_settings(value, info)
+
+
+VoiceSource = Annotated[str, text_up_to(1000), AfterValidator(_voice)]
 
 
 def _logo(value: str, info: ValidationInfo) -> str:
@@ -113,9 +120,9 @@ class Presentation(Settings):
     form: Annotated[str, one_of("inside", "outside")] = "inside"
     """Where the step size stands. inside: v ← γv − η∇f, θ ← θ + v. outside: v ← γv + ∇f, θ ← θ − ηv. Same path."""
     narrate: bool = False
-    """Speak the captions. Needs the narration extra."""
-    voice: Annotated[str, text_up_to(1000), AfterValidator(_voice)] | None = None
-    """A Piper voice, by name or as the path of its .onnx file."""
+    """Speak the captions. A Piper voice needs the narration extra. If left out, it is on with your own recordings."""
+    voice: VoiceSource | None = None
+    """A folder for your own recordings; or a Piper voice, by name or as the path of its .onnx file."""
     symbols: Symbols = Symbols.model_construct()
     """Your letters for momentum, step size, position, velocity and the two axes."""
     colors: dict[Annotated[str, AfterValidator(_color_role)], HexColor] = {}
@@ -128,6 +135,19 @@ class Presentation(Settings):
         if "theme" not in self.model_fields_set and is_light(self.colors.get("background", "#000000")):
             vars(self)["theme"] = "light"
         return self
+
+    @model_validator(mode="after")
+    def _play_recordings(self) -> Self:
+        if "narrate" not in self.model_fields_set and self.recordings:
+            vars(self)["narrate"] = True
+        return self
+
+    @property
+    def recordings(self) -> Path | None:
+        """The folder that `voice` names, if it names no Piper voice."""
+        if not self.voice or PIPER_NAME.fullmatch(self.voice) or self.voice.lower().endswith(".onnx"):
+            return None
+        return Path(self.voice)
 
     @property
     def has_strip(self) -> bool:

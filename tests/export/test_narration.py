@@ -1,4 +1,5 @@
 import logging
+import re
 import sys
 import wave
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +11,7 @@ import pytest
 from short_film import Short
 
 from manim_momentum import Lesson
-from manim_momentum.export.speech.narration import speak
+from manim_momentum.export.speech.narration import remarks_on_speech, speak
 from manim_momentum.export.video.soundtrack import Soundtrack
 from manim_momentum.lesson.target import load_target
 from manim_momentum.playback.film import Film, make_film
@@ -58,7 +59,6 @@ def test_sentences_are_equally_loud(piper):
     ("voice", "message"),
     [
         ("de_DE-thorsten-low", "speaks de, but the captions are in en"),
-        ("alice", "must be a Piper voice"),
         ("nowhere.onnx", "nowhere.onnx cannot be read"),
     ],
 )
@@ -145,6 +145,22 @@ def test_pipers_own_phonemizer_keeps_the_pauses_of_a_chinese_caption(piper, monk
     sentences = phonemizer.phonemize("cmn", piper.said[0])
     marks = ["".join(mark for mark in sentence[:-1] if mark in ",;:") + sentence[-1] for sentence in sentences]
     assert marks == [",.", ",;?", ":,."]
+
+
+@pytest.mark.parametrize("language", ["zh-Hans", "zh-Hant"])
+def test_a_voice_that_takes_pinyin_gets_our_names_in_chinese_and_reports_the_rest(piper, language):
+    description = '{"audio": {"sample_rate": 16000}, "espeak": {"voice": "cmn"}, "phoneme_type": "pinyin"}'
+    piper.model.with_suffix(".onnx.json").write_text(description)
+
+    class Spoken(Lesson):
+        settings = {"narrate": True, "voice": str(piper.model), "language": language}
+
+        def construct(self):
+            self.caption("Nesterov 和 Lion 都看 {∇f(x + γv)}。")
+
+    film = Film(Spoken)
+    assert re.findall("[A-Za-z]+", piper.said[0]) == ["Lion"]
+    assert "skips Latin letters: Lion." in next(remarks_on_speech(film.style, film.cut(30)))
 
 
 def test_events_begin_with_the_speech_and_a_tied_one_with_its_words(piper):

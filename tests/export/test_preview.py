@@ -1,17 +1,26 @@
 import http.client
+import io
 import shutil
+import signal
 import subprocess
 import sys
+from contextlib import closing, contextmanager
 from fractions import Fraction
 from urllib.parse import urlsplit
 
+import av
+import numpy as np
 import pytest
 from click.testing import CliRunner
+from short_film import Short
 
 from manim_momentum.cli.preview import preview
+from manim_momentum.export.files.signals import handling
+from manim_momentum.export.speech.sound import as_wav
+from manim_momentum.lesson.target import load_target
 from manim_momentum.preview import follower
 from manim_momentum.preview.display import Display
-from manim_momentum.preview.server import serving
+from manim_momentum.preview.server import LARGEST_TAKE, serving
 from manim_momentum.preview.watch import Watch, files_named
 from manim_momentum.settings.spec import load_spec
 from optim.errors import BadInput
@@ -107,33 +116,116 @@ def test_a_save_cancels_the_film_in_progress(settings, monkeypatch):
     assert (display.state.film, display.state.error, statuses[-1]) == (None, None, "Rendering the film… 0%")
 
 
+def as_a_browser_records(loudness):
+    with av.open(content := io.BytesIO(), "w", "webm") as file:
+        stream = file.add_stream("libopus", 48_000, layout="mono")
+        hum = loudness * np.sin(np.arange(24_000, dtype=np.float32) / 20)
+        frame = av.AudioFrame.from_ndarray(hum[None], format="flt", layout="mono")
+        frame.sample_rate, frame.pts = 48_000, 0
+        file.mux([*stream.encode(frame), *stream.encode()])
+    return content.getvalue()
+
+
+def test_only_the_page_may_record_and_no_take_is_replaced(piper, tmp_path, monkeypatch):
+    monkeypatch.setattr(follower, "FPS", Fraction(1))
+    display, folder, take = Display("mine"), tmp_path / "takes", as_a_browser_records(0.1)
+    follower.Follower(display, lambda: load_target(Short, {"voice": str(folder)}), list, "race").refresh()
+    with serving(display, 0) as address:
+        host = urlsplit(address).netloc
+        ours = {"Origin": f"http://{host}", "Permit": display.state.permit, "Content-Type": "audio/webm;codecs=opus"}
+
+        def post(headers=(), body=take, line=display.state.lines[0].id):
+            with closing(http.client.HTTPConnection(host)) as connection:
+                connection.request("POST", f"/takes/{line}", body, ours | dict(headers))
+                with connection.getresponse() as response:
+                    return response.status
+
+        strangers = [{"Permit": ""}, {"Origin": "null"}, {"Origin": "http://127.0.0.1:1"}]
+        strangers.append({"Host": "example.test", "Origin": "http://example.test"})
+        assert {post(headers, b"") for headers in strangers} == {403}
+        assert post({"Content-Length": str(LARGEST_TAKE + 1)}, b"") == 413
+        faulty = post(line="../mine"), post({"Content-Type": "text/plain"}), post(body=b"words"), post(body=b"")
+        assert {*faulty, post(body=as_a_browser_records(0))} == {422}
+        assert not folder.exists()
+
+        assert post() == 201
+        (first,) = folder.iterdir()
+        content = first.read_bytes()
+        assert post(body=as_a_browser_records(0.2)) == 201
+    assert first.read_bytes() == content
+    assert [line.take for line in display.state.lines] == [f"{first.stem}-2.wav", None]
+
+
+@contextmanager
+def previewing(settings):
+    few_frames = "from manim_momentum.preview import follower; follower.FPS /= 15"
+    momentum = sys.executable, "-c", f"{few_frames}; from manim_momentum.cli.main import main; main()"
+    command = [*momentum, "preview", settings, "--no-browser"]
+    # A test run in the background ignores Ctrl-C, and would pass that on.
+    with handling(signal.SIGINT, signal.default_int_handler):
+        process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+    with process:
+        try:
+            yield process, process.stdout.readline().strip()
+        finally:
+            process.kill()
+
+
 @pytest.mark.skipif(not CHROMIUM, reason="needs chromium")
-def test_the_page_follows_good_and_bad_saves(settings):
+def test_the_page_records_a_take_and_follows_good_and_bad_saves(piper, settings):
     from playwright.sync_api import expect, sync_playwright
 
-    command = [sys.executable, "-c", "from manim_momentum.cli.preview import preview; preview()", settings]
-    with subprocess.Popen([*command, "--no-browser"], stdout=subprocess.PIPE, text=True) as process:
-        try:
-            with sync_playwright() as playwright:
-                page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
-                expect.set_options(timeout=60_000)
-                page.goto(process.stdout.readline().strip())
-                storyboard, error, film = (page.locator(name) for name in ("#storyboard", "#error", "#film"))
-                expect(film).to_have_js_property("videoHeight", 480)
-                seek = "v => new Promise(done => { v.onseeked = () => done(v.currentTime); v.currentTime = 3 })"
-                assert film.evaluate(seek) == 3
-                first = storyboard.get_attribute("src")
+    good, folder = GOOD + 'voice = "takes"\n', settings.with_name("takes")
+    settings.write_text(good)
+    (microphone := settings.with_name("hum.wav")).write_bytes(as_wav(0.1 * np.sin(np.arange(48_000) / 20), 48_000))
+    fakes = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+    fakes.append(f"--use-file-for-fake-audio-capture={microphone}")
+    with previewing(settings) as (process, address), sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=CHROMIUM, args=fakes).new_page()
+        expect.set_options(timeout=60_000)
+        page.goto(address)
+        frame, error, film, said = map(page.locator, ("#storyboard img", "#error", "#film", "#line-status"))
 
-                settings.write_text(GOOD + 'theme = "<b>bold</b>"\n')
-                expect(error).to_contain_text("<b>bold</b>")
-                expect(storyboard).to_have_attribute("src", first)
-                assert storyboard.evaluate("image => image.naturalWidth") > 0
+        def sound_tracks():
+            with av.open(io.BytesIO(get(urlsplit(address), f"/{film.get_attribute('src')}")[2])) as movie:
+                return len(movie.streams.audio)
 
-                old_film = film.get_attribute("src")
-                settings.write_text(GOOD + 'theme = "light"\n')
-                expect(film).not_to_have_attribute("src", old_film)
-                expect(film).to_have_js_property("currentTime", 3)
-                expect(error).to_be_hidden()
-                assert storyboard.get_attribute("src") != first
-        finally:
-            process.terminate()
+        expect(film).to_have_js_property("videoHeight", 480)
+        seek = "v => new Promise(done => { v.onseeked = () => done(v.currentTime); v.currentTime = 3 })"
+        assert film.evaluate(seek) == 3
+        assert frame.bounding_box()["width"] > 570
+        first, silent_film = frame.get_attribute("src"), film.get_attribute("src")
+
+        page.get_by_role("link", name="Prompter").click()
+        page.get_by_role("button", name="Record R", exact=True).click()
+        expect(said).to_contain_text("Read the sentence")
+        page.wait_for_timeout(700)
+        page.keyboard.press("r")
+        expect(said).to_contain_text("Recorded as")
+        (take,) = folder.iterdir()
+        expect(page.locator("#take")).to_have_js_property("ended", True)
+        expect(film).not_to_have_attribute("src", silent_film)
+        assert sound_tracks() == 1
+
+        settings.write_text(good + 'theme = "<b>bold</b>"\n')
+        expect(error).to_contain_text("<b>bold</b>")
+        expect(frame).to_have_attribute("src", first)
+        assert frame.evaluate("image => image.naturalWidth") > 0
+
+        spoken_film = film.get_attribute("src")
+        settings.write_text(good + 'wording.map = "These are <i>other</i> words, and they take a while to read."\n')
+        expect(page.locator("#line-text")).to_contain_text("<i>other</i>")
+        expect(said).to_contain_text(f"{take.name}, is kept but not played")
+        expect(page.locator("#listen")).to_be_disabled()
+        expect(film).not_to_have_attribute("src", spoken_film)
+        expect(film).to_have_js_property("currentTime", 3)
+        expect(error).to_be_hidden()
+        assert sound_tracks() == 0
+        assert list(folder.iterdir()) == [take]
+
+        process.send_signal(signal.SIGINT)
+        assert process.wait(20) == 130
+        with serving(Display("other.toml"), urlsplit(address).port):
+            expect(page.locator("#name")).to_have_text("other.toml")
+            expect(film).to_have_js_property("videoHeight", 0)
+            expect(frame).to_have_count(0)

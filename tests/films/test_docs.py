@@ -15,8 +15,8 @@ from manim_momentum.playback.film import Film
 from manim_momentum.settings import output
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-ELSEWHERE = ("pytest", "pip ", "--narrate", "preview", "benchmarks/", "docs/make.py")
-"""These install, wait, fetch or measure; other tests or the CI script cover the first three kinds."""
+ELSEWHERE = ("pytest", "pip ", "--narrate", "voice=", "preview", "benchmarks/", "docs/make.py")
+"""These install, wait, fetch, need recordings or measure; other tests or the CI script cover all but the last."""
 
 
 def blocks(page):

@@ -19,6 +19,8 @@ _MATHEMATICS = re.compile(rf"(?:{_SIGN}|{_NUMBER}|{_LONE_LETTER}|(?<=\d)/(?=\d)|
 _E_NOTATION = re.compile(r"(?<=\d)e([-+]?\d{1,3})\b")
 _ENDS_IN_A_VALUE = re.compile(r"= *−?\d+\.\d+$")
 _ORDINARY = re.compile(r"[A-Za-z\d]+")
+_NAME_OR_LETTER = re.compile(r"(?<![A-Za-z'’])(?:[A-Z][A-Za-z]*|[a-z])(?![A-Za-z])")
+"""No key of a construction looks like these, so they can be respelled in prose too."""
 _BEGIN_A_FACTOR = ("(", "∇", "√", "Σ", "|", "‖")
 _RESPELLED = {"lamda": "lambda", "xi": "zai"}
 """Voices read "xi" as the Roman numeral."""
@@ -48,6 +50,7 @@ def spoken(text: Phrase, words: Mapping[str, str]) -> str:
         parts.append(f" {reader.formula(whole)} " if is_formula else reader.prose(whole))
         before = whole if is_formula else ""
     sentence = " ".join(re.sub(r"[\[\]]", " ", "".join(parts)).split())  # Piper takes [[…]] for phonemes
+    sentence = _NAME_OR_LETTER.sub(lambda found: str(words.get(found[0], found[0])), sentence)
     sentence = re.sub(r" (?=[,.;:?!)，。；：？！])", "", sentence)
     return re.sub(r",+(?=[,.;:?!，。；：？！]|$)", "", sentence)
 

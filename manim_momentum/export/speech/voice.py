@@ -15,11 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from manim_momentum.export.extras import has_extra
+from manim_momentum.words.presentation import PIPER_NAME
 from optim.errors import BadInput, quote
 
 REPOSITORY = "rhasspy/piper-voices"
 EXAMPLE = "en_US-ljspeech-medium"
-_NAME = re.compile(r"(?P<locale>(?P<language>[a-z]{2,3})_[A-Z]{2})-(?P<speaker>\w+)-(?P<quality>x_low|low|medium|high)")
 _SAME_LANGUAGE = {"cmn": "zh", "yue": "zh", "nb": "no"}
 
 Samples = NDArray[np.float32]
@@ -31,6 +31,8 @@ class Voice:
     rate: int
     fingerprint: str
     """Changes when the voice's files do."""
+    reads_latin: bool
+    """Piper gives a voice that takes pinyin only the Chinese characters of a sentence."""
 
     def sentences(self, words: str) -> list[Samples]:
         try:
@@ -48,7 +50,7 @@ def find_voice(name: str, tag: str) -> Voice:
         raise BadInput('Narration needs an optional extra. Install it with: pip install "manim-momentum[narration]"')
     if name.lower().endswith(".onnx"):
         return _read(Path(name), name, tag)
-    if not (parts := _NAME.fullmatch(name)):
+    if not (parts := PIPER_NAME.fullmatch(name)):
         raise BadInput(f"voice = {quote(name)} must be a Piper voice, such as {EXAMPLE}, or the path of an .onnx file.")
     _check_language(name, parts["language"], tag)  # before a download that would be of no use
     return _read(_fetch("/".join([*parts.group("language", "locale", "speaker", "quality"), name])), name, tag)
@@ -69,7 +71,8 @@ def _read(model: Path, name: str, tag: str) -> Voice:
     except (ValueError, LookupError, TypeError, AttributeError):
         raise BadInput(f"{description} does not describe a Piper voice. Download it again.") from None
     _check_language(Path(name).name, language, tag)
-    return Voice(model, rate, hashlib.sha256(text + f"{status.st_size} {status.st_mtime_ns}".encode()).hexdigest())
+    fingerprint = hashlib.sha256(text + f"{status.st_size} {status.st_mtime_ns}".encode()).hexdigest()
+    return Voice(model, rate, fingerprint, config.get("phoneme_type") != "pinyin")
 
 
 def _check_language(name: str, speaks: str, tag: str) -> None:

@@ -3,6 +3,10 @@
 from collections import deque
 from collections.abc import Iterable
 from fractions import Fraction
+from itertools import chain
+from math import inf
+from pathlib import Path
+from typing import BinaryIO
 
 import av
 import numpy as np
@@ -16,15 +20,28 @@ from optim.errors import BadInput
 RATE = 48_000
 
 
-def _samples(sound: Sound) -> NDArray[np.float32]:
-    resampler = av.AudioResampler("flt", "mono", RATE)
+def decoded(source: str | BinaryIO, name: str, longest: float, container: str | None = None) -> NDArray[np.float32]:
+    """In mono, at our rate. `name` is for messages, and `longest` is in seconds."""
+    resampler, parts, count = av.AudioResampler("flt", "mono", RATE), [np.zeros(0, np.float32)], 0
     try:
-        with av.open(ffmpeg_name(sound.path)) as source:
-            frames = [part for frame in [*source.decode(audio=0), None] for part in resampler.resample(frame)]
+        with av.open(source, "r", container) as opened:
+            for frame in chain(opened.decode(audio=0), [None]):
+                for part in resampler.resample(frame):
+                    parts.append(part.to_ndarray()[0])
+                    count += part.samples
+                if count > longest * RATE:
+                    raise BadInput(f"{name} lasts more than {longest} seconds. Give each sentence a take of its own.")
     except (av.FFmpegError, IndexError):
-        raise BadInput(f"The sound {sound.path} is not audio that can be decoded. Save it as WAV or MP3.") from None
-    parts = [frame.to_ndarray()[0] for frame in frames] or [np.zeros(0, np.float32)]
-    return np.concatenate(parts) * np.float32(10 ** (sound.gain / 20))
+        raise BadInput(f"{name} is not audio that can be decoded. Save it as WAV or MP3.") from None
+    return np.concatenate(parts)
+
+
+def read_sound(path: Path, longest: float = inf) -> NDArray[np.float32]:
+    return decoded(ffmpeg_name(path), f"The sound {path}", longest)
+
+
+def _samples(sound: Sound) -> NDArray[np.float32]:
+    return read_sound(sound.path) * np.float32(10 ** (sound.gain / 20))
 
 
 class Soundtrack:

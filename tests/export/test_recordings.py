@@ -117,11 +117,12 @@ def test_the_film_waits_for_a_take_and_names_those_that_are_missing():
     assert f"{place_for('That is all.').name}: That is all." in done.stderr
     assert "third sentence.wav is not played" in done.stderr
     assert not any(words in done.stderr for words in ("It comes", "It sets off", "00000000"))
-    with av.open("short_film-race.mp4") as movie:
+    video, subtitles = done.stdout.split()
+    with av.open(video) as movie:
         frames = list(movie.decode(audio=0))
     loud = np.concatenate([f.time + np.flatnonzero(abs(f.to_ndarray()[0]) > 0.05) / f.sample_rate for f in frames])
     assert (loud[0], loud[-1] - loud[0]) == pytest.approx((0.3, 5), abs=0.1)
-    second = Path("short_film-race.srt").read_text().split("\n\n")[1].split()[1]
+    second = Path(subtitles).read_text().split("\n\n")[1].split()[1]
     assert 0 < float(second[6:].replace(",", ".")) - loud[-1] < 1.2
 
 

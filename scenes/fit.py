@@ -97,7 +97,7 @@ class Fit(Lesson):
     def squares(self) -> None:
         self.misses = misses = Squares(self.plot, self.setting, self.layout.mean_square)
         self.posts = Posts(self.world, self.experiment, self.setting)
-        self.mean = MeanSquare(misses, self.layout.ground.at(0.98, 0.91), lambda: post_at(self.world, self.posts.first))
+        self.mean = MeanSquare(misses, self.layout.ground.at(0.3, 0.91), lambda: post_at(self.world, self.posts.first))
         self.add(misses, self.mean)
         closer = self.plot.limits.to(self.plot.room_for_squares, 1.2)
         self.say(
@@ -122,7 +122,7 @@ class Fit(Lesson):
             self.formula.vanish(),
             self.mean.lifted.to(1, 1.5),
         )
-        laying = together(aside, world.shade.to(0, 2), after(0.4, self.knobs.laid.to(1, 3)))
+        laying = together(aside, world.shade.to(0, 2), after(0.8, self.knobs.laid.to(1, 3)))
         self.say("floor", then(laying, pin.reached.to(1, 1.4)))
         self.say("post", then(self.mean.flown.to(1, 3), posts.alone[0].to(1, _AT_ONCE)))
         moving = together(self.mean.vanish(), setting.to(posts.second, 2))

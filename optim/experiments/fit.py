@@ -144,8 +144,8 @@ class FitExperiment(Experiment[FitSettings]):
     def walks(self) -> tuple[Array, Array, Array]:
         """Where walks from the best setting end: either way along the floor, and across it."""
         (along, across), basin = self.basin.directions, self.basin
-        wall = max((basin.walk(way * across, 0.3 * self.drop, self.window) for way in (1, -1)), key=self._height_of)
-        rise = (float(basin.objective(wall)) - basin.least) / (50 if self.is_narrow else 1)
+        wall = max((basin.walk(way * across, 0.18 * self.drop, self.window) for way in (1, -1)), key=self._height_of)
+        rise = (float(basin.objective(wall)) - basin.least) / (30 if self.is_narrow else 1)
         return basin.walk(along, rise, self.window), basin.walk(-along, rise, self.window), wall
 
     def _height_of(self, setting: Array) -> float:

@@ -100,10 +100,12 @@ class Scatter(Overlay):
             y = float(self.place([0], [value])[0, 1])
             yield line((area.left, y), (area.right, y), *(("grid", HAIR) if value else ("axis", THIN)))
             yield self.letter(text, (area.left - 0.1, y), RIGHT, color="muted", room=0.6).kept_in(region)
-        across, up = (self.shortened(name, room) for name, room in zip(self._names, (4.4, 3), strict=True))
+        across, up = (self.shortened(name, room) for name, room in zip(self._names, (3.4, 2.8), strict=True))
+        if self.world.centring.value > 0.9:
+            across = self.style.say("less_its_mean", name=across)
         size = LABEL + (CAPTION - LABEL) * phase(area.width, 5, 11)
         yield self.letter(across, (area.center[0], region.bottom + 0.27), size=size, room=area.width)
-        yield self.letter(up, (region.left + 0.2, region.top - 0.29), LEFT, size, room=0.65 * area.width)
+        yield self.letter(up, (region.left + 0.2, region.top - 0.29), LEFT, size, room=0.62 * area.width)
 
     def _points(self) -> Iterator[Mark]:
         points, radius, handfuls = self.places(), self.dot_radius, self.world.handfuls

@@ -5,7 +5,7 @@ from manim import Animation
 from manim_momentum import Lesson, beat, loop
 from manim_momentum.scenes.pictures.fit.dials import Dials
 from manim_momentum.scenes.pictures.fit.ground import Ground
-from manim_momentum.scenes.pictures.fit.knobs import COLORS, Knobs, model_of
+from manim_momentum.scenes.pictures.fit.knobs import Knobs, model_of
 from manim_momentum.scenes.pictures.fit.layout import Layout, Shots
 from manim_momentum.scenes.pictures.fit.network import Spirals, Wiring
 from manim_momentum.scenes.pictures.fit.posts import COLUMNS, ROWS, Pin, Posts, post_at
@@ -90,7 +90,7 @@ class Fit(Lesson):
         sliders = then(together(knobs.appear(), knobs.grown.to(1, 0.7)), knobs.held.to(1, 0.3))
         self.say("knobs", then(plot.to(layout.beside_knobs, plot.whole, 1.4), drawing, sliders), shape=self.shape)
         order = (0, 1) if runs.slope_axis != 1 else (1, 0)
-        first, second = (knobs.names[axis].colored(COLORS[axis]) for axis in order)
+        first, second = (knobs.names[axis] for axis in order)
         self.say("tilts" if runs.is_line else "bends", then(*map(self.turned, order)), first=first, second=second)
 
     @beat
@@ -100,12 +100,8 @@ class Fit(Lesson):
         self.mean = MeanSquare(misses, self.layout.ground.at(0.3, 0.91), lambda: post_at(self.world, self.posts.first))
         self.add(misses, self.mean)
         closer = self.plot.limits.to(self.plot.room_for_squares, 1.2)
-        self.say(
-            "miss",
-            closer,
-            after(0.5, then(misses.stick.to(1, 1.3), pause(0.5), misses.first.to(1, 1.4))),
-            shape=self.shape,
-        )
+        opening = then(misses.stick.to(1, 1.3), pause(0.5), misses.first.to(1, 1.4))
+        self.say("miss", closer, after(0.5, opening), shape=self.shape)
         self.say("every_point", then(misses.dozen.to(1, 2), misses.rest.to(1, 1.3)))
         self.say("average", misses.merged.to(1, 3.8))
         better, worse = self.setting.to(self.on_the_way(0), 1.8), self.setting.to(self.on_the_way(0.42), 2)
@@ -133,9 +129,7 @@ class Fit(Lesson):
             posts.joined.to(1, 1),
             pause(0.6),
         )
-        self.say(
-            "parabola" if runs.fit.objective.is_convex else "slice", row, knob=self.knobs.names[0].colored(COLORS[0])
-        )
+        self.say("parabola" if runs.fit.objective.is_convex else "slice", row, knob=self.knobs.names[posts.axis])
         self.say("every_setting", posts.plant(COLUMNS * ROWS, 5, haste=3), self.eye.to(self.shots.valley(), 3))
         rising = together(world.bend.to(1, 3.2), setting.to(runs.basin.best, 3.2))
         self.say("rises", then(rising, pause(0.5), together(posts.vanish(1), self.flag.appear(1), self.flag.wave(1.6))))
@@ -153,10 +147,8 @@ class Fit(Lesson):
         )
         kind = "line" if runs.pivots else "narrow" if runs.is_narrow else "round"
         self.say(f"along_{kind}", shown, walking)
-        self.say(
-            f"across_{kind}",
-            then(together(up.grow(2.2), setting.to(wall, 2.2)), pause(1.4), setting.to(runs.basin.best, 1.6)),
-        )
+        climbing = together(up.grow(2.2), setting.to(wall, 2.2))
+        self.say(f"across_{kind}", then(climbing, pause(1.4), setting.to(runs.basin.best, 1.6)))
 
     @beat
     def descent(self) -> None:
@@ -203,15 +195,10 @@ class Fit(Lesson):
         self.say("handful", self.tidy(*gone, self.eye.to(self.shots.bottom(), 2)), after(2, world.dealt.to(1, 2.6)))
         self.say("same_flag" if runs.is_exact else "own_flag", self.flag.wave(), after(2.6, world.dealt.to(2, 2)))
         self.rider = Fitter(self.plot, runs.handfuls.run, world.batch_clock, tail=5)
-        self.say(
-            "named",
-            then(pause(0.4), world.dealt.to(handfuls.SLOW, 2), self.rider.appear(), world.batch_clock.run(2, 2.4)),
-        )
-        self.say(
-            "rests" if runs.is_exact else "never_rests",
-            self.best.vanish(),
-            throughout(world.batch_clock.run(handfuls.STEPS, 8)),
-        )
+        third = after(0.4, world.dealt.to(handfuls.SLOW, 2))
+        self.say("named", then(third, self.rider.appear(), world.batch_clock.run(2, 2.4)))
+        riding = throughout(world.batch_clock.run(handfuls.STEPS, 8))
+        self.say("rests" if runs.is_exact else "never_rests", self.best.vanish(), riding)
 
     @beat
     def centre(self) -> None:
@@ -239,13 +226,9 @@ class Fit(Lesson):
         ]
         wiring = Wiring(right)
         winding = together(first.appear(_AT_ONCE), first.wound.to(1, 2.4))
-        self.say(
-            "many_knobs",
-            self.tidy(self.sink(0.8)),
-            winding,
-            after(1.6, wiring.appear(), wiring.grown.to(1, 4.2)),
-            knobs=KNOBS,
-        )
+        stringing = after(1.6, wiring.appear(), wiring.grown.to(1, 4.2))
+        key = "many_knobs" if runs.centres_to_a_bowl else "more_knobs"
+        self.say(key, self.tidy(self.sink(0.8)), winding, stringing, knobs=KNOBS)
         second.wound.set_value(1)
         parting = together(second.appear(0.2), second.region.to(right, 1.2), wiring.vanish(0.8))
         sooner, later = sorted((plain.steps, rolling.steps))

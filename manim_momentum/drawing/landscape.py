@@ -1,6 +1,7 @@
 """A terrain as a solid under a fixed sun: its heights, its colours and the lines on it."""
 
 import math
+import weakref
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -40,7 +41,8 @@ class Landscape:
         self.ramp = "surface_low", "surface_high"
         """The colours of the lowest and the highest ground."""
         self._middle = np.array(terrain.window.center)
-        self.sightlines = lru_cache(maxsize=1)(lambda view: Sightlines(self.heights, aspect, view))
+        same = weakref.proxy(self)  # without a cycle, ground that is made anew for each frame is freed at once
+        self.sightlines = lru_cache(maxsize=1)(lambda view: Sightlines(same.heights, aspect, view))
 
     def scaled(self, places: Array) -> Array:
         """From (x, y) in the function's terms to the landscape's own units."""

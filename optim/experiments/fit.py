@@ -40,7 +40,8 @@ class FitSettings(Settings):
     """In place of Old Faithful's eruptions: a table (CSV, TSV or .npy) of 6 to 2,000 rows, relative to the settings
     file. Give model and target with it."""
     model: str = "w*eruptions + b"
-    """A formula in one column and two parameters. Any name that is no column is a parameter."""
+    """A formula in one column and two parameters. Any name that is no column is a parameter. If it is not linear in
+    them, ground far above the start is cut off flat. Only a line's data is centred."""
     target: str = "waiting"
     """The column that the model predicts. The loss is the mean squared error."""
     start: Annotated[tuple[Number, Number], listed] | None = Field(None, examples=[(0, 0)])
@@ -91,8 +92,9 @@ class FitExperiment(Experiment[FitSettings]):
                 "Give a start nearer to the fit, or a model in which each parameter does something of its own."
             )
         spread = float(self.ys.var())
-        if not given and fit.objective(start) < basin.least + 4 * spread:
-            start = check_start(fit.objective, basin.best - basin.reach(4 * spread))
+        if not given and fit.objective(start) < basin.least + (4 if fit.objective.is_convex else 0.5) * spread:
+            reach = basin.reach(4 * spread)
+            start = basin.walk(-reach, 4 * spread, basin.best[:, None] + np.outer(reach, (-9, 9)))
         if fit.objective(start) < basin.least + 0.5 * spread:
             raise BadInput(
                 f"start = {quote(start.tolist())} nearly fits already, so no way down shows. Start further off."
@@ -108,7 +110,10 @@ class FitExperiment(Experiment[FitSettings]):
                 descend(self.fit.objective, rule, self.start, values.steps)
                 for rule in (GradientDescent(lr), Momentum(lr, values.gamma))
             )
-            if all(run.steps == values.steps and run.losses.max() < _WILD * run.losses[0] for run in (plain, momentum)):
+            is_tame = all(
+                run.steps == values.steps and run.losses.max() < _WILD * run.losses[0] for run in (plain, momentum)
+            )
+            if is_tame and (values.lr or np.diff(plain.losses).max() <= 1e-9 * plain.losses[0]):
                 return plain, momentum
         raise BadInput(f"lr = {lr:g} throws a run out of the valley. Try a smaller one, or leave it out.")
 
@@ -201,7 +206,7 @@ class FitExperiment(Experiment[FitSettings]):
 
     @property
     def centres_to_a_bowl(self) -> bool:
-        return self.centred().narrowness < ROUND
+        return self.can_centre and self.centred().narrowness < ROUND
 
     @property
     def goes_straight_in(self) -> bool:

@@ -80,7 +80,8 @@ class Basin:
         width, depth = sides = high - low
         aspect = aspect or aspect_of(np.column_stack([low, high]))
         wanted = np.array([max(width, depth * aspect), max(depth, width / aspect)])
-        growth = (wanted - sides) / 2 * (wanted <= _MOST_WIDENING * sides).all()
+        # Beyond its runs, a model that is not linear may rise in cliffs.
+        growth = (wanted - sides) / 2 * (self.objective.is_convex and (wanted <= _MOST_WIDENING * sides).all())
         return np.column_stack([low - growth, high + growth])
 
     def sheared(self, matrix: Array) -> "Basin":

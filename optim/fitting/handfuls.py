@@ -24,6 +24,7 @@ class Handfuls:
 
     def __init__(self, fit: Fit, basin: Basin, rule: Momentum, size: int, window: Array) -> None:
         self._fit, self._basin, self._rule, self._size, self._window = fit, basin, rule, size, window
+        self._losses: dict[int, Objective] = {}
         self._bests: dict[tuple[int, int], Array] = {}
 
     @cached_property
@@ -56,7 +57,9 @@ class Handfuls:
         return self._best(self._seed, number)
 
     def loss(self, number: int) -> Objective:
-        return self._fit.on_rows(self.dots(number).rows)
+        if number not in self._losses:
+            self._losses[number] = self._fit.on_rows(self.dots(number).rows)
+        return self._losses[number]
 
     @cached_property
     def run(self) -> Trajectory:

@@ -7,12 +7,13 @@ from tempfile import mkdtemp
 
 import numpy as np
 import pytest
-from claims import AS_SET, NO_FACT, alongside, always, label, unless, when
+from claims import AS_SET, NO_FACT, alongside, always, clearly, label, unless, when
 from lesson_checks import checks_of
 from scipy.optimize import curve_fit
 from sweeps import for_any_lesson
 from viewing import ROOT, film_of
 
+from manim_momentum.scenes.pictures.fit.ground import Ground
 from manim_momentum.settings.spec import load_spec
 from optim import BadInput
 from optim.fitting import spirals
@@ -126,6 +127,13 @@ class ByHand:
         steepness = rises / ((self.chosen.walks - self.best) ** 2).sum(axis=1)
         return rises[2] > 20 * rises[:2].max() and steepness[2] > 5 * steepness[:2].max()
 
+    def steeper_knob(self):
+        """Across the floor that is shown."""
+        bends = np.linalg.norm(self.slopes(self.xs, *self.best), axis=1) * np.ptp(self.chosen.window, axis=1)
+        return [name for name in self.model if name in "wbcak"][
+            int(clearly(bends[1] > 1.1 * bends[0], bends[0] > 1.1 * bends[1]))
+        ]
+
     @property
     def is_exact(self):
         return bool(self.loss(self.best) < 1e-12 * self.ys.var())
@@ -185,8 +193,8 @@ CLAIMS = {
     "floor": NO_FACT,
     "post": NO_FACT,
     "another_post": always(**SHAPE),
-    "parabola": when(lambda s: s.model != POWER, knob=lambda s: s.model[0]),
-    "slice": unless("parabola", knob=lambda s: s.model[0]),
+    "parabola": when(lambda s: s.model != POWER, knob=ByHand.steeper_knob),
+    "slice": unless("parabola", knob=ByHand.steeper_knob),
     "every_setting": NO_FACT,
     "rises": always(lambda s: np.allclose(s.chosen.basin.best, s.best, rtol=1e-4)),
     "along_line": when(lambda s: s.pivots, ByHand.walls_are_steep),
@@ -218,7 +226,8 @@ CLAIMS = {
     "straightens": unless("no_centring bowl"),
     "straight_in": when(lambda s: s.can_centre and s.goes_straight_in),
     "tries_again": unless("no_centring straight_in"),
-    "many_knobs": always(knobs=lambda s: 3 * 16 + 17 * 16 + 17),
+    "many_knobs": alongside("bowl", knobs=lambda s: 3 * 16 + 17 * 16 + 17),
+    "more_knobs": unless("bowl", knobs=lambda s: 3 * 16 + 17 * 16 + 17),
     "each_its_best": NO_FACT,
     "learnt": always(plain=lambda s: s.learnt_at[0], rolling=lambda s: s.learnt_at[1]),
     "takeaway": NO_FACT,
@@ -306,3 +315,20 @@ def test_the_network_is_not_trained_for_a_film_that_leaves_it_out(monkeypatch):
 def test_what_cannot_be_shown_is_refused(settings, reason):
     with pytest.raises(BadInput, match=reason):
         experiment(**settings)
+
+
+@pytest.mark.parametrize("state", ["whole", "handful", "centred"])
+def test_the_height_of_the_ground_is_in_proportion_to_the_mean_square(state):
+    runs = experiment()
+    ground, xs, ys = Ground(runs), runs.xs, runs.ys
+    if state == "handful":
+        ground.dealt.set_value(2)
+        xs, ys = (column[runs.handfuls.dots(2).rows] for column in (xs, ys))
+    if state == "centred":
+        ground.centring.set_value(1)
+        xs = xs - xs.mean()
+    places = np.random.default_rng(0).uniform(ground.window[:2], ground.window[2:], (20, 2))
+    losses = np.mean((places[:, :1] * xs + places[:, 1:] - ys) ** 2, axis=1)
+    heights = ground.landscape.lift(places)[:, 2]
+    assert heights / heights.max() == pytest.approx(losses / losses.max())
+    assert ground.lowest() == pytest.approx(np.polyfit(xs, ys, 1), rel=1e-5)

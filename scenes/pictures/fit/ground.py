@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -89,6 +90,7 @@ class Ground(World):
         return highest if objective.is_convex else min(highest, 2 * max(run.losses.max() for run in self._runs.pair))
 
     def _built(self, objective: Objective, window: Box, top: float) -> Landscape:
+        objective = _multiplied_out(objective, window) if objective.is_convex else objective
         return Landscape(_TrueHeights(objective, window, top), self._first.aspect, TALL, _SUN, self.style.theme)
 
     def _shape(self) -> Landscape:
@@ -100,7 +102,9 @@ class Ground(World):
         whole = self._whole.terrain.objective
         parts = [(share, self._runs.handfuls.loss(number) if number else whole) for number, share in handfuls.items()]
         blend = Objective(
-            lambda places: np.sum([share * loss(places) for share, loss in parts], axis=0), whole.gradient
+            lambda places: np.sum([share * loss(places) for share, loss in parts], axis=0),
+            lambda places: np.sum([share * loss.gradient(places) for share, loss in parts], axis=0),
+            is_convex=whole.is_convex,
         )
         return self._built(blend, self.window, self._top)
 
@@ -122,6 +126,19 @@ class Ground(World):
         if (solid := phase(self.bend.value, 0, 0.3)) == 1:
             return [scenery]
         return [Baked(lambda: [self._sky, *stars(view)], whole), *([Figure([scenery], solid)] if solid else [])]
+
+
+def _multiplied_out(loss: Objective, window: Box) -> Objective:
+    """A linear model's loss is a quadratic, whose six terms are far quicker to draw than a sum over rows."""
+    middle, sides = np.array(window.center), np.array([window.width, window.height])
+    height, slopes = float(loss(middle)), loss.gradient(middle)
+    (xx, xy), (_, yy) = ((loss.gradient(middle + np.diag(sides)) - slopes) / sides[:, None]).tolist()
+
+    def value(places: Array) -> Array:
+        x, y = places[..., 0] - middle[0], places[..., 1] - middle[1]
+        return height + x * (slopes[0] + xx / 2 * x + xy * y) + y * (slopes[1] + yy / 2 * y)
+
+    return replace(loss, value=value)
 
 
 def _box(window: Array) -> Box:

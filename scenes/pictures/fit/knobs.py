@@ -32,7 +32,10 @@ class Knobs(Overlay):
         self.setting, self._region, self._room = setting, region, room
         self.grown, self.laid, self.held = Dial(1), Dial(1), Dial(0)
         """How long the tracks are; whether they lie along the floor; and whether their handles show."""
-        self.names = [self.style.typed(name) for name in runs.fit.objective.variables]
+        self.names = [
+            self.style.typed(name).colored(color)
+            for name, color in zip(runs.fit.objective.variables, COLORS, strict=True)
+        ]
         self.add(_Floor(self))
 
     def _edge(self, axis: int) -> Array:
@@ -56,7 +59,7 @@ class Knobs(Overlay):
             tuple(place),
             size=1.35 * CAPTION,
             color=color,
-            alpha=1 - 2.4 * laid * (1 - laid),
+            alpha=max(1 - 8 * laid * (1 - laid), 0.4),
             room=0.7 + laid,
         )
         yield (name := name.kept_in(self._room))
@@ -111,5 +114,4 @@ def model_of(knobs: Knobs, runs: FitExperiment) -> Phrase:
     """The model's formula. In that of a line, each parameter has its colour."""
     if (slope := runs.slope_axis) is None:
         return knobs.style.typed(runs.fit.notation)
-    names = [name.colored(color) for name, color in zip(knobs.names, COLORS, strict=True)]
-    return names[slope] + f" × {runs.fit.columns[0]} + " + names[1 - slope]
+    return knobs.names[slope] + f" × {runs.fit.columns[0]} + " + knobs.names[1 - slope]

@@ -36,15 +36,17 @@ class Posts(Overlay):
 
     def __init__(self, world: Ground, runs: FitExperiment, setting: Dials) -> None:
         super().__init__(world)
-        shares = [[(across, up) for across in np.linspace(0, 1, COLUMNS)] for up in np.linspace(0, 1, ROWS)]
-        grid = runs.window[:, 0] + np.ptp(runs.window, axis=1) * (0.02 + 0.96 * np.array(shares))
+        self.axis = int(np.argmax(np.ptp(runs.window, axis=1) / runs.basin.reach(runs.drop)))
+        """The parameter that changes along a row: the one on which the ground bends more."""
+        shares = np.stack(np.meshgrid(np.linspace(0, 1, COLUMNS), np.linspace(0, 1, ROWS)), axis=-1)
+        grid = runs.window[:, 0] + np.ptp(runs.window, axis=1) * (0.02 + 0.96 * np.roll(shares, self.axis, axis=-1))
         self.row, self._setting = grid[ROWS // 2], setting
         self.first = _nearest(
             grid[1:-1, 1:-1].reshape(-1, 2), runs.basin.best + 0.82 * (runs.start - runs.basin.best), runs
         )
         inner = self.row[1:-1]
         misfits = np.nan_to_num(np.abs(runs.fit.objective(inner) / runs.fit.objective(self.first) - 0.55), nan=9)
-        apart = np.abs(inner[:, 0] - self.first[0]) / np.ptp(runs.window[0])
+        apart = np.abs(inner - self.first)[:, self.axis] / np.ptp(runs.window[self.axis])
         self.second = inner[np.argmin(misfits - apart)]
         others = [*range(ROWS // 2 + 1, ROWS), *range(ROWS // 2 - 1, -1, -1)]
         self._route = np.vstack([self.row, *(grid[row, :: 1 if turn % 2 else -1] for turn, row in enumerate(others))])
@@ -76,7 +78,7 @@ class Posts(Overlay):
         yield Stroke(posts.tolist(), MISS, BOLD + (THIN - BOLD) * crowd, (1 - 0.55 * crowd) * (1 - 0.3 * bend))
         if joined := self.joined.value:
             curve = np.linspace(self.row[0], self.row[0] + joined * (self.row[-1] - self.row[0]), 60)
-            yield Stroke([post_at(world, curve)[:, 1].tolist()], COLORS[0], LINE, 1 - phase(bend, 0, 0.6))
+            yield Stroke([post_at(world, curve)[:, 1].tolist()], COLORS[self.axis], LINE, 1 - phase(bend, 0, 0.6))
         yield Dots(posts[:, 1].tolist(), 0.07 - 0.025 * crowd, MISS)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from manim import Animation
 from numpy.typing import ArrayLike
 
-from manim_momentum.drawing.lettering import CAPTION, LABEL, LEFT, RIGHT
+from manim_momentum.drawing.lettering import CAPTION, LABEL, LEFT, RIGHT, SMALLEST
 from manim_momentum.drawing.marks import Dots, Figure, Fill, Mark, Panel, Stroke
 from manim_momentum.drawing.polyline import split
 from manim_momentum.drawing.shapes import BOLD, HAIR, LINE, THIN, line
@@ -39,6 +39,13 @@ class Scatter(Overlay):
         """Limits that also show where a line meets the upright axis, and the line of the start."""
         self.limits, self.swept = Dials(self.whole), Dial(0)
         """As `swept` goes from 0 to 1, the points light up from left to right."""
+        widths = (
+            self.set_type(text).width
+            for box in (self.cloud, self.whole)
+            for _, text in Axis(box.bottom, box.top).ticks(6)
+        )
+        self._numbers = max(SMALLEST * max(widths) + 0.05, 0.5)
+        """The width of the numbers on the upright axis."""
         if runs.is_geyser:
             self._names = self.style.say("eruption_length"), self.style.say("wait_for_next")
         else:
@@ -49,7 +56,7 @@ class Scatter(Overlay):
         near = runs.is_line and max(cloud.left, -cloud.right) < cloud.width
         left, right = (min(cloud.left, 0), max(cloud.right, 0)) if near else (cloud.left, cloud.right)
         start = np.median(runs.fit.output(runs.start, runs.xs)).clip(
-            cloud.bottom - cloud.height, cloud.top + cloud.height
+            cloud.bottom - 2 * cloud.height, cloud.top + 2 * cloud.height
         )
         low, high = min(cloud.bottom, float(start)), max(cloud.top, float(start))
         return Box(left, low - 0.05 * (high - low), right, high + 0.08 * (high - low))
@@ -69,7 +76,7 @@ class Scatter(Overlay):
 
     @property
     def area(self) -> Box:
-        return self.region.box.inset(0.72, 0.85, 0.18, 0.58)
+        return self.region.box.inset(self._numbers + 0.25, 0.85, 0.18, 0.58)
 
     def place(self, xs: ArrayLike, ys: ArrayLike) -> Array:
         return self.limits.box.carried(np.column_stack([xs, ys]), self.area).clip(-60, 60)
@@ -99,7 +106,7 @@ class Scatter(Overlay):
         for value, text in Axis(limits.bottom, limits.top).ticks(6):
             y = float(self.place([0], [value])[0, 1])
             yield line((area.left, y), (area.right, y), *(("grid", HAIR) if value else ("axis", THIN)))
-            yield self.letter(text, (area.left - 0.1, y), RIGHT, color="muted", room=0.6).kept_in(region)
+            yield self.letter(text, (area.left - 0.1, y), RIGHT, color="muted", room=self._numbers).kept_in(region)
         across, up = (self.shortened(name, room) for name, room in zip(self._names, (3.4, 2.8), strict=True))
         if self.world.centring.value > 0.9:
             across = self.style.say("less_its_mean", name=across)

@@ -116,6 +116,7 @@ class MeanSquare(Widget):
             )
         if shown:
             yield from _square(box, (0.45 + 0.55 * phase(flown, 0.6, 1)) * shown, shown, 0.9 * LINE)
+            shown *= 1 - phase(self.lifted.value, 0, 0.02) + phase(self.lifted.value, 0.9, 1)  # it passes the sliders
             words = self.letter(
                 self.style.say("loss"),
                 (box.center[0], box.top + 0.3),

@@ -231,11 +231,10 @@ class Fit(Lesson):
         self.say(key, self.tidy(self.sink(0.8)), winding, stringing, knobs=KNOBS)
         second.wound.set_value(1)
         parting = together(second.appear(0.2), second.region.to(right, 1.2), wiring.vanish(0.8))
-        sooner, later = sorted((plain.steps, rolling.steps))
+        last = max(plain.steps, rolling.steps)
         begun = together(*(panel.begun.to(1, 0.6) for panel in self.panels))
-        self.say("each_its_best", then(parting, begun, clock.run(sooner, 5.5)))
-        self.say("learnt", clock.run(later, 5), plain=plain.steps, rolling=rolling.steps)
-        self.hold(0.6)
+        self.say("each_its_best", then(parting, begun, clock.run(0.75 * last, 6.6)))
+        self.say("learnt", then(clock.run(last, 2.2), pause(2.4)), plain=plain.steps, rolling=rolling.steps)
 
     @beat
     def takeaway(self) -> None:

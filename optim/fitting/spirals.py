@@ -14,7 +14,7 @@ from optim.rules import Momentum, State
 LAYERS = (2, 16, 16, 1)
 KNOBS = sum((inputs + 1) * outputs for inputs, outputs in pairwise(LAYERS))
 LEARNT = 0.05
-"""The loss at which the spirals count as learnt."""
+"""The spirals count as learnt once the loss is this low, and every point is on its own side."""
 MOST_STEPS = 600
 STEP_SIZES = (2.0, 4.0, 1.0, 2.8, 1.4, 5.6, 0.7, 8.0, 0.5, 11.0, 0.35, 0.25, 0.12, 0.05)
 """All are tried. The likeliest come first, so that the others can be given up early."""
@@ -73,15 +73,12 @@ class Learning(NamedTuple):
     lr: float
     weights: Array
     """A row for each step, up to the one at which the spirals are learnt."""
-    losses: Array
+    loss: float
+    is_done: bool
 
     @property
     def steps(self) -> int:
-        return len(self.losses) - 1
-
-    @property
-    def is_done(self) -> bool:
-        return bool(self.losses[-1] <= LEARNT)
+        return len(self.weights) - 1
 
 
 def _known(gradient: Array) -> Callable[[Array], Array]:
@@ -90,15 +87,15 @@ def _known(gradient: Array) -> Callable[[Array], Array]:
 
 @np.errstate(over="ignore")
 def learn(lr: float, gamma: float, most_steps: int) -> Learning:
-    rule, state, weights, losses = Momentum(lr, gamma), State(first_weights(), np.zeros(KNOBS)), [], []
+    (points, classes), rule, state = spirals(), Momentum(lr, gamma), State(first_weights(), np.zeros(KNOBS))
+    weights = []
     for _ in range(most_steps + 1):
         loss, gradient = loss_and_gradient(state.position)
         weights.append(state.position)
-        losses.append(loss)
-        if loss <= LEARNT:
+        if is_done := loss <= LEARNT and bool(((odds(state.position, points) > 0) == classes).all()):
             break
         state = rule.step(state, _known(gradient))
-    return Learning(lr, np.array(weights), np.array(losses))
+    return Learning(lr, np.array(weights), loss, is_done)
 
 
 @cache
@@ -107,5 +104,5 @@ def quickest(gamma: float) -> Learning:
     best = learn(STEP_SIZES[0], gamma, MOST_STEPS)
     for lr in STEP_SIZES[1:]:
         tried = learn(lr, gamma, best.steps)
-        best = min(best, tried, key=lambda each: (not each.is_done, each.steps, each.losses[-1]))
+        best = min(best, tried, key=lambda each: (not each.is_done, each.steps, each.loss))
     return best

@@ -57,14 +57,18 @@ def experiment(**settings):
     return load_spec("fit", settings).experiment
 
 
-def spiral_loss(weights):
-    """Of a network 2–16–16–1 whose layers lie one after another, each with its biases last."""
+def spiral_losses(weights):
+    """For each point, of a network 2–16–16–1 whose layers lie one after another, each with its biases last."""
     signal, classes = spirals.spirals()
     for depth, layer in enumerate(np.split(weights, [48, 320])):
         layer = layer.reshape(signal.shape[1] + 1, -1)
         signal = signal @ layer[:-1] + layer[-1]
         signal = np.tanh(signal) if depth < 2 else signal[:, 0]
-    return np.mean(np.logaddexp(0, signal) - classes * signal)
+    return np.logaddexp(0, signal) - classes * signal
+
+
+def is_learnt(losses):
+    return losses.mean() <= 0.05 and losses.max() < np.log(2)
 
 
 class ByHand:
@@ -154,8 +158,8 @@ class ByHand:
     @cached_property
     def learnt_at(self):
         """Without momentum and with it."""
-        losses = ([spiral_loss(row) for row in learning.weights] for learning in self.chosen.networks)
-        return [next(step for step, loss in enumerate(each) if loss <= 0.05) for each in losses]
+        losses = ([spiral_losses(row) for row in learning.weights] for learning in self.chosen.networks)
+        return [next(step for step, loss in enumerate(each) if is_learnt(loss)) for each in losses]
 
 
 def has_own_flags(s):
@@ -288,7 +292,9 @@ def test_the_network_is_trained_by_its_rule_at_a_step_size_that_no_other_beats(g
     learning = spirals.quickest(gamma)
     moves, nudge = np.diff(learning.weights, axis=0), 1e-6 * np.random.default_rng(0).normal(size=337)
     for step in (1, 7, learning.steps - 1):
-        slope = (spiral_loss(learning.weights[step] + nudge) - spiral_loss(learning.weights[step] - nudge)) / 2
+        slope = (
+            np.mean(spiral_losses(learning.weights[step] + nudge) - spiral_losses(learning.weights[step] - nudge)) / 2
+        )
         assert (moves[step] - gamma * moves[step - 1]) @ nudge == pytest.approx(-learning.lr * slope, rel=1e-4)
     assert min(spirals.STEP_SIZES) < learning.lr < max(spirals.STEP_SIZES)
     assert not any(spirals.learn(lr, gamma, learning.steps - 1).is_done for lr in spirals.STEP_SIZES)

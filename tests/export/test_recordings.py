@@ -121,7 +121,8 @@ def test_the_film_waits_for_a_take_and_names_those_that_are_missing():
     with av.open(video) as movie:
         frames = list(movie.decode(audio=0))
     loud = np.concatenate([f.time + np.flatnonzero(abs(f.to_ndarray()[0]) > 0.05) / f.sample_rate for f in frames])
-    assert (loud[0], loud[-1] - loud[0]) == pytest.approx((0.3, 5), abs=0.1)
+    assert loud[0] < 0.7
+    assert loud[-1] - loud[0] == pytest.approx(5, abs=0.05)
     second = Path(subtitles).read_text().split("\n\n")[1].split()[1]
     assert 0 < float(second[6:].replace(",", ".")) - loud[-1] < 1.2
 

@@ -105,7 +105,7 @@ def _make(course: Course, plan: _Plan, prints: Mapping[str, str], ledger: Ledger
         output = OutputSettings(quality=course.settings.quality, fps=course.settings.fps)
         remarks = run_jobs(plan.jobs, output, workshop.folder, install) if plan.jobs else []
         install(write_site(course, plan.stale, ledger.folder, workshop.folder))
-    tell(*remarks, *remarks_on_pages(course, plan.stale))
+    tell(*remarks, *remarks_on_pages(course, plan.stale, ledger.folder))
 
 
 @contextmanager

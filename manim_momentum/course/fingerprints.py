@@ -23,7 +23,7 @@ INGREDIENTS = {
     "srt": ("runs", "script"),
     "vtt": ("runs", "script"),
     "txt": ("runs", "script", "title"),
-    OUTLINE: ("runs", "script"),
+    OUTLINE: ("runs", "script", "quiz"),
     "gif": _PICTURE,
     "svg": _PICTURE,
     "pdf": _PICTURE,

@@ -12,6 +12,7 @@ from manim_momentum.course.outline import write_outline
 from manim_momentum.course.syllabus import OUTLINE, Course, CourseEntry
 from manim_momentum.export.files.pending import PendingFiles
 from manim_momentum.export.progress import progress_bar
+from manim_momentum.export.quiz import quiz_in
 from manim_momentum.export.workers import Workers, usable_cores
 from manim_momentum.settings.output import OutputSettings
 from manim_momentum.settings.spec import FilmSpec
@@ -138,7 +139,8 @@ def _work(
         film, pending = make_film(spec), PendingFiles(folder, folder)
         is_loop = kinds == ("gif",)
         if OUTLINE in kinds:
-            write_outline(pending.path(f"{spec.name}.{OUTLINE}"), film.cut(output.rate))
+            cut = film.cut(output.rate)
+            write_outline(pending.path(f"{spec.name}.{OUTLINE}"), cut, quiz_in(spec, cut))
         if formats := tuple(kind for kind in kinds if kind != OUTLINE):
             output = output.model_copy(update={"format": formats, "quality": None if is_loop else output.quality})
             tell(*write_outputs(film, spec, output, pending, spec.name, partial(_as_shares, report), cores))

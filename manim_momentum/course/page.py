@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from manim_momentum.course.embed import Track, snippets
 from manim_momentum.course.figure import figure_script, figure_view
 from manim_momentum.course.fingerprints import PAGE_FONTS
-from manim_momentum.course.outline import read_outline, reworded
+from manim_momentum.course.outline import read_outline, read_quiz, reworded
 from manim_momentum.course.syllabus import OUTLINE, Course, CourseEntry, Edition
 from manim_momentum.drawing.fonts import OUR_FONTS
 from manim_momentum.export import subtitles
@@ -61,6 +61,7 @@ def _lesson_view(course: Course, entry: CourseEntry, folder: Path) -> dict[str, 
         "name": spec.name,
         "title": title,
         "summary": spec.summary,
+        "quiz": read_quiz(folder / entry.path(OUTLINE)),
         "files": files,
         "sizes": {kind: (folder / path).stat().st_size for kind, path in files.items()},
         "timeline": timeline,
@@ -98,12 +99,14 @@ def write_site(course: Course, wanted: Collection[str], folder: Path, scratch: P
     return {name: scratch / name for name in contents}
 
 
-def remarks_on_pages(course: Course, written: Collection[str]) -> Iterator[str]:
+def remarks_on_pages(course: Course, written: Collection[str], folder: Path) -> Iterator[str]:
     for edition in course.editions:
         if edition.page in written:
             shown = {f"page.{key}" for key in edition.catalogue.section("page")}
             for style in (entry.spec.style for entry in edition.entries):
                 shown |= {f"{style.lesson}.summary", *map(style.full_key, style.said - {*style.presentation.wording})}
+            for quiz in (read_quiz(folder / entry.path(OUTLINE)) for entry in edition.entries):
+                shown.update(quiz["keys"] if quiz else ())
             yield from remarks_on_catalogue(edition.catalogue, shown, ("page.", "slides."))
 
 

@@ -215,3 +215,16 @@ def test_snippets_escape_a_title_for_their_own_markup():
     assert written["Markdown"].shown.striptags() == r"[![5% \[a\_b\] \<i\> \\x{y}](a.png)](a.mp4)"
     assert r"\caption{5\% [a\_b] \textless{}i\textgreater{} \textbackslash{}x\{y\}}" in written["LaTeX"].text
     assert snippets("Title", {"csv": "en/a.csv"}, None, False) == {}
+
+
+def test_the_question_stands_before_the_film_and_its_answer_waits_to_be_asked_for(index):
+    lesson = index.locator(".lesson").first
+    asked, answer = lesson.locator(".prediction"), lesson.locator(".prediction details p").first
+    expect(asked).to_contain_text(load_spec("valley").style.catalogue["valley.question"])
+    tops = [lesson.locator(part).bounding_box()["y"] for part in (".prediction", "video", ".summary")]
+    assert tops == sorted(tops)
+    expect(answer).to_be_hidden()
+    asked.get_by_text("Show the answer").press("Enter")
+    expect(answer).to_be_visible()
+    expect(answer).to_contain_text("swings more")
+    expect(index.locator(".prediction details").last).not_to_contain_text(answer.inner_text())

@@ -1,6 +1,7 @@
 """The picture of each beat as a vector figure, without title, caption or logo."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from functools import reduce
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -10,21 +11,26 @@ from manim_momentum.drawing.canvas import Sheet
 from manim_momentum.drawing.marks import Panel
 from manim_momentum.drawing.vector import VectorPen, svg_document
 from manim_momentum.export.stills import telling_frame
-from manim_momentum.playback.film import Film
+from manim_momentum.playback.film import Advance, Film
 from manim_momentum.playback.renderer import Layers
 from manim_momentum.playback.timeline import Cut
 
+FIGURE_RATE = Fraction(600)
+"""Frames a second, whatever the film's: at this rate a motion has all but ended in its last frame."""
 _MARGIN = 0.2
 
 
-def figure_frames(cut: Cut, name: str, of_each_beat: bool = True) -> dict[str, int]:
+def figure_frames(film: Film, name: str, of_each_beat: bool = True) -> dict[str, int]:
     """By the figures' file names. The film's own is its last beat's: the picture to remember, or a race's result."""
+    cut = film.cut(FIGURE_RATE)
     beats = cut.beats if of_each_beat and len(cut.beats) > 1 else []
     each = {f"{name}-{beat.name}.svg": telling_frame(cut, beat) for beat in beats}
     return {f"{name}.svg": telling_frame(cut, cut.beats[-1])} | each
 
 
-def write_figures(film: Film, cut: Cut, frames: Mapping[Path, int], advance: Callable[[int], None]) -> None:
+def write_figures(film: Film, frames: Mapping[Path, int], advance: Advance) -> None:
+    cut = film.cut(FIGURE_RATE)
+
     def write(layers: Layers, frame: int) -> None:
         pen = VectorPen(film.style.theme)
         paint(layers, pen)

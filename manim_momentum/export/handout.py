@@ -1,6 +1,6 @@
 """A vector PDF with a page for each beat, for Beamer and for handouts. Its words are text."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
@@ -8,11 +8,10 @@ from manim_momentum.drawing.box import FRAME
 from manim_momentum.drawing.fonts import compiler
 from manim_momentum.drawing.outlines import POINTS_PER_EM
 from manim_momentum.drawing.vector import KeptText, Piece, VectorPen, svg_document
-from manim_momentum.export.figures import description, paint
+from manim_momentum.export.figures import FIGURE_RATE, description, paint
 from manim_momentum.export.stills import telling_frame
-from manim_momentum.playback.film import Film
+from manim_momentum.playback.film import Advance, Film
 from manim_momentum.playback.renderer import Layers
-from manim_momentum.playback.timeline import Cut
 from manim_momentum.words.notation import literal
 from manim_momentum.words.theme import Theme
 
@@ -23,8 +22,9 @@ _MILLIMETRES = WIDTH / FRAME.width
 _POINTS = _MILLIMETRES * 72 / 25.4
 
 
-def write_handout(path: Path, film: Film, cut: Cut, advance: Callable[[int], None]) -> None:
-    style, frames = film.style, [telling_frame(cut, beat) for beat in cut.beats]
+def write_handout(path: Path, film: Film, advance: Advance) -> None:
+    style, cut = film.style, film.cut(FIGURE_RATE)
+    frames = [telling_frame(cut, beat) for beat in cut.beats]
     pictures: dict[int, list[Piece]] = {}
 
     def keep(layers: Layers, frame: int) -> None:

@@ -39,9 +39,7 @@ def deliver(
     output = output.model_copy(update={"format": (*output.format, *companions.to_make())})
     film, progress = make_film(spec, beat=output.beat), partial(progress_bar, stem.name, shown=show_progress)
     if "svg" in output.format:
-        protect_inputs(
-            (stem.with_name(file) for file in figure_frames(film.cut(output.rate), stem.name)), spec.files_read
-        )
+        protect_inputs((stem.with_name(file) for file in figure_frames(film, stem.name)), spec.files_read)
     with Ledger(stem.parent).recording() as pending:
         remarks = write_outputs(film, spec, output, pending, stem.name, progress, with_beats=True)
         remarks += companions.spare(pending)
@@ -73,7 +71,7 @@ def write_outputs(
     movies = [recording.movie] * bool(formats & {"mp4", "pptx"}) + [paths[kind] for kind in formats & {"webm"}]
     loop = film.loop(output.rate)
     total = len(cut.frames) * bool(movies) + len(stills.frames) + len(loop.frames) * ("gif" in formats)
-    figures = figure_frames(cut, name, with_beats) if "svg" in formats else {}
+    figures = figure_frames(film, name, with_beats) if "svg" in formats else {}
     total += len(figures) + len(cut.beats) * ("pdf" in formats)
     with progress(total) as advance:
         if movies:
@@ -81,9 +79,9 @@ def write_outputs(
         if stills.frames:
             film.record(size, cut.fps, [stills], advance)
         if figures:
-            write_figures(film, cut, {pending.path(file): frame for file, frame in figures.items()}, advance)
+            write_figures(film, {pending.path(file): frame for file, frame in figures.items()}, advance)
         if "pdf" in formats:
-            write_handout(paths["pdf"], film, cut, advance)
+            write_handout(paths["pdf"], film, advance)
         if "gif" in formats:
             # Beside a video, the quality is the video's; a GIF of that size would be of no use.
             quality = output.quality if output.quality and not movies else "480p"

@@ -15,6 +15,7 @@ from short_film import Short
 from viewing import pictures
 
 from manim_momentum import Lesson
+from manim_momentum.export.figures import FIGURE_RATE
 from manim_momentum.export.outputs import deliver
 from manim_momentum.export.stills import telling_frame
 from manim_momentum.lesson.target import load_target
@@ -37,8 +38,8 @@ def made(target, folder, formats, beat=None, **settings):
 
 def filmed(target, beat=None, **settings):
     """The frame of the last beat's figure."""
-    cut = (film := make_film(load_target(target, settings), beat=beat)).cut(30)
-    return next(iter(pictures(film, [telling_frame(cut, cut.beats[-1])], SIZE).values()))
+    cut = (film := make_film(load_target(target, settings), beat=beat)).cut(FIGURE_RATE)
+    return next(iter(pictures(film, [telling_frame(cut, cut.beats[-1])], SIZE, FIGURE_RATE).values()))
 
 
 def drawn(svg):
@@ -105,6 +106,15 @@ def test_each_beat_has_a_figure_without_title_caption_or_logo(tmp_path):
     assert not {"My title", "That is all."} & set(words_in(paths[2]))
     assert (root.find(f".//{SVG}image"), root.find(f"{SVG}desc").text) == (None, "It comes to rest. That is all.")
     assert float(root.get("height").removesuffix("mm")) < 75
+
+
+def test_a_figure_does_not_depend_on_the_frame_rate(tmp_path):
+    output = OutputSettings.check({"format": "svg,pdf", "fps": 1})
+    slow, usual = (
+        deliver(load_target(Short), output, tmp_path / "slow", show_progress=False),
+        made(Short, tmp_path, "svg,pdf"),
+    )
+    assert [path.read_bytes() for path in slow] == [path.read_bytes() for path in usual]
 
 
 def test_a_world_leaves_its_title_and_the_captions_shade_out_of_a_figure(tmp_path):

@@ -9,7 +9,7 @@ import click
 
 from manim_momentum.lesson.target import load_target
 from manim_momentum.settings.spec import FilmSpec
-from manim_momentum.words.presentation import PIPER_NAME
+from manim_momentum.words.presentation import PIPER_NAME, at_home
 from optim.errors import BadInput, quote
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -65,7 +65,7 @@ def settings_from(assignments: tuple[str, ...], **flags: Any) -> dict[str, Any]:
     if str(settings.get("language")).endswith(".toml"):
         settings["language"] = str(Path(settings["language"]).absolute())
     if isinstance(voice := settings.get("voice"), str) and voice and not PIPER_NAME.fullmatch(voice):
-        settings["voice"] = str(Path(voice).absolute())
+        settings["voice"] = str(Path(at_home(voice)).absolute())
     return settings
 
 

@@ -28,7 +28,7 @@ def plain(value: Any, key: str = "") -> Any:
 
 def settings_text(spec: FilmSpec) -> str:
     """A settings file for the film: all of its numbers, and what differs from the usual presentation."""
-    usual = plain(Presentation())
+    usual = plain(Presentation()) | {"narrate": bool(spec.presentation.recordings)}
     chosen = {key: value for key, value in plain(spec.presentation).items() if value != usual.get(key)}
     numbers = spec.experiment.settings_used if spec.lesson else spec.settings
     values = {key: value for key, value in plain(numbers).items() if key not in numbers.derived} | chosen

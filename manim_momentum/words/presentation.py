@@ -1,5 +1,6 @@
 """The settings that every lesson shares: how the film looks and what it says."""
 
+import os
 import re
 import unicodedata
 from pathlib import Path
@@ -70,11 +71,20 @@ def _language(value: Any, info: ValidationInfo) -> str:
     return pick(value, names_in("captions"))
 
 
+def at_home(path: str) -> str:
+    """Or the prompter would make a folder that is called ~."""
+    return os.path.expanduser(path)  # noqa: PTH111 (never raises)
+
+
 def _voice(value: str, info: ValidationInfo) -> str:
-    return value if PIPER_NAME.fullmatch(value) else beside_settings(value, info)
+    return value if PIPER_NAME.fullmatch(value) else beside_settings(at_home(value), info)
 
 
-VoiceSource = Annotated[str, text_up_to(1000), AfterValidator(_voice)]
+def _path_as_text(value: Any) -> Any:
+    return str(value) if isinstance(value, Path) else value
+
+
+VoiceSource = Annotated[str, BeforeValidator(_path_as_text), text_up_to(1000), AfterValidator(_voice)]
 
 
 def _logo(value: str, info: ValidationInfo) -> str:

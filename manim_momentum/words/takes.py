@@ -1,6 +1,7 @@
 """A folder of the lecturer's recordings. A take's name holds a code of its words, so it fits no other sentence."""
 
 import hashlib
+import os
 import re
 from collections.abc import Collection
 from pathlib import Path
@@ -31,7 +32,7 @@ class Takes:
     def __init__(self, folder: Path, style: Style) -> None:
         self.folder = folder
         self._prefix = f"{style.lesson or 'scene'}-{style.catalogue.tag}"
-        files = sorted(filter(_is_audio, folder.iterdir())) if folder.is_dir() else []
+        files = sorted(filter(_is_audio, folder.iterdir())) if os.path.isdir(folder) else []  # noqa: PTH112
         name = re.compile(rf"{re.escape(self._prefix)}-(?P<key>\w+){_ENDING}", re.IGNORECASE)
         found = ((path, parts) for path in files if (parts := name.fullmatch(path.stem)))
         takes = sorted(Take(int(of["number"] or 1), path, of["key"], of["code"].lower()) for path, of in found)

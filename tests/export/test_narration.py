@@ -148,7 +148,7 @@ def test_pipers_own_phonemizer_keeps_the_pauses_of_a_chinese_caption(piper, monk
 
 
 @pytest.mark.parametrize("language", ["zh-Hans", "zh-Hant"])
-def test_a_voice_that_takes_pinyin_gets_our_names_in_chinese_and_reports_the_rest(piper, language):
+def test_a_voice_that_takes_pinyin_gets_our_names_in_chinese_and_reports_the_rest(piper, monkeypatch, language):
     description = '{"audio": {"sample_rate": 16000}, "espeak": {"voice": "cmn"}, "phoneme_type": "pinyin"}'
     piper.model.with_suffix(".onnx.json").write_text(description)
 
@@ -158,6 +158,10 @@ def test_a_voice_that_takes_pinyin_gets_our_names_in_chinese_and_reports_the_res
         def construct(self):
             self.caption("Nesterov 和 Lion 都看 {∇f(x + γv)}。")
 
+    monkeypatch.setattr("manim_momentum.export.speech.voice.has_extra", lambda extra, *modules: extra != "chinese")
+    with pytest.raises(BadInput, match=r"manim-momentum\[chinese\]"):
+        Film(Spoken)
+    monkeypatch.setattr("manim_momentum.export.speech.voice.has_extra", lambda extra, *modules: True)
     film = Film(Spoken)
     assert re.findall("[A-Za-z]+", piper.said[0]) == ["Lion"]
     assert "skips Latin letters: Lion." in next(remarks_on_speech(film.style, film.cut(30)))

@@ -17,6 +17,7 @@ from manim_momentum.export.speech.narration import hear, remarks_on_speech
 from manim_momentum.export.speech.sound import AFTER, BEFORE
 from manim_momentum.lesson.target import load_target
 from manim_momentum.playback.film import make_film
+from manim_momentum.settings.as_text import settings_text
 from manim_momentum.settings.spec import load_spec
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.takes import takes_of
@@ -146,6 +147,13 @@ def test_a_take_is_never_played_under_other_words_and_returns_with_its_own():
 def test_a_missing_folder_is_refused_and_not_made():
     done = CliRunner().invoke(main, ["render", SCENE, "--set", "voice=alice", "--format", "txt"])
     assert (done.exit_code, "there is no folder" in done.stderr, Path("alice").exists()) == (2, True, False)
+
+
+@pytest.mark.parametrize("voice", ["~/takes", Path("~/takes")])
+def test_a_folder_may_be_at_home_and_may_be_switched_off(voice):
+    spec = load_spec("valley", {"voice": voice, "narrate": False})
+    assert spec.presentation.recordings == Path.home() / "takes"
+    assert "narrate = false" in settings_text(spec)
 
 
 def test_a_course_remakes_only_the_film_whose_take_has_changed():

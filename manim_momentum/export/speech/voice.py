@@ -20,6 +20,7 @@ from optim.errors import BadInput, quote
 
 REPOSITORY = "rhasspy/piper-voices"
 EXAMPLE = "en_US-ljspeech-medium"
+_FOR_PINYIN = ("g2pw", "sentence_stream", "transformers", "unicode_rbnf")
 _SAME_LANGUAGE = {"cmn": "zh", "yue": "zh", "nb": "no"}
 
 Samples = NDArray[np.float32]
@@ -40,7 +41,7 @@ class Voice:
         except ImportError as error:
             raise BadInput(
                 f"The voice {self.model.stem} needs the package {error.name}. "
-                'Install Piper\'s extra for its language, such as: pip install "piper-tts[zh]"'
+                'Install Piper\'s extra for its language, such as: pip install "piper-tts[ja]"'
             ) from None
 
 
@@ -71,8 +72,13 @@ def _read(model: Path, name: str, tag: str) -> Voice:
     except (ValueError, LookupError, TypeError, AttributeError):
         raise BadInput(f"{description} does not describe a Piper voice. Download it again.") from None
     _check_language(Path(name).name, language, tag)
+    takes_pinyin = config.get("phoneme_type") == "pinyin"
+    if takes_pinyin and not has_extra("chinese", *_FOR_PINYIN):
+        raise BadInput(
+            f'The voice {model.stem} needs an optional extra. Install it with: pip install "manim-momentum[chinese]"'
+        )
     fingerprint = hashlib.sha256(text + f"{status.st_size} {status.st_mtime_ns}".encode()).hexdigest()
-    return Voice(model, rate, fingerprint, config.get("phoneme_type") != "pinyin")
+    return Voice(model, rate, fingerprint, reads_latin=not takes_pinyin)
 
 
 def _check_language(name: str, speaks: str, tag: str) -> None:

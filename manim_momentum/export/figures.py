@@ -15,8 +15,8 @@ from manim_momentum.playback.film import Advance, Film
 from manim_momentum.playback.renderer import Layers
 from manim_momentum.playback.timeline import Cut
 
-FIGURE_RATE = Fraction(600)
-"""Frames a second, whatever the film's: at this rate a motion has all but ended in its last frame."""
+FIGURE_RATE = Fraction(120)
+"""Frames a second, so that a figure is the same whatever the film's rate."""
 _MARGIN = 0.2
 
 

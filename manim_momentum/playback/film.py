@@ -98,7 +98,7 @@ class Film:
     def look_at(
         self, frames: Iterable[int], fps: Fraction, see: Callable[[Layers, int], None], with_furniture: bool = True
     ) -> None:
-        """Give the marks of some frames, and paint nothing."""
+        """Give the marks of some frames, with any animation that ends in one complete, and paint nothing."""
         scene, unseen = self.new_scene(), set(frames)
 
         def see_each(layers: Layers, alike: Sequence[int]) -> None:
@@ -109,7 +109,7 @@ class Film:
                 see(layers, frame)
             unseen.difference_update(alike)
 
-        scene.perform(FrameRequest(fps, sorted(unseen), see_each))
+        scene.perform(FrameRequest(fps, sorted(unseen), see_each, rests=True))
         if unseen:
             raise BadInput(UNSTEADY)
 

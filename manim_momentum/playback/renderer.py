@@ -29,6 +29,8 @@ class FrameRequest(NamedTuple):
     """Asked for more frames, whenever all so far have been seen."""
     stepped: Container[int] = ()
     """Frames to move through even if they are unwanted. Where animations share a dial, a leap can end elsewhere."""
+    rests: bool = False
+    """Whether an animation's last frame shows its very end, as a still should, and not the moment before."""
 
 
 class Renderer(CairoRenderer):
@@ -90,7 +92,8 @@ class Renderer(CairoRenderer):
         for frame in range(first, end):
             is_wanted = bool(wanted) and wanted[0] == frame
             if not is_frozen and (is_wanted or frame in request.stepped):
-                scene.update_to_time(max(self.pace * (frame - beats_first) / float(request.fps) - self.beat_time, 0.0))
+                time = max(self.pace * (frame - beats_first) / float(request.fps) - self.beat_time, 0.0)
+                scene.update_to_time(scene.duration if request.rests and frame == end - 1 else time)
             while wanted and wanted[0] == frame:
                 frames = [wanted.popleft()]
                 if is_frozen:

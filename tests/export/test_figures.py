@@ -117,6 +117,11 @@ def test_a_figure_does_not_depend_on_the_frame_rate(tmp_path):
     assert [path.read_bytes() for path in slow] == [path.read_bytes() for path in usual]
 
 
+def test_the_figure_of_a_race_shows_its_last_step(tmp_path):
+    paths = made("race", tmp_path, "svg", function="valley", runs="gd", steps=5000)
+    assert "step 5,000" in words_in(next(path for path in paths if path.name == "film-race.svg"))
+
+
 def test_a_world_leaves_its_title_and_the_captions_shade_out_of_a_figure(tmp_path):
     class Brief(Lesson):
         def construct(self):

@@ -55,11 +55,9 @@ class Canvas:
             for layer in layers
             if isinstance(layer, Sheet)
         }
-        for owner in before.keys() - self._shown.keys():
-            changed.append(before[owner].extent)
-            for mark in before[owner].sheet.marks:
-                if isinstance(mark, Baked):
-                    mark.release()
+        changed += (before[owner].extent for owner in before.keys() - self._shown.keys())
+        for owner, old in before.items():  # before what takes their place is painted, so that both are never held
+            _release(old.sheet.marks, self._shown[owner].sheet.marks if owner in self._shown else ())
         has_overlay = len(self._shown) < len(layers)
         reordered = [owner for owner in before if owner in self._shown] != [o for o in self._shown if o in before]
         damage = [self.whole] if whole or self._stale or has_overlay or reordered else _merge(changed, self.whole)
@@ -108,6 +106,12 @@ class Canvas:
                     if at[0] < right and left < at[2] and at[1] < bottom and top < at[3]:
                         mark.paint(pen, layer.opacity)
         context.restore()
+
+
+def _release(old: Sequence[Mark], new: Sequence[Mark]) -> None:
+    for mark in old if old is not new else ():
+        if isinstance(mark, Baked) and not any(mark is other for other in new):
+            mark.release()
 
 
 def _overlap(a: Rect, b: Rect) -> bool:

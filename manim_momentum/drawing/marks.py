@@ -155,6 +155,8 @@ class Baked:
     box: Box
     radius: float | None = None
     """With a radius, the marks are cut to the box, with corners so rounded."""
+    is_level: bool = False
+    """Whether it is the same from left to right, as a sky is. Then only a strip of it is kept."""
     _pixels: tuple[object, cairo.ImageSurface] | None = field(default=None, repr=False)
 
     def bounds(self) -> Box:
@@ -162,6 +164,8 @@ class Baked:
 
     def _bake(self, pen: Pen) -> cairo.ImageSurface:
         left, top, right, bottom = pen.pixels(self.box)
+        if self.is_level:
+            left, right = (middle := (left + right) // 2), middle + max((right - left) // 8, 1)
         surface = cairo.ImageSurface(cairo.FORMAT_ARGB32, right - left, bottom - top)
         own = Pen(surface, pen.theme, pen.scale, (pen.origin[0] - left, pen.origin[1] - top))
         for mark in self.make():
@@ -189,7 +193,12 @@ class Baked:
             self._pixels = setting, self._bake(pen)
         pen.context.save()
         pen.context.identity_matrix()
-        pen.context.set_source_surface(self._pixels[1], *pen.pixels(self.box)[:2])
+        left, top, right, bottom = pen.pixels(self.box)
+        pen.context.set_source_surface(self._pixels[1], left, top)
+        if self.is_level:
+            pen.context.get_source().set_extend(cairo.EXTEND_REPEAT)
+            pen.context.rectangle(left + 2, top, right - left - 4, bottom - top)  # without the margin of `pixels`
+            pen.context.clip()
         pen.context.paint_with_alpha(opacity)
         pen.context.restore()
 

@@ -47,7 +47,7 @@ def _x264(fps: Fraction) -> dict[str, str]:
 H264 = Codecs("libx264", "aac", _x264, delay=2)
 VP9 = Codecs("libvpx-vp9", "libopus", lambda fps: _VP9, delay=0)
 PIXEL_FORMAT = "yuv420p"
-_PICTURES_AHEAD = 3
+_PICTURES_AHEAD = 2
 
 _thread = ThreadPoolExecutor(max_workers=1)
 """One for all films, since they share the kept colour converters."""
@@ -84,13 +84,13 @@ class Encoder:
         codec.color_range = LIMITED_RANGE
         self._stream = stream
         self._picture = av.VideoFrame(*encoding.size, PIXEL_FORMAT)
-        self._written = 0
+        self._written, self._has_one_thread = 0, encoding.threads == 1
         self._pending: deque[Future[None]] = deque()
         self._closing = False
 
     def write(self, pixels: Pixels, damage: list[Rect], frames: Sequence[int]) -> None:
-        # The colours are converted by whichever thread has the time.
-        is_behind = bool(self._pending) and not self._pending[-1].done()
+        # The colours are converted by whichever thread has the time. With no core to spare, a copy would be wasted.
+        is_behind = self._has_one_thread or (bool(self._pending) and not self._pending[-1].done())
         cuttings = (cut_out(pixels, rect) for rect in damage)
         patches = [cutting.converted() if is_behind else cutting.copy() for cutting in cuttings]
         self._pending.append(_thread.submit(self._encode, patches, len(frames)))

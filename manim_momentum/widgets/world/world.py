@@ -69,13 +69,14 @@ class World(Widget):
         self.bend = Dial(1)
         """At 0 the ground is pressed flat."""
         self._pool = np.zeros(3)
-        self._sky = Baked(lambda: [Wash(_WHOLE, [(0.1, "background", 1), (0.62, "horizon", 1), (1, "sky", 1)])], _WHOLE)
+        sky = Wash(_WHOLE, [(0.1, "background", 1), (0.62, "horizon", 1), (1, "sky", 1)])
+        self._sky = Baked(lambda: [sky], _WHOLE, is_level=True)
         self.add(
             Sketch(self._shade, FRAME).set_z_index(GROUND + 0.5), Sketch(self._night, FRAME).set_z_index(PATHS + 0.5)
         )
         if has_strip:
             strip = _WHOLE._replace(top=CAPTION_STRIP.top + 0.75)
-            scrim = Baked(lambda: [fading(strip, "background", 0.86, solid=0.42)], strip)
+            scrim = Baked(lambda: [fading(strip, "background", 0.86, solid=0.42)], strip, is_level=True)
             behind_captions = Sketch(lambda: [scrim], FRAME)
             behind_captions.is_furniture = True
             self.add(behind_captions.set_z_index(SHADED))

@@ -1,26 +1,38 @@
 """Momentum under noisy gradients: it arrives sooner, and then rattles in a wider cloud."""
 
+import numpy as np
 from manim import Animation, linear
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.drawing.box import FRAME
 from manim_momentum.drawing.shapes import THIN
 from manim_momentum.scenes.pictures.noise.averaging_plot import AveragingPlot
-from manim_momentum.scenes.pictures.noise.clouds import CORNERS, Centre, Ellipse, Swarm, measure, noisy_world
+from manim_momentum.scenes.pictures.noise.clouds import (
+    CORNERS,
+    Centre,
+    Ellipse,
+    FineContours,
+    Swarm,
+    balance,
+    in_figures,
+    measure,
+    noisy_world,
+)
+from manim_momentum.scenes.pictures.noise.echo import Echo
 from manim_momentum.scenes.pictures.noise.jolt import ERROR, Jolt, Minibatch
-from manim_momentum.scenes.pictures.noise.kicks import Kicks
 from manim_momentum.scenes.pictures.noise.pushes import Needles, PushRows
 from manim_momentum.scenes.pictures.noise.sum_of_three import SumOfThree
 from manim_momentum.widgets import (
     Arena,
     Box,
-    Dial,
     Formula,
     Gauge,
     Instrument,
     Label,
     Line,
+    Skater,
     Spot,
+    StepClock,
     Tag,
     after,
     on,
@@ -32,8 +44,9 @@ from manim_momentum.widgets import (
 from manim_momentum.widgets.direction import Event
 from manim_momentum.widgets.looks import method_label, outcome_of
 from manim_momentum.widgets.world.camera import Shot, Subject
+from manim_momentum.widgets.world.runner import side_by_side
 from manim_momentum.widgets.world.tally import Tally
-from manim_momentum.words.numbers import percent
+from manim_momentum.words.numbers import percent, rounded
 from manim_momentum.words.phrase import Phrase
 from optim.experiments.base import compare
 from optim.experiments.noise import FIRST_JOLT, INSIDE, JOLTS, SIGMAS, NoiseExperiment
@@ -78,8 +91,9 @@ class Noise(Lesson):
         skater.trail.opacity = 0.4
         self.add(skater.enter())
         held = skater.during(0, 12), skater.during(12, last), self.flag
-        eye.cut_to(eye.shot(*held, turn=32, rise=34, room=eye.room.inset(0.5, 0, 0.5, 0.8)))
-        self.say("rattles", self.simmer(round(0.62 * last)), on("flag", self.flag.wave()))
+        eye.cut_to(eye.wide(*held, 0.9 * CORNERS * runs.settings.start, turn=14, rise=12))
+        closing_in = eye.to(eye.shot(*held, turn=24, rise=22, room=eye.room.inset(0.5, 0, 0.5, 0.8)), 3.2)
+        self.say("rattles", after(1.2, closing_in), self.simmer(round(0.62 * last)), on("flag", self.flag.wave()))
         self.say("why_not_stop", skater.feel("shrug"), self.clock.run(last, 3))
 
     @beat
@@ -91,13 +105,14 @@ class Noise(Lesson):
         room = eye.room.inset(0.8 + 3.6 * (1 - side), 0.2, 0.8 + 3.6 * side, 1.3)
         above = self.map_of(*(arrow for each in jolts for arrow in each.arrows), (0, 0), room=room)
         names = [jolt.name(arrow, say(key), above) for arrow, key in zip(jolt.arrows, ARROW_NAMES, strict=True)]
-        calm = together(skater.feel("peer"), skater.trail.fade_to_opacity(0, 1), self.flag.light.to(0.35, 1.5))
+        calm = together(skater.feel("peer"), skater.trail.fade_to_opacity(0, 1), after(1.2, self.flag.vanish(0.6)))
         reach = FRAME.width / above().scale * self.world.landscape.unit * (1, 0)
         floor = Line(self.world, -reach, reach, "along", THIN, is_dashed=True)
+        contours, minimum = FineContours(self.world, runs, abs(reach[0])), Spot(self.world, (0, 0), "flag")
         floor_name = Tag(floor, say("floor_line"), at=0.62, toward=90)
         self.say(
             "slow_down",
-            after(1.6, floor.appear(), floor_name.appear()),
+            after(1.6, floor.appear(), floor_name.appear(), contours.appear(), minimum.appear()),
             calm,
             eye.to(above, 2),
             after(2.2, names[0].with_subject()),
@@ -120,32 +135,40 @@ class Noise(Lesson):
         runs, eye, arena, settings = self.experiment, self.eye, self.arena, self.experiment.settings
         step, [skater] = self.clock.step, arena.riders
         cleared, others = self.tidy(arena.clear()), Swarm(self.world, runs.others(step), self.clock, step)
-        held = self.map_of(others.cloud.positions[:40:6, ::7].reshape(-1, 2), self.flag, room=eye.room.inset(1, 0, 1))
-        parting = others.appear(), skater.vanish(0.9), throughout(self.clock.race(step + 30, 4, first=2))
-        self.say("luck", cleared, *parting, after(0.5, eye.to(held, 3)), runs=settings.cloud)
-        self.between_sentences(others.vanish(0.5), self.clock.run(step + 34, 0.5))
+        rim = Ellipse(self.world, others.cloud.spread, "gd")
+        held = self.map_of(rim, self.flag, room=eye.room.inset(1.2, 0, 1.2))
+        parting = others.appear(), skater.vanish(0.9), throughout(self.clock.race(step + 14, 4, first=2))
+        self.say(
+            "luck", cleared, *parting, after(0.5, eye.to(held, 3)), after(2.4, self.flag.appear()), runs=settings.cloud
+        )
+        spreading, drawing = balance(self.world, others.cloud.spread)
+        self.say("balance", spreading, on("push", drawing), after(3.4, rim.grow(1.6)), self.simmer(70))
+        self.between_sentences(arena.clear(), self.clock.run(step + 90, 0.5))
         self.clock.set_value(0)
         plain, rolling = arena.riders = arena.line_up(*runs.noiseless)
         self.add(plain.enter(), rolling.enter())
         eye.cut_to(eye.shot(plain.at(0), turn=22, rise=17, room=eye.room.inset(top=1.5, right=6.4), fill=0.8))
         self.tally = Tally(self.world, self.arrivals, down=_UNDER_THE_GAUGE)
-        ready = then(self.tally.appear(), plain.feel("peer", 1), self.gauge.appear(), pause(1), plain.feel("ready", 1))
         crouching = on("momentum", after(0.6, rolling.feel("ready", 1)))
-        rule = Formula(self.world, self.style.formula("noisy_momentum"), eye.room.at(1, 1), (1, 1), 6.6, 0.5)
-        sketch = SumOfThree(self.world, eye.room.inset(6.2, 0.3, 0.1, 1.3))
-        adding = then(sketch.appear(), sketch.drawn.to(4, 4.4, rate_func=linear), rule.appear(), pause(3))
+        rule = Formula(self.world, self.style.formula("noisy_momentum"), eye.room.at(0.74, 1), room=6.4, size=0.56)
+        sketch = SumOfThree(self.world, eye.room.inset(6.2, 0.3, 0.1, 1.1))
+        adding = then(sketch.appear(), sketch.drawn.to(4, 4, rate_func=linear), rule.appear(), pause(1.2))
         self.say("its_rule", crouching, adding)
+        self.say("guess", then(plain.feel("peer", 1), rolling.feel("cheer", 1), pause(1)))
+        rides = (rider.during(0, min(runs.pour_steps, 8)) for rider in arena.riders)
+        held_in_view = *rides, self.flag, SIGMAS * runs.stable.widest * CORNERS
+        self.wide = eye.shot(*held_in_view, turn=68, rise=44, room=eye.room.inset(left=0.8, top=0.3))
+        readings = together(self.tally.appear(), self.gauge.appear())
+        ready = *(rider.feel("ready", 1) for rider in arena.riders), rule.vanish(), sketch.vanish()
         self.say(
             "clouds",
-            ready,
+            *ready,
+            then(eye.to(self.wide, 2.8), readings),
             runs=settings.cloud,
             lr=settings.lr,
             gamma=settings.gamma,
         )
-        rides = (rider.during(0, min(runs.pour_steps, 8)) for rider in arena.riders)
-        wide = eye.shot(*rides, self.flag, SIGMAS * runs.stable.widest * CORNERS, turn=82, rise=64)
-        asking = then(together(rule.vanish(), sketch.vanish()), eye.to(wide, 2.8), self.flag.wave(1.4))
-        self.say(WITHOUT_REST.get(runs.noiseless[0].outcome, "bet"), asking, lr=settings.lr)
+        self.say(WITHOUT_REST.get(runs.noiseless[0].outcome, "bet"), self.flag.wave(2.4), lr=settings.lr)
 
     def arrivals(self) -> list[Phrase]:
         """The names of the clouds, each with the steps that its centre took, once that has arrived."""
@@ -189,7 +212,8 @@ class Noise(Lesson):
     @beat(part_of="spread")
     def arrival(self) -> None:
         runs, eye, clock, world = self.experiment, self.eye, self.clock, self.world
-        going_on = (then(self.flag.wave(2), clock.run(max(runs.pour_steps, clock.step + 10), 4)),)
+        last = max(runs.pour_steps, clock.step + 10)
+        going_on = (then(self.flag.wave(1.6), clock.run(last, 3), clock.run(last + 25, 1.4)),)
         if runs.stability == "both":
             self.say(f"arrival_{runs.arrival}", *going_on, plain=runs.arrivals[0] or 0, momentum=runs.arrivals[1] or 0)
         else:
@@ -203,7 +227,7 @@ class Noise(Lesson):
             again = together(*(swarm.appear() for swarm in self.swarms), clock.race(runs.stable.pour_steps, 5))
             self.say("start_again", then(back, clock.rewind(0.01), again), lr=runs.stable.settings.lr)
         self.arena.riders = []
-        above = self.map_of(SIGMAS * runs.stable.widest * CORNERS, room=eye.room.inset(0.5, 0.75, 1.7, 2.3))
+        self.above = above = self.map_of(SIGMAS * runs.stable.widest * CORNERS, room=eye.room.inset(0, 0.75, 1.3, 1.7))
         counts, self.tally = self.tally, Tally(world, legend, down=_UNDER_THE_GAUGE)
         renamed = then(together(counts.vanish(), *(centre.vanish() for centre in self.centres)), self.tally.appear())
         self.say("look_closer", renamed, eye.to(above, 2.6), throughout(clock.run(runs.measured_at - 40, 4)))
@@ -224,33 +248,54 @@ class Noise(Lesson):
     def only_the_clouds(self) -> Animation:
         return self.arena.clear(*self.swarms, *self.ellipses, self.gauge, self.tally)
 
+    def measure_on(self, axis: int, name: str) -> None:
+        ratio = self.experiment.stable.widening[axis]
+        cleared, measuring = self.only_the_clouds(), then(measure(self.world, self.swarms, axis), pause(1.2))
+        self.say(f"{name}_{compare(ratio, 1, 0.005)}", cleared, measuring, self.simmer(32), ratio=in_figures(ratio))
+
     @beat
     def spread(self) -> None:
-        for axis, (name, ratio) in enumerate(zip(("along", "across"), self.experiment.stable.widening, strict=True)):
-            cleared, measuring = self.only_the_clouds(), measure(self.world, self.swarms, axis)
-            self.say(
-                f"{name}_{compare(ratio, 1, 0.005)}", cleared, then(measuring, pause(2.2)), self.simmer(32), ratio=ratio
-            )
+        self.measure_on(0, "along")
+
+    @deeper(part_of="spread")
+    def across(self) -> None:
+        self.measure_on(1, "across")
 
     @beat(part_of="spread")
     def why(self) -> None:
-        runs, gamma = self.experiment.stable, self.experiment.settings.gamma
-        region = self.eye.room.inset(0.1, 0.1, 0.1, 2.05)
-        kicks = Kicks(self.world, region, runs.after_one_error[..., 0], "after_one_error", shows_error=True)
-        self.minimum, hidden = Spot(self.world, (0, 0), "flag"), (*self.swarms, *self.ellipses)
-        cleared = self.tidy(self.only_the_clouds(), *(thing.vanish(0.6) for thing in (self.flag, *hidden)))
-        plain, rolling = (drawn.to(1, 3, rate_func=linear) for drawn in kicks.drawn)
-        self.say("one_push", then(cleared, kicks.appear(), pause(1), plain))
+        runs, eye, clouds = self.experiment.stable, self.eye, (*self.swarms, *self.ellipses)
+        echo, times = Echo(self.world, runs), rounded(runs.repeats, 2, trim=True)
+        cleared = self.tidy(self.arena.clear(), self.flag.vanish())
+        coming = together(eye.to(echo.shot, 1.8), *(rider.appear() for rider in echo.riders))
+        self.say("one_push", cleared, then(coming, echo.kick(0)))
         self.say(
-            "why_wider" if runs.is_wider and runs.is_thrown_further else "adds_up" if gamma else "adds_nothing", rolling
+            "adds_up" if runs.settings.gamma else "adds_nothing",
+            then(echo.kick(1), echo.repeat()),
+            gamma=runs.settings.gamma,
         )
-        if runs.is_wider and runs.is_thrown_further:
-            self.hold(1)
-            many = Kicks(self.world, region, runs.typical_wandering, "after_many_errors", shows_error=False)
-            drawing = together(*(drawn.to(1, 5, rate_func=linear) for drawn in many.drawn))
-            self.say("many_errors", then(kicks.vanish(), many.appear(), drawing, pause(0.8)))
-            kicks = many
-        self.between_sentences(then(kicks.vanish(), together(*(each.appear() for each in (self.minimum, *hidden)))))
+        if runs.settings.gamma:
+            self.say("in_all", echo.measure(), echo.riders[0].feel("peer"), times=times)
+            self.say("why_wider" if runs.is_sooner_but_wider else "longer_step", echo.as_a_push())
+            self.try_the_rival()
+        self.minimum = Spot(self.world, (0, 0), "flag")
+        gone = [thing.vanish() for thing in self.world.things]
+        back = (thing.appear() for thing in (self.minimum, *clouds, self.gauge, self.tally))
+        self.between_sentences(*gone, eye.to(self.above, 1.4), after(0.5, *back))
+
+    def try_the_rival(self) -> None:
+        """Plain descent rides with the step that momentum in effect takes."""
+        runs, eye, clock = self.experiment.stable, self.eye, StepClock()
+        plain, rolling = riders = [Skater(self.world, run, clock) for run in (runs.rival, runs.noiseless[1])]
+        side_by_side(*riders)
+        rides = (rider.during(0, min(rider.act.exit_step, 12)) for rider in riders)
+        wide = eye.wide(*rides, self.flag, turn=16, rise=29)
+        coming = together(self.arena.clear(), self.flag.appear(), eye.to(wide, 2), *(each.appear() for each in riders))
+        name = Tag(plain, self.style.formula("η = lr", lr=rounded(runs.rival.rule.lr, 2, trim=True)), toward=60)
+        self.say("rival", then(coming, name.appear(), plain.feel("ready", 0.8)))
+        is_stable, last = np.isfinite(runs.spread(runs.rival.rule)).all(), runs.lowered_at
+        slowly = clock.run(min(2.5, last), 2.6)
+        self.say("rival_copes" if is_stable else "rival_fails", name.vanish(), plain.feel(None), slowly)
+        self.say("cancels", then(clock.race(max(last, 4), 4.2, first=3), rolling.celebrate(1.2)))
 
     def go_on(self, place: int, rule: LinearRule) -> Animation:
         """One cloud takes up another rule, and its ellipse follows."""
@@ -306,18 +351,27 @@ class Noise(Lesson):
         usual = self.tidy(
             self.only_the_clouds(), self.swarms[1].appear(0.8), self.ellipses[1].to(runs.momentum.spread, 1.2)
         )
-        opening = after(1.2, self.flag.appear(), self.gauge.opened.to(1, 0.6), self.arena.counter.appear())
+        opening = after(0.6, self.flag.appear(), self.gauge.opened.to(1, 0.6), self.arena.counter.appear())
         self.say("other_knob", usual, opening, self.simmer(30))
         lr, calming = runs.calmer[0].lr, [self.go_on(place, rule) for place, rule in enumerate(runs.calmer)]
-        self.say(
-            "cool",
-            self.gauge.to(lr, 0.4),
-            *calming,
-            *(swarm.light.to(0.5) for swarm in self.swarms),
-            pause(5),
-            self.simmer(260),
-            lr=lr,
-        )
+        self.say("cool", self.gauge.to(lr, 0.4), *calming, pause(4), self.simmer(200), lr=lr)
+        if runs.follows_the_root:
+            before = Swarm(world, runs.momentum, self.clock)
+            past = Ellipse(world, runs.momentum.spread, "momentum", is_dashed=True)
+            alone = self.arena.clear(self.swarms[1], self.ellipses[1], self.gauge, self.tally), past.appear()
+            self.say("root", *alone, measure(world, (before, self.swarms[1]), 0), self.simmer(100))
+            times, ratio = rounded(runs.repeats, 2, trim=True), in_figures(runs.widening[0])
+            law = Formula(world, self.style.formula("√(times) ≈ ratio", times=times, ratio=ratio), size=0.62)
+            measuring = then(self.only_the_clouds(), measure(world, self.swarms, 0), law.appear(), pause(1))
+            self.say(
+                "that_is_why",
+                self.swarms[0].appear(),
+                self.ellipses[0].appear(),
+                measuring,
+                self.simmer(100),
+                times=times,
+                ratio=ratio,
+            )
 
     @deeper(part_of="cool")
     def exactness(self) -> None:
@@ -325,46 +379,30 @@ class Noise(Lesson):
 
     @beat(part_of="cool")
     def schedule(self) -> None:
-        """Momentum's cloud again from the start: with the small step throughout, and then with the large one first."""
-        runs, world, clock = self.experiment.stable, self.world, self.clock
-        small, lowered = Swarm(world, runs.from_the_start[0], clock), Swarm(world, runs.from_the_start[1], clock)
-        stayed = Swarm(world, runs.from_the_start[0], Dial(runs.lowered_at))
-        stayed.tint = "spare3"
-        small.tint = stayed.tint
-        name = Tag(stayed, self.style.say("small_step"), toward=90)
-        back = self.tidy(self.arena.clear(self.gauge, self.arena.counter), clock.rewind(0.01))
-        moving = self.eye.to(
-            self.map_of(
-                runs.noiseless[0].start * [(1, 0.5), (1, -0.5)],
-                SIGMAS * runs.widest * CORNERS,
-                room=self.eye.room.inset(top=1.6),
-            ),
-            1.6,
-        )
-        self.say(
-            "small_throughout",
-            then(
-                together(back, moving, after(0.4, small.appear())),
-                clock.run(runs.lowered_at, 3.2),
-                together(stayed.appear(0.01), small.vanish(0.01), name.appear()),
-                pause(1.2),
-            ),
-            steps=runs.lowered_at,
-        )
-        again = together(clock.rewind(0.01), self.gauge.to(runs.settings.lr, 0.3))
-        self.say("large_first", then(again, lowered.appear(), clock.run(runs.lowered_at, 3.4), pause(1.5)))
-        lowering = then(
-            together(self.gauge.to(runs.coldest.lr, 0.4), stayed.vanish(), name.vanish()),
-            clock.run(runs.lowered_at + 400, 4.5),
-        )
-        self.say(
-            "then_lower",
-            Ellipse(world, runs.momentum.spread, "momentum", is_dashed=True).appear(),
-            lowering,
-            lr=runs.coldest.lr,
-        )
+        """Two clouds of momentum from the start: with the small step throughout, and with the large one first."""
+        runs, world, clock, say = self.experiment.stable, self.world, self.clock, self.style.say
+        small, lowered = (Swarm(world, cloud, clock) for cloud in runs.from_the_start)
+
+        small.tint, step, counter = "carried", runs.lowered_at, self.arena.counter
+        back = self.tidy(self.arena.clear(counter), clock.rewind(0.01), counter.stay())
+        way = runs.noiseless[0].start * [(1, 0.5), (1, -0.5)], SIGMAS * runs.widest * CORNERS
+        moving = self.eye.to(self.map_of(*way, room=self.eye.room.inset(top=1.6)), 1.6)
+
+        def sizes() -> list[Phrase]:
+            now = (runs.settings, runs.calmer[1])[clock.step > step].lr
+            first = say("large_step", lr=now).colored("momentum")
+            return [say("small_step", lr=runs.calmer[1].lr).colored(small.tint), first]
+
+        coming = after(0.4, small.appear(), lowered.appear(), Tally(world, sizes).appear())
+        self.say("small_throughout", then(together(back, moving, coming), clock.run(step, 3.6)))
+        self.say("large_first", on("momentum", self.flag.wave(2)), steps=step)
+        past = Ellipse(world, runs.momentum.spread, "momentum", is_dashed=True)
+        self.say("then_lower", past.appear(), then(pause(0.8), clock.run(step + 36, 4)))
+        self.last_things = lowered, past, counter
 
     @beat
     def takeaway(self) -> None:
         key = "takeaway" if self.experiment.is_sooner_but_wider else "takeaway_limits"
-        self.conclude(key, after(3, self.flag.wave(2)), self.simmer(200))
+        self.conclude(
+            key, self.tidy(self.arena.clear(*self.last_things)), after(3, self.flag.wave(2)), self.simmer(260)
+        )

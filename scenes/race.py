@@ -4,17 +4,21 @@ from itertools import pairwise
 
 from manim import Animation
 
-from manim_momentum import Lesson, beat, loop
+from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.scenes.pictures.race.board import Board
 from manim_momentum.scenes.pictures.race.course import Course
 from manim_momentum.scenes.pictures.race.data.boards import FitBoard, FitCourse
 from manim_momentum.scenes.pictures.race.flat import FlatBoard
+from manim_momentum.scenes.pictures.race.rule_card import RuleCard
 from manim_momentum.scenes.pictures.race.summing_up import summing_up
-from manim_momentum.widgets import pause, then
+from manim_momentum.widgets import pause, then, together
+from manim_momentum.widgets.run_words import rule_of
 from manim_momentum.words.phrase import Phrase, Value
 from optim.events import Kind, braking_twin
 from optim.experiments.race import RaceExperiment
 
+REPLAY = 4.5
+"""Seconds."""
 LONG_NAME = 20
 """With names longer than this, there is time for one sentence fewer, as there is if the film shows a model."""
 
@@ -43,35 +47,49 @@ class Race(Lesson):
             names = Phrase.formula(", ".join(race.objective.variables[: race.dimension]), self.style.symbols)
             self.say("places", self.board.introduce(), parameters=names)
         else:
-            self.say(f"start_{race.line_up}", self.board.introduce())
+            self.say(f"start_{race.line_up}", self.board.introduce(), pause(4.6 if race.objective else 0))
         is_alone = len(race.field) == 1
         if race.finish.runs[0].objective:  # with many parameters there is a function, though no ground
             self.say("bet_one" if is_alone else "bet_many", self.board.reveal())
-            self.hold(0.6)
+            self.hold(0.2)
         elif self.board.has_losses and not is_alone:
             self.say("bet_logs", self.board.reveal())
 
-    @loop
+    @deeper
+    def rules(self) -> None:
+        board, told = self.board, list[Phrase]()
+        for place, run in enumerate(board.runs):
+            if (rule := rule_of(run)) and rule not in told:
+                told.append(rule)
+                card = RuleCard(rule)
+                self.say("rule", card.appear(), board.pick_out([place]), pause(3.5), name=board.looks[place].title)
+                self.between_sentences(card.vanish(), board.pick_out(()))
+        if not told:
+            self.say("no_rules", pause(1))
+
+    @beat
     def race(self) -> None:
         board, clock = self.board, self.board.clock
         has_long_names = any(len(str(look.title)) > LONG_NAME for look in board.looks) or len(board.runs) > 6
         events = clock.worth_telling(self.experiment.events, most=3 - has_long_names - bool(self.experiment.fit))
-        opening, *legs = pairwise([clock.first, *(event.step for event in events), clock.last])
+        opening, *legs = pairwise([*clock.stops_for(events), clock.last])
         self.set_off(*opening)
         for event, (first, last) in zip(events, legs, strict=True):
             twin = braking_twin(board.runs, event) if event.kind is Kind.CLIMBS else None
             values: dict[str, Value] = {"name": board.looks[event.run].title, "step": f"{event.step:,}"}
             seconds, shown = self.seconds_for(str(event.kind), **values), board.show(event)
             if event.kind is Kind.CRAWLS:  # that can only be seen in motion
-                reached = min(first + (first - clock.first), last)
-                self.say(str(event.kind), shown, self.run(first, reached, seconds), **values)
+                reached = min(round(1.3 * event.step), last)
+                self.say(str(event.kind), shown, self.run(first, reached, seconds + 1), **values)
             else:
                 reached = first
                 self.say(str(event.kind), shown, pause(seconds - 0.5), **values)
             if twin is not None:
                 reached, name = min(int(event.until), last), board.looks[twin].title
-                self.say("brakes", board.compare(twin, event.run), self.run(first, reached, 2.6), name=name)
-            self.between_sentences(board.go_on(), self.run(reached, last, 0.9))
+                looking = then(board.look_ahead(twin), pause(1.8))
+                braking = together(board.compare(twin, event.run), self.run(first, reached, 1.6))
+                self.say("brakes", then(looking, braking), name=name)
+            self.between_sentences(board.go_on(), self.run(reached, last, 0.6))
         self.mark_poster()
 
     def set_off(self, first: int, last: int) -> None:
@@ -98,8 +116,16 @@ class Race(Lesson):
             self.say("order", table)
         else:
             self.between_sentences(table)
-        sentences = summing_up(self.experiment.finish, board.looks)
+        *sentences, self.last_word = summing_up(self.experiment.finish, board.looks)
         for key, values, about in sentences:
             self.say(key, board.point_out(about, self.seconds_for(key, **values)), **values)
-        rest = 1.5 if len(sentences) == 1 else 0.8  # to read the table
-        self.play(board.point_out((), rest), pause(rest))
+        self.play(board.point_out((), 0.8), pause(0.8))  # to read the table
+
+    @loop(part_of="results")
+    def replay(self) -> None:
+        """The whole race again beside its results, with no stops."""
+        board, clock, (key, values, about) = self.board, self.board.clock, self.last_word
+        self.between_sentences(self.tidy(board.wind_back()))
+        reacting = (board.react(run) for run in range(len(board.runs)))
+        again = then(clock.through(clock.first, clock.last, REPLAY), together(*reacting, board.pick_out(()), pause(1)))
+        self.say(key, board.pick_out(about), again, **values)

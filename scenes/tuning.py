@@ -1,21 +1,21 @@
 """How much momentum? Damping, the plane of step size and momentum, and best against best."""
 
 import numpy as np
-from manim import Animation
+from manim import Animation, linear
 
 from manim_momentum import Lesson, beat, deeper, loop
-from manim_momentum.drawing.shapes import LINE
+from manim_momentum.scenes.pictures.tuning.blocks import Blocks
+from manim_momentum.scenes.pictures.tuning.narrowing import Narrowing
 from manim_momentum.scenes.pictures.tuning.rate_plane import finished_plane
-from manim_momentum.scenes.pictures.tuning.springs import TINTS, Coil, Floor
-from manim_momentum.scenes.pictures.tuning.stretch_chart import StretchChart
+from manim_momentum.scenes.pictures.tuning.springs import TINTS, Floor, place_of, two_coils
+from manim_momentum.scenes.pictures.tuning.standing import standing
 from manim_momentum.scenes.pictures.tuning.tour import Tour, tour_world
-from manim_momentum.scenes.pictures.tuning.traces import Traces
 from manim_momentum.widgets import Arena, Formula, Instrument, Line, Tag, after, on, pause, then, together
 from manim_momentum.widgets.looks import method_label
 from manim_momentum.widgets.world.tally import Tally
 from manim_momentum.words.numbers import percent, rounded
 from manim_momentum.words.phrase import Phrase, Value
-from optim.experiments.tuning import CLOSE, NARROWING, TuningExperiment
+from optim.experiments.tuning import CLOSE, NARROWING, PUSHES_AWAY, TuningExperiment, steps_to_cover
 from optim.rules import Momentum
 from optim.trajectory import Trajectory
 
@@ -34,6 +34,7 @@ class Tuning(Lesson):
         self.left, right = self.eye.room.columns(1.42, 1)
         self.right = right.inset(0, 0.1, 0.1, -0.1)
         self.tour = Tour(self.world, self.right, self.experiment)
+        self.pace = Tally(self.world, lambda: [self.tour.pace()])
         floor = self.floor
         things = floor.arena.flag, floor.finish, *floor.lanes, *floor.arena.riders
         self.fill_the_frame(floor.world, *(thing.enter() for thing in things))
@@ -83,48 +84,23 @@ class Tuning(Lesson):
         changed = self.tidy(
             self.change_world(self.floor.world, self.world), after(0.3, self.flag.appear(), rider.appear())
         )
-        say, across, along = (
-            self.style.say,
-            Coil.to(rider, 1, "across", 1.2 * LINE),
-            Coil.to(rider, 0, "along", on_floor=True),
-        )
+        say, (across, along) = self.style.say, two_coils(self.world, place_of(rider))
         names = Tag(across, say("stiff_spring"), at=0, toward=-20), Tag(along, say("soft_spring"), at=0.5, toward=-40)
-        aside, close = eye.planned, eye.wide(rider.at(0), across, along, self.flag, turn=38, rise=26)
+        self.aside, close = eye.planned, eye.wide(rider.at(0), across, along, self.flag, turn=38, rise=26)
         eye.cut_to(close)
         self.say("two_springs", then(changed, *(name.with_subject(1.2) for name in names)))
-        self.hold(1)
-        self.say("two_knobs", eye.to(aside, 1.4), after(1.2, tour.appear(0.8)), after(2.2, rider.feel("peer")))
-        self.say(
-            "plane",
-            *(name.vanish() for name in names),
-            after(0.8, tour.dropped.to(1, 1.2)),
-            after(2, rider.feel(None)),
-        )
+        coming = eye.to(self.aside, 1.4), after(1.2, tour.appear(0.8)), after(2.6, tour.dropped.to(1, 1))
+        self.say("plane", *coming, *(name.vanish() for name in names))
         setting: dict[str, Value] = {
             name: say(f"it_{runs.behaviour(axis)}") for axis, name in enumerate(("along", "across"))
         }
         setting |= {"lr": runs.settings.lr, "gamma": runs.settings.gamma}
-        self.say("your_setting", arena.race(runs.chosen.steps, 5.5, first=4), **setting)
-        self.say("rate", across.vanish(), along.vanish(), then(pause(0.4), tour.shade(0), tour.plane.keyed.to(1, 1)))
+        self.say("your_setting", arena.race(runs.chosen.steps, 4.6, first=4), **setting)
         self.say(
-            "try_all",
-            then(
-                self.ride(runs.tries[1], 1.4),
-                tour.shade(1),
-                tour.plane.filled.to(1, 3),
-                pause(0.8),
-                tour.dotted.to(0, 0.5),
-            ),
+            "rate", across.vanish(), along.vanish(), then(self.pace.appear(), tour.shade(0), tour.plane.keyed.to(1, 1))
         )
-        going = together(*(rider.vanish() for rider in arena.riders), tour.go_live())
-        arena.riders = []
-        self.traces = Traces(self.world, self.left.inset(0.1, 0.1, 0.1, 0), runs, tour.rule)
-        self.between_sentences(going)
-        naming = tour.plane.named["it_creeps"].to(1, 0.4)
-        plotted = then(tour.leave_the_ground(), self.flag.vanish(), self.traces.appear(0.8))
-        self.say("crawl", then(plotted, tour.to(runs.stops.crawling, 2), naming))
-        self.say("ridge", tour.to(runs.on_ridge(0.12), 3.4), on("along", tour.plane.ridge.to(1, 1.6)))
-        self.hold(0.6)
+        filling = tour.shade(1), tour.plane.filled.to(1, 2.4), tour.dotted.to(0, 0.5)
+        self.say("try_all", then(self.ride(runs.tries[1], 1.2), *filling))
 
     def burst(self, moving: float, riding: float) -> Animation:
         """The cursor crosses the edge, and a skater rides the path that it finds there."""
@@ -136,37 +112,46 @@ class Tuning(Lesson):
         swap = together(tour.trail.vanish(), rider.appear(0.3))
         return then(crossing, swap, self.clock.run(rider.last_seen, riding))
 
-    def back_from_the_edge(self, rule: Momentum) -> Animation:
+    def go_live_at(self, rule: Momentum) -> Animation:
         leaving, self.arena.riders = [rider.vanish() for rider in self.arena.riders], []
         return then(together(*leaving, self.tour.to(rule, 0.7)), self.tour.go_live())
-
-    @beat
-    def edge(self) -> None:
-        runs, tour, stops = self.experiment, self.tour, self.experiment.stops
-        self.say("along_ridge", tour.follow_ridge(0.12, 0.7, 4.5))
-        self.say(
-            "just_right_wide" if runs.widest_swing else "just_right", then(tour.follow_ridge(0.7, 1, 2.6), pause(1.5))
-        )
-        self.between_sentences(then(self.traces.vanish(), together(tour.go_live(), self.flag.appear()), pause(1.2)))
-        self.mark_poster()
-        moving = together(tour.skater.feel(None), tour.to(stops.ringing, 2.6))
-        self.say("ringing", then(moving, tour.plane.named["rings_word"].to(1, 0.4), tour.skater.feel("shrug", 1)))
-        self.hold(0.6)
-        self.say("flies_out", tour.skater.feel(None), tour.plane.traced.to(1, 1.4), after(1.2, self.burst(1.8, 3)))
 
     @loop
     def glide(self) -> None:
         tour, stops = self.tour, self.experiment.stops
-        self.between_sentences(self.tidy(self.back_from_the_edge(stops.crawling)))
-        legs = (then(tour.to(stop, 1.6), pause(0.6)) for stop in (stops.fastest, stops.ringing))
-        self.say("glide", then(pause(0.7), *legs, self.burst(1.1, 1.8)))
+        self.between_sentences(self.tidy(self.go_live_at(stops.crawling)))
+        legs = (then(tour.to(stop, 1.6), pause(0.6)) for stop in (self.experiment.on_ridge(0.6), stops.ringing))
+        self.say("glide", then(pause(0.9), *legs, self.burst(1.1, 1.8)))
+
+    @beat
+    def edge(self) -> None:
+        runs, tour, stops, plane = self.experiment, self.tour, self.experiment.stops, self.tour.plane
+        [rider] = self.arena.riders
+        stiff, _ = two_coils(self.world, place_of(rider))
+        _, soft = two_coils(self.world, tour.end_of_path)
+        again = then(
+            self.clock.rewind(0.5), stiff.appear(), self.clock.run(rider.act.exit_step, 3.4), stiff.vanish(0.1)
+        )
+        self.say("flies_out", plane.traced.to(1, 1.4), then(again, self.clock.run(rider.last_seen, 0.6)))
+        creeping = together(soft.grow(), plane.named["it_creeps"].to(1, 0.4), tour.skater.feel("weary"))
+        self.say("crawl", then(self.go_live_at(stops.crawling), creeping))
+        rising = tour.skater.feel(None), tour.to(runs.on_ridge(0.12), 3.4)
+        self.say("ridge", *rising, on("along", plane.ridge.to(1, 1.6)))
+        higher = together(tour.to(runs.above_the_ridge, 1.8), after(1, plane.named["rings_word"].to(1, 0.4)))
+        self.say("ringing", then(higher, pause(0.8)))
+        onward = then(tour.to(runs.on_ridge(0.12), 0.8), tour.follow_ridge(0.12, 0.7, 3.4))
+        self.say("along_ridge", onward, after(3.4, soft.vanish()))
+        arriving = then(tour.follow_ridge(0.7, 1, 2.6), together(tour.skater.celebrate(), self.flag.wave(1.6)))
+        self.say("just_right_wide" if runs.widest_swing else "just_right", arriving)
+        self.mark_poster()
+        self.between_sentences(tour.leave_the_ground(), tour.skater.feel(None, 0.3), self.pace.vanish())
 
     @deeper(part_of="edge")
     def figures(self) -> None:
         runs, tour, stops = self.experiment, self.tour, self.experiment.stops
-        self.say("edge", tour.with_rate.to(1, 0.1), self.ride(self.arena.riders[0].run, 4), curvature=runs.steep)
+        self.say("edge", tour.with_rate.to(1, 0.1), self.ride(runs.burst, 4), curvature=runs.steep)
         best, widest = runs.best_momentum, runs.widest_swing
-        back = self.back_from_the_edge(best)
+        back = self.go_live_at(best)
         self.say("sweet_spot_wide" if widest else "sweet_spot", back, lr=best.lr, gamma=best.gamma, widest=widest or 0)
         level = Momentum(best.lr, stops.ringing.gamma)
         self.say("ringing_rate", then(tour.to(stops.ringing, 2), pause(0.5), tour.to(level, 3)))
@@ -200,10 +185,9 @@ class Tuning(Lesson):
         plain, rolling = arena.line_up(*runs.best_runs)
         back = then(self.tidy(arena.restart(seconds=0.1), tour.dropped.to(0, 0.4)), pause(0.1))
         arena.riders = [plain, rolling]
-        marked = tour.marked["gd"].to(1, 0.5)
-        self.say("best_plain", then(back, tour.bottom_edge.to(1, 1.1), together(marked, plain.appear()), pause(1)))
-        marked = tour.marked["momentum"].to(1, 0.5)
-        self.say("best_momentum", after(0.5, marked, rolling.appear()))
+        marked = together(tour.marked["momentum"].to(1, 0.5), rolling.appear())
+        on_the_axis = tour.bottom_edge.to(1, 1.1), together(tour.marked["gd"].to(1, 0.5), plain.appear())
+        self.say("best_plain", then(back, marked, *on_the_axis, pause(0.6)))
         slow, quick = runs.arrivals
         shot = eye.shot(
             plain.during(0, slow),
@@ -228,52 +212,63 @@ class Tuning(Lesson):
 
     @beat
     def stretch(self) -> None:
-        runs, eye, arena, world, say = self.experiment, self.eye, self.arena, self.world, self.style.say
-        self.chart = chart = StretchChart(world, self.right, runs)
+        runs, eye, arena, world, tour, say = (
+            self.experiment,
+            self.eye,
+            self.arena,
+            self.world,
+            self.tour,
+            self.style.say,
+        )
+        bars, below = self.left.inset(0.1, 0, 0.1, 0).rows(1.8, 3.7, gap=0.45)
+        self.narrowing = narrowing = Narrowing(world, bars, runs, tour.plane.stiffer)
         start, wall = runs.chosen.start, np.array([0, world.window.top])
         cleared = self.tidy(arena.clear(), *(rider.vanish() for rider in arena.riders))
-        ground = start * (1.5, 0) + wall * [(1, 0.7), (1, -0.7)]
-        shot = eye.shot(ground, self.flag, turn=0, rise=36, room=self.left.inset(0, 0.3, 0, 0))
-        shown = together(chart.appear(), chart.trail.appear(), chart.plain.appear(), chart.rolling.appear())
-        self.say(
-            "stop_the_clock",
-            cleared,
-            eye.to(chart.squeezing(shot), 1.6),
-            after(0.7, shown, chart.rolling.celebrate(2.4)),
-            step=runs.arrivals[1],
-        )
+        shot = eye.shot(start * (1.5, 0) + wall * [(1, 0.7), (1, -0.7)], self.flag, turn=0, rise=30, room=below)
         across = Line(world, start * (1.2, 0) - 0.65 * wall, start * (1.2, 0) + 0.65 * wall, "across")
         along = Line(world, start * (1.2, 0), start * (-0.1, 0), "along")
-        steep, gentle = (
-            Tag(across, say("stiff_spring"), at=1, toward=20),
-            Tag(along, say("soft_spring"), at=0.5, toward=0),
-        )
-        naming = together(chart.named.to(1, 0.1), chart.trail.light.to(0.3))
+
+        def stiffness() -> Phrase:
+            return say("times_as_stiff", ratio=rounded(runs.kappa * tour.plane.stiffer.value, 2, trim=True))
+
+        steep, gentle = Tag(across, stiffness, at=0.5, toward=90), Tag(along, say("soft_spring"), at=0.5, toward=0)
+        unnamed = (name.to(0, 0.1) for name in (*tour.plane.named.values(), tour.bottom_edge))
+        drawn = after(1.5, steep.with_subject()), on("along", gentle.with_subject())
+        self.say("kappa", cleared, eye.to(narrowing.squeezing(shot), 1.6), *unnamed, *drawn, ratio=runs.kappa)
+        coming = together(tour.appear(0.6), narrowing.appear(0.6), gentle.vanish(), tour.with_gamma.to(1))
+        self.say("stretch_it", then(coming, pause(0.6), narrowing.narrow(2, 2.6)), narrower=NARROWING)
+        self.say("capped", narrowing.narrow(NARROWING, 4.5))
+        first, last = runs.steps_when_narrowed(1), runs.steps_when_narrowed(NARROWING)
+        plain, momentum = (rounded(late / early, 2, trim=True) for early, late in zip(first, last, strict=True))
+        multiplying = (on(method, factor.to(1, 1.4)) for method, factor in narrowing.factors.items())
+        self.say("times", *multiplying, plain=plain, momentum=momentum)
+        self.walls = across, along, steep
+
+    @beat(part_of="stretch")
+    def root(self) -> None:
+        self.blocks = blocks = Blocks(self.world, self.eye.room.inset(0, 0.1, 0, 0))
+        cleared = self.tidy(self.arena.clear(), self.flag.vanish())
+        hopping = blocks.laid["gd"].to(PUSHES_AWAY, 3.4, rate_func=linear)
+        self.say("row", cleared, then(blocks.appear(0.6), pause(0.8), hopping), pushes=PUSHES_AWAY)
+        rolling = blocks.laid["momentum"].to(steps_to_cover(PUSHES_AWAY, adding_up=True), 3.4, rate_func=linear)
+        self.say("builds_up", after(0.6, rolling))
+        self.say("stand_up", blocks.stood.to(1, 2.6, rate_func=linear))
         self.say(
-            "kappa", naming, on("across", steep.with_subject()), on("along", gentle.with_subject()), ratio=runs.kappa
+            "longer_row",
+            after(1.2, blocks.weaker["gd"].to(NARROWING, 3.6)),
+            narrower=NARROWING,
+            pushes=NARROWING * PUSHES_AWAY,
         )
-        self.hold(0.8)
-        gone = together(*(thing.vanish() for thing in (across, along, steep, gentle)), chart.trail.light.to(1))
-        first, last = runs.narrowed(1), runs.narrowed(NARROWING)
-        plain, momentum = (rounded(last[place] / first[place], 2, trim=True) for place in (2, 3))
-        best = Tally(
-            world,
-            lambda: [
-                say("tuned_lr", lr=rounded(chart.rule.lr, 2, trim=True)),
-                say("tuned_gamma", gamma=rounded(chart.rule.gamma, 2, trim=True)),
-            ],
-        )
-        self.say("stretch_it", gone, best.appear(), chart.narrow(0.45, 3.4))
-        self.say("capped", chart.narrow(1, 4.5))
-        multiplying = (on(method, factor.to(1, 0.8)) for method, factor in chart.factors.items())
-        self.say("times", *multiplying, narrower=NARROWING, plain=plain, momentum=momentum)
-        self.say("scaling", *(on(key, law.to(1, 0.5)) for key, law in chart.laws.items()), chart.plain.feel("weary"))
-        self.say("only_quadratics", chart.rolling.celebrate(2.4), self.flag.wave(2.4))
+        wider = steps_to_cover(NARROWING * PUSHES_AWAY, True) / steps_to_cover(PUSHES_AWAY, True)
+        self.say("triangle", blocks.weaker["momentum"].to(NARROWING, 4), wider=round(wider))
+        self.say("scaling", then(*(after(0.7, law.to(1, 0.6)) for law in blocks.lawful.values())))
 
     @beat
     def takeaway(self) -> None:
-        chart = self.chart
-        self.between_sentences(
-            *(dial.to(0, 0.3) for dial in (*chart.factors.values(), *chart.laws.values())), chart.narrow(0, 0.7)
-        )
-        self.conclude("takeaway", then(chart.narrow(1, 4), chart.rolling.celebrate(1.4)))
+        narrowing, room = self.narrowing, self.narrowing.region
+        best = Formula(self.world, self.style.say("gamma_law"), room.at(0.5, 1), room=room.width, size=0.5)
+        back = self.tidy(self.blocks.vanish(), narrowing.narrow(1, 0.3))
+        skater = standing(self.world, self.experiment.best_runs[1], lambda: np.zeros(2))
+        shown = together(*(thing.appear() for thing in (self.tour, self.flag, *self.walls, skater)))
+        self.say("only_quadratics", then(back, shown, pause(1), best.appear(), skater.feel("peer", 1.5)))
+        self.conclude("takeaway", skater.feel(None), then(narrowing.narrow(NARROWING, 4), skater.celebrate()))

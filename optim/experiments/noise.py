@@ -13,7 +13,7 @@ from optim.experiments.in_valley import InValley, ValleySettings, ValleyStepSize
 from optim.loop import OVERFLOW, descend_batch
 from optim.objective import Array
 from optim.outcome import NEAR, Outcome
-from optim.rules import Ema, GradientDescent, LinearRule, Momentum, State
+from optim.rules import Ema, GradientDescent, LinearRule, Momentum
 from optim.settings import Count, Positive, must
 from optim.trajectory import Trajectory
 
@@ -102,10 +102,6 @@ class NoiseExperiment(InValley[NoiseSettings]):
         return [replace(rule, lr=tidy(rule.lr / 4)) for rule in self.rules]
 
     @property
-    def coldest(self) -> Momentum:
-        return Momentum(tidy(self.settings.lr / 12), self.settings.gamma)
-
-    @property
     def lowered_at(self) -> int:
         """When the centre of momentum's cloud has arrived, or else the last step."""
         return self.arrivals[1] or self.settings.steps
@@ -114,9 +110,9 @@ class NoiseExperiment(InValley[NoiseSettings]):
     def from_the_start(self) -> tuple[Cloud, Cloud]:
         """Momentum with a smaller step throughout, and with the step as given until `lowered_at`."""
         step, rule = self.lowered_at, self.calmer[1]
-        later = self.go_on(self.momentum, step, self.coldest)
+        later = self.go_on(self.momentum, step, rule)
         lowered = replace(later, positions=np.vstack([self.momentum.positions[:step], later.positions]))
-        return self._cloud(rule, self.momentum.positions[0], step, stream=0), lowered
+        return self._cloud(rule, self.momentum.positions[0], step + ENCORE, stream=0), lowered
 
     @cached_property
     def stable(self) -> "NoiseExperiment":
@@ -146,7 +142,7 @@ class NoiseExperiment(InValley[NoiseSettings]):
 
     def others(self, step: int) -> Cloud:
         """Runs that part from the lone one at some step."""
-        return self._cloud(self.lone.rule, np.tile(self.lone.positions[step], (self.settings.cloud, 1)), 60, stream=4)
+        return self._cloud(self.lone.rule, np.tile(self.lone.positions[step], (self.settings.cloud, 1)), 90, stream=4)
 
     @cached_property
     def runs(self) -> dict[str, Trajectory]:
@@ -221,29 +217,28 @@ class NoiseExperiment(InValley[NoiseSettings]):
         """Momentum's spread over plain descent's, on each axis."""
         return self.momentum.spread / self.plain.spread
 
+    @property
+    def repeats(self) -> float:
+        """How many times as far momentum goes in all, for one error or one push."""
+        return 1 / (1 - self.settings.gamma)
+
+    @property
+    def echoes(self) -> tuple[Array, Array]:
+        """Each method's moves after one error, in errors' lengths and with no slope, until next to nothing is left."""
+        gamma = self.settings.gamma
+        return np.ones(1), gamma ** np.arange(int(min(6 * self.repeats, 2_000)) if gamma else 1)
+
     @cached_property
-    def after_one_error(self) -> Array:
-        """By method, step and axis: the way back to the minimum, from a move of length 1 away from it."""
-        steps = int(np.clip(1.5 / (self.settings.lr * self.gentle), 16, 400))
-        paths = []
-        for rule in self.rules:
-            states = [State(np.ones(2), np.ones(2))]
-            for _ in range(steps):
-                states.append(rule.step(states[-1], self.valley.gradient))
-            paths.append([state.position for state in states])
-        return np.array(paths)
+    def rival(self) -> Trajectory:
+        """Plain descent, with the step that momentum in effect takes."""
+        return self.run(GradientDescent(self.settings.lr * self.repeats))
 
     @property
-    def typical_wandering(self) -> Array:
-        """By method and step: late places along the valley, of the run whose two spreads are most as theory says."""
-        late = np.array([cloud.positions[-301:, :, 0] for cloud in self.clouds])
-        spreads = np.sqrt((late**2).mean(axis=1)) / np.array([cloud.spread[:1] for cloud in self.clouds])
-        return late[..., np.abs(spreads - 1).sum(axis=0).argmin()]
-
-    @property
-    def is_thrown_further(self) -> bool:
-        """Whether one error takes momentum well beyond its own length along the valley."""
-        return bool(self.after_one_error[1, :, 0].max() > 1.3)
+    def follows_the_root(self) -> bool:
+        """Whether, along the valley, a cloud's width goes as the square root of the step that it in effect takes."""
+        pairs = zip(self.calmer, self.clouds, strict=True)
+        halved = [2 * self.spread(rule)[0] / cloud.spread[0] for rule, cloud in pairs]
+        return self.repeats > 1.2 and np.allclose([*halved, self.widening[0] / self.repeats**0.5], 1, atol=0.03)
 
     @property
     def is_wider(self) -> bool:

@@ -1,5 +1,6 @@
 """Which step size and momentum are best on a quadratic, and by how much."""
 
+import math
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple
 
@@ -17,8 +18,10 @@ from optim.trajectory import Trajectory
 CLOSE = 0.001
 """The race is to stay within this share of the starting distance."""
 MOST_STRETCH = 10_000
-NARROWING = 16
+NARROWING = 9
 """How many times κ grows as the valley is narrowed."""
+PUSHES_AWAY = 10
+"""The way to the flag, in the sketch that explains the square root."""
 
 
 class TuningSettings(ValleySettings):
@@ -65,18 +68,13 @@ class Stops(NamedTuple):
     bursting: Momentum
 
 
-class Narrowed(NamedTuple):
-    """Best against best in a narrower valley. The start has moved in with its wall, and keeps its height."""
-
-    kappa: float
-    gamma: float
-    plain_steps: int
-    momentum_steps: int
-    plain_rate: float
+def steps_to_cover(pushes: float, adding_up: bool) -> int:
+    """With equal pushes and no friction: one push at each step, or one more at each."""
+    return math.ceil(((1 + 8 * pushes) ** 0.5 - 1) / 2 - 1e-9 if adding_up else pushes - 1e-9)
 
 
-def narrowed(kappa: float, start: Array) -> Narrowed:
-    """In closed form, since plain descent may need half a million steps.
+def best_steps(kappa: float, start: Array) -> tuple[int, int]:
+    """For plain descent and momentum at their best. In closed form, since the first may need half a million.
 
     Its error shrinks by one factor on both axes. The best momentum has a double root on each, r along and −r across.
     """
@@ -85,7 +83,7 @@ def narrowed(kappa: float, start: Array) -> Narrowed:
     steps = np.arange(_steps_needed(rule, (1, kappa)))[:, None]
     errors = start * (1 + steps * (1 - root, 1 + root)) * root**steps
     arrival = steps_to_settle(np.linalg.norm(errors, axis=-1), CLOSE) or len(steps)
-    return Narrowed(kappa, rule.gamma, int(np.ceil(np.log(CLOSE) / np.log(plain_rate))), arrival, plain_rate)
+    return math.ceil(math.log(CLOSE) / math.log(plain_rate)), arrival
 
 
 class TuningExperiment(InValley[TuningSettings]):
@@ -125,16 +123,27 @@ class TuningExperiment(InValley[TuningSettings]):
     def behaviour(self, axis: int) -> str:
         return behaviour(self.chosen.rule, self.settings.curvatures[axis])
 
-    def rate(self, kind: type[Momentum | Nesterov], lr: Any, gamma: Any) -> Array:
-        return theory.worst_rate(kind(lr, gamma), self.settings.curvatures)
+    def rate(self, kind: type[Momentum | Nesterov], lr: Any, gamma: Any, stiffer: float = 1) -> Array:
+        return theory.worst_rate(kind(lr, gamma), (self.gentle, stiffer * self.steep))
 
-    def edge(self, kind: type[Momentum | Nesterov], gamma: Any) -> Any:
-        return theory.largest_stable_lr(kind, self.steep, gamma)
+    def edge(self, kind: type[Momentum | Nesterov], gamma: Any, stiffer: float = 1) -> Any:
+        return theory.largest_stable_lr(kind, stiffer * self.steep, gamma)
+
+    def bests(self, stiffer: float) -> dict[str, LinearRule]:
+        """With the wall so many times as stiff."""
+        curvatures = self.gentle, stiffer * self.steep
+        return {"gd": theory.best_descent(*curvatures), "momentum": theory.best_momentum(*curvatures)}
 
     def on_ridge(self, share: float) -> Momentum:
         """At a share of the best step size, with the momentum that damps the gentle axis critically."""
         lr = share * self.best_momentum.lr
         return Momentum(lr, theory.critical_gamma(lr, self.gentle))
+
+    @property
+    def above_the_ridge(self) -> Momentum:
+        """Straight above the place where the tour first meets it."""
+        rule = self.on_ridge(0.12)
+        return Momentum(rule.lr, 1 - (1 - rule.gamma) / 5)
 
     @cached_property
     def stops(self) -> Stops:
@@ -168,6 +177,6 @@ class TuningExperiment(InValley[TuningSettings]):
     def kappa(self) -> float:
         return self.steep / self.gentle
 
-    def narrowed(self, times: float) -> Narrowed:
-        """With κ so many times as large."""
-        return narrowed(times * self.kappa, self.chosen.start * (1, times**-0.5))
+    def steps_when_narrowed(self, times: float) -> tuple[int, int]:
+        """With κ so many times as large. The start has moved in with its wall, and keeps its height."""
+        return best_steps(times * self.kappa, self.chosen.start * (1, times**-0.5))

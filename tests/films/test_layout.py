@@ -26,7 +26,7 @@ def test_lessons_are_readable_and_well_paced(lesson, language):
     assert (20 <= timeline.duration <= 45) if lesson == "race" else (80 <= timeline.duration <= 180)
     kinds = beats_of(type(film.new_scene()))
     (loop,) = (beat for beat in timeline.beats if kinds[beat.name].is_loop)
-    assert loop.end - loop.start <= (28 if lesson == "race" else 10)
+    assert loop.end - loop.start <= 10
     by_default = [name for name in beat_names(lesson) if not kinds[name].is_deeper]
     assert [beat.name for beat in timeline.beats] == by_default
     assert not film.style.said & labels_of_others(lesson), "a label of several lessons belongs in assets/captions"

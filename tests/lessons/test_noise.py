@@ -73,9 +73,17 @@ class Simulation(InValley):
     def averaging_shows(self):
         return bool((self.averaged_widening < 0.95 * self.widening).all())
 
-    def furthest_after_one_error(self):
-        step = self.momentum.matrix(0)
-        return max((np.linalg.matrix_power(step, power) @ (1, 1))[0] for power in range(400))
+    def large_gets_further(self):
+        small, large = (self.run(lr=lr, steps=int(min(self.arrival, self.steps))) for lr in (self.lr / 4, self.lr))
+        return (large.x / large.x[0]).min() < (small.x / small.x[0]).min()
+
+    def rival(self):
+        return self.run(lr=self.lr * self.one_push_moves(), gamma=0, steps=1)
+
+    def follows_the_root(self):
+        halves = [2 * self.spread(self.lr / 4, gamma)[0] / self.spread(self.lr, gamma)[0] for gamma in (0, self.gamma)]
+        misses = np.subtract([*halves, self.widening[0] / self.one_push_moves() ** 0.5], 1)
+        return self.one_push_moves() > 1.2 and bool(abs(misses).max() <= 0.03)
 
     def one_push_moves(self, share=1):
         """How far it moves a run in all, if that share of it is taken, and then kept from step to step."""
@@ -108,7 +116,9 @@ CLAIMS = {
     "steadies": when(lambda s: s.calm.averaging_shows(), lambda s: variance_kept(s) < 0.95),
     "shrinks": alongside("steadies"),
     "variance": always(share=variance_kept),
-    "clouds": always(runs=lambda s: s.settings.cloud, lr=AS_SET, gamma=AS_SET),
+    "clouds": always(runs=lambda s: s.settings.cloud),
+    "balance": NO_FACT,
+    "guess": NO_FACT,
     "predict_both": when(lambda s: s.are_stable, **WITHIN_TWO_SIGMAS),
     "predict_momentum": when(lambda s: s.settle == (False, True), **WITHIN_TWO_SIGMAS),
     "predict_neither": when(lambda s: not any(s.settle)),
@@ -131,7 +141,7 @@ CLAIMS = {
     "arrival_none": when(lambda s: s.are_stable and s.plain_arrival == s.arrival == np.inf),
     "start_again": unless("predict_both", lambda s: s.calm.are_stable, lr=lambda s: s.calm.lr),
     "look_closer": NO_FACT,
-    "ellipses": always(lambda s: s.calm.are_stable, **WITHIN_TWO_SIGMAS),
+    "ellipses": always(lambda s: s.calm.are_stable),
     "inside": when(lambda s: s.calm.have_forgotten_the_start(), **HELD),
     "unsettled": unless("inside", **HELD),
     "along_more": when(lambda s: below(1, s.calm.widening[0], 0.005), ratio=lambda s: s.calm.widening[0]),
@@ -140,19 +150,24 @@ CLAIMS = {
     "across_less": when(lambda s: below(s.calm.widening[1], 1, 0.005), ratio=lambda s: s.calm.widening[1]),
     "across_same": when(lambda s: alike(1, s.calm.widening[1], 0.005)),
     "one_push": NO_FACT,
-    "why_wider": when(
-        lambda s: s.calm.is_wider() and s.calm.furthest_after_one_error() > 1.3, lambda s: s.one_push_moves() > 1
-    ),
-    "many_errors": alongside("why_wider"),
     "adds_nothing": when(lambda s: s.one_push_moves() == 1),
-    "adds_up": unless("why_wider adds_nothing", lambda s: s.one_push_moves() > 1),
+    "adds_up": unless("adds_nothing", gamma=AS_SET),
+    "in_all": alongside("adds_up", times=Simulation.one_push_moves),
+    "why_wider": when(lambda s: s.gamma > 0 and s.calm.is_wider() and s.calm.is_sooner),
+    "longer_step": unless("why_wider adds_nothing"),
+    "rival": alongside("adds_up"),
+    "cancels": alongside("adds_up"),
+    "rival_copes": when(lambda s: s.gamma > 0 and s.calm.rival().slowest_rate < 1 - 1e-9),
+    "rival_fails": unless("rival_copes adds_nothing"),
+    "root": when(lambda s: s.calm.follows_the_root()),
+    "that_is_why": alongside("root", times=Simulation.one_push_moves, ratio=lambda s: s.calm.widening[0]),
     "averaging_form": always(along=lambda s: s.calm.averaged_widening[0], across=lambda s: s.calm.averaged_widening[1]),
     "other_knob": NO_FACT,
-    "cool": always(lambda s: s.calm.ellipses_shrink(), lr=lambda s: s.calm.lr / 4),
+    "cool": always(lambda s: s.calm.ellipses_shrink()),
     "its_rule": NO_FACT,
-    "small_throughout": always(steps=lambda s: min(s.calm.arrival, s.steps)),
-    "large_first": NO_FACT,
-    "then_lower": always(lr=lambda s: s.calm.lr / 12),
+    "small_throughout": NO_FACT,
+    "large_first": always(lambda s: s.calm.large_gets_further(), steps=lambda s: min(s.calm.arrival, s.steps)),
+    "then_lower": NO_FACT,
     "only_quadratics": NO_FACT,
     "takeaway": when(lambda s: s.is_sooner and s.is_wider()),
     "takeaway_limits": unless("takeaway"),
@@ -161,6 +176,7 @@ CASES = [
     {},
     {"gamma": 0},
     {"gamma": 0.99},
+    {"gamma": 0.2},
     {"steps": 10},
     {"steps": 60, "noise": 40, "cloud": 50, "seed": 3},
     {"lr": 0.018},
@@ -232,7 +248,7 @@ def test_the_lone_skaters_moves_are_the_true_push_plus_the_noise():
 
 
 def test_the_clouds_never_stop_simmering():
-    """Every tenth of a second, from the sentence that says so until a plot takes their place."""
+    """Every tenth of a second, from the sentence that says so until two skaters take their place."""
     film = film_of("noise", cloud=10)
     scene, cut, steps = film.new_scene(), film.cut(Fraction(10)), {}
     starts = {cue.key: cue.start for cue in film.timeline.cues}

@@ -24,6 +24,7 @@ from manim_momentum.settings.output import FORMATS
 from optim import BadInput, quadratic
 from optim.experiments.race import RaceExperiment
 from optim.outcome import Verdict
+from optim.rules import RULES
 
 TINY = {"quality": "480p", "fps": 1}
 LONG = " + ".join(f"{count}(x - {count})^2 (y + {count})^2" for count in range(1, 14))
@@ -52,6 +53,7 @@ class Simulation:
     def __init__(self, settings):
         self.settings, self.methods = settings, [run.method for run in settings.runs]
         self.logs = [np.genfromtxt(run.file, delimiter=",", names=True) for run in settings.runs if run.file]
+        self.with_rules = list(dict.fromkeys(method for method in self.methods if method in RULES))
         self.has_places = all("x" in log.dtype.names for log in self.logs)
         self.starts = len({(log["x"][0], log["y"][0]) for log in self.logs}) if self.logs and self.has_places else 1
 
@@ -228,6 +230,8 @@ def commentary(kind, **values):
 
 
 CLAIMS = {
+    "rule": when(lambda s: len(s.with_rules), name=lambda s: [label(method) for method in s.with_rules]),
+    "no_rules": when(lambda s: not s.with_rules),
     "bet_one": when(lambda s: s.has_loss and len(s.methods) == 1),
     "bet_many": when(lambda s: s.has_loss and len(s.methods) > 1),
     "order": when(lambda s: len(s.methods) > 1 and (not s.logs or "loss" in s.logs[0].dtype.names)),
@@ -401,7 +405,12 @@ def test_what_a_log_of_losses_cannot_show_is_refused(logs, names, settings, caus
 )  # fmt: skip
 def test_how_a_race_is_summed_up(function, start, lr, steps, closing):
     film = film_of("race", function=function, start=start, lr=lr, steps=steps, **THREE)
-    assert " ".join(str(cue.text) for cue in film.timeline.cues_of(film.timeline.beats[-1])[1:]) == closing
+    assert (
+        " ".join(
+            str(cue.text) for cue in film.timeline.cues[[cue.key for cue in film.timeline.cues].index("order") + 1 :]
+        )
+        == closing
+    )
     assert layout_problems(film) == []
 
 

@@ -13,7 +13,7 @@ from sweeps import in_valley
 from viewing import captions, experiment
 
 from optim import Momentum, Nesterov, theory
-from optim.experiments.tuning import TuningExperiment
+from optim.experiments.tuning import TuningExperiment, steps_to_cover
 
 
 def behaviour(run, axis):
@@ -92,20 +92,22 @@ class Simulation(InValley):
         lr = self.runs.best_plain.lr
         return self.rate(lr=lr, gamma=0) < min(self.rate(lr=lr * near, gamma=0) for near in (0.99, 1.01))
 
-    def growth(self):
-        """How many times as many steps each needs, in a valley that is 16 times as narrow."""
-        wide, narrow = (best_against_best(self.settings.start, 1, steep, self.run) for steep in (10, 160))
-        return [
-            after.stays_within(0.001) / before.stays_within(0.001) for before, after in zip(wide, narrow, strict=True)
-        ]
+    def growth(self, gentle, steep, times=9):
+        """How many times as many steps each needs when the wall is stiffer. The start keeps its height."""
+        x, y = self.settings.start
+        wide, narrow = (best_against_best((x, y / k**0.5), gentle, k * steep, self.run) for k in (1, times))
+        return [late.stays_within(0.001) / early.stays_within(0.001) for early, late in zip(wide, narrow, strict=True)]
 
     @cached_property
     def own_growth(self):
-        """The same for this valley. The start keeps its height, so it is a quarter as far from the floor."""
-        x, y = self.settings.start
-        narrow = best_against_best((x, y / 4), self.gentle, 16 * self.steep, self.run)
-        pairs = zip((self.best_plain, self.best), narrow, strict=True)
-        return [after.stays_within(0.001) / before.stays_within(0.001) for before, after in pairs]
+        return self.growth(self.gentle, self.steep)
+
+    def best_when(self, stiffer):
+        return best_against_best(self.settings.start, self.gentle, stiffer * self.steep, self.run)[1]
+
+
+def steps_adding_up(pushes):
+    return int(np.searchsorted(np.arange(pushes + 1).cumsum(), pushes))
 
 
 BEST = {"lr": lambda s: s.best.lr, "gamma": lambda s: s.best.gamma}
@@ -117,7 +119,11 @@ CLAIMS = {
     "rings": always(lambda s: s.spring(2) == "swings"),
     "in_between": always(lambda s: s.spring(1) == "critical"),
     "two_springs": NO_FACT,
-    "two_knobs": NO_FACT,
+    "row": always(pushes=lambda s: 10),
+    "builds_up": always(lambda s: steps_adding_up(10) == 4),
+    "stand_up": NO_FACT,
+    "longer_row": always(narrower=lambda s: 9, pushes=lambda s: 90),
+    "triangle": always(wider=lambda s: str(round(steps_adding_up(90) / steps_adding_up(10)))),
     "ridge": always(lambda s: behaviour(s.on_ridge(0.12), 0) in ("critical", "near_critical")),
     "along_ridge": always(
         lambda s: all(
@@ -125,7 +131,7 @@ CLAIMS = {
         ),
         lambda s: s.on_ridge(0.7).rate(0) < s.on_ridge(0.12).rate(0),
     ),
-    "times": always(narrower=lambda s: 16, plain=lambda s: s.own_growth[0], momentum=lambda s: s.own_growth[1]),
+    "times": always(plain=lambda s: s.own_growth[0], momentum=lambda s: s.own_growth[1]),
     "spring": always(curvature=lambda s: s.gentle),
     "damping": NO_FACT,
     "critical": always(lr=lambda s: s.spring_lr, gamma=Simulation.critical_gamma),
@@ -137,12 +143,12 @@ CLAIMS = {
         across=lambda s: label(f"it_{behaviour(s.momentum, 1)}"),
     ),
     "rate": NO_FACT,
-    "capped": NO_FACT,
+    "capped": always(lambda s: s.best_when(9).lr < s.best.lr and s.best_when(9).gamma > s.best.gamma),
     "try_all": NO_FACT,
     "crawl": always(lambda s: s.stop("crawling")[0] == "creeps"),
     "just_right_wide": alongside("sweet_spot_wide", Simulation.the_tour_visits_the_best),
     "just_right": unless("sweet_spot_wide", Simulation.the_tour_visits_the_best),
-    "ringing": always(lambda s: s.stop("ringing") == ["swings", "swings"]),
+    "ringing": always(lambda s: behaviour(s.run(**vars(s.runs.above_the_ridge), steps=1), 0) == "swings"),
     "flies_out": always(lambda s: s.stop("bursting")[1] == "grows"),
     "glide": NO_FACT,
     "edge": always(lambda s: s.largest_stable_lr() == approx(2 * (1 + s.gamma) / s.steep), curvature=lambda s: s.steep),
@@ -153,17 +159,15 @@ CLAIMS = {
     "ringing_rate": always(lambda s: s.rate(lr=s.best.lr, gamma=s.best.gamma**0.2) == approx(s.best.gamma**0.1)),
     "nesterov_plane": always(Simulation.nesterov_is_narrower_and_slower),
     "best_plain": always(Simulation.no_plain_step_is_faster),
-    "best_momentum": always(Simulation.none_is_faster),
     "best": always(close=lambda s: 0.001),
     "best_result": always(
         plain=lambda s: s.best_plain.stays_within(0.001), momentum=lambda s: s.best.stays_within(0.001)
     ),
-    "stop_the_clock": always(step=lambda s: s.best.stays_within(0.001)),
-    "stretch_it": NO_FACT,
+    "stretch_it": always(narrower=lambda s: 9),
     "kappa": always(ratio=lambda s: s.steep / s.gentle),
-    "scaling": always(lambda s: s.growth() == approx([16, 4], rel=0.35)),
-    "only_quadratics": NO_FACT,
-    "takeaway": always(lambda s: s.growth()[0] > s.growth()[1]),
+    "scaling": always(lambda s: s.growth(1, 10, 16) == approx([16, 4], rel=0.35)),
+    "only_quadratics": always(Simulation.none_is_faster),
+    "takeaway": always(lambda s: s.own_growth[0] > s.own_growth[1]),
 }
 CASES = [
     {},
@@ -218,8 +222,18 @@ def test_the_plane_has_the_true_rate_and_edge(kind):
 
 @pytest.mark.parametrize("times", [1, 2.5, 16])
 @pytest.mark.parametrize("curvatures", [(2, 100), (1, 2)])
-def test_the_chart_counts_the_steps_in_narrower_valleys(curvatures, times):
+def test_the_bars_count_the_steps_in_narrower_valleys(curvatures, times):
     s = Simulation((runs := experiment("tuning", curvatures=curvatures)).settings)
     plain, best = best_against_best((150, 75 / times**0.5), s.gentle, times * s.steep, s.run)
     counts = plain.stays_within(0.001), best.stays_within(0.001)
-    assert runs.narrowed(times) == approx((times * s.steep / s.gentle, best.gamma, *counts, plain.slowest_rate))
+    assert runs.steps_when_narrowed(times) == counts
+    assert [(rule.lr, rule.gamma) for rule in runs.bests(times).values()] == [
+        approx((r.lr, r.gamma)) for r in (plain, best)
+    ]
+    assert runs.edge(Momentum, 0.4, times) == approx(s.largest_stable_lr(gamma=0.4) / times)
+
+
+def test_the_blocks_count_their_steps():
+    pushes = range(1, 100)
+    assert [steps_to_cover(each, adding_up=True) for each in pushes] == list(map(steps_adding_up, pushes))
+    assert [steps_to_cover(each, adding_up=False) for each in (9.5, 10, 10.5)] == [10, 10, 11]

@@ -5,12 +5,15 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from manim import Animation
 
-from manim_momentum.drawing.marks import Dots, Mark
-from manim_momentum.drawing.shapes import BOLD, LINE, THIN
-from manim_momentum.widgets import Bracket, Dial, Line, Spot, Tag, Thing, World, after, together
+from manim_momentum.drawing.marks import Dots, Mark, Stroke
+from manim_momentum.drawing.shapes import BOLD, HAIR, LINE, THIN
+from manim_momentum.scenes.pictures.noise.jolt import ERROR
+from manim_momentum.widgets import Arrow, Bracket, Dial, Line, Spot, Tag, Thing, World, after, together
 from manim_momentum.widgets.looks import method_look
 from manim_momentum.widgets.widget import PATHS
+from manim_momentum.widgets.world.runner import Shading
 from manim_momentum.widgets.world.valley import valley_world
+from manim_momentum.widgets.world.world import Overlay
 from manim_momentum.words.numbers import rounded
 from manim_momentum.words.theme import Color
 from optim.experiments.noise import SIGMAS, Cloud, NoiseExperiment
@@ -80,6 +83,40 @@ class Ellipse(Line):
         return self.world.landscape.lift(places.clip(window[:2], window[2:]))
 
 
+class FineContours(Overlay):
+    """The ground's own are too far apart for a close-up on the minimum."""
+
+    def __init__(self, world: World, runs: NoiseExperiment, reach: float) -> None:
+        super().__init__(world)
+        turns = np.linspace(0, 2 * np.pi, 121)
+        ring = reach * np.c_[np.cos(turns), np.sin(turns) / (runs.steep / runs.gentle) ** 0.5]
+        self._rings = [world.landscape.lift(ring * size) for size in (0.15, 0.35, 0.6, 0.9, 1.25, 1.65, 2.1)]
+        self.add(Shading(self._lines))
+
+    def _lines(self) -> Iterable[Mark]:
+        return [Stroke([self.world.view.project(ring).tolist() for ring in self._rings], "contour", HAIR, 0.5)]
+
+
+def balance(world: World, spread: Array) -> tuple[Animation, Animation]:
+    """A sketch, beside a cloud on a map: the errors work outward, and the slope inward."""
+    reach, events = SIGMAS * spread, []
+    for color, key, side, (tail, tip) in (
+        (ERROR, "errors_spread", 1, (0.3, 0.95)),
+        ("push", "slope_draws", -1, (0.95, 0.3)),
+    ):
+        arrows = [
+            Arrow(world, reach * (way * tail, 1.45 * side), reach * (way * tip, 1.45 * side), color) for way in (1, -1)
+        ]
+        name = Tag(arrows[0], world.style.say(key), at=world.landscape.lift(reach * (0, 1.45 * side)), toward=90 * side)
+        events.append(together(*(arrow.grow(1.2) for arrow in arrows), name.appear()))
+    return events[0], events[1]
+
+
+def in_figures(ratio: float) -> str:
+    """With enough of them to tell it from 1."""
+    return rounded(ratio, 2 if abs(ratio - 1) > 0.2 else 3)
+
+
 def measure(world: World, swarms: Sequence[Swarm], axis: int) -> Animation:
     """On a map: a bracket for each ellipse's width on one axis, beside the widest, and their ratio."""
     radii = [SIGMAS * swarm.cloud.spread for swarm in swarms]
@@ -94,5 +131,5 @@ def measure(world: World, swarms: Sequence[Swarm], axis: int) -> Animation:
         bracket = Bracket(world, middle + ends[0], middle + ends[1], swarm.tint)
         guides = (Line(world, end, middle + end, swarm.tint, 0.8 * THIN) for end in ends)
         events.append(after(0.9 * rank, bracket.grow(0.9), *(guide.grow(0.6) for guide in guides)))
-    ratio = Tag(bracket, "×" + rounded(radii[1][axis] / radii[0][axis]), toward=0, at=1.0 - 0.5 * axis)
+    ratio = Tag(bracket, "×" + in_figures(radii[1][axis] / radii[0][axis]), toward=0, at=1.0 - 0.5 * axis)
     return together(*events, after(1.7, ratio.appear()))

@@ -49,6 +49,9 @@ class Board:
         """With None, whatever showed the last event goes."""
         return self.light([event.run] if event else ())
 
+    def look_ahead(self, run: int) -> Animation:
+        return self.light([run])
+
     def compare(self, run: int, other: int) -> Animation:
         return self.light([run, other])
 
@@ -62,8 +65,15 @@ class Board:
     def react(self, run: int) -> Animation:
         return together()
 
-    def point_out(self, runs: Sequence[int], seconds: float) -> Animation:
+    def pick_out(self, runs: Sequence[int]) -> Animation:
         return self.light(runs if len(runs) < len(self.runs) else ())
+
+    def point_out(self, runs: Sequence[int], seconds: float) -> Animation:
+        """Pick them out, and show how they ended."""
+        return self.pick_out(runs)
+
+    def wind_back(self) -> Animation:
+        return self.clock.through(self.clock.last, self.clock.first, 0.7)
 
     def finishing_order(self) -> Animation:
         """Row by row, each as its rider reacts."""

@@ -7,19 +7,18 @@ import numpy as np
 from manim import Animation, linear
 
 from manim_momentum.drawing.box import CAPTION_STRIP, SAFE, Box, Point
-from manim_momentum.drawing.figures.solids import normalized
 from manim_momentum.drawing.lettering import SMALL, SMALLEST
-from manim_momentum.lesson.stage import TITLE_SECONDS
 from manim_momentum.scenes.pictures.race.board import Board
 from manim_momentum.scenes.pictures.race.ground import TURN, Ground
 from manim_momentum.scenes.pictures.race.landmarks import Cone, PlainAxes, Ripple
 from manim_momentum.scenes.pictures.race.layout import Layout, Panelled
 from manim_momentum.scenes.pictures.race.map import Map
+from manim_momentum.scenes.pictures.race.reasons import going_uphill, looking_ahead
 from manim_momentum.scenes.pictures.race.riders import MOST_SKATERS, Field, Glint, Racer
 from manim_momentum.scenes.pictures.race.scoreboard import Scoreboard
 from manim_momentum.scenes.pictures.race.slope import Slope
-from manim_momentum.widgets import Arrow, Flag, Formula, Spot, StepBadge, Tag, Thing, after, then, together
-from manim_momentum.widgets.run_words import settings_by_name
+from manim_momentum.widgets import Flag, Formula, Line, Reading, Spot, StepBadge, Tag, Thing, after, then, together
+from manim_momentum.widgets.looks import method_label
 from manim_momentum.widgets.world.badge import Title
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.widgets.world.notes import PlaceNotes
@@ -36,6 +35,7 @@ TOO_LONG = "The function is too long to show, so the film leaves its formula out
 _ASIDE, _OUT_OF_SHOT = 0.55, 0.45
 """How much light is left to the riders that a sentence is not about, and to those that a close-up leaves out."""
 _MOST_LETTERS = 90
+_INTRODUCED = "gd", "momentum", "nesterov", "adam"
 _MOODS = {Kind.CAUGHT: "shrug", Kind.LINGERS: "peer"}
 _LAST_MOODS = {Verdict.CAUGHT: "shrug", Verdict.SADDLE: "peer", Verdict.PLATEAU: "peer"}
 
@@ -135,23 +135,25 @@ class Course(Board):
         if self.ground.in_lanes:  # from the end of the ramp, the lanes lie side by side
             rising = self.ground.objective.gradient(self.runs[0].start)[0] > 0
             return camera.shot(*self.riders, turn=TURN + (-42 if rising else 42), rise=14, room=room, fill=0.8)
-        return camera.shot(*self.riders, turn=self.field.turn - 8, rise=16 if self.field.has_skaters else 30, room=room)
+        return camera.shot(*self.riders, turn=self.field.turn - 8, rise=14 if self.field.has_skaters else 30, room=room)
 
     def _swap(self, *things: Thing, delay: float = 0.0) -> Animation:
         going, self._passing = self._passing, list(things)
-        return together(*(thing.vanish() for thing in going), after(delay, *(thing.appear(0.3) for thing in things)))
+        coming = (thing.grow(0.7) if isinstance(thing, Line) else thing.appear(0.3) for thing in things)
+        return together(*(thing.vanish() for thing in going), after(delay, *coming))
 
     def introduce(self) -> Animation:
-        return together(self._name_riders(), after(TITLE_SECONDS, *(formula.vanish(0.5) for formula in self.formula)))
+        self._passing += self.formula
+        return self._name_riders()
 
     def _name_riders(self) -> Animation:
         """One after another, the riders are named and crouch."""
-        each = 1.6 / len(self.riders)
+        each = min(0.7, 2.8 / len(self.riders))
         turns = []
         for turn, (rider, look) in enumerate(zip(self.riders, self.looks, strict=True)):
-            lr = settings_by_name(self.runs[turn]).get("lr")
-            has_room = rider.set_type(look.title).width < 12  # in ems; a longer tag would be set too small
-            text = look.title + ", " + lr if lr and has_room and str(lr) not in str(look.title) else look.title
+            method = self.runs[turn].method
+            is_plain = method in _INTRODUCED and str(look.title) == str(method_label(method))
+            text = current_style().say(f"how_{method}") if is_plain else look.title
             name = Tag(rider, text, toward=-90 if turn % 2 else 90, at=None if turn % 2 else _head(rider))
             self._passing += [name] * (not self._is_crowd)
             shown = self.light([turn], each) if self._is_crowd else name.appear(0.3)
@@ -164,7 +166,6 @@ class Course(Board):
             note = current_style().say("compressed").colored("muted")
             self._notes_on_heights.append(Formula(world, note, *self._place_of_note(), size=SMALL))
             marks += self._notes_on_heights
-        panel = [] if self._shows_panel_first() else [self.panel.appear(), self.panel.contents.appear()]
         waves = (flag.wave() for flag in self.flags)
         return together(
             self._swap(*self._signs, delay=2.2),
@@ -172,7 +173,7 @@ class Course(Board):
             world.camera.to(self._whole, 2.2),
             *(rider.feel(None) for rider in self.riders),
             after(0.9, *(mark.appear() for mark in marks)),
-            after(2.2, self.axes.appear(), self.notes.appear(), *panel, self.counter.appear(), *waves),
+            after(2.2, self.axes.appear(), self.notes.appear(), *waves),
         )
 
     def _place_of_note(self) -> tuple[Point, Point]:
@@ -180,17 +181,19 @@ class Course(Board):
         return self.world.camera.room.grown(-0.2, 0).at(side, 0), (side, 0)
 
     def set_off(self) -> Animation:
-        return together(self._swap(), *(after(1.5, note.vanish()) for note in self._notes_on_heights))
+        panel = [] if self._shows_panel_first() else [self.panel.appear(), self.panel.contents.appear()]
+        notes = (after(1.5, note.vanish()) for note in self._notes_on_heights)
+        return together(self._swap(), self.counter.appear(), *panel, *notes)
 
-    def _light(self, runs: Sequence[int]) -> Animation:
+    def pick_out(self, runs: Sequence[int]) -> Animation:
         aside = _OUT_OF_SHOT if self._must_return else _ASIDE
         lights = (rider.light.to(1 if not runs or run in runs else aside, 0.3) for run, rider in enumerate(self.riders))
-        return together(*lights, super().point_out(runs, 0))
+        return together(*lights, super().pick_out(runs))
 
     def show(self, event: RaceEvent | None) -> Animation:
         """The name stays where the event happened, and the rider goes on."""
         if event is None:
-            return together(self._swap(), self._light(()))
+            return together(self._swap(), self.pick_out(()))
         rider = self.riders[event.run]
         row = rider.act.progress(min(rider.route.row_at(event.step), rider.act.exit_step))
         bounds = self.ground.bounds
@@ -204,22 +207,14 @@ class Course(Board):
             acting = rider.feel(_MOODS.get(event.kind))
         rings = ripple.spread.to(2, 1.8, rate_func=linear)
         closing = self._closing_in(event)
-        shown = self._arrows(event) if event.kind is Kind.CLIMBS and self.race.dimension == 2 else [ripple, name]
-        if event.kind is Kind.CRAWLS:  # it goes on meanwhile, so no place is named
+        shown: list[Thing] = [ripple, name]
+        if event.kind is Kind.CLIMBS and self.race.dimension == 2:
+            shown = going_uphill(rider, self.ground.objective, event.step)
+        elif event.kind is Kind.CRAWLS:  # it goes on meanwhile, so no place is named
             shown = []
         return together(
-            self._swap(*shown, delay=1.1 * bool(closing)), self._light([event.run]), rings, acting, *closing
+            self._swap(*shown, delay=1.1 * bool(closing)), self.pick_out([event.run]), rings, acting, *closing
         )
-
-    def _arrows(self, event: RaceEvent) -> list[Thing]:
-        """The ways in which a rider is going and is pushed. Their lengths say nothing."""
-        run, unit, shown = self.runs[event.run], self.world.landscape.unit, list[Thing]()
-        here, reach = run.positions[event.step], 1.5 / self.world.camera.planned().scale
-        ways = run.velocities[event.step], -self.ground.objective.gradient(here)
-        for way, color, key in zip(ways, ("carried", "push"), ("its_speed", "downhill"), strict=True):
-            arrow = Arrow(self.world, here, here + reach * unit * normalized(way / unit), color)
-            shown += [arrow, Tag(arrow, current_style().say(key), at=1.0, toward=0)]
-        return shown
 
     def _closing_in(self, event: RaceEvent) -> list[Animation]:
         """On a climb, and on the finish if all that still happens is there."""
@@ -229,8 +224,8 @@ class Course(Board):
         if event.kind is Kind.CLIMBS:
             twins = [self.riders[twin] for twin in [braking_twin(self.runs, event)] if twin is not None]
             shot = self.ground.close_up(
-                [each.during(event.step - 2, event.until) for each in (rider, *twins)],
-                0.75,
+                [each.during(event.step - 1, min(event.step + 3, event.until)) for each in (rider, *twins)],
+                0.8,
                 -self.ground.objective.gradient(rider.run.positions[event.step]) * self.world.landscape.unit,
             )
         elif event.kind is Kind.ARRIVES:
@@ -241,19 +236,30 @@ class Course(Board):
         if shot().scale < 1.5 * self._whole().scale or self._ends_under_caption(shot, event.step):
             return []
         self._must_return = event.kind is Kind.CLIMBS
-        return [camera.to(shot, 1.4), self.axes.vanish(), self.notes.vanish()]
+        return [camera.to(shot, 1.4), self.axes.vanish(), self.notes.vanish(), *self._panel_to(0)]
+
+    def _panel_to(self, opacity: float) -> list[Animation]:
+        """It makes way for a close-up on a climb, unless it names the riders."""
+        parts = [self.panel, self.panel.contents] * (self._must_return and not self._is_crowd and not self.race.fit)
+        return [part.appear() if opacity else part.vanish() for part in parts]
 
     def _ends_under_caption(self, shot: Shot, step: int) -> bool:
         """A trail may only pass behind the caption on its way out of the picture."""
         trails = (shot().project(each.path.up_to(each.route.row_at(step))[0]) for each in self.riders)
         return any(SAFE.contains(trail).all() and CAPTION_STRIP.contains(trail).any() for trail in trails)
 
+    def look_ahead(self, run: int) -> Animation:
+        """It can only be seen in a close-up."""
+        shown = looking_ahead(self.riders[run], self.ground.objective, self.clock.step) if self._must_return else []
+        return together(self._swap(*shown), self.pick_out([run]))
+
     def compare(self, run: int, other: int) -> Animation:
-        return together(self._swap(), self._light([run, other]))
+        return together(self._swap(), self.pick_out([run, other]))
 
     def go_on(self) -> Animation:
-        must_return, self._must_return = self._must_return, False
-        return together(self.show(None), *(self._back_to(self._whole) if must_return else []))
+        back = [*self._back_to(self._whole), after(0.9, *self._panel_to(1))] if self._must_return else []
+        self._must_return = False
+        return together(self.show(None), *back)
 
     def _back_to(self, shot: Shot) -> list[Animation]:
         marks = [] if self.axes in self.world.things else [after(0.7, self.axes.appear(), self.notes.appear())]
@@ -273,12 +279,17 @@ class Course(Board):
         nearest = sorted(self.flags, key=lambda flag: float(np.linalg.norm(flag.foot - rider.way[-1])))
         return together(rider.feel("cheer", 0.3), rider.bounce(1.3, 2), *(flag.wave(1.3) for flag in nearest[:1]))
 
+    def wind_back(self) -> Animation:
+        is_free = self.ground.layout.side and not self.race.fit
+        sign = [Reading(self.world, lambda: self.world.style.say("replay")).appear()] if is_free else []
+        return together(self._swap(), *(rider.feel(None, 0.3) for rider in self.riders), super().wind_back(), *sign)
+
     def point_out(self, runs: Sequence[int], seconds: float) -> Animation:
         """A light runs along the trail of each, from the start to where it ended."""
         glints = [Glint(self.riders[run]) for run in runs or range(len(self.riders))]
         running = (glint.gone.to(1, seconds, rate_func=linear) for glint in glints)
         hops = (self.riders[run].bounce(0.6) for run in runs or range(len(self.riders)))
-        return together(self._swap(*glints), self._light(runs), *running, after(seconds - 0.6, *hops))
+        return together(self._swap(*glints), self.pick_out(runs), *running, after(seconds - 0.6, *hops))
 
 
 def _head(rider: Racer) -> Array:

@@ -47,8 +47,8 @@ def approach(landscape: Landscape, run: Trajectory) -> Array:
 class Ground:
     """It is seen in perspective, from the side that shows the course best."""
 
-    rise = 56.0
-    build = 0.62
+    rise = 52.0
+    build = 0.74
     """The size of a skater, as a share of the usual."""
     in_lanes = is_compressed = False
 
@@ -164,12 +164,11 @@ class Ground:
 
     def close_up(self, subjects: Sequence[Array], fill: float, downhill: Array | None = None) -> Shot:
         """With a way `downhill`, the camera goes down that way and looks back, so that up the slope is up the frame."""
-        room = self.layout.room_beside(self.layout.corner)
-        camera = self.world.camera
+        room, camera = self.layout.room_beside(self.layout.corner), self.world.camera
         if downhill is None:
             return camera.shot(*subjects, turn=TURN, rise=self.rise, room=room, fill=fill)
-        turn = max(range(TURN - 100, TURN + 101, 25), key=lambda turn: float(camera.toward_viewer(turn) @ downhill))
-        return camera.shot(*subjects, turn=turn, rise=24, room=room, fill=fill)
+        turn = max(range(TURN - 50, TURN + 51, 25), key=lambda turn: float(camera.toward_viewer(turn) @ downhill))
+        return camera.shot(*subjects, turn=turn, rise=30, room=room, fill=fill)
 
     def beside_table(self, subjects: Sequence[Array]) -> Shot:
         layout = self.layout

@@ -10,7 +10,7 @@ from optim.events import Kind, RaceEvent
 from optim.objective import Array
 from optim.trajectory import Trajectory, step_range
 
-LONGEST = 10.0
+LONGEST = 8.0
 _FIRST_GEAR, _WITH_BATCHES = 4, 6
 _IDLE = 0.07
 """The time for a gear in which nothing moves, beside that for the busiest."""
@@ -61,9 +61,18 @@ class RaceClock(StepClock):
         return float(np.interp(share, self._shares, self._steps))
 
     def through(self, first: float, last: float, seconds: float) -> Animation:
-        steps = np.r_[first, self._steps[(self._steps > first) & (self._steps < last)], last]
+        """In its gears, forward or back."""
+        between = self._steps[(self._steps > min(first, last)) & (self._steps < max(first, last))]
+        steps = np.r_[first, between[:: 1 if first < last else -1], last]
         shares = np.interp(steps, self._steps, self._shares) - self.share_at(first)
         return self._follow(lambda: steps, seconds, shares / shares[-1], geared=True)
+
+    def stops_for(self, events: Sequence[RaceEvent]) -> list[int]:
+        """The start, and where each sentence begins. One on a crawl begins early, to show the slowing down."""
+        stops = [self.first]
+        for event in events:
+            stops.append(max(event.step // 3, stops[-1] + 1) if event.kind is Kind.CRAWLS else event.step)
+        return stops
 
     def worth_telling(self, events: Sequence[RaceEvent], most: int) -> list[RaceEvent]:
         """The first of each kind comes before a second of any, and no two are told at once."""

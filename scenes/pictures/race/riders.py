@@ -118,9 +118,10 @@ class Field:
         self.turn = min(TURN + np.array([0, -20, 20, -40, 40]), key=lambda turn: self._unevenness(runs[0].start, turn))
         """Skaters who meet line up square to a camera at this turn."""
         row, winner = world.camera.toward_viewer(self.turn + 90), ground.race.finish.order[0]
-        # At the flag, whoever came first stands furthest on.
+        # Whoever comes first keeps its true place, and the others stand behind it in their order.
         onward = np.sign(row @ approach(world.landscape, runs[winner])) or 1
-        in_a_row = np.outer(-onward * np.argsort(ground.race.finish.order), row)
+        ranks = np.argsort(ground.race.finish.order)
+        in_a_row, self._gives_way = np.outer(-onward * ranks, row), ranks[:, None] > ranks
         seats = in_a_row if self.has_skaters else np.column_stack([np.cos(turns), np.sin(turns)])
         self._biases = _units(seats[:, None] - seats)
         self._asides: Memo[Array] = Memo()
@@ -158,10 +159,10 @@ class Field:
             depth = self.world.camera.toward_viewer(TURN)
             away -= 0.4 * (away @ depth)[..., None] * depth
         closeness = (1 + np.cos(np.pi * (np.hypot(*away.T) / (1.6 * least)).clip(max=1))) / 2 * is_there
-        pushes = (_units(away + 0.8 * least * self._biases) * closeness[..., None]).sum(axis=1) * least / 2
+        pushes = _units(away + 0.8 * least * self._biases) * closeness[..., None] * least
         if self.has_skaters:
-            return pushes
-        return pushes * (0.5 + 0.5 / (closeness.sum(axis=1, keepdims=True) - 1).clip(1))
+            return (pushes * self._gives_way[..., None]).sum(axis=1)
+        return pushes.sum(axis=1) / 2 * (0.5 + 0.5 / (closeness.sum(axis=1, keepdims=True) - 1).clip(1))
 
 
 def _units(vectors: Array) -> Array:

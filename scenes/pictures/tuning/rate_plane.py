@@ -1,6 +1,7 @@
 """The plane of step size and momentum, shaded by how fast each pair converges."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import contourpy
 import numpy as np
@@ -14,6 +15,7 @@ from manim_momentum.widgets.contour_map import rings_below
 from manim_momentum.widgets.dial import Dial, phase
 from manim_momentum.widgets.looks import method_label
 from manim_momentum.widgets.plot import Plot
+from manim_momentum.widgets.tracking import Memo
 from manim_momentum.widgets.widget import Sketch, Widget
 from manim_momentum.words.numbers import rounded
 from manim_momentum.words.style import current_style
@@ -47,7 +49,9 @@ class RatePlane(Plot):
         self._ends = figures if finished else (say("key_slow"), say("key_fast"))
         self.filled, self.keyed, self.traced = (Dial(float(finished)) for _ in range(3))
         self.ridge, self.named = Dial(0), {"it_creeps": Dial(0), "rings_word": Dial(0)}
-        self._shaded = Baked(self._bands, self.area, 0.07)
+        self.stiffer = Dial(1)
+        """How many times as stiff the wall has been made."""
+        self._shaded: Memo[Baked] = Memo()
 
     def _shade(self, band: int) -> Color:
         return self.style.theme.mix("high", self.tint, 0.06 + 0.94 * (band / (BANDS - 1)) ** 1.15)
@@ -57,12 +61,12 @@ class RatePlane(Plot):
             return "unstable"
         return self._shade(min(int(BANDS * (1 - rate) / (1 - self._best)), BANDS - 1))
 
-    def _edge(self, up_to: float = 1.0) -> Array:
+    def _edge(self, stiffer: float, up_to: float = 1.0) -> Array:
         gammas = np.linspace(0, up_to, 60)
-        return self.project(np.column_stack([self._runs.edge(self._kind, gammas), gammas]))
+        return self.project(np.column_stack([self._runs.edge(self._kind, gammas, stiffer), gammas]))
 
     def _ridge(self, up_to: float = 1.0) -> Array:
-        rules = map(self._runs.on_ridge, np.linspace(0.01, up_to, 50).tolist())
+        rules = map(self._runs.on_ridge, (up_to * np.linspace(0.01, 1, 50) ** 2).tolist())
         return self.project([(rule.lr, rule.gamma) for rule in rules])
 
     def region_names(self, cursor: Box) -> Iterator[Mark]:
@@ -78,7 +82,7 @@ class RatePlane(Plot):
     def draw_ground(self) -> Iterable[Mark]:
         area, filled = self.area, self.filled.value
         if filled:
-            yield self._shaded
+            yield self._shaded.get(lambda: Baked(partial(self._bands, self.stiffer.value), self.area, 0.07))
         if filled < 1:
             yield Panel(area.inset(left=filled * area.width), "panel", radius=0 if filled else 0.07)
         if 0 < filled < 1:
@@ -89,7 +93,7 @@ class RatePlane(Plot):
         if drawn := self.ridge.value:
             yield Stroke([self._ridge(drawn).tolist()], "along", BOLD, 1, (0.1, 0.12))
         if traced := self.traced.value:
-            yield Stroke(clip(self._edge(traced), area), "unstable", BOLD)
+            yield Stroke(clip(self._edge(self.stiffer.value, traced), area), "unstable", BOLD)
             name = self.style.say("unstable")
             yield self.letter(name, area.at(0.98, 0.04), (1, 0), color="unstable", alpha=phase(traced, 0.6, 1))
 
@@ -104,14 +108,14 @@ class RatePlane(Plot):
         for band, box in enumerate(bar.columns(*[1] * BANDS, gap=0)):
             yield Panel(box.grown(0.004, 0), self._shade(band), alpha, 0)
 
-    def _bands(self) -> Iterator[Mark]:
+    def _bands(self, stiffer: float) -> Iterator[Mark]:
         area = self.area
         yield Panel(area.grown(0.1), self.style.theme.mix("background", "unstable", 0.07))
         stripes = np.arange(area.left - area.height, area.right, 0.2).tolist()
         yield Stroke([[(x, area.bottom), (x + area.height, area.top)] for x in stripes], "unstable", HAIR, 0.2)
-        yield Fill([[area.at(0, 0), *self._edge().tolist(), area.at(0, 1)]], self._shade(0))
-        lrs, gammas = np.linspace(0, self.x.high, 320), np.linspace(0, 1, 260)
-        grid = self._runs.rate(self._kind, *np.meshgrid(lrs, gammas))
+        yield Fill([[area.at(0, 0), *self._edge(stiffer).tolist(), area.at(0, 1)]], self._shade(0))
+        lrs, gammas = np.linspace(0, self.x.high / stiffer, round(320 / stiffer**0.5)), np.linspace(0, 1, 260)
+        grid = self._runs.rate(self._kind, lrs[None], gammas[:, None], stiffer)
         rates = contourpy.contour_generator(lrs, gammas, grid, fill_type="OuterOffset")
         for band in range(1, BANDS):
             rings = rings_below(rates, 1 - (1 - self._best) * band / BANDS)

@@ -1,13 +1,13 @@
 """A strip of the valley's floor, with a lane and a spring for each of three skaters."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from manim import Animation, linear
 
 from manim_momentum.drawing.marks import Mark
 from manim_momentum.drawing.shapes import LINE, THIN
-from manim_momentum.scenes.pictures.tuning.traces import Record
+from manim_momentum.scenes.pictures.tuning.record import Record
 from manim_momentum.widgets import Arena, Box, Dial, Formula, Line, Runner, Skater, Tag, World, after, then, together
 from manim_momentum.words.numbers import rounded
 from manim_momentum.words.theme import Color
@@ -28,14 +28,10 @@ class Coil(Line):
     turns: int
 
     @classmethod
-    def to(cls, rider: Runner, axis: int, color: Color, width: float = 0.8 * LINE, on_floor: bool = False) -> "Coil":
-        """From the line of the minimum on one axis, to the rider or to the floor beside it."""
-
-        def place() -> Array:
-            return rider.run.at(rider.clock.value) * (1, not on_floor)
-
-        coil = cls(rider.world, lambda: place() * np.eye(2)[1 - axis], place, color, width)
-        coil.light, coil.turns = rider.light, _TURNS // (1 + 2 * axis)
+    def to(cls, world: World, place: Callable[[], Array], axis: int, color: Color, width: float = 0.8 * LINE) -> "Coil":
+        """From the line of the minimum on one axis, to a place that may move."""
+        coil = cls(world, lambda: place() * np.eye(2)[1 - axis], place, color, width)
+        coil.turns = _TURNS // (1 + 2 * axis)
         return coil
 
     def _points(self, share: float) -> Array:
@@ -47,6 +43,15 @@ class Coil(Line):
 
     def draw(self) -> Iterable[Mark]:
         return self._stroked([self.world.view.project(self._points(self.grown.value)).tolist()])
+
+
+def place_of(rider: Runner) -> Callable[[], Array]:
+    return lambda: rider.run.at(rider.clock.value)
+
+
+def two_coils(world: World, place: Callable[[], Array]) -> tuple[Coil, Coil]:
+    """The stiff one from the floor to a place in the valley, and the soft one from the flag along the floor."""
+    return Coil.to(world, place, 1, "across", 1.2 * LINE), Coil.to(world, lambda: place() * (1, 0), 0, "along")
 
 
 class Floor:
@@ -65,7 +70,7 @@ class Floor:
             rider = Skater(world, Trajectory(rows, run.losses, run.method, runs.valley, run.rule), arena.clock, tint)
             rider.remove(rider.trail)
             arena.riders.append(rider)
-        self.coils = [Coil.to(rider, 0, rider.tint) for rider in arena.riders]
+        self.coils = [Coil.to(world, place_of(rider), 0, rider.tint) for rider in arena.riders]
         self.lanes = [
             Line(world, rider.run.start * (-0.85, 1), rider.run.start * (1.15, 1), rider.tint, THIN)
             for rider in arena.riders

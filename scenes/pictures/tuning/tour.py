@@ -14,7 +14,9 @@ from manim_momentum.widgets.dial import Tween
 from manim_momentum.widgets.looks import method_label
 from manim_momentum.widgets.tracking import Memo
 from manim_momentum.widgets.widget import MARKERS, PATHS, Sketch
-from manim_momentum.words.numbers import rounded
+from manim_momentum.widgets.world.tag import plate
+from manim_momentum.words.numbers import percent, rounded
+from manim_momentum.words.phrase import Phrase
 from optim.experiments.tuning import TuningExperiment
 from optim.objective import Array
 from optim.outcome import Outcome
@@ -40,16 +42,21 @@ class Tour(Instrument):
         self._runs, self.plane = runs, RatePlane(region.inset(top=0.55), runs)
         self._lr, self._gamma = Dial(runs.settings.lr), Dial(runs.settings.gamma)
         self.dropped, self.with_rate, self.bottom_edge, self.dotted = Dial(0), Dial(0), Dial(0), Dial(1)
+        self.with_gamma = Dial(0)
         self._shaded = [Dial(0) for _ in runs.tries]
         self.marked = {run.method: Dial(0) for run in runs.best_runs}
         self._rows: Memo[Array] = Memo()
         sketches = Sketch(self._dots).set_z_index(PATHS), Sketch(self._bests), Sketch(self._cursor).set_z_index(MARKERS)
         super().__init__(world, region, self.plane, Sketch(self._region_names), *sketches)
         self.trail = LiveTrail(world, self._path, "momentum")
-        self.skater = standing(world, runs.best_runs[1], lambda: self._path()[-1])
+        self.skater = standing(world, runs.best_runs[1], self.end_of_path)
 
-    def rule(self) -> Momentum:
-        return Momentum(self._lr.value, self._gamma.value)
+    def pace(self) -> Phrase:
+        rate = float(self._runs.rate(Momentum, self._lr.value, self._gamma.value))
+        return self.style.say("closer", share=percent(1 - rate)) if rate < 1 else self.style.say("unstable")
+
+    def end_of_path(self) -> Array:
+        return self._path()[-1]
 
     def _path(self) -> Array:
         return self._rows.get(lambda: self._runs.path(self._lr.value, self._gamma.value))
@@ -97,11 +104,18 @@ class Tour(Instrument):
     def _bests(self) -> Iterable[Mark]:
         """Their names stand above the plane, where no settings can put them on its edge."""
         area = self.plane.area
-        for side, run in enumerate(self._runs.best_runs):
-            if alpha := self.marked[run.method].value:
-                yield from self.plane.spot(run.rule, run.method, alpha)
-                name, place = method_label(run.method), (area.at(side, 0)[0], self.region.top)
-                yield self.letter(name, place, (side, 1), 0.33, run.method, alpha, (0.58, 0.38)[side] * area.width)
+        for side, (method, rule) in enumerate(self._runs.bests(self.plane.stiffer.value).items()):
+            if alpha := self.marked[method].value:
+                yield from self.plane.spot(rule, method, alpha)
+                name, place = method_label(method), (area.at(side, 0)[0], self.region.top)
+                yield self.letter(name, place, (side, 1), 0.33, method, alpha, (0.58, 0.38)[side] * area.width)
+                if rule.gamma and (narrowing := self.with_gamma.value):
+                    x, y = self.plane.at(rule.lr, rule.gamma)
+                    value = self.style.formula("γ = gamma", gamma=rounded(rule.gamma, 2))
+                    words = self.letter(value, (x + 0.25, y + 0.22), (0, 0), 0.3, "text", narrowing).kept_in(
+                        area.grown(-0.1)
+                    )
+                    yield from (plate(words.box.grown(-0.05), narrowing), words)
 
     def _cursor(self) -> Iterable[Mark]:
         if not (dropped := self.dropped.value):

@@ -1,0 +1,34 @@
+"""Arrows that say why a rider does what it does. They show directions, and their lengths say nothing."""
+
+from manim_momentum.drawing.figures.solids import normalized
+from manim_momentum.drawing.shapes import LINE
+from manim_momentum.scenes.pictures.race.riders import Racer
+from manim_momentum.widgets import Arrow, Line, Spot, Tag, Thing
+from manim_momentum.words.theme import Color
+from optim.objective import Array, Objective
+
+_REACH = 1.5
+"""In the frame's units."""
+
+
+def _pointing(rider: Racer, place: Array, way: Array, color: Color) -> Arrow:
+    unit, reach = rider.world.landscape.unit, _REACH / rider.world.camera.planned().scale
+    return Arrow(rider.world, place, place + reach * unit * normalized(way / unit), color)
+
+
+def going_uphill(rider: Racer, ground: Objective, step: int) -> list[Thing]:
+    """The way in which it is going, and the way in which it is pushed."""
+    here, say = rider.run.positions[step], rider.style.say
+    going = _pointing(rider, here, rider.run.velocities[step], "carried")
+    push = _pointing(rider, here, -ground.gradient(here), "push")
+    return [going, Tag(going, say("its_speed"), at=1.0, toward=0), push, Tag(push, say("downhill"), at=1.0, toward=0)]
+
+
+def looking_ahead(rider: Racer, ground: Objective, step: int) -> list[Thing]:
+    """The place to which it would coast, and the push that it feels there."""
+    run, world = rider.run, rider.world
+    here = run.positions[step]
+    ahead = here + run.rule.gamma * run.velocities[step]
+    push, spot = _pointing(rider, ahead, -ground.gradient(ahead), "push"), Spot(world, ahead, "ghost")
+    name = Tag(spot, rider.style.say("feels_the_slope"), toward=45)
+    return [Line(world, here, ahead, "ghost", 1.4 * LINE, is_dashed=True), push, spot, name]

@@ -5,15 +5,15 @@ from manim import Animation, linear
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.drawing.box import FRAME
-from manim_momentum.drawing.shapes import THIN
+from manim_momentum.drawing.shapes import BOLD, THIN
 from manim_momentum.scenes.pictures.noise.averaging_plot import AveragingPlot
+from manim_momentum.scenes.pictures.noise.balance import inward, outward
 from manim_momentum.scenes.pictures.noise.clouds import (
     CORNERS,
     Centre,
     Ellipse,
     FineContours,
     Swarm,
-    balance,
     in_figures,
     measure,
     noisy_world,
@@ -24,6 +24,7 @@ from manim_momentum.scenes.pictures.noise.pushes import Needles, PushRows
 from manim_momentum.scenes.pictures.noise.sum_of_three import SumOfThree
 from manim_momentum.widgets import (
     Arena,
+    Arrow,
     Box,
     Formula,
     Gauge,
@@ -55,7 +56,7 @@ from optim.rules import LinearRule
 
 WITHOUT_REST = {Outcome.DIVERGED: "plain_diverges", Outcome.OSCILLATING: "plain_swings"}
 ARROW_NAMES = "true_push_is", "error_is", "felt_is"
-_UNDER_THE_GAUGE = 1.3
+_UNDER_THE_GAUGE, _PUSHES_SHOWN = 1.3, 8
 
 
 def legend() -> list[Phrase]:
@@ -137,12 +138,11 @@ class Noise(Lesson):
         cleared, others = self.tidy(arena.clear()), Swarm(self.world, runs.others(step), self.clock, step)
         rim = Ellipse(self.world, others.cloud.spread, "gd")
         held = self.map_of(rim, self.flag, room=eye.room.inset(1.2, 0, 1.2))
-        parting = others.appear(), skater.vanish(0.9), throughout(self.clock.race(step + 14, 4, first=2))
-        self.say(
-            "luck", cleared, *parting, after(0.5, eye.to(held, 3)), after(2.4, self.flag.appear()), runs=settings.cloud
-        )
-        spreading, drawing = balance(self.world, others.cloud.spread)
-        self.say("balance", spreading, on("push", drawing), after(3.4, rim.grow(1.6)), self.simmer(70))
+        parting = after(1.2, others.appear(), skater.vanish(0.9), self.clock.run(step + 8, 2.6))
+        self.say("luck", cleared, parting, eye.to(held, 1.8), self.flag.appear(0.8), runs=settings.cloud)
+        spreading = outward(self.world, others.cloud.spread, self.style.say("errors_spread"))
+        drawing = inward(self.world, others.cloud.spread, self.style.say("slope_draws"))
+        self.say("balance", spreading, on("push", drawing), after(3.4, rim.grow(1.6)), self.simmer(76))
         self.between_sentences(arena.clear(), self.clock.run(step + 90, 0.5))
         self.clock.set_value(0)
         plain, rolling = arena.riders = arena.line_up(*runs.noiseless)
@@ -151,9 +151,8 @@ class Noise(Lesson):
         self.tally = Tally(self.world, self.arrivals, down=_UNDER_THE_GAUGE)
         crouching = on("momentum", after(0.6, rolling.feel("ready", 1)))
         rule = Formula(self.world, self.style.formula("noisy_momentum"), eye.room.at(0.74, 1), room=6.4, size=0.56)
-        sketch = SumOfThree(self.world, eye.room.inset(6.2, 0.3, 0.1, 1.1))
-        adding = then(sketch.appear(), sketch.drawn.to(4, 4, rate_func=linear), rule.appear(), pause(1.2))
-        self.say("its_rule", crouching, adding)
+        sketch = SumOfThree(self.world, eye.room.inset(6.2, 0.1, 0.1, 1.1))
+        self.say("its_rule", crouching, then(sketch.appear(), sketch.drawn.to(4, 4, rate_func=linear), rule.appear()))
         self.say("guess", then(plain.feel("peer", 1), rolling.feel("cheer", 1), pause(1)))
         rides = (rider.during(0, min(runs.pour_steps, 8)) for rider in arena.riders)
         held_in_view = *rides, self.flag, SIGMAS * runs.stable.widest * CORNERS
@@ -290,12 +289,20 @@ class Noise(Lesson):
         rides = (rider.during(0, min(rider.act.exit_step, 12)) for rider in riders)
         wide = eye.wide(*rides, self.flag, turn=16, rise=29)
         coming = together(self.arena.clear(), self.flag.appear(), eye.to(wide, 2), *(each.appear() for each in riders))
-        name = Tag(plain, self.style.formula("η = lr", lr=rounded(runs.rival.rule.lr, 2, trim=True)), toward=60)
+        longer = self.style.formula("η = times × lr", times=rounded(runs.repeats, 2, trim=True), lr=runs.settings.lr)
+        name = Tag(plain, longer, toward=60)
         self.say("rival", then(coming, name.appear(), plain.feel("ready", 0.8)))
         is_stable, last = np.isfinite(runs.spread(runs.rival.rule)).all(), runs.lowered_at
         slowly = clock.run(min(2.5, last), 2.6)
         self.say("rival_copes" if is_stable else "rival_fails", name.vanish(), plain.feel(None), slowly)
-        self.say("cancels", then(clock.race(max(last, 4), 4.2, first=3), rolling.celebrate(1.2)))
+        places = rolling.run.positions[:_PUSHES_SHOWN]
+        ends = zip(places, places - runs.settings.lr * runs.valley.gradient(places), strict=True)
+        pushes = [Arrow(self.world, here, there, "push", BOLD) for here, there in ends]
+        above = eye.from_above(*pushes, rolling.during(0, last), self.flag, turn=90, stretch=2.2)
+        leaving = together(plain.vanish(), clock.rewind(1), eye.to(above, 1.4))
+        each = (together(push.grow(0.3), clock.run(step + 1, 0.55)) for step, push in enumerate(pushes))
+        self.say("cancels", then(leaving, *each))
+        self.say("no_pattern", clock.run(max(last, _PUSHES_SHOWN + 1), 3))
 
     def go_on(self, place: int, rule: LinearRule) -> Animation:
         """One cloud takes up another rule, and its ellipse follows."""
@@ -352,26 +359,28 @@ class Noise(Lesson):
             self.only_the_clouds(), self.swarms[1].appear(0.8), self.ellipses[1].to(runs.momentum.spread, 1.2)
         )
         opening = after(0.6, self.flag.appear(), self.gauge.opened.to(1, 0.6), self.arena.counter.appear())
-        self.say("other_knob", usual, opening, self.simmer(30))
+        self.say("other_knob", usual, opening, self.simmer(20))
         lr, calming = runs.calmer[0].lr, [self.go_on(place, rule) for place, rule in enumerate(runs.calmer)]
-        self.say("cool", self.gauge.to(lr, 0.4), *calming, pause(4), self.simmer(200), lr=lr)
+        self.say("cool", self.gauge.to(lr, 0.4), *calming, pause(3.4), self.simmer(200), lr=lr)
         if runs.follows_the_root:
-            before = Swarm(world, runs.momentum, self.clock)
-            past = Ellipse(world, runs.momentum.spread, "momentum", is_dashed=True)
-            alone = self.arena.clear(self.swarms[1], self.ellipses[1], self.gauge, self.tally), past.appear()
-            self.say("root", *alone, measure(world, (before, self.swarms[1]), 0), self.simmer(100))
-            times, ratio = rounded(runs.repeats, 2, trim=True), in_figures(runs.widening[0])
-            law = Formula(world, self.style.formula("√(times) ≈ ratio", times=times, ratio=ratio), size=0.62)
-            measuring = then(self.only_the_clouds(), measure(world, self.swarms, 0), law.appear(), pause(1))
-            self.say(
-                "that_is_why",
-                self.swarms[0].appear(),
-                self.ellipses[0].appear(),
-                measuring,
-                self.simmer(100),
-                times=times,
-                ratio=ratio,
-            )
+            self.explain_the_root()
+
+    def explain_the_root(self) -> None:
+        runs, world, say = self.experiment.stable, self.world, self.style.say
+        wide, kept = runs.momentum.spread, (self.swarms[1], self.ellipses[1], self.gauge)
+        past = Ellipse(world, wide, "momentum", is_dashed=True)
+        alone = self.arena.clear(*kept), past.appear()
+        self.say("errors_add", *alone, after(0.6, outward(world, wide, say("errors_law"))), self.simmer(60))
+        self.say("slope_removes", inward(world, wide, say("slope_law")), self.simmer(60))
+        law = Formula(world, say("width_law"), size=0.56)
+        cleared = self.arena.clear(*kept, past)
+        halved = measure(world, (Swarm(world, runs.momentum, self.clock), self.swarms[1]), 0)
+        self.say("root", law.appear(), after(1.4, cleared, halved), self.simmer(60))
+        times, ratio = rounded(runs.repeats, 2, trim=True), in_figures(runs.widening[0])
+        figures = Formula(world, self.style.formula("√(times) ≈ ratio", times=times, ratio=ratio), size=0.62)
+        both = together(self.arena.clear(*kept), self.swarms[0].appear(), self.ellipses[0].appear())
+        measuring = then(both, figures.appear(), measure(world, self.swarms, 0), pause(1))
+        self.say("that_is_why", measuring, self.simmer(80), times=times, ratio=ratio)
 
     @deeper(part_of="cool")
     def exactness(self) -> None:
@@ -383,15 +392,15 @@ class Noise(Lesson):
         runs, world, clock, say = self.experiment.stable, self.world, self.clock, self.style.say
         small, lowered = (Swarm(world, cloud, clock) for cloud in runs.from_the_start)
 
-        small.tint, step, counter = "carried", runs.lowered_at, self.arena.counter
+        small.tint, step, counter = "spare5", runs.lowered_at, self.arena.counter
         back = self.tidy(self.arena.clear(counter), clock.rewind(0.01), counter.stay())
-        way = runs.noiseless[0].start * [(1, 0.5), (1, -0.5)], SIGMAS * runs.widest * CORNERS
+        way = runs.noiseless[0].start * [(1, 0.8), (1, -0.4)], SIGMAS * runs.widest * CORNERS
         moving = self.eye.to(self.map_of(*way, room=self.eye.room.inset(top=1.6)), 1.6)
 
         def sizes() -> list[Phrase]:
-            now = (runs.settings, runs.calmer[1])[clock.step > step].lr
-            first = say("large_step", lr=now).colored("momentum")
-            return [say("small_step", lr=runs.calmer[1].lr).colored(small.tint), first]
+            low = runs.calmer[1].lr
+            first = say("large_step", lr=runs.settings.lr) + f" → {rounded(low, trim=True)}" * (clock.step > step)
+            return [say("small_step", lr=low).colored(small.tint), first.colored("momentum")]
 
         coming = after(0.4, small.appear(), lowered.appear(), Tally(world, sizes).appear())
         self.say("small_throughout", then(together(back, moving, coming), clock.run(step, 3.6)))

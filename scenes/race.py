@@ -47,7 +47,7 @@ class Race(Lesson):
             names = Phrase.formula(", ".join(race.objective.variables[: race.dimension]), self.style.symbols)
             self.say("places", self.board.introduce(), parameters=names)
         else:
-            self.say(f"start_{race.line_up}", self.board.introduce(), pause(4.6 if race.objective else 0))
+            self.say(f"start_{race.line_up}", self.board.introduce(), pause(5.3 if race.objective else 0))
         is_alone = len(race.field) == 1
         if race.finish.runs[0].objective:  # with many parameters there is a function, though no ground
             self.say("bet_one" if is_alone else "bet_many", self.board.reveal())

@@ -34,7 +34,7 @@ class Tuning(Lesson):
         self.left, right = self.eye.room.columns(1.42, 1)
         self.right = right.inset(0, 0.1, 0.1, -0.1)
         self.tour = Tour(self.world, self.right, self.experiment)
-        self.pace = Tally(self.world, lambda: [self.tour.pace()])
+        self.pace = Tally(self.world, self.tour.paces)
         floor = self.floor
         things = floor.arena.flag, floor.finish, *floor.lanes, *floor.arena.riders
         self.fill_the_frame(floor.world, *(thing.enter() for thing in things))
@@ -120,8 +120,9 @@ class Tuning(Lesson):
     def glide(self) -> None:
         tour, stops = self.tour, self.experiment.stops
         self.between_sentences(self.tidy(self.go_live_at(stops.crawling)))
-        legs = (then(tour.to(stop, 1.6), pause(0.6)) for stop in (self.experiment.on_ridge(0.6), stops.ringing))
-        self.say("glide", then(pause(0.9), *legs, self.burst(1.1, 1.8)))
+        named, arriving = tour.plane.named, then(tour.to(self.experiment.on_ridge(0.6), 1.4), pause(0.6))
+        ringing = then(tour.to(stops.ringing, 1.4), named["rings_word"].to(1, 0.6))
+        self.say("glide", then(named["it_creeps"].to(1, 0.4), pause(0.8), arriving, ringing, self.burst(1.1, 1.8)))
 
     @beat
     def edge(self) -> None:
@@ -133,12 +134,11 @@ class Tuning(Lesson):
             self.clock.rewind(0.5), stiff.appear(), self.clock.run(rider.act.exit_step, 3.4), stiff.vanish(0.1)
         )
         self.say("flies_out", plane.traced.to(1, 1.4), then(again, self.clock.run(rider.last_seen, 0.6)))
-        creeping = together(soft.grow(), plane.named["it_creeps"].to(1, 0.4), tour.skater.feel("weary"))
+        creeping = together(soft.grow(), tour.skater.feel("weary"))
         self.say("crawl", then(self.go_live_at(stops.crawling), creeping))
         rising = tour.skater.feel(None), tour.to(runs.on_ridge(0.12), 3.4)
         self.say("ridge", *rising, on("along", plane.ridge.to(1, 1.6)))
-        higher = together(tour.to(runs.above_the_ridge, 1.8), after(1, plane.named["rings_word"].to(1, 0.4)))
-        self.say("ringing", then(higher, pause(0.8)))
+        self.say("ringing", then(tour.to(runs.above_the_ridge, 1.6), pause(0.6)))
         onward = then(tour.to(runs.on_ridge(0.12), 0.8), tour.follow_ridge(0.12, 0.7, 3.4))
         self.say("along_ridge", onward, after(3.4, soft.vanish()))
         arriving = then(tour.follow_ridge(0.7, 1, 2.6), together(tour.skater.celebrate(), self.flag.wave(1.6)))
@@ -170,13 +170,12 @@ class Tuning(Lesson):
         self.between_sentences(then(both.vanish(), together(self.tour.appear(), self.flag.appear())))
 
     def scores(self) -> list[Phrase]:
-        """How far each has to go, and once it has arrived, the steps that it took."""
-        runs, say, lines = self.experiment, self.style.say, []
+        """The names of the two, each with the steps that it took once it has arrived."""
+        runs, lines = self.experiment, []
         for run, arrival in zip(runs.best_runs, runs.arrivals, strict=True):
-            left = float(np.linalg.norm(run.at(min(self.clock.step, arrival))) / np.linalg.norm(run.start))
-            on_its_way = say("to_go", share=percent(left)) if left <= 1 else say("swings_wide")
-            score = say("took", steps=arrival) if self.clock.step >= arrival else on_its_way
-            lines.append((method_label(run.method) + ": " + score).colored(run.method))
+            name = method_label(run.method)
+            line = name + ": " + self.style.say("took", steps=arrival) if self.clock.step >= arrival else name
+            lines.append(line.colored(run.method))
         return lines
 
     @beat
@@ -260,7 +259,9 @@ class Tuning(Lesson):
             pushes=NARROWING * PUSHES_AWAY,
         )
         wider = steps_to_cover(NARROWING * PUSHES_AWAY, True) / steps_to_cover(PUSHES_AWAY, True)
-        self.say("triangle", blocks.weaker["momentum"].to(NARROWING, 4), wider=round(wider))
+        self.say(
+            "triangle", then(blocks.weaker["momentum"].to(NARROWING, 2.8), blocks.tiled.to(1, 2)), wider=round(wider)
+        )
         self.say("scaling", then(*(after(0.7, law.to(1, 0.6)) for law in blocks.lawful.values())))
 
     @beat

@@ -20,6 +20,14 @@ PLINTH = 0.07
 _NUDGES = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
 
 
+def _softened(light: Floats) -> Floats:
+    """Along a steep wall, the grid would otherwise show as stairs."""
+    for _ in range(4):  # twice along each axis
+        padded = np.pad(light, ((2, 2), (0, 0)), mode="edge")
+        light = np.mean([padded[shift : shift + GRID] for shift in range(5)], axis=0).T
+    return light
+
+
 class Lines(NamedTuple):
     """Lines on the ground, end to end."""
 
@@ -90,7 +98,7 @@ class Landscape:
         light = (sun[2] - sun[0] * east - sun[1] * north) / np.sqrt(east**2 + north**2 + 1)
         # Hollows get less of the sky than crests do, which is what makes a shallow dip look like one.
         hollow = np.gradient(east, 2 * self.aspect / GRID, axis=1) + np.gradient(north, 2 / GRID, axis=0)
-        light = (light - 0.2 * np.tanh(hollow / 5))[..., None]
+        light = _softened(light - 0.2 * np.tanh(hollow / 5))[..., None]
         low, high, glow, dark = (np.array(self.theme[role], np.float32) for role in (*self.ramp, "glow", "shade"))
         color = low + (high - low) * self.terrain.tone(np.nan_to_num(self._values)).astype(np.float32)[..., None]
         color += (dark - color) * (0.75 - light).clip(0, 1.1) * 0.62

@@ -7,8 +7,7 @@ from manim import Animation
 
 from manim_momentum.drawing.marks import Dots, Mark, Stroke
 from manim_momentum.drawing.shapes import BOLD, HAIR, LINE, THIN
-from manim_momentum.scenes.pictures.noise.jolt import ERROR
-from manim_momentum.widgets import Arrow, Bracket, Dial, Line, Spot, Tag, Thing, World, after, together
+from manim_momentum.widgets import Bracket, Dial, Line, Spot, Tag, Thing, World, after, together
 from manim_momentum.widgets.looks import method_look
 from manim_momentum.widgets.widget import PATHS
 from manim_momentum.widgets.world.runner import Shading
@@ -95,21 +94,6 @@ class FineContours(Overlay):
 
     def _lines(self) -> Iterable[Mark]:
         return [Stroke([self.world.view.project(ring).tolist() for ring in self._rings], "contour", HAIR, 0.5)]
-
-
-def balance(world: World, spread: Array) -> tuple[Animation, Animation]:
-    """A sketch, beside a cloud on a map: the errors work outward, and the slope inward."""
-    reach, events = SIGMAS * spread, []
-    for color, key, side, (tail, tip) in (
-        (ERROR, "errors_spread", 1, (0.3, 0.95)),
-        ("push", "slope_draws", -1, (0.95, 0.3)),
-    ):
-        arrows = [
-            Arrow(world, reach * (way * tail, 1.45 * side), reach * (way * tip, 1.45 * side), color) for way in (1, -1)
-        ]
-        name = Tag(arrows[0], world.style.say(key), at=world.landscape.lift(reach * (0, 1.45 * side)), toward=90 * side)
-        events.append(together(*(arrow.grow(1.2) for arrow in arrows), name.appear()))
-    return events[0], events[1]
 
 
 def in_figures(ratio: float) -> str:

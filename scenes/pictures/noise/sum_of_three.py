@@ -13,7 +13,7 @@ from manim_momentum.widgets import Box, Dial, Instrument, World
 from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.widget import Sketch
 
-_JOINTS = np.array([(0.05, 0.72), (0.45, 0.8), (0.7, 0.45), (0.55, 0.06)])
+_JOINTS = np.array([(0.05, 0.72), (0.45, 0.8), (0.7, 0.45), (0.55, 0.16)])
 """A sketch, in shares of its panel. Real parts would often lie on top of each other."""
 _PARTS = (
     ("what_it_keeps", "carried", (0.6, -1.2)),
@@ -34,6 +34,8 @@ class SumOfThree(Instrument):
 
     def _arrows(self) -> Iterable[Mark]:
         joints = np.array([self.region.at(*joint) for joint in _JOINTS.tolist()])
+        key, shown = self.style.say("symbols_are"), phase(self.drawn.value, 1, 2)
+        yield self.letter(key, self.region.at(0.5, 0), (0.5, 0), color="muted", alpha=shown, room=self.region.width)
         ends = [*pairwise(joints), tuple(joints[[0, -1]])]
         parts = *_PARTS, ("the_move", "momentum", (1.3, 1.6))
         for index, ((tail, tip), (name, color, anchor), symbol) in enumerate(zip(ends, parts, _SYMBOLS, strict=True)):

@@ -8,6 +8,7 @@ from manim import Animation, linear
 
 from manim_momentum.drawing.box import CAPTION_STRIP, SAFE, Box, Point
 from manim_momentum.drawing.lettering import SMALL, SMALLEST
+from manim_momentum.lesson.stage import TITLE_SECONDS
 from manim_momentum.scenes.pictures.race.board import Board
 from manim_momentum.scenes.pictures.race.ground import TURN, Ground
 from manim_momentum.scenes.pictures.race.landmarks import Cone, PlainAxes, Ripple
@@ -135,7 +136,7 @@ class Course(Board):
         if self.ground.in_lanes:  # from the end of the ramp, the lanes lie side by side
             rising = self.ground.objective.gradient(self.runs[0].start)[0] > 0
             return camera.shot(*self.riders, turn=TURN + (-42 if rising else 42), rise=14, room=room, fill=0.8)
-        return camera.shot(*self.riders, turn=self.field.turn - 8, rise=14 if self.field.has_skaters else 30, room=room)
+        return camera.shot(*self.riders, turn=self.field.turn - 8, rise=20 if self.field.has_skaters else 30, room=room)
 
     def _swap(self, *things: Thing, delay: float = 0.0) -> Animation:
         going, self._passing = self._passing, list(things)
@@ -143,8 +144,8 @@ class Course(Board):
         return together(*(thing.vanish() for thing in going), after(delay, *coming))
 
     def introduce(self) -> Animation:
-        self._passing += self.formula
-        return self._name_riders()
+        leaving = (formula.vanish(0.4) for formula in self.formula)
+        return together(after(TITLE_SECONDS, *leaving), after(1.2 * bool(self.formula), self._name_riders()))
 
     def _name_riders(self) -> Animation:
         """One after another, the riders are named and crouch."""

@@ -167,8 +167,8 @@ class Ground:
         room, camera = self.layout.room_beside(self.layout.corner), self.world.camera
         if downhill is None:
             return camera.shot(*subjects, turn=TURN, rise=self.rise, room=room, fill=fill)
-        turn = max(range(TURN - 50, TURN + 51, 25), key=lambda turn: float(camera.toward_viewer(turn) @ downhill))
-        return camera.shot(*subjects, turn=turn, rise=30, room=room, fill=fill)
+        turn = max(range(TURN - 60, TURN + 61, 30), key=lambda turn: float(camera.toward_viewer(turn) @ downhill))
+        return camera.shot(*subjects, turn=turn, rise=46, room=room, fill=fill)
 
     def beside_table(self, subjects: Sequence[Array]) -> Shot:
         layout = self.layout

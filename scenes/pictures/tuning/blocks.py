@@ -4,9 +4,11 @@ import math
 from collections.abc import Iterable, Iterator
 from itertools import count, islice, repeat
 
+import numpy as np
+
 from manim_momentum.drawing.box import FRAME
 from manim_momentum.drawing.figures.flat import flat_skater, riding
-from manim_momentum.drawing.marks import Figure, Fill, Mark, Panel
+from manim_momentum.drawing.marks import Figure, Fill, Mark, Panel, Stroke
 from manim_momentum.drawing.shapes import LINE, THIN, line
 from manim_momentum.widgets import Box, Dial, Instrument, World
 from manim_momentum.widgets.dial import phase
@@ -30,7 +32,7 @@ class Blocks(Instrument):
     """For each method, `laid` counts the steps taken, `weaker` multiplies the pushes needed, and `lawful` shows how it grows."""
 
     def __init__(self, world: World, region: Box) -> None:
-        self.stood = Dial(0)
+        self.stood, self.tiled = Dial(0), Dial(0)
         self.laid, self.lawful = ({method: Dial(0) for method in _METHODS} for _ in range(2))
         self.weaker = {method: Dial(1) for method in _METHODS}
         super().__init__(world, region, Sketch(self._lanes))
@@ -39,10 +41,11 @@ class Blocks(Instrument):
         return [Panel(FRAME.grown(0.1), "background", 1, 0)]
 
     def _lanes(self) -> Iterable[Mark]:
-        for method, lane in zip(_METHODS, self.region.inset(0.2, 0.05, 0.2, 0.1).rows(1, 1.25, gap=0.5), strict=True):
+        for method, lane in zip(_METHODS, self.region.inset(0.2, 0.05, 0.2, 0.1).rows(1, 1.5, gap=0.3), strict=True):
             track = lane.inset(bottom=0.5, right=0.7 * (1 - self.stood.value))
             yield from (*self._words(method, lane), *self._track(track), *self._blocks(method, track))
             yield from self._skater(method, track)
+        yield from self._tiles(track)
 
     def _skater(self, method: str, track: Box) -> Iterator[Mark]:
         if alpha := 1 - phase(self.stood.value, 0, 0.2):
@@ -58,9 +61,19 @@ class Blocks(Instrument):
         needed = steps_to_cover(PUSHES_AWAY * self.weaker[method].value, adding_up=method != "gd")
         return needed if self.stood.value else min(math.ceil(self.laid[method].value), needed)
 
-    def _side(self, track: Box) -> float:
-        """Both lanes shrink together, as if the camera drew back to hold the row."""
-        return min(_SIDE, track.width / (PUSHES_AWAY * self.weaker["gd"].value))
+    def _side(self, track: Box, method: str) -> float:
+        """Both lanes shrink together, as if the camera drew back to hold the row. Then it nears the triangle."""
+        nearer = 1 + 0.62 * self.tiled.value * (method != "gd")
+        return nearer * min(_SIDE, track.width / (PUSHES_AWAY * self.weaker["gd"].value))
+
+    def _tiles(self, track: Box) -> Iterator[Mark]:
+        """The first triangle, as often as it fits into one that is a whole number of times as wide."""
+        count, alpha = round(NARROWING**0.5), phase(self.tiled.value, 0.4, 1)
+        leg = steps_to_cover(PUSHES_AWAY, adding_up=True) * self._side(track, "momentum")
+        corners = [(x, y) for x in range(count) for y in range(x + 1)]
+        tiles = np.array(corners)[:, None] + [(0, 0), (1, 0), (1, 1), (0, 0)]
+        if alpha:
+            yield Stroke((track[:2] + leg * tiles).tolist(), "text", LINE, alpha)
 
     def _words(self, method: str, lane: Box) -> Iterator[Mark]:
         say, steps, first = self.style.say, self._steps(method), steps_to_cover(PUSHES_AWAY, method != "gd")
@@ -69,8 +82,10 @@ class Blocks(Instrument):
         if self.weaker[method].value > 1:
             took = Phrase.words(f"{first} → ") + took
         yield self.letter(took, lane.at(0, 0), (0, 0), 0.36, method)
-        if method != "gd" and (shown := phase(self.weaker[method].value, 0.8 * NARROWING, NARROWING)):
-            side, times = steps * self._side(lane), round(steps / first)
+        if method == "gd":
+            yield self.letter(say("one_block"), lane.at(1, 0), (1, 0), 0.32, "muted")
+        if method != "gd" and (shown := phase(self.tiled.value, 0.5, 1)):
+            side, times = steps * self._side(lane, method), round(steps / first)
             square = say("both_ways", times=times, square=times**2)
             yield self.letter(square, (lane.left + side + 0.3, lane.bottom + 0.9), (0, 0.5), 0.36, method, shown)
         if shown := self.lawful[method].value:
@@ -87,7 +102,7 @@ class Blocks(Instrument):
     def _blocks(self, method: str, track: Box) -> Iterator[Mark]:
         """The first pushes stay brighter, as a measure for those that are added."""
         weaker, laid, stride = self.weaker[method].value, self.laid[method].value, track.width / PUSHES_AWAY
-        pushes, side, stood = PUSHES_AWAY * weaker, self._side(track), self.stood.value
+        pushes, side, stood = PUSHES_AWAY * weaker, self._side(track, method), self.stood.value
         for index, (step, level) in enumerate(islice(_places(method), math.ceil(pushes - 1e-9))):
             move = 1 if method == "gd" else step + 1
             if not (grown := min(max((laid - step) * move - level, 0), 1) if weaker == 1 else min(pushes - index, 1)):

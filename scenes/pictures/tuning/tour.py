@@ -17,6 +17,7 @@ from manim_momentum.widgets.widget import MARKERS, PATHS, Sketch
 from manim_momentum.widgets.world.tag import plate
 from manim_momentum.words.numbers import percent, rounded
 from manim_momentum.words.phrase import Phrase
+from optim import theory
 from optim.experiments.tuning import TuningExperiment
 from optim.objective import Array
 from optim.outcome import Outcome
@@ -51,9 +52,16 @@ class Tour(Instrument):
         self.trail = LiveTrail(world, self._path, "momentum")
         self.skater = standing(world, runs.best_runs[1], self.end_of_path)
 
-    def pace(self) -> Phrase:
-        rate = float(self._runs.rate(Momentum, self._lr.value, self._gamma.value))
-        return self.style.say("closer", share=percent(1 - rate)) if rate < 1 else self.style.say("unstable")
+    def paces(self) -> list[Phrase]:
+        """By how much each spring's swing or distance shrinks in the long run."""
+        rule, say, lines = Momentum(self._lr.value, self._gamma.value), self.style.say, []
+        for key, color, curvature in zip(
+            ("soft_spring", "stiff_spring"), ("along", "across"), self._runs.settings.curvatures, strict=True
+        ):
+            rate = float(theory.rate(rule, curvature))
+            pace = say("closer", share=percent(1 - rate)) if rate < 1 else say("it_grows")
+            lines.append((say(key) + ": " + pace).colored(color))
+        return lines
 
     def end_of_path(self) -> Array:
         return self._path()[-1]

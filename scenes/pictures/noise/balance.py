@@ -1,0 +1,28 @@
+"""A sketch beside a cloud on a map: the errors work outward, and the slope inward."""
+
+from manim import Animation
+
+from manim_momentum.scenes.pictures.noise.jolt import ERROR
+from manim_momentum.widgets import Arrow, Tag, World, together
+from manim_momentum.words.phrase import Phrase
+from manim_momentum.words.theme import Color
+from optim.experiments.noise import SIGMAS
+from optim.objective import Array
+
+_NEAR, _FAR, _ASIDE = 0.4, 0.95, 1.45
+"""In radii of the cloud's ellipse."""
+
+
+def _pair(world: World, spread: Array, ends: tuple[float, float], side: int, color: Color, text: Phrase) -> Animation:
+    reach = SIGMAS * spread * (1, side * _ASIDE)
+    arrows = [Arrow(world, reach * (way * ends[0], 1), reach * (way * ends[1], 1), color) for way in (1, -1)]
+    name = Tag(arrows[0], text, toward=90 * side)
+    return together(*(arrow.grow(1.2) for arrow in arrows), name.appear())
+
+
+def outward(world: World, spread: Array, text: Phrase) -> Animation:
+    return _pair(world, spread, (_NEAR, _FAR), 1, ERROR, text)
+
+
+def inward(world: World, spread: Array, text: Phrase) -> Animation:
+    return _pair(world, spread, (_FAR, _NEAR), -1, "push", text)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from optim.finish import PASSING, Finish
 from optim.ground import length
 from optim.objective import Array
-from optim.outcome import Outcome, Verdict, first_for_good
+from optim.outcome import NEAR, Outcome, Verdict, first_for_good
 from optim.trajectory import Trajectory
 
 BEYOND, WIDE = 0.1, 0.35
@@ -107,6 +107,17 @@ def _overshoot(run: Trajectory) -> int | None:
     before = int(np.flatnonzero(to_go[: beyond[0]] > 0)[-1])
     share = to_go[before] / (to_go[before] - to_go[before + 1])
     return int(beyond[0]) if length(run.at(before + share) - run.minimum) <= WIDE * distance else None
+
+
+def comes_back(run: Trajectory) -> bool:
+    """Whether, before it arrived, it went beyond its minimum by more than an arrival allows."""
+    if run.minimum is None or run.training.is_noisy or not run.arrival:
+        return False
+    offsets = run.positions - run.minimum
+    distances = length(offsets)
+    last_far = offsets[np.flatnonzero(distances >= WIDE * distances[0])[-1] :]
+    beyond = -(last_far @ last_far[0]) / length(last_far[0])
+    return bool(beyond.max() > NEAR * distances[0])
 
 
 def _climb(run: Trajectory) -> tuple[int, int] | None:

@@ -301,7 +301,7 @@ class Noise(Lesson):
         above = eye.from_above(*pushes, rolling.during(0, last), self.flag, turn=90, stretch=2.2)
         leaving = together(plain.vanish(), clock.rewind(1), eye.to(above, 1.4))
         each = (together(push.grow(0.3), clock.run(step + 1, 0.55)) for step, push in enumerate(pushes))
-        self.say("cancels", then(leaving, *each))
+        self.say("survives", then(leaving, *each))
         self.say("no_pattern", clock.run(max(last, _PUSHES_SHOWN + 1), 3))
 
     def go_on(self, place: int, rule: LinearRule) -> Animation:

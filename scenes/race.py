@@ -14,7 +14,7 @@ from manim_momentum.scenes.pictures.race.summing_up import summing_up
 from manim_momentum.widgets import pause, then, together
 from manim_momentum.widgets.run_words import rule_of
 from manim_momentum.words.phrase import Phrase, Value
-from optim.events import Kind, braking_twin
+from optim.events import Kind, braking_twin, comes_back
 from optim.experiments.race import RaceExperiment
 
 REPLAY = 4.5
@@ -77,13 +77,15 @@ class Race(Lesson):
         for event, (first, last) in zip(events, legs, strict=True):
             twin = braking_twin(board.runs, event) if event.kind is Kind.CLIMBS else None
             values: dict[str, Value] = {"name": board.looks[event.run].title, "step": f"{event.step:,}"}
-            seconds, shown = self.seconds_for(str(event.kind), **values), board.show(event)
+            is_back = event.kind is Kind.ARRIVES and comes_back(board.runs[event.run])
+            key = "comes_back" if is_back else str(event.kind)
+            seconds, shown = self.seconds_for(key, **values), board.show(event)
             if event.kind is Kind.CRAWLS:  # that can only be seen in motion
                 reached = min(round(1.3 * event.step), last)
-                self.say(str(event.kind), shown, self.run(first, reached, seconds + 1), **values)
+                self.say(key, shown, self.run(first, reached, seconds + 1), **values)
             else:
                 reached = first
-                self.say(str(event.kind), shown, pause(seconds - 0.5), **values)
+                self.say(key, shown, pause(seconds - 0.5), **values)
             if twin is not None:
                 reached, name = min(int(event.until), last), board.looks[twin].title
                 looking = then(board.look_ahead(twin), pause(1.8))
@@ -108,6 +110,16 @@ class Race(Lesson):
             return pause(least)
         return clock.through(first, last, max(clock.seconds * (clock.share_at(last) - clock.share_at(first)), least))
 
+    @loop(part_of="race")
+    def replay(self) -> None:
+        """The whole race again, with no stops."""
+        board, clock = self.board, self.board.clock
+        (key, values, about), *self.last_words = summing_up(self.experiment.finish, board.looks)
+        self.between_sentences(self.tidy(board.wind_back()))
+        reacting = (board.react(run) for run in range(len(board.runs)))
+        again = then(clock.through(clock.first, clock.last, REPLAY), together(*reacting, board.pick_out(())))
+        self.say(key, board.pick_out(about), again, **values)
+
     @beat
     def results(self) -> None:
         board = self.board
@@ -116,16 +128,7 @@ class Race(Lesson):
             self.say("order", table)
         else:
             self.between_sentences(table)
-        *sentences, self.last_word = summing_up(self.experiment.finish, board.looks)
-        for key, values, about in sentences:
+        for key, values, about in self.last_words:
             self.say(key, board.point_out(about, self.seconds_for(key, **values)), **values)
-        self.play(board.point_out((), 0.8), pause(0.8))  # to read the table
-
-    @loop(part_of="results")
-    def replay(self) -> None:
-        """The whole race again beside its results, with no stops."""
-        board, clock, (key, values, about) = self.board, self.board.clock, self.last_word
-        self.between_sentences(self.tidy(board.wind_back()))
-        reacting = (board.react(run) for run in range(len(board.runs)))
-        again = then(clock.through(clock.first, clock.last, REPLAY), together(*reacting, board.pick_out(()), pause(1)))
-        self.say(key, board.pick_out(about), again, **values)
+        rest = 0.8 if self.last_words else 1.8  # to read the table
+        self.play(board.point_out((), rest), pause(rest))

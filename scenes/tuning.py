@@ -248,7 +248,7 @@ class Tuning(Lesson):
         self.blocks = blocks = Blocks(self.world, self.eye.room.inset(0, 0.1, 0, 0))
         cleared = self.tidy(self.arena.clear(), self.flag.vanish())
         hopping = blocks.laid["gd"].to(PUSHES_AWAY, 3.4, rate_func=linear)
-        self.say("row", cleared, then(blocks.appear(0.6), pause(0.8), hopping), pushes=PUSHES_AWAY)
+        self.say("even_slope", cleared, then(blocks.appear(0.6), pause(0.8), hopping), pushes=PUSHES_AWAY)
         rolling = blocks.laid["momentum"].to(steps_to_cover(PUSHES_AWAY, adding_up=True), 3.4, rate_func=linear)
         self.say("builds_up", after(0.6, rolling))
         self.say("stand_up", blocks.stood.to(1, 2.6, rate_func=linear))

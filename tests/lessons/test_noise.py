@@ -156,7 +156,7 @@ CLAIMS = {
     "why_wider": when(lambda s: s.gamma > 0 and s.calm.is_wider() and s.calm.is_sooner),
     "longer_step": unless("why_wider adds_nothing"),
     "rival": alongside("adds_up"),
-    "cancels": alongside("adds_up"),
+    "survives": alongside("adds_up"),
     "no_pattern": alongside("adds_up"),
     "errors_add": alongside("root"),
     "slope_removes": alongside("root"),

@@ -181,6 +181,13 @@ class Simulation:
         race = RaceExperiment(self.settings)
         return RaceClock(race.field, race.window).worth_telling(race.events, most=3)
 
+    def went_past(self, event):
+        """Whether, on its last approach, it got to the other side of its end by over 2% of the whole way."""
+        away = self.paths[event.run] - self.paths[event.run][-1]
+        far = np.linalg.norm(away, axis=1)
+        last = max(step for step in range(len(far)) if far[step] >= 0.35 * far[0])
+        return bool(min(away[last:] @ away[last]) / far[last] < -0.02 * far[0])
+
     def happens(self, step, kind, run, until):
         path, fate = self.paths[run], self.fates[run]
         losses = np.array([self.loss(each) for each in self.paths])
@@ -216,9 +223,13 @@ class Simulation:
                 return self.least == -np.inf and (np.diff(losses[run, step:]) < 0).all()
 
 
-def commentary(kind, **values):
+def step_of(s, event):
+    return f"{event.step:,}"
+
+
+def commentary(kind, only=lambda s, event: True, **values):
     def told(s):
-        return [event for event in s.told if event.kind == kind]
+        return [event for event in s.told if event.kind == kind and only(s, event)]
 
     readings = {key: lambda s, read=read: [read(s, event) for event in told(s)] for key, read in values.items()}
     return when(
@@ -240,7 +251,9 @@ CLAIMS = {
     **{kind: commentary(kind) for kind in ("climbs", "crawls")},
     "brakes": when(lambda s: s.nesterov_brakes, name=lambda s: label("nesterov")),
     "same_step": when(lambda s: s.beats_plain, winner=lambda s: label(s.winner), plain=lambda s: label("gd")),
-    **{kind: commentary(kind, step=lambda s, event: f"{event.step:,}") for kind in ("arrives", "escapes")},
+    "escapes": commentary("escapes", step=step_of),
+    "arrives": commentary("arrives", lambda s, event: not s.went_past(event), step=step_of),
+    "comes_back": commentary("arrives", Simulation.went_past),
     "model": when(lambda s: s.settings.data is not None),
     "places": when(lambda s: s.settings.data is not None, parameters=lambda s: "w, b"),
     "batches": when(lambda s: any(run.batch for run in s.settings.runs)),
@@ -405,12 +418,8 @@ def test_what_a_log_of_losses_cannot_show_is_refused(logs, names, settings, caus
 )  # fmt: skip
 def test_how_a_race_is_summed_up(function, start, lr, steps, closing):
     film = film_of("race", function=function, start=start, lr=lr, steps=steps, **THREE)
-    assert (
-        " ".join(
-            str(cue.text) for cue in film.timeline.cues[[cue.key for cue in film.timeline.cues].index("order") + 1 :]
-        )
-        == closing
-    )
+    cues = (cue for beat in film.timeline.beats[-2:] for cue in film.timeline.cues_of(beat))
+    assert " ".join(str(cue.text) for cue in cues if cue.key != "order") == closing
     assert layout_problems(film) == []
 
 

@@ -119,7 +119,7 @@ CLAIMS = {
     "rings": always(lambda s: s.spring(2) == "swings"),
     "in_between": always(lambda s: s.spring(1) == "critical"),
     "two_springs": NO_FACT,
-    "row": always(pushes=lambda s: 10),
+    "even_slope": always(pushes=lambda s: 10),
     "builds_up": always(lambda s: steps_adding_up(10) == 4),
     "stand_up": NO_FACT,
     "longer_row": always(narrower=lambda s: 9, pushes=lambda s: 90),

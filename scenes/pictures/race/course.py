@@ -18,7 +18,7 @@ from manim_momentum.scenes.pictures.race.reasons import going_uphill, looking_ah
 from manim_momentum.scenes.pictures.race.riders import MOST_SKATERS, Field, Glint, Racer
 from manim_momentum.scenes.pictures.race.scoreboard import Scoreboard
 from manim_momentum.scenes.pictures.race.slope import Slope
-from manim_momentum.widgets import Flag, Formula, Line, Reading, Spot, StepBadge, Tag, Thing, after, then, together
+from manim_momentum.widgets import Flag, Formula, Line, Spot, StepBadge, Tag, Thing, after, then, together
 from manim_momentum.widgets.looks import method_label
 from manim_momentum.widgets.world.badge import Title
 from manim_momentum.widgets.world.camera import Shot
@@ -214,7 +214,11 @@ class Course(Board):
         elif event.kind is Kind.CRAWLS:  # it goes on meanwhile, so no place is named
             shown = []
         return together(
-            self._swap(*shown, delay=1.1 * bool(closing)), self.pick_out([event.run]), rings, acting, *closing
+            self._swap(*shown, delay=1.1 * bool(closing)),
+            self.pick_out([event.run] * (event.kind is not Kind.CRAWLS)),
+            rings,
+            acting,
+            *closing,
         )
 
     def _closing_in(self, event: RaceEvent) -> list[Animation]:
@@ -262,9 +266,9 @@ class Course(Board):
         self._must_return = False
         return together(self.show(None), *back)
 
-    def _back_to(self, shot: Shot) -> list[Animation]:
-        marks = [] if self.axes in self.world.things else [after(0.7, self.axes.appear(), self.notes.appear())]
-        return [self.world.camera.to(shot, 1.3), *marks]
+    def _back_to(self, shot: Shot, seconds: float = 1.3) -> list[Animation]:
+        marks = [] if self.axes in self.world.things else [after(seconds / 2, self.axes.appear(), self.notes.appear())]
+        return [self.world.camera.to(shot, seconds), *marks]
 
     def _clear(self) -> Animation:
         return together(self.counter.vanish(), self.instrument.fade_to_opacity(0, 0.3), self.show(None))
@@ -281,9 +285,9 @@ class Course(Board):
         return together(rider.feel("cheer", 0.3), rider.bounce(1.3, 2), *(flag.wave(1.3) for flag in nearest[:1]))
 
     def wind_back(self) -> Animation:
-        is_free = self.ground.layout.side and not self.race.fit
-        sign = [Reading(self.world, lambda: self.world.style.say("replay")).appear()] if is_free else []
-        return together(self._swap(), *(rider.feel(None, 0.3) for rider in self.riders), super().wind_back(), *sign)
+        calm = (rider.feel(None, 0.3) for rider in self.riders)
+        wide = self._back_to(self._whole, 0.8) if self.world.camera.planned is not self._whole else []
+        return together(self._swap(), *calm, super().wind_back(), *wide)
 
     def point_out(self, runs: Sequence[int], seconds: float) -> Animation:
         """A light runs along the trail of each, from the start to where it ended."""

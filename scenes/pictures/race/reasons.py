@@ -30,5 +30,5 @@ def looking_ahead(rider: Racer, ground: Objective, step: int) -> list[Thing]:
     here = run.positions[step]
     ahead = here + run.rule.gamma * run.velocities[step]
     push, spot = _pointing(rider, ahead, -ground.gradient(ahead), "push"), Spot(world, ahead, "ghost")
-    name = Tag(spot, rider.style.say("feels_the_slope"), toward=45)
+    name = Tag(spot, rider.style.say("feels_the_slope"), toward=80)
     return [Line(world, here, ahead, "ghost", 1.4 * LINE, is_dashed=True), push, spot, name]

@@ -24,7 +24,7 @@ def summing_up(finish: Finish, looks: Sequence[Look]) -> list[Sentence]:
     details = [*_who_got_where(finish, looks), *_what_lies_lower(finish)]
     is_counted = not details or (finish.arrived and not finish.who(Verdict.CAUGHT))
     moral = _what_momentum_did(finish, looks)
-    return [*[count] * bool(is_counted and not moral), *details, *moral]
+    return [*(moral or [count] * bool(is_counted)), *details]
 
 
 def _what_momentum_did(finish: Finish, looks: Sequence[Look]) -> list[Sentence]:

@@ -120,9 +120,9 @@ class Tour(Instrument):
                 if rule.gamma and (narrowing := self.with_gamma.value):
                     x, y = self.plane.at(rule.lr, rule.gamma)
                     value = self.style.formula("γ = gamma", gamma=rounded(rule.gamma, 2))
-                    words = self.letter(value, (x + 0.25, y + 0.22), (0, 0), 0.3, "text", narrowing).kept_in(
-                        area.grown(-0.1)
-                    )
+                    side = x > area.at(0.45, 0)[0]  # where neither the ridge nor the edge is
+                    place = (x + 0.1, y + 0.55) if side else (x + 0.4, y + 0.1)
+                    words = self.letter(value, place, (side, 0), 0.3, "text", narrowing).kept_in(area.grown(-0.1))
                     yield from (plate(words.box.grown(-0.05), narrowing), words)
 
     def _cursor(self) -> Iterable[Mark]:

@@ -109,15 +109,15 @@ def _overshoot(run: Trajectory) -> int | None:
     return int(beyond[0]) if length(run.at(before + share) - run.minimum) <= WIDE * distance else None
 
 
-def comes_back(run: Trajectory) -> bool:
-    """Whether, before it arrived, it went beyond its minimum by more than an arrival allows."""
+def passing_by(run: Trajectory) -> int | None:
+    """The step from which it makes its last approach, if that takes it further past the minimum than an arrival allows."""
     if run.minimum is None or run.training.is_noisy or not run.arrival:
-        return False
+        return None
     offsets = run.positions - run.minimum
     distances = length(offsets)
-    last_far = offsets[np.flatnonzero(distances >= WIDE * distances[0])[-1] :]
-    beyond = -(last_far @ last_far[0]) / length(last_far[0])
-    return bool(beyond.max() > NEAR * distances[0])
+    row = int(np.flatnonzero(distances >= WIDE * distances[0])[-1])
+    beyond = -(offsets[row:] @ offsets[row]) / distances[row]
+    return int(run.step_numbers[row]) if beyond.max() > NEAR * distances[0] else None
 
 
 def _climb(run: Trajectory) -> tuple[int, int] | None:

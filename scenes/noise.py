@@ -7,7 +7,7 @@ from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.drawing.box import FRAME
 from manim_momentum.drawing.shapes import BOLD, THIN
 from manim_momentum.scenes.pictures.noise.averaging_plot import AveragingPlot
-from manim_momentum.scenes.pictures.noise.balance import inward, outward
+from manim_momentum.scenes.pictures.noise.balance import REACH, inward, outward
 from manim_momentum.scenes.pictures.noise.clouds import (
     CORNERS,
     Centre,
@@ -137,7 +137,7 @@ class Noise(Lesson):
         step, [skater] = self.clock.step, arena.riders
         cleared, others = self.tidy(arena.clear()), Swarm(self.world, runs.others(step), self.clock, step)
         rim = Ellipse(self.world, others.cloud.spread, "gd")
-        held = self.map_of(rim, self.flag, room=eye.room.inset(1.2, 0, 1.2))
+        held = self.map_of(rim, REACH * others.cloud.spread * CORNERS, self.flag, room=eye.room.inset(1.2, 0, 1.2))
         parting = after(1.2, others.appear(), skater.vanish(0.9), self.clock.run(step + 8, 2.6))
         self.say("luck", cleared, parting, eye.to(held, 1.8), self.flag.appear(0.8), runs=settings.cloud)
         spreading = outward(self.world, others.cloud.spread, self.style.say("errors_spread"))

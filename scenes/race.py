@@ -14,10 +14,10 @@ from manim_momentum.scenes.pictures.race.summing_up import summing_up
 from manim_momentum.widgets import pause, then, together
 from manim_momentum.widgets.run_words import rule_of
 from manim_momentum.words.phrase import Phrase, Value
-from optim.events import Kind, braking_twin, comes_back
+from optim.events import Kind, braking_twin, passing_by
 from optim.experiments.race import RaceExperiment
 
-REPLAY = 4.5
+REPLAY = 4.0
 """Seconds."""
 LONG_NAME = 20
 """With names longer than this, there is time for one sentence fewer, as there is if the film shows a model."""
@@ -72,20 +72,24 @@ class Race(Lesson):
         board, clock = self.board, self.board.clock
         has_long_names = any(len(str(look.title)) > LONG_NAME for look in board.looks) or len(board.runs) > 6
         events = clock.worth_telling(self.experiment.events, most=3 - has_long_names - bool(self.experiment.fit))
-        opening, *legs = pairwise([*clock.stops_for(events), clock.last])
+        opening, *legs = pairwise([*clock.stops_for(events, board.runs), clock.last])
         self.set_off(*opening)
         for event, (first, last) in zip(events, legs, strict=True):
             twin = braking_twin(board.runs, event) if event.kind is Kind.CLIMBS else None
             values: dict[str, Value] = {"name": board.looks[event.run].title, "step": f"{event.step:,}"}
-            is_back = event.kind is Kind.ARRIVES and comes_back(board.runs[event.run])
+            is_back = event.kind is Kind.ARRIVES and passing_by(board.runs[event.run]) is not None
             key = "comes_back" if is_back else str(event.kind)
-            seconds, shown = self.seconds_for(key, **values), board.show(event)
-            if event.kind is Kind.CRAWLS:  # that can only be seen in motion
+            seconds = self.seconds_for(key, **values)
+            if is_back:
+                reached, nearing = event.step, board.approach(event)
+                ride = then(together(nearing, self.run(first, reached, seconds - 0.9)), board.react(event.run))
+                self.say(key, ride, **values)
+            elif event.kind is Kind.CRAWLS:  # that can only be seen in motion
                 reached = min(round(1.3 * event.step), last)
-                self.say(key, shown, self.run(first, reached, seconds + 1), **values)
+                self.say(key, board.show(event), self.run(first, reached, seconds), **values)
             else:
                 reached = first
-                self.say(key, shown, pause(seconds - 0.5), **values)
+                self.say(key, board.show(event), pause(seconds - 0.5), **values)
             if twin is not None:
                 reached, name = min(int(event.until), last), board.looks[twin].title
                 looking = then(board.look_ahead(twin), pause(1.8))

@@ -5,7 +5,7 @@ from manim import Animation, linear
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.scenes.pictures.tuning.blocks import Blocks
-from manim_momentum.scenes.pictures.tuning.narrowing import Narrowing
+from manim_momentum.scenes.pictures.tuning.narrowing import BestGamma, Narrowing
 from manim_momentum.scenes.pictures.tuning.rate_plane import finished_plane
 from manim_momentum.scenes.pictures.tuning.springs import TINTS, Floor, place_of, two_coils
 from manim_momentum.scenes.pictures.tuning.standing import standing
@@ -234,7 +234,7 @@ class Tuning(Lesson):
         unnamed = (name.to(0, 0.1) for name in (*tour.plane.named.values(), tour.bottom_edge))
         drawn = after(1.5, steep.with_subject()), on("along", gentle.with_subject())
         self.say("kappa", cleared, eye.to(narrowing.squeezing(shot), 1.6), *unnamed, *drawn, ratio=runs.kappa)
-        coming = together(tour.appear(0.6), narrowing.appear(0.6), gentle.vanish(), tour.with_gamma.to(1))
+        coming = together(tour.appear(0.6), narrowing.appear(0.6), gentle.vanish())
         self.say("stretch_it", then(coming, pause(0.6), narrowing.narrow(2, 2.6)), narrower=NARROWING)
         self.say("capped", narrowing.narrow(NARROWING, 4.5))
         first, last = runs.steps_when_narrowed(1), runs.steps_when_narrowed(NARROWING)
@@ -267,7 +267,7 @@ class Tuning(Lesson):
     @beat
     def takeaway(self) -> None:
         narrowing, room = self.narrowing, self.narrowing.region
-        best = Formula(self.world, self.style.say("gamma_law"), room.at(0.5, 1), room=room.width, size=0.5)
+        best = BestGamma(self.world, room, self.experiment, self.tour.plane.stiffer)
         back = self.tidy(self.blocks.vanish(), narrowing.narrow(1, 0.3))
         skater = standing(self.world, self.experiment.best_runs[1], lambda: np.zeros(2))
         shown = together(*(thing.appear() for thing in (self.tour, self.flag, *self.walls, skater)))

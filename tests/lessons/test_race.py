@@ -253,7 +253,7 @@ CLAIMS = {
     "same_step": when(lambda s: s.beats_plain, winner=lambda s: label(s.winner), plain=lambda s: label("gd")),
     "escapes": commentary("escapes", step=step_of),
     "arrives": commentary("arrives", lambda s, event: not s.went_past(event), step=step_of),
-    "comes_back": commentary("arrives", Simulation.went_past),
+    "comes_back": commentary("arrives", Simulation.went_past, step=step_of),
     "model": when(lambda s: s.settings.data is not None),
     "places": when(lambda s: s.settings.data is not None, parameters=lambda s: "w, b"),
     "batches": when(lambda s: any(run.batch for run in s.settings.runs)),
@@ -480,7 +480,12 @@ def test_the_clock_never_goes_back_and_each_sentence_begins_at_its_event():
     told = Simulation(experiment("race", **CASES[0]).settings).told
     cues = [cue for cue in film.timeline.cues_of(beat)[1:] if cue.key != "brakes"]
     for cue, event in zip(cues, told, strict=True):
-        assert steps[int(10 * cue.start) - 1] <= event.step <= steps[int(10 * cue.start) + 2]
+        is_in_motion = cue.key in ("crawls", "comes_back")
+        assert (
+            steps[int(10 * cue.start) - 1]
+            <= event.step
+            <= steps[int(10 * cue.end) - 1 if is_in_motion else int(10 * cue.start) + 2]
+        )
 
 
 def test_a_long_tail_gets_little_of_the_time():

@@ -1,5 +1,6 @@
 """A sketch beside a cloud on a map: the errors work outward, and the slope inward."""
 
+import numpy as np
 from manim import Animation
 
 from manim_momentum.scenes.pictures.noise.jolt import ERROR
@@ -11,6 +12,10 @@ from optim.objective import Array
 
 _NEAR, _FAR, _ASIDE = 0.4, 0.95, 1.45
 """In radii of the cloud's ellipse."""
+
+
+REACH = SIGMAS * np.array([_FAR, 1.3 * _ASIDE])
+"""In standard deviations: the room that it needs."""
 
 
 def _pair(world: World, spread: Array, ends: tuple[float, float], side: int, color: Color, text: Phrase) -> Animation:

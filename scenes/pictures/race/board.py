@@ -49,6 +49,10 @@ class Board:
         """With None, whatever showed the last event goes."""
         return self.light([event.run] if event else ())
 
+    def approach(self, event: RaceEvent) -> Animation:
+        """An arrival that is still to come."""
+        return self.light([event.run])
+
     def look_ahead(self, run: int) -> Animation:
         return self.light([run])
 

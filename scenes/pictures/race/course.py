@@ -253,6 +253,9 @@ class Course(Board):
         trails = (shot().project(each.path.up_to(each.route.row_at(step))[0]) for each in self.riders)
         return any(SAFE.contains(trail).all() and CAPTION_STRIP.contains(trail).any() for trail in trails)
 
+    def approach(self, event: RaceEvent) -> Animation:
+        return together(self._swap(), self.pick_out([event.run]), *self._closing_in(event))
+
     def look_ahead(self, run: int) -> Animation:
         """It can only be seen in a close-up."""
         shown = looking_ahead(self.riders[run], self.ground.objective, self.clock.step) if self._must_return else []

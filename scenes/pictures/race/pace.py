@@ -6,7 +6,7 @@ import numpy as np
 from manim import Animation
 
 from manim_momentum.widgets.clock import StepClock, gears
-from optim.events import Kind, RaceEvent
+from optim.events import Kind, RaceEvent, passing_by
 from optim.objective import Array
 from optim.trajectory import Trajectory, step_range
 
@@ -67,11 +67,13 @@ class RaceClock(StepClock):
         shares = np.interp(steps, self._steps, self._shares) - self.share_at(first)
         return self._follow(lambda: steps, seconds, shares / shares[-1], geared=True)
 
-    def stops_for(self, events: Sequence[RaceEvent]) -> list[int]:
-        """The start, and where each sentence begins. One on a crawl begins early, to show the slowing down."""
+    def stops_for(self, events: Sequence[RaceEvent], runs: Sequence[Trajectory]) -> list[int]:
+        """The start, and where each sentence begins. One on a crawl or a return begins early, to show it in motion."""
         stops = [self.first]
         for event in events:
-            stops.append(max(event.step // 3, stops[-1] + 1) if event.kind is Kind.CRAWLS else event.step)
+            approach = passing_by(runs[event.run]) if event.kind is Kind.ARRIVES else None
+            early = event.step // 3 if event.kind is Kind.CRAWLS else event.step if approach is None else approach
+            stops.append(min(max(early, stops[-1] + 1), event.step))
         return stops
 
     def worth_telling(self, events: Sequence[RaceEvent], most: int) -> list[RaceEvent]:

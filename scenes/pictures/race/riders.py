@@ -118,10 +118,11 @@ class Field:
         self.turn = min(TURN + np.array([0, -20, 20, -40, 40]), key=lambda turn: self._unevenness(runs[0].start, turn))
         """Skaters who meet line up square to a camera at this turn."""
         row, winner = world.camera.toward_viewer(self.turn + 90), ground.race.finish.order[0]
-        # Whoever comes first keeps its true place, and the others stand behind it in their order.
+        # Whoever comes first keeps its true place, and the others stand to either side of it in their order.
         onward = np.sign(row @ approach(world.landscape, runs[winner])) or 1
         ranks = np.argsort(ground.race.finish.order)
-        in_a_row, self._gives_way = np.outer(-onward * ranks, row), ranks[:, None] > ranks
+        self._seats, self._gives_way = (ranks + 1) // 2, ranks[:, None] > ranks
+        in_a_row = np.outer(onward * self._seats * (-1.0) ** ranks, row)
         seats = in_a_row if self.has_skaters else np.column_stack([np.cos(turns), np.sin(turns)])
         self._biases = _units(seats[:, None] - seats)
         self._asides: Memo[Array] = Memo()
@@ -161,7 +162,8 @@ class Field:
         closeness = (1 + np.cos(np.pi * (np.hypot(*away.T) / (1.6 * least)).clip(max=1))) / 2 * is_there
         pushes = _units(away + 0.8 * least * self._biases) * closeness[..., None] * least
         if self.has_skaters:
-            return (pushes * self._gives_way[..., None]).sum(axis=1)
+            total = (pushes * self._gives_way[..., None]).sum(axis=1)
+            return _units(total) * np.minimum(np.hypot(*total.T), self._seats * least)[:, None]
         return pushes.sum(axis=1) / 2 * (0.5 + 0.5 / (closeness.sum(axis=1, keepdims=True) - 1).clip(1))
 
 

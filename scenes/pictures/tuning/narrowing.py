@@ -53,3 +53,19 @@ class Narrowing(Instrument):
                     x = row.left + length * first * copy
                     yield line((x, bar.bottom), (x, bar.top), "background", 1.5 * THIN)
                 yield self.letter(f"×{rounded(now / first, 2, trim=True)}", row.at(1, 1), (1, 1), 0.36, method, shown)
+
+
+class BestGamma(Instrument):
+    """The formula, with its value in the valley as it now is."""
+
+    def __init__(self, world: World, region: Box, runs: TuningExperiment, stiffer: Dial) -> None:
+        self._runs, self._stiffer = runs, stiffer
+        super().__init__(world, region, Sketch(self._formula))
+
+    def _formula(self) -> Iterable[Mark]:
+        gamma, style = self._runs.bests(self._stiffer.value)["momentum"].gamma, self.style
+        law = self.letter(
+            style.say("gamma_law"), self.region.at(0.04, 0.5), (0, 0.5), 0.5, room=0.68 * self.region.width
+        )
+        value = style.formula("= gamma", gamma=rounded(gamma, 2 if gamma < 0.99 else 3))
+        return law, self.letter(value, (law.box.right + 0.15, law.box.center[1] - 0.06), (0, 0.5), law.size, "momentum")

@@ -14,7 +14,6 @@ from manim_momentum.widgets.dial import Tween
 from manim_momentum.widgets.looks import method_label
 from manim_momentum.widgets.tracking import Memo
 from manim_momentum.widgets.widget import MARKERS, PATHS, Sketch
-from manim_momentum.widgets.world.tag import plate
 from manim_momentum.words.numbers import percent, rounded
 from manim_momentum.words.phrase import Phrase
 from optim import theory
@@ -43,7 +42,7 @@ class Tour(Instrument):
         self._runs, self.plane = runs, RatePlane(region.inset(top=0.55), runs)
         self._lr, self._gamma = Dial(runs.settings.lr), Dial(runs.settings.gamma)
         self.dropped, self.with_rate, self.bottom_edge, self.dotted = Dial(0), Dial(0), Dial(0), Dial(1)
-        self.with_gamma = Dial(0)
+
         self._shaded = [Dial(0) for _ in runs.tries]
         self.marked = {run.method: Dial(0) for run in runs.best_runs}
         self._rows: Memo[Array] = Memo()
@@ -117,13 +116,6 @@ class Tour(Instrument):
                 yield from self.plane.spot(rule, method, alpha)
                 name, place = method_label(method), (area.at(side, 0)[0], self.region.top)
                 yield self.letter(name, place, (side, 1), 0.33, method, alpha, (0.58, 0.38)[side] * area.width)
-                if rule.gamma and (narrowing := self.with_gamma.value):
-                    x, y = self.plane.at(rule.lr, rule.gamma)
-                    value = self.style.formula("γ = gamma", gamma=rounded(rule.gamma, 2))
-                    side = x > area.at(0.45, 0)[0]  # where neither the ridge nor the edge is
-                    place = (x + 0.1, y + 0.55) if side else (x + 0.4, y + 0.1)
-                    words = self.letter(value, place, (side, 0), 0.3, "text", narrowing).kept_in(area.grown(-0.1))
-                    yield from (plate(words.box.grown(-0.05), narrowing), words)
 
     def _cursor(self) -> Iterable[Mark]:
         if not (dropped := self.dropped.value):

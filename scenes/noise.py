@@ -226,7 +226,7 @@ class Noise(Lesson):
             again = together(*(swarm.appear() for swarm in self.swarms), clock.race(runs.stable.pour_steps, 5))
             self.say("start_again", then(back, clock.rewind(0.01), again), lr=runs.stable.settings.lr)
         self.arena.riders = []
-        self.above = above = self.map_of(SIGMAS * runs.stable.widest * CORNERS, room=eye.room.inset(0, 0.75, 1.3, 1.7))
+        self.above = above = self.map_of(SIGMAS * runs.stable.widest * CORNERS, room=eye.room.inset(0, 0.75, 1.3, 2.3))
         counts, self.tally = self.tally, Tally(world, legend, down=_UNDER_THE_GAUGE)
         renamed = then(together(counts.vanish(), *(centre.vanish() for centre in self.centres)), self.tally.appear())
         self.say("look_closer", renamed, eye.to(above, 2.6), throughout(clock.run(runs.measured_at - 40, 4)))

@@ -2,17 +2,16 @@
 
 from itertools import pairwise
 
-from manim import Animation
+from manim import Animation, linear
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.scenes.pictures.race.board import Board
 from manim_momentum.scenes.pictures.race.course import Course
 from manim_momentum.scenes.pictures.race.data.boards import FitBoard, FitCourse
 from manim_momentum.scenes.pictures.race.flat import FlatBoard
-from manim_momentum.scenes.pictures.race.rule_card import RuleCard
+from manim_momentum.scenes.pictures.race.rule_sheet import RuleSheet
 from manim_momentum.scenes.pictures.race.summing_up import summing_up
 from manim_momentum.widgets import pause, then, together
-from manim_momentum.widgets.run_words import rule_of
 from manim_momentum.words.phrase import Phrase, Value
 from optim.events import Kind, braking_twin, passing_by
 from optim.experiments.race import RaceExperiment
@@ -54,18 +53,6 @@ class Race(Lesson):
             self.hold(0.2)
         elif self.board.has_losses and not is_alone:
             self.say("bet_logs", self.board.reveal())
-
-    @deeper
-    def rules(self) -> None:
-        board, told = self.board, list[Phrase]()
-        for place, run in enumerate(board.runs):
-            if (rule := rule_of(run)) and rule not in told:
-                told.append(rule)
-                card = RuleCard(rule)
-                self.say("rule", card.appear(), board.pick_out([place]), pause(3.5), name=board.looks[place].title)
-                self.between_sentences(card.vanish(), board.pick_out(()))
-        if not told:
-            self.say("no_rules", pause(1))
 
     @beat
     def race(self) -> None:
@@ -134,5 +121,16 @@ class Race(Lesson):
             self.between_sentences(table)
         for key, values, about in self.last_words:
             self.say(key, board.point_out(about, self.seconds_for(key, **values)), **values)
-        rest = 0.8 if self.last_words else 1.8  # to read the table
+        rest = 0.8 if self.last_words else 2.6  # to read the table
         self.play(board.point_out((), rest), pause(rest))
+
+    @deeper
+    def rules(self) -> None:
+        sheet = RuleSheet(self.picture, self.board.runs, [look.color for look in self.board.looks])
+        if not sheet.rows:
+            self.say("no_rules", pause(1))
+            return
+        self.clear()
+        self.add(sheet)
+        self.say("rules", sheet.written.to(len(sheet.rows), 1.5 * len(sheet.rows), rate_func=linear))
+        self.hold()

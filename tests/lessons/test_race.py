@@ -24,7 +24,6 @@ from manim_momentum.settings.output import FORMATS
 from optim import BadInput, quadratic
 from optim.experiments.race import RaceExperiment
 from optim.outcome import Verdict
-from optim.rules import RULES
 
 TINY = {"quality": "480p", "fps": 1}
 LONG = " + ".join(f"{count}(x - {count})^2 (y + {count})^2" for count in range(1, 14))
@@ -53,7 +52,6 @@ class Simulation:
     def __init__(self, settings):
         self.settings, self.methods = settings, [run.method for run in settings.runs]
         self.logs = [np.genfromtxt(run.file, delimiter=",", names=True) for run in settings.runs if run.file]
-        self.with_rules = list(dict.fromkeys(method for method in self.methods if method in RULES))
         self.has_places = all("x" in log.dtype.names for log in self.logs)
         self.starts = len({(log["x"][0], log["y"][0]) for log in self.logs}) if self.logs and self.has_places else 1
 
@@ -241,8 +239,8 @@ def commentary(kind, only=lambda s, event: True, **values):
 
 
 CLAIMS = {
-    "rule": when(lambda s: len(s.with_rules), name=lambda s: [label(method) for method in s.with_rules]),
-    "no_rules": when(lambda s: not s.with_rules),
+    "rules": when(lambda s: any(s.methods)),
+    "no_rules": unless("rules"),
     "bet_one": when(lambda s: s.has_loss and len(s.methods) == 1),
     "bet_many": when(lambda s: s.has_loss and len(s.methods) > 1),
     "order": when(lambda s: len(s.methods) > 1 and (not s.logs or "loss" in s.logs[0].dtype.names)),
@@ -578,6 +576,13 @@ def test_a_changing_step_size_is_plotted_and_every_setting_is_in_the_results():
     said = ", ".join(words_in(board.scores)).replace(" ", "")
     for setting in ("η=0.03", "γ=t/(t+3)", "cosineschedule", "warm-up4", "noise0.5", "clip3", "decay0.01", "seed2"):
         assert setting in said
+
+
+def test_the_sheet_of_rules_gives_each_form_once():
+    runs = ["momentum", {"method": "momentum", "gamma": 0.5}, {"method": "momentum", "schedule": "cosine"}]
+    scene = film_of("race", **race("x^2 + 12y^2", [4, 1], 0.03, 40, runs=runs), beats=["rules"]).new_scene()
+    scene.perform()
+    assert words_in(scene.mobjects[0]) == {"momentum", "v ← γv − η∇f(θ), θ ← θ + v", "v ← γv + ∇f(θ), θ ← θ − ηv"}
 
 
 def test_a_lead_by_luck_is_no_event():

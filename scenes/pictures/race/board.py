@@ -81,7 +81,7 @@ class Board:
 
     def finishing_order(self) -> Animation:
         """Row by row, each as its rider reacts."""
-        each = min(0.55, 4.2 / len(self.runs))
+        each = min(0.4, 4.2 / len(self.runs))
         order = list(enumerate(self.race.finish.order))
         rows = then(*(self.scores.placed.to(turn + 1, each) for turn, _ in order))
         return together(rows, *(after(turn * each, self.react(run)) for turn, run in order))

@@ -14,7 +14,7 @@ from manim_momentum.scenes.pictures.race.ground import TURN, Ground
 from manim_momentum.scenes.pictures.race.landmarks import Cone, PlainAxes, Ripple
 from manim_momentum.scenes.pictures.race.layout import Layout, Panelled
 from manim_momentum.scenes.pictures.race.map import Map
-from manim_momentum.scenes.pictures.race.reasons import going_uphill, looking_ahead
+from manim_momentum.scenes.pictures.race.reasons import FinishRing, going_uphill, looking_ahead
 from manim_momentum.scenes.pictures.race.riders import MOST_SKATERS, Field, Glint, Racer
 from manim_momentum.scenes.pictures.race.scoreboard import Scoreboard
 from manim_momentum.scenes.pictures.race.slope import Slope
@@ -254,7 +254,9 @@ class Course(Board):
         return any(SAFE.contains(trail).all() and CAPTION_STRIP.contains(trail).any() for trail in trails)
 
     def approach(self, event: RaceEvent) -> Animation:
-        return together(self._swap(), self.pick_out([event.run]), *self._closing_in(event))
+        closing = self._closing_in(event)
+        ring = FinishRing(self.riders[event.run]).with_name() if closing else []
+        return together(self._swap(*ring, delay=1.2), self.pick_out([event.run]), *closing)
 
     def look_ahead(self, run: int) -> Animation:
         """It can only be seen in a close-up."""

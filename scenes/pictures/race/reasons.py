@@ -1,10 +1,14 @@
-"""Arrows that say why a rider does what it does. They show directions, and their lengths say nothing."""
+"""Marks that say why a rider does what it does."""
+
+import numpy as np
 
 from manim_momentum.drawing.figures.solids import normalized
 from manim_momentum.drawing.shapes import LINE
 from manim_momentum.scenes.pictures.race.riders import Racer
 from manim_momentum.widgets import Arrow, Line, Spot, Tag, Thing
+from manim_momentum.widgets.widget import MARKERS
 from manim_momentum.words.theme import Color
+from optim.judge import near, well_around
 from optim.objective import Array, Objective
 
 _REACH = 1.5
@@ -12,6 +16,7 @@ _REACH = 1.5
 
 
 def _pointing(rider: Racer, place: Array, way: Array, color: Color) -> Arrow:
+    """It shows a direction, and its length says nothing."""
     unit, reach = rider.world.landscape.unit, _REACH / rider.world.camera.planned().scale
     return Arrow(rider.world, place, place + reach * unit * normalized(way / unit), color)
 
@@ -32,3 +37,21 @@ def looking_ahead(rider: Racer, ground: Objective, step: int) -> list[Thing]:
     push, spot = _pointing(rider, ahead, -ground.gradient(ahead), "push"), Spot(world, ahead, "ghost")
     name = Tag(spot, rider.style.say("feels_the_slope"), toward=80)
     return [Line(world, here, ahead, "ghost", 1.4 * LINE, is_dashed=True), push, spot, name]
+
+
+class FinishRing(Line):
+    """A run has arrived once it stays inside."""
+
+    depth_in_picture = MARKERS + 0.4
+
+    def __init__(self, rider: Racer) -> None:
+        super().__init__(rider.world, (0, 0), (0, 0), "text", LINE)
+        run, turns = rider.run, np.linspace(0, 2 * np.pi, 41)
+        assert run.minimum is not None
+        self._ring = run.minimum + near(run, run.minimum, well_around(run)) * np.c_[np.cos(turns), np.sin(turns)]
+
+    def _points(self, share: float) -> Array:
+        return self.world.landscape.lift(self._ring)
+
+    def with_name(self) -> list[Thing]:
+        return [self, Tag(self, self.style.say("finish_ring"), toward=-60)]

@@ -110,7 +110,7 @@ def _overshoot(run: Trajectory) -> int | None:
 
 
 def passing_by(run: Trajectory) -> int | None:
-    """The step from which it makes its last approach, if that takes it further past the minimum than an arrival allows."""
+    """The step of its last approach, if that takes it further past the minimum than an arrival allows."""
     if run.minimum is None or run.training.is_noisy or not run.arrival:
         return None
     offsets = run.positions - run.minimum

@@ -17,6 +17,7 @@ from manim_momentum.widgets import (
     Arena,
     Arrow,
     Box,
+    Reading,
     Runner,
     Skater,
     Tag,
@@ -30,7 +31,7 @@ from manim_momentum.widgets import (
 from manim_momentum.widgets.world.acting import Hopping
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.words.numbers import rounded
-from optim.experiments.adam import RIDE, AdamExperiment, first_near, turning
+from optim.experiments.adam import RIDE, STEEPER, AdamExperiment, first_near, turning
 from optim.objective import Array
 from optim.trajectory import Trajectory
 
@@ -118,9 +119,10 @@ class Adam(Lesson):
         self.whole_way = self.map_of(self.under_rule, *ways)
         aside = self.tidy(self.arena.clear(), self.eye.to(self.whole_way, 1.1), self.hand_over(skater, seconds=0.1))
         aside = together(aside, self.world.figures.to(0.8, 1.1))
-        opening = together(gauges.fit(0, 6), gauges.appear(), self.arena.counter.appear())
+        opening = together(gauges.fit(0, 6, is_shared=True), gauges.appear(), self.arena.counter.appear())
         self.say("record", then(aside, opening, gauges.feel(range(1), 1.6), gauges.feel(range(1, 3), 0.8)))
         self.say("band", then(gauges.feel(range(3, 4), 0.7), gauges.banded.to(1, 1), self.clock.run(12, 2.4)))
+        self.say("rescale", gauges.fit(0, 6, 2.6))
         self.say("fraction", then(gauges.stepped.to(1, 0.7), self.rule.in_words(3), self.clock.run(14, 1.2)))
 
     @beat
@@ -163,7 +165,7 @@ class Adam(Lesson):
         side_by_side(adam, rival)
         cleared = arena.clear(arena.counter, gauges, self.rule)
         back = together(cleared, self.eye.to(self.whole_way, 1.2), self.hand_over(adam, rival, seconds=1))
-        self.say("is_adam", then(back, together(self.rule.adam(1.5), clock.run(last // 4, 3))))
+        self.say("is_adam", then(back, clock.run(last // 4, 3)))
         self.say(f"clean_{runs.clean_verdict}", then(clock.run(last, 4), self.flag.wave(0.8)))
         self.mark_poster()
 
@@ -217,12 +219,25 @@ class Adam(Lesson):
         moving = together(self.eye.to(self.whole_turn, 1.3), world.terraced.to(1, 1.3))
         cleared = self.tidy(arena.clear(), arena.restart(seconds=0.01), moving)
         shown = together(self.bars.appear(), *(trail.appear() for trail in contest.trails.values()))
-        self.say("count", then(cleared, shown, contest.draw_out({key: runs.runs[key] for key in contest.trails}, 3.6)))
+        self.say("count", then(cleared, shown, contest.draw_out({key: runs.runs[key] for key in contest.trails}, 2.6)))
+        if runs.only_adam_survives:
+            self.say(
+                "tuned_by_hand",
+                contest.trails["adam"].light.to(0.3),
+                after(0.5, contest.draw_out({"gd": runs.plain, "momentum": runs.momentum}, 3)),
+            )
+            factor = Reading(world, lambda: self.style.say("loss_times", times=round(world.steepness, 1)))
+            steepening = then(
+                together(factor.appear(), contest.trails["adam"].light.to(1, 0.4)), world.steeper.to(1, 3.8)
+            )
+            self.say("steeper", steepening, times=STEEPER)
+            self.say("scale_free", contest.draw_out({"adam": runs.adam}, 3.5))
+            self.between_sentences(world.steeper.to(0, 0.9), after(0.6, factor.vanish()))
         self.say("lined_up", self.axes.appear(), self.axes.grown.to(1, 2.2))
 
     @loop
     def turn(self) -> None:
-        self.say("turn", then(pause(0.4), self.world.turned.to(self.experiment.angle, 7), pause(0.6)))
+        self.say("turn", then(pause(0.4), self.world.turned.to(self.experiment.angle, 6), pause(0.6)))
         self.mark_poster()
 
     @beat
@@ -254,4 +269,4 @@ class Adam(Lesson):
         cleared = self.tidy(arena.clear(self.axes), *(rider.vanish() for rider in arena.riders))
         shown = together(self.bars.appear(), *(together(trail.appear(), trail.light.to(1, 0.01)) for trail in trails))
         back = together(shown, self.eye.to(self.whole_turn, 1.5), self.axes.measured.to(1), turned.to(0, 2.6))
-        self.conclude("takeaway", then(cleared, back, pause(0.6), turned.to(self.experiment.angle, 4.4)))
+        self.conclude("takeaway", then(cleared, back, pause(0.6), turned.to(self.experiment.angle, 3.6)))

@@ -56,7 +56,7 @@ from optim.rules import LinearRule
 
 WITHOUT_REST = {Outcome.DIVERGED: "plain_diverges", Outcome.OSCILLATING: "plain_swings"}
 ARROW_NAMES = "true_push_is", "error_is", "felt_is"
-_UNDER_THE_GAUGE, _PUSHES_SHOWN = 1.3, 8
+_UNDER_THE_GAUGE, _PUSHES_SHOWN, _SMALL_STEP = 1.3, 8, "muted"
 
 
 def legend() -> list[Phrase]:
@@ -155,14 +155,20 @@ class Noise(Lesson):
         self.say("its_rule", crouching, then(sketch.appear(), sketch.drawn.to(4, 4, rate_func=linear), rule.appear()))
         self.say("guess", then(plain.feel("peer", 1), rolling.feel("cheer", 1), pause(1)))
         rides = (rider.during(0, min(runs.pour_steps, 8)) for rider in arena.riders)
-        held_in_view = *rides, self.flag, SIGMAS * runs.stable.widest * CORNERS
-        self.wide = eye.shot(*held_in_view, turn=68, rise=44, room=eye.room.inset(left=0.8, top=0.3))
+        wide = eye.shot(
+            *rides,
+            self.flag,
+            SIGMAS * runs.stable.widest * CORNERS,
+            turn=68,
+            rise=44,
+            room=eye.room.inset(left=0.8, top=0.3),
+        )
         readings = together(self.tally.appear(), self.gauge.appear())
         ready = *(rider.feel("ready", 1) for rider in arena.riders), rule.vanish(), sketch.vanish()
         self.say(
             "clouds",
             *ready,
-            then(eye.to(self.wide, 2.8), readings),
+            then(eye.to(wide, 2.8), readings),
             runs=settings.cloud,
             lr=settings.lr,
             gamma=settings.gamma,
@@ -301,8 +307,7 @@ class Noise(Lesson):
         above = eye.from_above(*pushes, rolling.during(0, last), self.flag, turn=90, stretch=2.2)
         leaving = together(plain.vanish(), clock.rewind(1), eye.to(above, 1.4))
         each = (together(push.grow(0.3), clock.run(step + 1, 0.55)) for step, push in enumerate(pushes))
-        self.say("survives", then(leaving, *each))
-        self.say("no_pattern", clock.run(max(last, _PUSHES_SHOWN + 1), 3))
+        self.say("survives", then(leaving, *each, clock.run(max(last, _PUSHES_SHOWN + 1), 1.4)))
 
     def go_on(self, place: int, rule: LinearRule) -> Animation:
         """One cloud takes up another rule, and its ellipse follows."""
@@ -372,10 +377,10 @@ class Noise(Lesson):
         alone = self.arena.clear(*kept), past.appear()
         self.say("errors_add", *alone, after(0.6, outward(world, wide, say("errors_law"))), self.simmer(60))
         self.say("slope_removes", inward(world, wide, say("slope_law")), self.simmer(60))
-        law = Formula(world, say("width_law"), size=0.56)
+        law = Formula(world, say("width_law"), self.eye.room.at(0.62, 1), size=0.5)
         cleared = self.arena.clear(*kept, past)
         halved = measure(world, (Swarm(world, runs.momentum, self.clock), self.swarms[1]), 0)
-        self.say("root", law.appear(), after(1.4, cleared, halved), self.simmer(60))
+        self.say("root", law.appear(), after(2, cleared, then(halved, pause(0.8))), self.simmer(60))
         times, ratio = rounded(runs.repeats, 2, trim=True), in_figures(runs.widening[0])
         figures = Formula(world, self.style.formula("√(times) ≈ ratio", times=times, ratio=ratio), size=0.62)
         both = together(self.arena.clear(*kept), self.swarms[0].appear(), self.ellipses[0].appear())
@@ -392,7 +397,7 @@ class Noise(Lesson):
         runs, world, clock, say = self.experiment.stable, self.world, self.clock, self.style.say
         small, lowered = (Swarm(world, cloud, clock) for cloud in runs.from_the_start)
 
-        small.tint, step, counter = "spare5", runs.lowered_at, self.arena.counter
+        small.tint, step, counter = _SMALL_STEP, runs.lowered_at, self.arena.counter
         back = self.tidy(self.arena.clear(counter), clock.rewind(0.01), counter.stay())
         way = runs.noiseless[0].start * [(1, 0.8), (1, -0.4)], SIGMAS * runs.widest * CORNERS
         moving = self.eye.to(self.map_of(*way, room=self.eye.room.inset(top=1.6)), 1.6)
@@ -400,7 +405,7 @@ class Noise(Lesson):
         def sizes() -> list[Phrase]:
             low = runs.calmer[1].lr
             first = say("large_step", lr=runs.settings.lr) + f" → {rounded(low, trim=True)}" * (clock.step > step)
-            return [say("small_step", lr=low).colored(small.tint), first.colored("momentum")]
+            return [say("small_step", lr=low).colored(_SMALL_STEP), first.colored("momentum")]
 
         coming = after(0.4, small.appear(), lowered.appear(), Tally(world, sizes).appear())
         self.say("small_throughout", then(together(back, moving, coming), clock.run(step, 3.6)))

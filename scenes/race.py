@@ -108,8 +108,9 @@ class Race(Lesson):
         (key, values, about), *self.last_words = summing_up(self.experiment.finish, board.looks)
         self.between_sentences(self.tidy(board.wind_back()))
         reacting = (board.react(run) for run in range(len(board.runs)))
-        again = then(clock.through(clock.first, clock.last, REPLAY), together(*reacting, board.pick_out(())))
-        self.say(key, board.pick_out(about), again, **values)
+        seconds = max(REPLAY, self.seconds_for(key, **values) - 1)
+        again = then(clock.through(clock.first, clock.last, seconds), together(*reacting, board.pick_out(())))
+        self.say(key, board.pick_out(about), board.show_speeds(about if key == "same_step" else ()), again, **values)
 
     @beat
     def results(self) -> None:

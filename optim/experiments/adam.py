@@ -13,8 +13,8 @@ from optim.errors import BadInput
 from optim.experiments.base import compare
 from optim.experiments.in_valley import InValley, ValleySettings, ValleyStepSize, tidy
 from optim.loop import descend
-from optim.objective import Array, Objective
-from optim.outcome import NEAR
+from optim.objective import Array, Objective, quadratic
+from optim.outcome import NEAR, Outcome
 from optim.racing.kinds import Seed, Share
 from optim.rules import Adagrad, Adam, GradientDescent, Momentum, RmsProp
 from optim.settings import Count, Number, Positive, StepSize, must
@@ -22,6 +22,8 @@ from optim.training import Training
 from optim.trajectory import Trajectory
 
 FEWEST_STEPS, MOST_STEPS = 60, 2_000
+STEEPER = 3
+"""By how much the loss is multiplied, to see who notices."""
 RIDE, NOISY_RIDE = 60, 36
 """For how many steps a skater is watched, unless something happens sooner or later."""
 
@@ -136,6 +138,18 @@ class AdamExperiment(InValley[AdamSettings]):
         turned = Objective(lambda places: valley(places @ turn.T), lambda at: valley.gradient(at @ turn.T) @ turn)
         run = descend(turned, self.adam.rule, self.start @ turn, self.settings.steps)
         return replace(run, positions=run.positions @ turn.T, objective=valley, probes=None, go_on=None, whole=run)
+
+    def steepened(self, method: str, times: float) -> Trajectory:
+        """With the same settings, on a loss that is so many times as large."""
+        valley = quadratic(times * self.gentle, times * self.steep)
+        return descend(valley, self.runs[method].rule, self.start, self.settings.steps)
+
+    @property
+    def only_adam_survives(self) -> bool:
+        """Whether the other two settle as they are, and fly out of the steeper valley, while Adam's count stays."""
+        others = [(self.runs[method], self.steepened(method, STEEPER)) for method in ("gd", "momentum")]
+        is_unmoved = self.count(self.steepened("adam", STEEPER)) == self.count(self.adam)
+        return is_unmoved and all(self.count(run) and steep.outcome is Outcome.DIVERGED for run, steep in others)
 
     @property
     def runs(self) -> dict[str, Trajectory]:

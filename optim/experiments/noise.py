@@ -226,7 +226,7 @@ class NoiseExperiment(InValley[NoiseSettings]):
     def echoes(self) -> tuple[Array, Array]:
         """Each method's moves after one error, in errors' lengths and with no slope, until next to nothing is left."""
         gamma = self.settings.gamma
-        return np.ones(1), gamma ** np.arange(int(min(6 * self.repeats, 2_000)) if gamma else 1)
+        return np.ones(1), gamma ** np.arange(min(6 * self.repeats, 2_000) if gamma else 1, dtype=np.float64)
 
     @cached_property
     def rival(self) -> Trajectory:

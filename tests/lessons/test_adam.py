@@ -83,6 +83,14 @@ class Simulation(InValley):
         is_low = np.median(abs(self.turned.in_valley[way, 1])) < 0.1 * np.hypot(*self.settings.start)
         return is_low and np.median(abs(self.turned.moves[way]).max(axis=1)) < 0.3
 
+    def only_adam_survives(self):
+        """Adam's own indifference to the scale of the loss has a test among the figures."""
+        steeper = (3 * self.gentle, 3 * self.steep)
+        return all(
+            run.stays_within(0.02) <= 0.9 * self.steps and self.run(gamma=run.gamma, curvatures=steeper).diverges
+            for run in (self.plain, self.momentum)
+        )
+
     def bands_match(self):
         x, y = self.turned.bands[:60].T
         return self.slopes[1] >= 8 * self.slopes[0] and (abs(np.log(x / y)) < np.log(1.3)).all()
@@ -93,6 +101,10 @@ CLAIMS = {
     **dict.fromkeys(["what_it_knows", "turn_up", "turn_down", "divide", "as_if_stretched", "never_shrinks"], NO_FACT),
     **dict.fromkeys(["record", "band", "fraction", "rmsprop_fades", "average", "is_adam", "from_zero"], NO_FACT),
     **dict.fromkeys(["corrected", "jolts", "count", "lined_up", "turn", "unmoved", "takeaway"], NO_FACT),
+    "rescale": NO_FACT,
+    "steeper": when(Simulation.only_adam_survives, times=lambda s: 3),
+    "tuned_by_hand": alongside("steeper"),
+    "scale_free": alongside("steeper"),
     "glides": when(Simulation.adam_leads),
     "set_out": unless("glides"),
     "lopsided": when(lambda s: s.slopes[1] >= 8 * s.slopes[0]),

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from manim_momentum.drawing import Dots, Mark, Stroke
-from manim_momentum.drawing.polyline import split
+from manim_momentum.drawing import Dots, Fill, Mark, Stroke, line
+from manim_momentum.drawing.polyline import clip
 from manim_momentum.drawing.shapes import THIN
 from manim_momentum.widgets import Box, Dial, Runner, Thing, World
 from manim_momentum.widgets.widget import PATHS
@@ -37,7 +37,7 @@ class Dotted(Thing):
     def draw(self) -> Iterable[Mark]:
         places, alpha = self.world.project(self._rows()), self.light.value
         inside = np.minimum.accumulate(self._region.contains(places))
-        yield Stroke(split(places, inside), self.tint, self._weight * 1.2 * THIN, alpha)
+        yield Stroke(clip(places[: inside.sum() + 1], self._region), self.tint, self._weight * 1.2 * THIN, alpha)
         yield Dots(places[inside].tolist(), 0.04 * self._weight, self.tint, alpha)
 
 
@@ -52,8 +52,15 @@ class SetAside(Dotted):
     def __init__(self, world: World, rows: Array, color: Color, region: Box) -> None:
         self.lifted = Dial(0)
         """In the frame's units."""
-        up = np.array([0, world.window.top / world.camera.planned().scale])
+        self._up = up = np.array([0, world.window.top / world.camera.planned().scale])
         super().__init__(world, lambda: rows + self.lifted.value * up, color, region, _CLOSE_UP)
+
+    def draw(self) -> Iterable[Mark]:
+        """The minimum is lifted with it."""
+        x, y = self.world.project(self.lifted.value * self._up).tolist()
+        yield line((x, y), (x, y + 0.6), "flag", 1.5 * THIN)
+        yield Fill([[(x, y + 0.6), (x - 0.36, y + 0.47), (x, y + 0.34)]], "flag")
+        yield from super().draw()
 
     def anchor(self) -> Array:
         return self.extent().mean(axis=0)

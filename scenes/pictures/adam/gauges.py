@@ -60,7 +60,7 @@ class Gauges(Overlay):
         self._runs.append(_Shown(rider, pushes, is_turned))
         return together(self._which.to(len(self._runs) - 1, _AT_ONCE), self._felt.to(0, _AT_ONCE))
 
-    def fit(self, first: int, last: int, seconds: float = _AT_ONCE) -> Animation:
+    def fit(self, first: int, last: int, seconds: float = _AT_ONCE, is_shared: bool = False) -> Animation:
         """Take the scale that holds some steps of the run that is watched. In a turned valley the two share one."""
         _, pushes, is_turned = self._runs[-1]
         rows = slice(max(first, 0), last)
@@ -69,7 +69,7 @@ class Gauges(Overlay):
         is_two_sided = bool((felt < -0.12 * band).any())
         # One wild push must not dwarf the rest.
         heights = np.abs(felt).max(axis=0).clip(band, (1.75 if is_two_sided else 3) * band)
-        heights = np.full(2, heights.max()) if is_turned else heights
+        heights = np.full(2, heights.max()) if is_turned or is_shared else heights
         zooms = (dial.to(math.log(height), seconds) for dial, height in zip(self._log_heights, heights, strict=True))
         return together(*zooms, self._centred.to(is_two_sided, seconds))
 

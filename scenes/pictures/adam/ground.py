@@ -15,7 +15,7 @@ from manim_momentum.drawing.view import View
 from manim_momentum.drawing.washes import Oval
 from manim_momentum.widgets import Dial, World
 from manim_momentum.widgets.dial import phase
-from optim.experiments.adam import AdamExperiment
+from optim.experiments.adam import STEEPER, AdamExperiment
 from optim.objective import Array
 
 _WHOLE = FRAME.grown(0.02)
@@ -44,6 +44,8 @@ class Ground(World):
         """At 1, the two slopes at the start are equal."""
         self.turned = Dial(0)
         """Degrees anticlockwise, about the flag."""
+        self.steeper = Dial(0)
+        """At 1 the loss is STEEPER times as large, and the terraces have drawn in to match."""
         self.terraced = Dial(0)
         """At 1 the map is a few plain terraces, which show the valley's shape and do not shimmer as it turns."""
         self.figures = Dial(1)
@@ -52,6 +54,10 @@ class Ground(World):
     @property
     def figure_scale(self) -> float:
         return super().figure_scale * self.figures.value
+
+    @property
+    def steepness(self) -> float:
+        return STEEPER**self.steeper.value
 
     @property
     def magnification(self) -> Array:
@@ -81,12 +87,11 @@ class Ground(World):
         if (flat := phase(view.elevation, 1.25, math.pi / 2)) < 1:
             yield from super().draw()
         if flat:
-            drawn = partial(
-                self._map, replace(view, elevation=math.pi / 2), self.camera.view.scale, self.terraced.value
-            )
+            above, looks = replace(view, elevation=math.pi / 2), (self.terraced.value, self.steepness)
+            drawn = partial(self._map, above, self.camera.view.scale, *looks)
             yield Baked(lambda: [Figure(list(drawn()), flat)], _WHOLE)
 
-    def _map(self, view: View, zoom: float, terraced: float) -> Iterator[Mark]:
+    def _map(self, view: View, zoom: float, terraced: float, steepness: float) -> Iterator[Mark]:
         """Worked out in units in which the contours are circles."""
         origin, *ends = view.project(self.landscape.lift(np.vstack([(0, 0), np.diag(self._shape)]) * self.window.top))
         axes = (np.array(ends) - origin) / self.window.top
@@ -100,7 +105,7 @@ class Ground(World):
             half = radius * np.column_stack([np.cos(turns), np.sin(turns)])
             return (origin + np.vstack([half, half[::-1] * (1, -1), half[:1]]) @ axes).clip(-1e3, 1e3).tolist()
 
-        theme, rim = self.style.theme, 1.1 * self.window.top
+        theme, rim = self.style.theme, 1.1 * self.window.top / math.sqrt(steepness)
         outermost = theme.mix("surface_high", "background", 0.7)
         lowest = theme.mix("surface_low", "contour", 0.12 * terraced)
         yield Panel(_WHOLE, outermost, 1, 0)

@@ -25,6 +25,7 @@ _EVERYWHERE = [FRAME.at(*corner) for corner in ((0, 0), (0, 1), (1, 1), (1, 0))]
 _PUSH = {"top_is": "[push|g]", "top_sign": "=", "top_new": "[push|−∇f]"}
 _SQUARES = {"s": f"[{USUAL}|s]", "s_sign": "←", "s_kept": "", "s_old": f"[{USUAL}|s]", "s_plus": "+", "s_share": ""}
 _SQUARES["s_new"] = "[push|g^2]"
+_FADING = _SQUARES | {"s_kept": "β_2", "s_share": "(1−β_2)"}
 _AVERAGE = {"top_is": f"[{AVERAGE}|m]", "top_sign": "←", "m_kept": "β_1", "m_old": f"[{AVERAGE}|m]", "m_plus": "+"}
 _AVERAGE |= {"m_share": "(1−β_1)", "top_new": "[push|g]"}
 
@@ -42,7 +43,7 @@ class GrowingRule(Overlay):
         super().__init__(world)
         self._region, self._gauges, self._stage = region, gauges, Dial(0)
         self._changes = [_Change({}, {})]
-        self._symbols = making_way("η g m s α β f", self.style.symbols)
+        self._symbols = making_way("η g m s β f", self.style.symbols)
 
     def in_words(self, seconds: float) -> Animation:
         say, label = self.style.say, self._gauges.label
@@ -56,15 +57,12 @@ class GrowingRule(Overlay):
         return self._become(self._in_symbols(_PUSH, _SQUARES), origins, seconds)
 
     def rmsprop(self, seconds: float) -> Animation:
-        return self._become(self._in_symbols(_PUSH, _fading("α")), {}, seconds)
+        return self._become(self._in_symbols(_PUSH, _FADING), {}, seconds)
 
     def averaged(self, seconds: float) -> Animation:
         label = self._gauges.label("average_push")
         origins = {"top": _unseen(label), "top_name": label, "top_new": self._changes[-1].terms["top"]}
-        return self._become(self._in_symbols(_AVERAGE, _fading("α")), origins, seconds)
-
-    def adam(self, seconds: float) -> Animation:
-        return self._become(self._in_symbols(_AVERAGE, _fading("β_2")), {}, seconds)
+        return self._become(self._in_symbols(_AVERAGE, _FADING), origins, seconds)
 
     def _become(self, terms: Terms, origins: Terms, seconds: float) -> Animation:
         self._changes.append(_Change(terms, origins))
@@ -116,10 +114,6 @@ class GrowingRule(Overlay):
             yield Figure(list(_changing(before, after, share)), within=_EVERYWHERE)
         else:
             yield from before.values()
-
-
-def _fading(kept: str) -> dict[str, str]:
-    return _SQUARES | {"s_kept": kept, "s_share": f"(1−{kept})"}
 
 
 def _unseen(words: Lettering) -> Lettering:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import numpy as np
 from manim import Animation
@@ -18,16 +19,19 @@ from manim_momentum.widgets.looks import look_of
 from manim_momentum.widgets.widget import MARKERS, PATHS
 from optim.experiments.adam import AdamExperiment, turning
 from optim.objective import Array
+from optim.outcome import Outcome
 from optim.trajectory import Trajectory
 
 
 class Contest:
-    """Three runs, of which only Adam's has to be made again as the valley turns."""
+    """Three runs, which are made again as the valley steepens. As it turns, only Adam's has to be."""
 
     def __init__(self, ground: Ground, runs: AdamExperiment, region: Box) -> None:
         self._ground, self._runs, self._region = ground, runs, region
+        self._steepened = lru_cache(maxsize=3)(runs.steepened)
         self.reached = {method: Dial(0) for method in ("gd", "momentum", "adam")}
-        """Up to which step each is drawn and counted."""
+        """Up to which step each is drawn."""
+        self.counted = Dial(0)
         self.trails = {method: self._trail(method) for method in self.reached}
         self.longest = max(self.length(run) for run in (runs.plain, runs.momentum, *self._on_the_way()))
 
@@ -35,6 +39,8 @@ class Contest:
         return [self._runs.adam_at(self._runs.angle * share) for share in (0, 0.25, 0.5, 0.75, 1)]
 
     def run(self, method: str) -> Trajectory:
+        if (times := self._ground.steepness) > 1:
+            return self._steepened(method, times)
         return self._runs.adam_at(self._ground.turned.value) if method == "adam" else self._runs.runs[method]
 
     def length(self, run: Trajectory) -> int:
@@ -58,11 +64,12 @@ class Contest:
         return np.vstack([(-0.25 * runs.start[0], 0), (0, 0), *swept])
 
     def draw_out(self, runs: dict[str, Trajectory], seconds: float) -> Animation:
-        """From the start and on one clock, quickening so that the first steps can be seen."""
+        """On one clock, which quickens so that the first steps can be seen. The first time, they are counted."""
         last = max(map(self.length, runs.values()))
-        back = (self.reached[method].to(0, 0.01) for method in runs)
-        forth = (self.reached[method].to(last, seconds, rate_func=lambda share: share**2) for method in runs)
-        whole = (self.reached[method].to(self._runs.settings.steps, 0.01) for method in runs)
+        dials = [self.reached[method] for method in runs] + [self.counted] * (not self.counted.value)
+        back = (dial.to(0, 0.01) for dial in dials)
+        forth = (dial.to(last, seconds, rate_func=lambda share: share**2) for dial in dials)
+        whole = (dial.to(self._runs.settings.steps, 0.01) for dial in dials)
         return then(together(*back), together(*forth), together(*whole))
 
 
@@ -73,7 +80,7 @@ class Counts(Overlay):
 
     def __init__(self, world: Ground, region: Box, contest: Contest, runs: AdamExperiment) -> None:
         super().__init__(world)
-        self._region, self._contest, self._runs, self._turned = region, contest, runs, world.turned
+        self._region, self._contest, self._runs, self._ground = region, contest, runs, world
 
     def draw(self) -> Iterable[Mark]:
         heading, *rows = self._region.grown(-0.25, -0.15).rows(0.6, 1, 1, 1, gap=0.1)
@@ -84,13 +91,17 @@ class Counts(Overlay):
 
     def _bar(self, method: str, row: Box) -> Iterator[Mark]:
         contest, runs = self._contest, self._runs
-        run, steps, unit = contest.run(method), contest.steps(method), (row.width - 1) / contest.longest
+        run, unit = contest.run(method), (row.width - 1) / contest.longest
+        steps = min(contest.counted.value, contest.length(run))
         bar = Box(row.left, row.bottom + 0.12, row.left + unit * min(steps, contest.longest), row.bottom + 0.55)
         yield self.letter(look_of(run).title, (row.left, bar.top + 0.1), (0, 0), 0.32, method, room=row.width)
+        if run.outcome is Outcome.DIVERGED and self._ground.steepness > 1:
+            yield self.letter(self.style.say("has_flown"), bar.at(0, 0.5), (0, 0.5), 0.36, "unstable")
+            return
         yield Panel(bar, method, 1, 0)
         figure = f"{'> ' * (steps == runs.settings.steps)}{int(steps):,}"
         yield self.letter(figure, (bar.right + 0.12, bar.center[1]), (0, 0.5), 0.36, method, room=1.05)
-        if method == "adam" and self._turned.value and (before := contest.length(runs.adam)) < steps:
+        if method == "adam" and self._ground.turned.value and (before := contest.length(runs.adam)) < steps:
             yield line((row.left + unit * before, bar.bottom), (row.left + unit * before, bar.top), "background", LINE)
 
 

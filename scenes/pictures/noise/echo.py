@@ -71,7 +71,7 @@ class Echo:
 
     def as_a_push(self) -> Animation:
         """The same again, with a true push in the place of the error."""
-        pushes = [Arrow(self.world, *arrows[0].ends(), "push") for arrows in self._arrows]
+        pushes = [Arrow(self.world, tail, tip, "push") for tail, tip in (arrows[0].ends() for arrows in self._arrows)]
         names = [Tag(push, self.world.style.say("true_push_is"), toward=180, at=0) for push in pushes]
         going = (thing.vanish() for thing in (*self._errors, *(arrows[0] for arrows in self._arrows)))
         back = together(*going, self.riders[1].feel(None), *(clock.rewind(0.6) for clock in self._clocks))

@@ -76,6 +76,9 @@ class Board:
         """Pick them out, and show how they ended."""
         return self.pick_out(runs)
 
+    def show_speeds(self, runs: Sequence[int]) -> Animation:
+        return together()
+
     def wind_back(self) -> Animation:
         return self.clock.through(self.clock.last, self.clock.first, 0.7)
 

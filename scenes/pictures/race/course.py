@@ -14,7 +14,7 @@ from manim_momentum.scenes.pictures.race.ground import TURN, Ground
 from manim_momentum.scenes.pictures.race.landmarks import Cone, PlainAxes, Ripple
 from manim_momentum.scenes.pictures.race.layout import Layout, Panelled
 from manim_momentum.scenes.pictures.race.map import Map
-from manim_momentum.scenes.pictures.race.reasons import FinishRing, going_uphill, looking_ahead
+from manim_momentum.scenes.pictures.race.reasons import FinishRing, going_uphill, looking_ahead, stride
 from manim_momentum.scenes.pictures.race.riders import MOST_SKATERS, Field, Glint, Racer
 from manim_momentum.scenes.pictures.race.scoreboard import Scoreboard
 from manim_momentum.scenes.pictures.race.slope import Slope
@@ -288,6 +288,9 @@ class Course(Board):
             return rider.feel(_LAST_MOODS.get(verdict, "weary"))
         nearest = sorted(self.flags, key=lambda flag: float(np.linalg.norm(flag.foot - rider.way[-1])))
         return together(rider.feel("cheer", 0.3), rider.bounce(1.3, 2), *(flag.wave(1.3) for flag in nearest[:1]))
+
+    def show_speeds(self, runs: Sequence[int]) -> Animation:
+        return self._swap(*(stride(self.riders[run]) for run in runs if self.race.dimension == 2))
 
     def wind_back(self) -> Animation:
         calm = (rider.feel(None, 0.3) for rider in self.riders)

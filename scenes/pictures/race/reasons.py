@@ -8,9 +8,11 @@ from manim_momentum.scenes.pictures.race.riders import Racer
 from manim_momentum.widgets import Arrow, Line, Spot, Tag, Thing
 from manim_momentum.widgets.widget import MARKERS
 from manim_momentum.words.theme import Color
+from optim.history import between
 from optim.judge import near, well_around
 from optim.objective import Array, Objective
 
+_STRIDES = 4
 _REACH = 1.5
 """In the frame's units."""
 
@@ -37,6 +39,17 @@ def looking_ahead(rider: Racer, ground: Objective, step: int) -> list[Thing]:
     push, spot = _pointing(rider, ahead, -ground.gradient(ahead), "push"), Spot(world, ahead, "ghost")
     name = Tag(spot, rider.style.say("feels_the_slope"), toward=80)
     return [Line(world, here, ahead, "ghost", 1.4 * LINE, is_dashed=True), push, spot, name]
+
+
+def stride(rider: Racer) -> Arrow:
+    """Where its present speed would take it in a few steps."""
+    places, clock = rider.run.positions, rider.clock
+
+    def ahead() -> Array:
+        before, here = (between(places, max(clock.value - back, 0)) for back in (1, 0))
+        return here + _STRIDES * (here - before)
+
+    return Arrow(rider.world, lambda: between(places, clock.value), ahead, "carried")
 
 
 class FinishRing(Line):

@@ -29,7 +29,7 @@ def _places(method: str) -> Iterator[tuple[int, int]]:
 
 
 class Blocks(Instrument):
-    """For each method, `laid` counts the steps taken, `weaker` multiplies the pushes needed, and `lawful` shows how it grows."""
+    """By method: `laid` counts its steps, `weaker` multiplies the pushes needed, and `lawful` shows its law."""
 
     def __init__(self, world: World, region: Box) -> None:
         self.stood, self.tiled = Dial(0), Dial(0)
@@ -69,7 +69,7 @@ class Blocks(Instrument):
     def _tiles(self, track: Box) -> Iterator[Mark]:
         """The first triangle, as often as it fits into one that is a whole number of times as wide."""
         count, alpha = round(NARROWING**0.5), phase(self.tiled.value, 0.4, 1)
-        leg = steps_to_cover(PUSHES_AWAY, adding_up=True) * self._side(track, "momentum")
+        leg = self._steps("momentum") * self._side(track, "momentum") / count
         corners = [(x, y) for x in range(count) for y in range(x + 1)]
         tiles = np.array(corners)[:, None] + [(0, 0), (1, 0), (1, 1), (0, 0)]
         if alpha:

@@ -48,7 +48,7 @@ class Echo:
     def shot(self) -> Shot:
         eye, rides = self.world.camera, (rider.during(0, rider.run.steps) for rider in self.riders)
         usual, eye.lenses = eye.lenses, (0.06,)  # with little perspective, the lanes' lengths can be compared
-        shot = eye.shot(*rides, *self._arrows[1], turn=90, rise=36, room=eye.room.inset(1.9, 0.6, 1.2, 0.7))
+        shot = eye.shot(*rides, *self._arrows[1], turn=90, rise=36, room=eye.room.inset(1.9, 0.6, 1.2, 1.1))
         eye.lenses = usual
         return shot
 

@@ -49,7 +49,7 @@ def stride(rider: Racer) -> Arrow:
         before, here = (between(places, max(clock.value - back, 0)) for back in (1, 0))
         return here + _STRIDES * (here - before)
 
-    return Arrow(rider.world, lambda: between(places, clock.value), ahead, "carried")
+    return Arrow(rider.world, lambda: between(places, clock.value), ahead, rider.tint)
 
 
 class FinishRing(Line):

@@ -11,6 +11,7 @@ from manim_momentum.scenes.pictures.adam.dotted import Dotted, SetAside, trail_s
 from manim_momentum.scenes.pictures.adam.gauges import BARS, Gauges
 from manim_momentum.scenes.pictures.adam.ground import Ground
 from manim_momentum.scenes.pictures.adam.rule import GrowingRule
+from manim_momentum.scenes.pictures.adam.tripled import Tripled
 from manim_momentum.scenes.pictures.adam.turn import Contest, Counts, FixedAxes
 from manim_momentum.scenes.pictures.adam.warm_up import WarmUp
 from manim_momentum.widgets import (
@@ -31,7 +32,7 @@ from manim_momentum.widgets import (
 from manim_momentum.widgets.world.acting import Hopping
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.words.numbers import rounded
-from optim.experiments.adam import RIDE, STEEPER, AdamExperiment, first_near, turning
+from optim.experiments.adam import HOPS, RIDE, STEEPER, AdamExperiment, first_near, turning
 from optim.objective import Array
 from optim.trajectory import Trajectory
 
@@ -103,10 +104,9 @@ class Adam(Lesson):
         rising = self.tidy(self.arena.clear(push.along, push.across, *self.names), skater.feel(None), eye.to(shot, 1.5))
         lengths = [Tag(part, self.style.formula("η"), toward=way) for part, way in ((push.along, 90), (push.across, 0))]
         naming = then(together(*(name.vanish() for name in self.names)), together(*(tag.appear() for tag in lengths)))
-        self.say("divide", then(rising, push.evened.to(1, 2.2), naming, pause(0.8)))
-        again = together(push.evened.to(0, 0.7), *(tag.vanish() for tag in lengths), Tiles(world, runs).appear(0.7))
-        stretching = together(push.evened.to(1, 3.8), world.stretched.to(1, 3.8))
-        self.say("as_if_stretched", then(again, stretching, push.whole.grow(0.6), pause(0.7)))
+        stretching = together(push.evened.to(1, 3.4), world.stretched.to(1, 3.4))
+        self.say("divide", then(together(rising, after(0.9, Tiles(world, runs).appear(0.6))), stretching))
+        self.say("one_length", then(naming, push.whole.grow(0.8)))
         field = EvenSteps(world, runs)
         moving = after(0.6, self.arena.clear(push.whole), eye.to(eye.from_above(field, skater.at(0), self.flag), 1.5))
         spreading = after(1.4, self.flag.appear(), field.appear(), field.spread.to(1, 3))
@@ -145,7 +145,7 @@ class Adam(Lesson):
 
     def break_out(self, skater: Runner, arrival: int, breakout: int) -> None:
         clock, places = self.clock, skater.run.positions
-        calm, last = max(breakout - 3, arrival), min(breakout + 42, skater.run.steps)
+        calm, last = max(breakout - 3, arrival), min(breakout + HOPS, skater.run.steps)
         hops = trail_since(skater, lambda: max(clock.step - 6, calm), self.left)
         closer = self.eye.to(self.map_of(self.under_rule, places[arrival : last + 1]), 1.8)
         magnifying = after(1.5, self.gauges.fit(calm - BARS, breakout + 1, 2))
@@ -166,8 +166,19 @@ class Adam(Lesson):
         cleared = arena.clear(arena.counter, gauges, self.rule)
         back = together(cleared, self.eye.to(self.whole_way, 1.2), self.hand_over(adam, rival, seconds=1))
         self.say("is_adam", then(back, clock.run(last // 4, 3)))
-        self.say(f"clean_{runs.clean_verdict}", then(clock.run(last, 4), self.flag.wave(0.8)))
+        self.say(f"clean_{runs.clean_verdict}", then(clock.run(last, 3), self.flag.wave(0.5)))
         self.mark_poster()
+        if runs.adam_keeps_still:
+            self.keep_still(adam, rival, runs.breakout or 0)
+
+    def keep_still(self, adam: Runner, rival: Runner, breakout: int) -> None:
+        first, last = breakout + 10, breakout + HOPS
+        places = np.vstack([rider.run.positions[first : last + 1] for rider in (adam, rival)])
+        closer = self.eye.to(self.map_of(self.under_rule, places), 1.2)
+        faded = (rider.trail.fade_to_opacity(0, 0.8) for rider in (adam, rival))
+        hops = trail_since(rival, lambda: max(self.clock.step - 6, first), self.left)
+        later = together(closer, *faded, self.clock.run(first, 1.2), self.gauges.fit(first - BARS, last, 1.2))
+        self.say("keeps_still", then(later, hops.appear(0.1), self.clock.run(last, 3.4)))
 
     @deeper(part_of="adam")
     def correction(self) -> None:
@@ -188,13 +199,13 @@ class Adam(Lesson):
         shown = (thing.stay() for thing in (gauges, self.flag, arena.counter))
         cleared = together(arena.clear(gauges, arena.counter), *shown)
         hopping, jagged = self.late_ride(self.skater(runs.jittery, "rmsprop"), averaged=False)
-        self.say("jolts", then(self.tidy(cleared, self.eye.to(shot, 1.2), hopping), clock.run(last, 5)))
+        self.say("jolts", then(self.tidy(cleared, self.eye.to(shot, 1.2), hopping), clock.run(last, 4.2)))
         kept = SetAside(self.world, runs.jittery.positions[first : last + 1], "rmsprop", self.left)
         naming = after(1, Tag(kept, self.style.say("no_average")).appear())
         gliding, _ = self.late_ride(adam := self.skater(runs.smooth), averaged=True)
         swap = together(kept.appear(0.01), jagged.vanish(0.01), kept.lifted.to(2.7, 1.2), naming, gliding)
         key = "same_jolts" if runs.noise_verdict == "alike" else "jolts_cancel"
-        self.say(key, then(swap, clock.run((first + 2 * last) // 3, 4.2)))
+        self.say(key, then(swap, clock.run((first + 2 * last) // 3, 3.2)))
         comparing = after(1.5, adam.fade_to_opacity(0, 0.6))
         self.say(f"noisy_{runs.noise_verdict}", comparing, throughout(clock.run(last, 3)))
 
@@ -231,8 +242,20 @@ class Adam(Lesson):
                 together(factor.appear(), contest.trails["adam"].light.to(1, 0.4)), world.steeper.to(1, 3.8)
             )
             self.say("steeper", steepening, times=STEEPER)
-            self.say("scale_free", contest.draw_out({"adam": runs.adam}, 3.5))
-            self.between_sentences(world.steeper.to(0, 0.9), after(0.6, factor.vanish()))
+            reason = Tripled(world, self.left._replace(left=self.left.center[0] - 0.6, bottom=self.left.top - 1.3))
+            others = [contest.trails[method].light for method in ("gd", "momentum")]
+            self.say(
+                "scale_free",
+                *(light.to(0.2, 0.4) for light in others),
+                reason.appear(),
+                after(1.6, reason.struck.to(1, 1)),
+                contest.draw_out({"adam": runs.adam}, 3.5),
+            )
+            self.say(
+                "popular",
+                after(1.4, world.steeper.to(0, 1.4), *(light.to(1) for light in others)),
+                after(2.4, factor.vanish(), reason.vanish()),
+            )
         self.say("lined_up", self.axes.appear(), self.axes.grown.to(1, 2.2))
 
     @loop
@@ -247,7 +270,7 @@ class Adam(Lesson):
         self.say("unmoved", lit, contest.draw_out({"gd": runs.plain, "momentum": runs.momentum}, 3.5))
         lit = together(*(trail.light.to(1 if key == "adam" else 0.3, 0.4) for key, trail in trails.items()))
         counts = {"before": runs.count(runs.adam) or 0, "after": runs.count(runs.turned) or 0}
-        again = contest.draw_out({"adam": runs.turned}, 4.5)
+        again = contest.draw_out({"adam": runs.turned}, 4)
         self.say(f"turned_{runs.turn_verdict}", lit, again, steps=runs.settings.steps, **counts)
 
     @beat

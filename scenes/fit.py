@@ -10,13 +10,15 @@ from manim_momentum.scenes.pictures.fit.layout import Layout, Shots
 from manim_momentum.scenes.pictures.fit.network import Spirals, Wiring
 from manim_momentum.scenes.pictures.fit.posts import COLUMNS, ROWS, Pin, Posts, post_at
 from manim_momentum.scenes.pictures.fit.riders import Fitter, MovingFlag
-from manim_momentum.scenes.pictures.fit.scatter import BestLine, Gap, ModelLine, Scatter
-from manim_momentum.scenes.pictures.fit.squares import MeanSquare, Squares
+from manim_momentum.scenes.pictures.fit.scatter import BestLine, Gap, ModelLine, Scatter, SwungLine
+from manim_momentum.scenes.pictures.fit.squares import MeanSquare, Squares, loss_in_words
 from manim_momentum.widgets import (
+    Dial,
     Label,
     Line,
     StepBadge,
     StepClock,
+    Tag,
     after,
     on,
     pause,
@@ -140,8 +142,10 @@ class Fit(Lesson):
         runs, setting, (one_way, other_way, wall) = self.experiment, self.setting, self.experiment.walks
         floor = Line(self.world, one_way, other_way, "text", 0.03, is_dashed=True)
         up = Line(self.world, runs.basin.best, wall, "text", 0.03, is_dashed=True)
-        self.paths = floor, up
-        shown = together(self.misses.appear(), floor.grow(0.6), self.flag.light.to(0.35))
+        height = Tag(self.pin, self.misses.reading, "miss", 150, lambda: self.world.landscape.lift(setting.value))
+        self.paths = floor, up, height
+        turning = self.eye.to(self.shots.ride(), 1.2)
+        shown = together(self.misses.appear(), floor.grow(0.6), self.flag.light.to(0.35), turning, height.appear())
         walking = then(
             setting.to(one_way, 1.2), setting.to(other_way, 2), setting.to(one_way, 2), setting.to(runs.basin.best, 1)
         )
@@ -159,7 +163,7 @@ class Fit(Lesson):
             *(thing.vanish() for thing in (self.pin, self.line)), self.knobs.held.to(0, 0.3), self.plain.appear()
         )
         arriving = then(
-            together(gone, self.setting.to(runs.start, 1.8), self.eye.to(self.shots.ride(), 2)),
+            together(gone, self.setting.to(runs.start, 1.2)),
             together(handing_over, self.counter.appear(), self.best.appear()),
         )
         self.say("hops", then(arriving, clock.run(min(5, steps), 4.6)), shape=self.shape)
@@ -176,10 +180,12 @@ class Fit(Lesson):
     @beat(part_of="race")
     def verdict(self) -> None:
         runs, riders = self.experiment, (self.plain, self.rider)
-        self.gaps = [Gap(rider.line) for rider in riders]
+        gaps = [Gap(rider.line) for rider in riders]
+        losses = [Tag(rider, loss_in_words(self.plot, rider.run.end), toward=-30) for rider in riders]
+        self.results = *gaps, *losses
         results = (
-            on(rider.tint, gap.appear(0.8), rider.feel("cheer" if runs.fits(rider.run) else "shrug"), self.flag.wave())
-            for rider, gap in zip(riders, self.gaps, strict=True)
+            on(rider.tint, gap.appear(0.8), loss.appear(), rider.feel("cheer" if runs.fits(rider.run) else "shrug"))
+            for rider, gap, loss in zip(riders, gaps, losses, strict=True)
         )
         closer = self.plot.limits.to(self.plot.cloud, 2)
         self.say(f"fits_{runs.who_fits}", closer, *results, steps=runs.settings.steps, shape=self.shape)
@@ -188,15 +194,18 @@ class Fit(Lesson):
     @beat
     def minibatch(self) -> None:
         runs, world = self.experiment, self.world
-        gone = [thing.vanish() for thing in (self.plain, self.rider, self.counter, self.knobs, *self.gaps)]
+        gone = [thing.vanish() for thing in (self.plain, self.rider, self.counter, self.knobs, *self.results)]
         self.true_flag = true_flag = MovingFlag(world, lambda: runs.basin.best)
         true_flag.light.set_value(0.3)
         self.add(true_flag)
         self.say("handful", self.tidy(*gone, self.eye.to(self.shots.bottom(), 2)), after(2, world.dealt.to(1, 2.6)))
-        self.say("same_flag" if runs.is_exact else "own_flag", self.flag.wave(), after(2.6, world.dealt.to(2, 2)))
+        whose = Tag(true_flag, self.style.say("of_all_dots"), "muted", toward=30)
+        whose.light = Dial(1)
+        dealing = whose.appear(), self.flag.wave(), after(2.6, world.dealt.to(2, 2))
+        self.say("same_flag" if runs.is_exact else "own_flag", *dealing)
         self.rider = Fitter(self.plot, runs.handfuls.run, world.batch_clock, tail=5)
         third = after(0.4, world.dealt.to(handfuls.SLOW, 2))
-        self.say("named", then(third, self.rider.appear(), world.batch_clock.run(2, 2.4)))
+        self.say("named", whose.vanish(), then(third, self.rider.appear(), world.batch_clock.run(2, 2.4)))
         riding = throughout(world.batch_clock.run(handfuls.STEPS, 8))
         self.say("rests" if runs.is_exact else "never_rests", self.best.vanish(), riding)
 
@@ -208,10 +217,16 @@ class Fit(Lesson):
             self.say("no_centring", self.tidy(settled), after(1, self.flag.wave(2)))
             return
         backing = then(self.eye.to(self.shots.ride(), 1.5), self.knobs.appear())
-        opening = together(self.tidy(settled), backing, self.best.appear(), plot.limits.to(plot.room_to_centre, 1.5))
-        self.say("bowl" if runs.centres_to_a_bowl else "straightens", then(opening, world.centring.to(1, 5.5)))
+        line, slope = SwungLine(plot), runs.slope_axis or 0
+        opening = together(self.tidy(settled), backing, line.appear(), plot.limits.to(plot.room_to_centre, 1.5))
+        names = {"first": self.knobs.names[slope], "second": self.knobs.names[1 - slope]}
+        self.say("hinge", then(opening, line.to_and_fro(4)), **names)
+        sliding = then(world.centring.to(1, 4.2), line.to_and_fro(2.2))
+        self.say("bowl" if runs.centres_to_a_bowl else "straightens", sliding)
         self.rider = Fitter(plot, runs.centred_run, clock)
-        going = then(self.rider.appear(), clock.race(runs.settings.steps, 5.2))
+        going = then(
+            together(line.vanish(), self.best.appear(), self.rider.appear()), clock.race(runs.settings.steps, 3.8)
+        )
         self.say("straight_in" if runs.goes_straight_in else "tries_again", going)
 
     @beat

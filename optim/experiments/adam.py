@@ -24,7 +24,7 @@ from optim.trajectory import Trajectory
 FEWEST_STEPS, MOST_STEPS = 60, 2_000
 STEEPER = 3
 """By how much the loss is multiplied, to see who notices."""
-RIDE, NOISY_RIDE = 60, 36
+RIDE, NOISY_RIDE, HOPS = 60, 36, 42
 """For how many steps a skater is watched, unless something happens sooner or later."""
 
 
@@ -194,6 +194,15 @@ class AdamExperiment(InValley[AdamSettings]):
             return None
         has_rested = np.maximum.accumulate((moves < 0.02) & (np.arange(len(moves)) >= arrival))
         return next(iter(np.flatnonzero((has_rested & (moves > 1))[:-10]).tolist()), None)
+
+    @property
+    def adam_keeps_still(self) -> bool:
+        """Whether it has settled, and moves by under a tenth as much, for as long as RMSProp's hops are watched."""
+        has_longer_memory = self.settings.beta2 > self.settings.alpha
+        if not (self.breakout and has_longer_memory) or (last := self.breakout + HOPS) > self.settings.steps:
+            return False
+        ours, theirs = (np.abs(run.velocities[self.breakout + 10 : last]).mean() for run in (self.adam, self.rmsprop))
+        return (self.count(self.adam) or last) <= self.breakout + 10 and bool(ours < theirs / 10)
 
     @property
     def clean_verdict(self) -> str:

@@ -76,7 +76,7 @@ class FitExperiment(Experiment[FitSettings]):
         self.plain, self.momentum = self.pair = self._race()
         beyond = self.basin.best + 0.2 * (self.basin.best - self.start)
         self.window = self.basin.window(np.vstack([beyond, self.plain.positions, self.momentum.positions]), self.drop)
-        self.handfuls = Handfuls(fit, self.basin, Momentum(self.plain.rule.lr, values.gamma), values.batch, self.window)
+        self.handfuls = Handfuls(fit, self.basin, GradientDescent(self.plain.rule.lr / 2), values.batch, self.window)
 
     @classmethod
     def files_read(cls, values: FitSettings) -> list[Path]:
@@ -120,7 +120,7 @@ class FitExperiment(Experiment[FitSettings]):
     @property
     def runs(self) -> dict[str, Trajectory]:
         centred = {"gd centred": self.centred_run} if self.can_centre else {}
-        return {"gd": self.plain, "momentum": self.momentum, "momentum minibatch": self.handfuls.run} | centred
+        return {"gd": self.plain, "momentum": self.momentum, "gd minibatch": self.handfuls.run} | centred
 
     @cached_property
     def slope_axis(self) -> int | None:

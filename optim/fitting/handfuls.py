@@ -9,7 +9,7 @@ from optim.fitting.basin import Basin, best_on
 from optim.fitting.fit import Fit, ShownRows
 from optim.loop import descend
 from optim.objective import Array, Objective
-from optim.rules import Momentum
+from optim.rules import GradientDescent
 from optim.training import Training
 from optim.training.chance import batch_at
 from optim.trajectory import Trajectory
@@ -22,7 +22,7 @@ _SEEDS, _APART = 24, 0.15
 class Handfuls:
     """They are numbered from 1, so step t of the run uses number `SLOW + t`."""
 
-    def __init__(self, fit: Fit, basin: Basin, rule: Momentum, size: int, window: Array) -> None:
+    def __init__(self, fit: Fit, basin: Basin, rule: GradientDescent, size: int, window: Array) -> None:
         self._fit, self._basin, self._rule, self._size, self._window = fit, basin, rule, size, window
         self._losses: dict[int, Objective] = {}
         self._bests: dict[tuple[int, int], Array] = {}

@@ -226,6 +226,7 @@ CLAIMS = {
     "never_rests": alongside("own_flag", lambda s: last_moves(s) > 1e-7),
     "rests": alongside("same_flag", lambda s: last_moves(s) < 1e-7),
     "no_centring": when(lambda s: not s.can_centre),
+    "hinge": unless("no_centring", **KNOBS),
     "bowl": when(lambda s: s.can_centre and 1 / 3 < s.xs.var() < 3),
     "straightens": unless("no_centring bowl"),
     "straight_in": when(lambda s: s.can_centre and s.goes_straight_in),

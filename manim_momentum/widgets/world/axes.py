@@ -15,6 +15,7 @@ from manim_momentum.widgets.axis import Axis
 from manim_momentum.widgets.tracking import Memo, tracked
 from manim_momentum.widgets.widget import PATHS, Widget
 from manim_momentum.widgets.world.clutter import Clutter, clutter_of, shown_parts
+from manim_momentum.widgets.world.runner import Runner
 from manim_momentum.widgets.world.world import Thing, World
 from manim_momentum.words.phrase import Phrase
 from optim.objective import Array
@@ -81,7 +82,12 @@ class Axes(Thing):
         boxes = np.array([text.bounds() for text in texts])
         shown = np.where(np.tril(Clutter(boxes=boxes).gaps(boxes) < 0.05, -1).any(axis=1), 0.0, 1.0)
         for part, opacity in tracked(self._shown_neighbours):
-            gaps = clutter_of(part).gaps(boxes).min(axis=1, initial=1)
+            clutter = clutter_of(part)
+            if (
+                isinstance(part, Runner) and 0 < part.moment.fallen < 1
+            ):  # labels stay for one that falls, numbers do not
+                clutter = Clutter(boxes=np.array([Box.holding(part.outline())]))
+            gaps = clutter.gaps(boxes).min(axis=1, initial=1)
             shown *= 1 - min(2 * opacity, 1) * (gaps < _CLOSE)
         for text, alpha in zip(texts, shown.tolist(), strict=True):
             if alpha := alpha * text.alpha:

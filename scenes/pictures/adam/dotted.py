@@ -13,6 +13,8 @@ from manim_momentum.words.theme import Color
 from optim.history import between
 from optim.objective import Array
 
+_BEYOND = 5
+"""Steps that are still drawn of a path that leaves the picture for good."""
 _CLOSE_UP = 1.4
 """The weight of a path that the camera is near."""
 
@@ -23,7 +25,7 @@ def stretch_of(places: Array, first: int, last: float) -> Array:
 
 
 class Dotted(Thing):
-    """It ends where it leaves `region`."""
+    """It is cut off where it leaves `region`."""
 
     depth_in_picture = PATHS
 
@@ -37,7 +39,13 @@ class Dotted(Thing):
     def draw(self) -> Iterable[Mark]:
         places, alpha = self.world.project(self._rows()), self.light.value
         inside = np.minimum.accumulate(self._region.contains(places))
-        yield Stroke(clip(places[: inside.sum() + 1], self._region), self.tint, self._weight * 1.2 * THIN, alpha)
+        drawn = places if self._region.contains(places[-1]) else places[: inside.sum() + _BEYOND]
+        yield Stroke(
+            clip(drawn.clip(-1e4, 1e4), self._region),
+            self.tint,
+            self._weight * 1.2 * THIN,
+            alpha,
+        )
         yield Dots(places[inside].tolist(), 0.04 * self._weight, self.tint, alpha)
 
 

@@ -34,6 +34,11 @@ class _Shown(NamedTuple):
     pushes: Pushes
     is_turned: bool
 
+    @property
+    def up(self) -> Array:
+        """The way of the first push, on each axis. Where the axes are drawn, it is theirs."""
+        return np.ones(2) if self.is_turned else np.copysign(1, self.pushes.felt[0])
+
 
 def _in_brief(size: float) -> str:
     """To two digits, or as the nearest power of ten where those would not fit."""
@@ -43,7 +48,7 @@ def _in_brief(size: float) -> str:
 
 
 class Gauges(Overlay):
-    """Up is the way of the first push. Each has a scale of its own, which the figure for its usual size gives."""
+    """Each has a scale of its own, which the figure for its usual size gives."""
 
     depth_in_picture = MARKERS + 0.8
 
@@ -64,7 +69,7 @@ class Gauges(Overlay):
         """Take the scale that holds some steps of the run that is watched. In a turned valley the two share one."""
         _, pushes, is_turned = self._runs[-1]
         rows = slice(max(first, 0), last)
-        felt = pushes.felt[rows] * np.sign(pushes.felt[0])
+        felt = pushes.felt[rows] * self._runs[-1].up
         band = pushes.usual[rows].max(axis=0).clip(1e-300)
         is_two_sided = bool((felt < -0.12 * band).any())
         # One wild push must not dwarf the rest.
@@ -130,7 +135,7 @@ class Gauges(Overlay):
         pushes, plot = self._shown.pushes, self._cards[axis].inset(0.18, 0.1, _STEP_COLUMN, _HEADING + 0.06)
         base = plot.bottom + plot.height * (0.08 + 0.42 * self._centred.value)
         unit = (plot.top - base) / math.exp(self._log_heights[axis].value)
-        up, pitch = unit * math.copysign(1, pushes.felt[0, axis]), plot.width / min(max(count, 6), BARS)
+        up, pitch = unit * float(self._shown.up[axis]), plot.width / min(max(count, 6), BARS)
         rows = np.arange(max(math.ceil(count) - BARS, 0), math.ceil(count))
         xs = plot.right - pitch * (max(count, 1) - rows - 0.5)
         is_flying = self._felt.value > self._clock.value and count % 1 > 0

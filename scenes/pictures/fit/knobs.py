@@ -114,4 +114,10 @@ def model_of(knobs: Knobs, runs: FitExperiment) -> Phrase:
     """The model's formula. In that of a line, each parameter has its colour."""
     if (slope := runs.slope_axis) is None:
         return knobs.style.typed(runs.fit.notation)
-    return knobs.names[slope] + f" × {runs.fit.columns[0]} + " + knobs.names[1 - slope]
+    say = knobs.style.say
+    column, target = (
+        (say("the_length"), say("the_wait"))
+        if runs.is_geyser
+        else map(Phrase.words, (runs.fit.columns[0], runs.fit.target))
+    )
+    return target + " ≈ " + knobs.names[slope] + " × " + column + " + " + knobs.names[1 - slope]

@@ -15,7 +15,7 @@ from manim_momentum.scenes.pictures.fit.scatter import PLATE, POINT
 from manim_momentum.widgets import Box, Dial, StepClock, Widget
 from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.looks import method_label
-from optim.fitting.spirals import LAYERS, Learning, first_weights, layers_of, odds, spirals
+from optim.fitting.spirals import LAYERS, LEARNT, Learning, first_weights, layers_of, odds, spirals
 from optim.history import between
 from optim.objective import Array
 
@@ -58,9 +58,9 @@ class Spirals(Widget):
 
     def _words(self, region: Box, alpha: float) -> Iterator[Mark]:
         learning, step = self._learning, min(self._clock.step, self._learning.steps)
-        name = method_label(self._method) + ", " + self.style.formula("η = lr", lr=learning.lr)
+        name = method_label(self._method) + ", " + self.style.say("at_step_size", lr=learning.lr)
         is_over = learning.is_done and step == learning.steps
-        count = self.style.say("learnt_at" if is_over else "still_learning", count=step)
+        count = self.style.say("learnt_at" if is_over else "still_learning", count=step, loss=LEARNT)
         for text, y, color in (
             (name, region.top - 0.3, self._method),
             (count, region.bottom + 0.27, "flag" if is_over else "muted"),

@@ -12,7 +12,7 @@ from manim_momentum.drawing.polyline import split
 from manim_momentum.drawing.shapes import BOLD, HAIR, LINE, THIN, line
 from manim_momentum.scenes.pictures.fit.dials import Dials
 from manim_momentum.scenes.pictures.fit.ground import Ground
-from manim_momentum.widgets import Axis, Box, Dial, Overlay, Widget, together
+from manim_momentum.widgets import Axis, Box, Dial, Overlay, Widget, then, together
 from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.widget import MARKERS
 from manim_momentum.words.phrase import Phrase
@@ -163,6 +163,22 @@ class BestLine(ModelLine):
         x, y = words.box.at(0, 0.47)
         yield self.plot.clipped([Stroke(self.pieces(), "flag", LINE, dash=self._DASH)])
         yield from (Stroke([[(x - 0.47, y), (x - 0.12, y)]], "flag", LINE, dash=self._DASH), words)
+
+
+class SwungLine(ModelLine):
+    """The best line, with its slope changed by `swing`. It turns about a dot, where it meets the upright axis."""
+
+    def __init__(self, plot: Scatter) -> None:
+        self.swing, slope = Dial(0), np.eye(2)[plot.runs.slope_axis or 0]
+        reach = 0.3 * np.ptp(plot.runs.ys) / np.ptp(plot.runs.xs)
+        super().__init__(plot, lambda: plot.world.lowest() + self.swing.value * reach * slope)
+
+    def to_and_fro(self, seconds: float) -> Animation:
+        return then(*(self.swing.to(to, share * seconds) for to, share in ((1, 0.3), (-1, 0.45), (0, 0.25))))
+
+    def draw(self) -> Iterable[Mark]:
+        hinge = self.plot.place([0], self.plot.runs.fit.output(self.setting(), np.zeros(1))).tolist()
+        return [*super().draw(), self.plot.clipped([Dots(hinge, 0.14, "background"), Dots(hinge, 0.11, "text")])]
 
 
 class Gap(Widget):

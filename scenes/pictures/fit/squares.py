@@ -12,6 +12,8 @@ from manim_momentum.scenes.pictures.fit.dials import Dials
 from manim_momentum.scenes.pictures.fit.scatter import MISS, PLATE, Scatter
 from manim_momentum.widgets import Box, Dial, Widget
 from manim_momentum.widgets.dial import phase
+from manim_momentum.words.numbers import rounded
+from manim_momentum.words.phrase import Phrase
 from optim.objective import Array
 
 DOZEN = 12
@@ -25,6 +27,10 @@ def _ring(box: Box) -> list[tuple[float, float]]:
 
 def _square(box: Box, fill: float, edge: float, width: float = THIN) -> list[Mark]:
     return [Fill([_ring(box)], MISS, fill), Stroke([_ring(box)], MISS, width, edge)]
+
+
+def loss_in_words(plot: Scatter, setting: Array) -> Phrase:
+    return plot.style.say("loss_is", loss=rounded(float(plot.runs.fit.objective(setting)), 2))
 
 
 class Squares(Widget):
@@ -48,6 +54,9 @@ class Squares(Widget):
         runs = self.plot.runs
         on_line = self.plot.place(runs.xs, np.nan_to_num(runs.fit.output(self._setting.value, runs.xs)))
         return np.column_stack([self.plot.places(), on_line[:, 1]])
+
+    def reading(self) -> Phrase:
+        return loss_in_words(self.plot, self._setting.value)
 
     def mean(self) -> Box:
         misses = self._misses()
@@ -118,11 +127,11 @@ class MeanSquare(Widget):
             yield from _square(box, (0.45 + 0.55 * phase(flown, 0.6, 1)) * shown, shown, 0.9 * LINE)
             shown *= 1 - phase(self.lifted.value, 0, 0.02) + phase(self.lifted.value, 0.9, 1)  # it passes the sliders
             words = self.letter(
-                self.style.say("loss"),
+                self._squares.reading(),
                 (box.center[0], box.top + 0.3),
-                size=1.1 * CAPTION,
+                size=CAPTION,
                 color=MISS,
                 alpha=shown,
-                room=2,
+                room=2.4,
             )
             yield from words.on_plate()

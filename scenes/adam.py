@@ -123,7 +123,7 @@ class Adam(Lesson):
         self.say("record", then(aside, opening, gauges.feel(range(1), 1.6), gauges.feel(range(1, 3), 0.8)))
         self.say("band", then(gauges.feel(range(3, 4), 0.7), gauges.banded.to(1, 1), self.clock.run(12, 2.4)))
         self.say("rescale", gauges.fit(0, 6, 2.6))
-        self.say("fraction", then(gauges.stepped.to(1, 0.7), self.rule.in_words(3), self.clock.run(14, 1.2)))
+        self.say("fraction", then(gauges.stepped.to(1, 0.7), self.rule.in_words(2), self.clock.run(16, 2.4)))
 
     @beat
     def adagrad(self) -> None:
@@ -160,12 +160,12 @@ class Adam(Lesson):
     def adam(self) -> None:
         runs, clock, arena, gauges = self.experiment, self.clock, self.arena, self.gauges
         going_on = throughout(clock.run(min(clock.step + 14, runs.rmsprop.steps), 4))
-        self.say("average", going_on, then(gauges.averaged.to(1, 1.8), self.rule.averaged(3.4)))
+        self.say("average", going_on, gauges.averaged.to(1, 2.4))
         adam, rival, last = self.skater(runs.adam), self.skater(runs.rmsprop), runs.ride(runs.adam)
         side_by_side(adam, rival)
         cleared = arena.clear(arena.counter, gauges, self.rule)
         back = together(cleared, self.eye.to(self.whole_way, 1.2), self.hand_over(adam, rival, seconds=1))
-        self.say("is_adam", then(back, clock.run(last // 4, 3)))
+        self.say("is_adam", self.rule.averaged(2.6), then(back, pause(1.4), clock.run(last // 4, 2.4)))
         self.say(f"clean_{runs.clean_verdict}", then(clock.run(last, 3), self.flag.wave(0.5)))
         self.mark_poster()
         if runs.adam_keeps_still:
@@ -224,7 +224,7 @@ class Adam(Lesson):
     def counts(self) -> None:
         runs, world, arena = self.experiment, self.world, self.arena
         self.contest = contest = Contest(world, runs, self.left)
-        self.bars = Counts(world, self.right.inset(0, 0.6, 0, 0.6), contest, runs)
+        self.bars = Counts(world, self.right.inset(0, 0.1, 0, 1.4), contest, runs)
         self.axes = FixedAxes(world, self.left, runs.start)
         self.whole_turn = self.eye.from_above(contest.places(), room=self.left)
         moving = together(self.eye.to(self.whole_turn, 1.3), world.terraced.to(1, 1.3))
@@ -242,7 +242,7 @@ class Adam(Lesson):
                 together(factor.appear(), contest.trails["adam"].light.to(1, 0.4)), world.steeper.to(1, 3.8)
             )
             self.say("steeper", steepening, times=STEEPER)
-            reason = Tripled(world, self.left._replace(left=self.left.center[0] - 0.6, bottom=self.left.top - 1.3))
+            reason = Tripled(world, self.right._replace(bottom=self.right.top - 1.15).inset(0.25, 0, 0.25))
             others = [contest.trails[method].light for method in ("gd", "momentum")]
             self.say(
                 "scale_free",
@@ -260,7 +260,7 @@ class Adam(Lesson):
 
     @loop
     def turn(self) -> None:
-        self.say("turn", then(pause(0.4), self.world.turned.to(self.experiment.angle, 6), pause(0.6)))
+        self.say("turn", then(pause(0.4), self.world.turned.to(self.experiment.angle, 5.4), pause(0.6)))
         self.mark_poster()
 
     @beat
@@ -292,4 +292,4 @@ class Adam(Lesson):
         cleared = self.tidy(arena.clear(self.axes), *(rider.vanish() for rider in arena.riders))
         shown = together(self.bars.appear(), *(together(trail.appear(), trail.light.to(1, 0.01)) for trail in trails))
         back = together(shown, self.eye.to(self.whole_turn, 1.5), self.axes.measured.to(1), turned.to(0, 2.6))
-        self.conclude("takeaway", then(cleared, back, pause(0.6), turned.to(self.experiment.angle, 3.6)))
+        self.conclude("takeaway", then(cleared, back, pause(0.6), turned.to(self.experiment.angle, 3), pause(0.8)))

@@ -1,11 +1,12 @@
 """Where valleys come from: the misses of a line through data become the height of the ground."""
 
+import numpy as np
 from manim import Animation
 
 from manim_momentum import Lesson, beat, loop
 from manim_momentum.scenes.pictures.fit.dials import Dials
 from manim_momentum.scenes.pictures.fit.ground import Ground
-from manim_momentum.scenes.pictures.fit.knobs import Knobs, model_of
+from manim_momentum.scenes.pictures.fit.knobs import COLORS, Knobs, model_of
 from manim_momentum.scenes.pictures.fit.layout import Layout, Shots
 from manim_momentum.scenes.pictures.fit.network import Spirals, Wiring
 from manim_momentum.scenes.pictures.fit.posts import COLUMNS, ROWS, Pin, Posts, post_at
@@ -13,7 +14,6 @@ from manim_momentum.scenes.pictures.fit.riders import Fitter, MovingFlag
 from manim_momentum.scenes.pictures.fit.scatter import BestLine, Gap, ModelLine, Scatter, SwungLine
 from manim_momentum.scenes.pictures.fit.squares import MeanSquare, Squares, loss_in_words
 from manim_momentum.widgets import (
-    Dial,
     Label,
     Line,
     StepBadge,
@@ -126,13 +126,18 @@ class Fit(Lesson):
         moving = together(self.mean.vanish(), setting.to(posts.second, 2))
         self.say("another_post", then(moving, posts.alone[1].to(1, 1.1)), shape=self.shape)
         row = then(
-            together(setting.to(posts.row[0], 0.8), self.misses.vanish()),
+            setting.to(posts.row[0], 0.8),
             posts.plant(COLUMNS, 2.4),
             posts.joined.to(1, 1),
             pause(0.6),
         )
         self.say("parabola" if runs.fit.objective.is_convex else "slice", row, knob=self.knobs.names[posts.axis])
-        self.say("every_setting", posts.plant(COLUMNS * ROWS, 5, haste=3), self.eye.to(self.shots.valley(), 3))
+        self.say(
+            "every_setting",
+            self.misses.vanish(),
+            posts.plant(COLUMNS * ROWS, 5, haste=3),
+            self.eye.to(self.shots.valley(), 3),
+        )
         rising = together(world.bend.to(1, 3.2), setting.to(runs.basin.best, 3.2))
         self.say("rises", then(rising, pause(0.5), together(posts.vanish(1), self.flag.appear(1), self.flag.wave(1.6))))
         self.mark_poster()
@@ -140,19 +145,28 @@ class Fit(Lesson):
     @beat
     def narrow(self) -> None:
         runs, setting, (one_way, other_way, wall) = self.experiment, self.setting, self.experiment.walks
-        floor = Line(self.world, one_way, other_way, "text", 0.03, is_dashed=True)
-        up = Line(self.world, runs.basin.best, wall, "text", 0.03, is_dashed=True)
+        best, floor = runs.basin.best, self.way(one_way, other_way)
         height = Tag(self.pin, self.misses.reading, "miss", 150, lambda: self.world.landscape.lift(setting.value))
-        self.paths = floor, up, height
         turning = self.eye.to(self.shots.ride(), 1.2)
-        shown = together(self.misses.appear(), floor.grow(0.6), self.flag.light.to(0.35), turning, height.appear())
-        walking = then(
-            setting.to(one_way, 1.2), setting.to(other_way, 2), setting.to(one_way, 2), setting.to(runs.basin.best, 1)
-        )
-        kind = "line" if runs.pivots else "narrow" if runs.is_narrow else "round"
-        self.say(f"along_{kind}", shown, walking)
-        climbing = together(up.grow(2.2), setting.to(wall, 2.2))
-        self.say(f"across_{kind}", then(climbing, pause(1.4), setting.to(runs.basin.best, 1.6)))
+        shown = together(self.misses.appear(), self.flag.light.to(0.35), turning, height.appear())
+        walking = then(floor.grow(0.6), setting.to(other_way, 2), setting.to(one_way, 2), setting.to(best, 1))
+        if runs.pivots:
+            slope, names = runs.slope_axis or 0, self.knobs.names
+            steeper = max(one_way, other_way, key=lambda place: place[slope])
+            corner = np.where(np.arange(2) == slope, steeper, best)
+            ways = [self.way(best, corner, COLORS[slope]), self.way(corner, steeper, COLORS[1 - slope])]
+            self.say("across_line", then(shown, together(ways[0].grow(2), setting.to(corner, 2))), first=names[slope])
+            self.say("undone", ways[1].grow(2.2), setting.to(steeper, 2.2), second=names[1 - slope])
+            self.say("along_line", walking)
+        else:
+            kind, ways = "narrow" if runs.is_narrow else "round", [self.way(best, wall)]
+            self.say(f"along_{kind}", shown, walking)
+            climbing = together(ways[0].grow(2.2), setting.to(wall, 2.2))
+            self.say(f"across_{kind}", then(climbing, pause(1.4), setting.to(best, 1.6)))
+        self.paths = floor, height, *ways
+
+    def way(self, start: Array, end: Array, color: str = "text") -> Line:
+        return Line(self.world, start, end, color, 0.04, is_dashed=color == "text")
 
     @beat
     def descent(self) -> None:
@@ -194,16 +208,15 @@ class Fit(Lesson):
     @beat
     def minibatch(self) -> None:
         runs, world = self.experiment, self.world
-        gone = [thing.vanish() for thing in (self.plain, self.rider, self.counter, self.knobs, *self.results)]
+        gone = [thing.vanish() for thing in (self.plain, self.rider, self.counter, *self.results)]
         self.true_flag = true_flag = MovingFlag(world, lambda: runs.basin.best)
         true_flag.light.set_value(0.3)
         self.add(true_flag)
-        self.say("handful", self.tidy(*gone, self.eye.to(self.shots.bottom(), 2)), after(2, world.dealt.to(1, 2.6)))
-        whose = Tag(true_flag, self.style.say("of_all_dots"), "muted", toward=30)
-        whose.light = Dial(1)
+        self.say("handful", self.tidy(*gone), after(1.4, world.dealt.to(1, 2.6)))
+        whose = Tag(self.flag, self.style.say("of_this_handful"), "flag", toward=-60)
         dealing = whose.appear(), self.flag.wave(), after(2.6, world.dealt.to(2, 2))
         self.say("same_flag" if runs.is_exact else "own_flag", *dealing)
-        self.rider = Fitter(self.plot, runs.handfuls.run, world.batch_clock, tail=5)
+        self.rider = Fitter(self.plot, runs.handfuls.run, world.batch_clock)
         third = after(0.4, world.dealt.to(handfuls.SLOW, 2))
         self.say("named", whose.vanish(), then(third, self.rider.appear(), world.batch_clock.run(2, 2.4)))
         riding = throughout(world.batch_clock.run(handfuls.STEPS, 8))
@@ -216,11 +229,9 @@ class Fit(Lesson):
         if not runs.can_centre:
             self.say("no_centring", self.tidy(settled), after(1, self.flag.wave(2)))
             return
-        backing = then(self.eye.to(self.shots.ride(), 1.5), self.knobs.appear())
-        line, slope = SwungLine(plot), runs.slope_axis or 0
-        opening = together(self.tidy(settled), backing, line.appear(), plot.limits.to(plot.room_to_centre, 1.5))
-        names = {"first": self.knobs.names[slope], "second": self.knobs.names[1 - slope]}
-        self.say("hinge", then(opening, line.to_and_fro(4)), **names)
+        line = SwungLine(plot)
+        opening = together(self.tidy(settled), line.appear(), plot.limits.to(plot.room_to_centre, 1.5))
+        self.say("hinge", then(opening, line.to_and_fro(4)))
         sliding = then(world.centring.to(1, 4.2), line.to_and_fro(2.2))
         self.say("bowl" if runs.centres_to_a_bowl else "straightens", sliding)
         self.rider = Fitter(plot, runs.centred_run, clock)

@@ -235,12 +235,12 @@ class Tuning(Lesson):
         drawn = after(1.5, steep.with_subject()), on("along", gentle.with_subject())
         self.say("kappa", cleared, eye.to(narrowing.squeezing(shot), 1.6), *unnamed, *drawn, ratio=runs.kappa)
         coming = together(tour.appear(0.6), narrowing.appear(0.6), gentle.vanish())
-        self.say("stretch_it", then(coming, pause(0.6), narrowing.narrow(2, 2.6)), narrower=NARROWING)
+        self.say("stretch_it", then(coming, pause(0.6), narrowing.narrow(2, 2.6)))
         self.say("capped", narrowing.narrow(NARROWING, 4.5))
         first, last = runs.steps_when_narrowed(1), runs.steps_when_narrowed(NARROWING)
         plain, momentum = (rounded(late / early, 2, trim=True) for early, late in zip(first, last, strict=True))
         multiplying = (on(method, factor.to(1, 1.4)) for method, factor in narrowing.factors.items())
-        self.say("times", *multiplying, plain=plain, momentum=momentum)
+        self.say("times", *multiplying, narrower=NARROWING, plain=plain, momentum=momentum)
         self.walls = across, along, steep
 
     @beat(part_of="stretch")

@@ -202,7 +202,8 @@ CLAIMS = {
     "every_setting": NO_FACT,
     "rises": always(lambda s: np.allclose(s.chosen.basin.best, s.best, rtol=1e-4)),
     "along_line": when(lambda s: s.pivots, ByHand.walls_are_steep),
-    "across_line": alongside("along_line"),
+    "across_line": alongside("along_line", first=KNOBS["first"]),
+    "undone": alongside("along_line", second=KNOBS["second"]),
     "along_narrow": when(lambda s: s.is_narrow and not s.pivots, ByHand.walls_are_steep),
     "across_narrow": alongside("along_narrow"),
     "along_round": unless("along_line along_narrow", lambda s: min(map(s.rise, s.chosen.walks)) > 0),
@@ -226,7 +227,7 @@ CLAIMS = {
     "never_rests": alongside("own_flag", lambda s: last_moves(s) > 1e-7),
     "rests": alongside("same_flag", lambda s: last_moves(s) < 1e-7),
     "no_centring": when(lambda s: not s.can_centre),
-    "hinge": unless("no_centring", **KNOBS),
+    "hinge": unless("no_centring"),
     "bowl": when(lambda s: s.can_centre and 1 / 3 < s.xs.var() < 3),
     "straightens": unless("no_centring bowl"),
     "straight_in": when(lambda s: s.can_centre and s.goes_straight_in),
@@ -278,12 +279,11 @@ def test_the_published_figures():
 
 def test_each_step_of_the_noisy_run_is_taken_on_the_handful_that_is_shown():
     runs = experiment()
-    handfuls, velocity = runs.handfuls, np.zeros(2)
+    handfuls = runs.handfuls
     for step, (here, there) in enumerate(pairwise(handfuls.run.positions)):
         xs, ys = (column[handfuls.dots(3 + step).rows] for column in (runs.xs, runs.ys))
         misses = here[0] * xs + here[1] - ys
-        velocity = 0.8 * velocity - 0.06 * 2 * np.array([np.mean(misses * xs), np.mean(misses)])
-        assert there == pytest.approx(here + velocity)
+        assert there == pytest.approx(here - 0.06 * 2 * np.array([np.mean(misses * xs), np.mean(misses)]))
         assert handfuls.loss(3 + step)(here) == pytest.approx(np.mean(misses**2))
         assert handfuls.best(3 + step) == pytest.approx(np.polyfit(xs, ys, 1), rel=1e-5)
 

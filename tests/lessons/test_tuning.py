@@ -131,7 +131,7 @@ CLAIMS = {
         ),
         lambda s: s.on_ridge(0.7).rate(0) < s.on_ridge(0.12).rate(0),
     ),
-    "times": always(plain=lambda s: s.own_growth[0], momentum=lambda s: s.own_growth[1]),
+    "times": always(narrower=lambda s: 9, plain=lambda s: s.own_growth[0], momentum=lambda s: s.own_growth[1]),
     "spring": always(curvature=lambda s: s.gentle),
     "damping": NO_FACT,
     "critical": always(lr=lambda s: s.spring_lr, gamma=Simulation.critical_gamma),
@@ -163,7 +163,7 @@ CLAIMS = {
     "best_result": always(
         plain=lambda s: s.best_plain.stays_within(0.001), momentum=lambda s: s.best.stays_within(0.001)
     ),
-    "stretch_it": always(narrower=lambda s: 9),
+    "stretch_it": NO_FACT,
     "kappa": always(ratio=lambda s: s.steep / s.gentle),
     "scaling": always(lambda s: s.growth(1, 10, 16) == approx([16, 4], rel=0.35)),
     "only_quadratics": always(Simulation.none_is_faster),

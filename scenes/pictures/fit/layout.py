@@ -43,10 +43,6 @@ class Shots:
         self._side, self._along = np.copysign(1, along), abs(along)
         self._eye, self._room = world.camera, room.inset(0.45 if along > 0 else 0.9, 0.55, 0.45, 0.1)
         self._rim = np.vstack(landscape.sides) * (1.001, 1.001, 1)  # just outside, or a shot would rise to see it all
-        ring = 0.85 * np.exp(2j * np.pi * np.arange(8) / 8)
-        around = runs.basin.best + np.column_stack([ring.real * landscape.aspect, ring.imag]) * landscape.unit
-        ground = landscape.lift(around.clip(*runs.window.T))
-        self._near_best = np.vstack([ground, np.add(landscape.lift(runs.basin.best), (0, 0, 2.4 * world.rider_size))])
         self._ways = np.vstack([run.positions for run in runs.pair])
 
     def _shot(self, turn: float, rise: float, height: float, room: Box | None = None, *seen: Array) -> Shot:
@@ -65,10 +61,6 @@ class Shots:
 
     def valley(self) -> Shot:
         return self._end_on(25, 0.7, None, self._ways)
-
-    def bottom(self) -> Shot:
-        """Close on the best setting, where the walls are seen to swing."""
-        return self._eye.shot(self._near_best, turn=self._side * min(self._along + 16, 60), rise=24, room=self._room)
 
     def ride(self) -> Shot:
         """The way along the bottom runs across the picture, so that a lead shows."""

@@ -15,21 +15,17 @@ from optim.trajectory import Trajectory
 class Fitter(Skater):
     """Its place is a setting, whose line it carries with it in the plot."""
 
-    def __init__(self, plot: Scatter, run: Trajectory, clock: StepClock, tail: int | None = None) -> None:
-        """With a `tail`, its trail is only that many steps long."""
+    def __init__(self, plot: Scatter, run: Trajectory, clock: StepClock) -> None:
         super().__init__(plot.world, run, clock)
         self.line = ModelLine(plot, self.setting, self.tint)
         self.remove(self.trail)
-        self.add(self.line, LiveTrail(plot.world, lambda: self._behind(tail or run.steps), self.tint))
+        self.add(self.line, LiveTrail(plot.world, self._behind, self.tint))
 
     def setting(self) -> Array:
         return between(self.run.positions, self._progress())
 
-    def _behind(self, steps: int) -> Array:
-        row, rows = self._progress(), self.run.positions
-        return np.array(
-            [between(rows, at) for at in (row - steps, *range(max(int(row) - steps, 0) + 1, int(row) + 1), row)]
-        )
+    def _behind(self) -> Array:
+        return np.vstack([self.run.positions[: int(self._progress()) + 1], self.setting()])
 
     def _now(self) -> Moment:
         self.act.landscape = self.world.landscape

@@ -48,7 +48,9 @@ class Adam(Lesson):
         self.eye, self.clock, self.flag = self.world.camera, self.arena.clock, self.arena.flag
         self.left, self.right = self.eye.room.inset(bottom=-0.1)._replace(top=SAFE.top).columns(7.1, 5.4, gap=0.3)
         self.gauges = Gauges(self.world, self.right.inset(top=0.6), self.clock)
-        self.rule = GrowingRule(self.world, self.left._replace(bottom=self.left.top - 1.95), self.gauges)
+        self.rule = GrowingRule(
+            self.world, self.left._replace(bottom=self.left.top - 1.95), self.gauges, self.experiment.settings
+        )
         self.under_rule = self.left.inset(bottom=0.1, top=1.95)
         self.fill_the_frame(self.world, self.flag.enter())
 
@@ -233,7 +235,7 @@ class Adam(Lesson):
         self.say("count", then(cleared, shown, contest.draw_out({key: runs.runs[key] for key in contest.trails}, 2.6)))
         if runs.only_adam_survives:
             self.say(
-                "tuned_by_hand",
+                "momentum_wins" if runs.momentum_wins else "tuned_by_hand",
                 contest.trails["adam"].light.to(0.3),
                 after(0.5, contest.draw_out({"gd": runs.plain, "momentum": runs.momentum}, 3)),
             )

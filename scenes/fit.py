@@ -8,7 +8,7 @@ from manim_momentum.scenes.pictures.fit.dials import Dials
 from manim_momentum.scenes.pictures.fit.ground import Ground
 from manim_momentum.scenes.pictures.fit.knobs import COLORS, Knobs, model_of
 from manim_momentum.scenes.pictures.fit.layout import Layout, Shots
-from manim_momentum.scenes.pictures.fit.network import Spirals, Wiring
+from manim_momentum.scenes.pictures.fit.network import LossCurves, Spirals, Wiring
 from manim_momentum.scenes.pictures.fit.posts import COLUMNS, ROWS, Pin, Posts, post_at
 from manim_momentum.scenes.pictures.fit.riders import Fitter, MovingFlag
 from manim_momentum.scenes.pictures.fit.scatter import BestLine, Gap, ModelLine, Scatter, SwungLine
@@ -19,6 +19,7 @@ from manim_momentum.widgets import (
     StepBadge,
     StepClock,
     Tag,
+    Widget,
     after,
     on,
     pause,
@@ -50,6 +51,7 @@ class Fit(Lesson):
         self.line, self.best = ModelLine(self.plot, lambda: self.setting.value), BestLine(self.plot, world.lowest)
         self.flag, self.shape = MovingFlag(world, world.lowest), self.style.say("a_line" if runs.is_line else "a_curve")
         self.panels: list[Spirals] = []
+        self.beside_first: list[Widget] = []
         self.shots = Shots(world, runs, self.layout.ground)
         self.fill_the_frame(world, self.plot.enter(), self.knobs.enter(), self.flag.enter())
 
@@ -124,9 +126,10 @@ class Fit(Lesson):
         self.say("floor", then(laying, pin.reached.to(1, 1.4)))
         self.say("post", then(self.mean.flown.to(1, 3), posts.alone[0].to(1, _AT_ONCE)))
         moving = together(self.mean.vanish(), setting.to(posts.second, 2))
-        self.say("another_post", then(moving, posts.alone[1].to(1, 1.1)), shape=self.shape)
+        height = Tag(pin, self.misses.reading, "miss", at=world.landscape.lift(posts.second) * (1, 1, 0), toward=-90)
+        self.say("another_post", then(moving, together(posts.alone[1].to(1, 1.1), height.appear())), shape=self.shape)
         row = then(
-            setting.to(posts.row[0], 0.8),
+            together(setting.to(posts.row[0], 0.8), posts.alone[0].to(0, 0.6), height.vanish()),
             posts.plant(COLUMNS, 2.4),
             posts.joined.to(1, 1),
             pause(0.6),
@@ -213,7 +216,7 @@ class Fit(Lesson):
         true_flag.light.set_value(0.3)
         self.add(true_flag)
         self.say("handful", self.tidy(*gone), after(1.4, world.dealt.to(1, 2.6)))
-        whose = Tag(self.flag, self.style.say("of_this_handful"), "flag", toward=-60)
+        whose = Tag(self.flag, self.style.say("of_this_handful"), "flag", -60, self.flag.foot_on_the_ground)
         dealing = whose.appear(), self.flag.wave(), after(2.6, world.dealt.to(2, 2))
         self.say("same_flag" if runs.is_exact else "own_flag", *dealing)
         self.rider = Fitter(self.plot, runs.handfuls.run, world.batch_clock)
@@ -244,21 +247,22 @@ class Fit(Lesson):
     def network(self) -> None:
         if self.timeline.kept and "network" not in (*self.timeline.kept, *self.added_beats):
             return  # a beat that is left out is still played, and this one would train the network
-        runs, plot, clock, (left, right) = self.experiment, self.plot, StepClock(), self.layout.panels
+        runs, plot, clock, (left, middle, right) = self.experiment, self.plot, StepClock(), self.layout.panels
         plain, rolling = runs.networks
         self.panels = [first, second] = [
             Spirals(left, learning, method, clock, plot.places)
             for learning, method in ((plain, "gd"), (rolling, "momentum"))
         ]
-        wiring = Wiring(right)
+        wiring, curves = Wiring(middle.union(right)), LossCurves(middle, runs.networks, clock)
         winding = together(first.appear(_AT_ONCE), first.wound.to(1, 2.4))
-        stringing = after(1.6, wiring.appear(), wiring.grown.to(1, 4.2))
+        stringing = after(1.6, wiring.appear(), wiring.grown.to(1, 2.6))
         key = "many_knobs" if runs.centres_to_a_bowl else "more_knobs"
         self.say(key, self.tidy(self.sink(0.8)), winding, stringing, knobs=KNOBS)
         second.wound.set_value(1)
         parting = together(second.appear(0.2), second.region.to(right, 1.2), wiring.vanish(0.8))
         last = max(plain.steps, rolling.steps)
-        begun = together(*(panel.begun.to(1, 0.6) for panel in self.panels))
+        begun = together(curves.appear(), *(panel.begun.to(1, 0.6) for panel in self.panels))
+        self.beside_first = [second, curves]
         self.say("each_its_best", then(parting, begun, clock.run(0.75 * last, 6.6)))
         self.say("learnt", then(clock.run(last, 2.2), pause(2.4)), plain=plain.steps, rolling=rolling.steps)
 
@@ -266,7 +270,7 @@ class Fit(Lesson):
     def takeaway(self) -> None:
         runs, world, plot, clock = self.experiment, self.world, self.plot, StepClock()
         unwinding = (then(panel.begun.to(0, 0.4), panel.wound.to(0, 1.2), panel.vanish()) for panel in self.panels[:1])
-        gone = self.tidy(self.sink(_AT_ONCE), *(panel.vanish(0.5) for panel in self.panels[1:]), *unwinding)
+        gone = self.tidy(self.sink(_AT_ONCE), *(thing.vanish(0.5) for thing in self.beside_first), *unwinding)
         world.centring.set_value(0)
         plot.limits.set(plot.whole)
         self.eye.cut_to(self.shots.valley())

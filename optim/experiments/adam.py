@@ -145,6 +145,11 @@ class AdamExperiment(InValley[AdamSettings]):
         return descend(valley, self.runs[method].rule, self.start, self.settings.steps)
 
     @property
+    def momentum_wins(self) -> bool:
+        momentum, *others = (self.count(run) or np.inf for run in (self.momentum, self.plain, self.adam))
+        return bool(momentum < min(others))
+
+    @property
     def only_adam_survives(self) -> bool:
         """Whether the other two settle as they are, and fly out of the steeper valley, while Adam's count stays."""
         others = [(self.runs[method], self.steepened(method, STEEPER)) for method in ("gd", "momentum")]

@@ -73,7 +73,7 @@ class Learning(NamedTuple):
     lr: float
     weights: Array
     """A row for each step, up to the one at which the spirals are learnt."""
-    loss: float
+    losses: Array
     is_done: bool
 
     @property
@@ -88,14 +88,15 @@ def _known(gradient: Array) -> Callable[[Array], Array]:
 @np.errstate(over="ignore")
 def learn(lr: float, gamma: float, most_steps: int) -> Learning:
     (points, classes), rule, state = spirals(), Momentum(lr, gamma), State(first_weights(), np.zeros(KNOBS))
-    weights = []
+    weights, losses = [], []
     for _ in range(most_steps + 1):
         loss, gradient = loss_and_gradient(state.position)
         weights.append(state.position)
+        losses.append(loss)
         if is_done := loss <= LEARNT and bool(((odds(state.position, points) > 0) == classes).all()):
             break
         state = rule.step(state, _known(gradient))
-    return Learning(lr, np.array(weights), loss, is_done)
+    return Learning(lr, np.array(weights), np.array(losses), is_done)
 
 
 @cache
@@ -104,5 +105,5 @@ def quickest(gamma: float) -> Learning:
     best = learn(STEP_SIZES[0], gamma, MOST_STEPS)
     for lr in STEP_SIZES[1:]:
         tried = learn(lr, gamma, best.steps)
-        best = min(best, tried, key=lambda each: (not each.is_done, each.steps, each.loss))
+        best = min(best, tried, key=lambda each: (not each.is_done, each.steps, each.losses[-1]))
     return best

@@ -103,6 +103,9 @@ class Simulation(InValley):
             for run in (self.plain, self.momentum)
         )
 
+    def momentum_wins(self):
+        return self.momentum.stays_within(0.02) < min(self.plain.stays_within(0.02), self.adam.count or np.inf)
+
     def bands_match(self):
         x, y = self.turned.bands[:60].T
         return self.slopes[1] >= 8 * self.slopes[0] and (abs(np.log(x / y)) < np.log(1.3)).all()
@@ -115,7 +118,8 @@ CLAIMS = {
     **dict.fromkeys(["corrected", "jolts", "count", "lined_up", "turn", "unmoved", "takeaway"], NO_FACT),
     "rescale": NO_FACT,
     "steeper": when(Simulation.only_adam_survives, times=lambda s: 3),
-    "tuned_by_hand": alongside("steeper"),
+    "momentum_wins": when(lambda s: s.only_adam_survives() and s.momentum_wins()),
+    "tuned_by_hand": when(lambda s: s.only_adam_survives() and not s.momentum_wins()),
     "scale_free": alongside("steeper"),
     "popular": alongside("steeper"),
     "keeps_still": when(Simulation.adam_keeps_still),
@@ -152,6 +156,7 @@ CLAIMS = {
 CASES = [
     {},
     {"steps": 100, "alpha": 0.99},
+    {"steps": 150, "gamma": 0.1},
     {"steps": 100, "alpha": 0, "adaptive_lr": 7.7},
     {"steps": 60, "adaptive_lr": 0.5, "beta1": 0.2, "beta2": 0},
     {"steps": 150, "adaptive_lr": 10, "alpha": 0.5, "curvatures": [20, 100], "angle": 20},

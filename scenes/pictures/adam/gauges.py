@@ -101,7 +101,10 @@ class Gauges(Overlay):
             "average_push": (card.right - _STEP_COLUMN - 0.35, AVERAGE, 1.1),
             "one_step": (card.right - 0.45, "text", 0.7),
         }[key]
-        return self.letter(self.style.say(key), (x, card.top - 0.28), size=0.27, color=color, room=room)
+        is_total = key == "usual_size" and self._shown.pushes.kept == 1
+        return self.letter(
+            self.style.say("root_total" if is_total else key), (x, card.top - 0.28), size=0.27, color=color, room=room
+        )
 
     def draw(self) -> Iterable[Mark]:
         count = min(max(self._felt.value, self._clock.value), len(self._shown.pushes.felt))

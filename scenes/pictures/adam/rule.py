@@ -17,6 +17,7 @@ from manim_momentum.widgets import Dial, Overlay, World, together
 from manim_momentum.widgets.dial import phase
 from manim_momentum.words.notation import making_way
 from manim_momentum.words.phrase import Phrase
+from optim.experiments.adam import AdamSettings
 
 Terms = dict[str, Lettering]
 """A term keeps its name from one form of the rule to the next, and so moves instead of being written again."""
@@ -39,10 +40,10 @@ class _Change(NamedTuple):
 class GrowingRule(Overlay):
     """Each method gives the animation from the form before."""
 
-    def __init__(self, world: World, region: Box, gauges: Gauges) -> None:
+    def __init__(self, world: World, region: Box, gauges: Gauges, settings: AdamSettings) -> None:
         super().__init__(world)
         self._region, self._gauges, self._stage = region, gauges, Dial(0)
-        self._changes = [_Change({}, {})]
+        self._changes, self._settings = [_Change({}, {})], settings
         self._symbols = making_way("η g m s β f", self.style.symbols)
 
     def in_words(self, seconds: float) -> Animation:
@@ -52,17 +53,25 @@ class GrowingRule(Overlay):
         return together(self.appear(0.01), self._become(self._fraction(words, 1.0), origins, seconds))
 
     def adagrad(self, seconds: float) -> Animation:
-        before = self._changes[-1].terms
+        before, say = self._changes[-1].terms, self.style.say
         origins = {"top": _unseen(before["top_name"]), "bottom": _unseen(before["s_name"])}
-        return self._become(self._in_symbols(_PUSH, _SQUARES), origins, seconds)
+        return self._become(
+            self._in_symbols(_PUSH, _SQUARES, (say("the_push"), say("total_of_squares"))), origins, seconds
+        )
 
     def rmsprop(self, seconds: float) -> Animation:
-        return self._become(self._in_symbols(_PUSH, _FADING), {}, seconds)
+        names = self.style.say("the_push"), self._keeping("size_squared", "β_2", self._settings.alpha)
+        return self._become(self._in_symbols(_PUSH, _FADING, names), {}, seconds)
+
+    def _keeping(self, key: str, symbol: str, share: float) -> Phrase:
+        return self.style.say(key) + ", " + Phrase.formula(f"{symbol} = {share:g}", self._symbols)
 
     def averaged(self, seconds: float) -> Animation:
         label = self._gauges.label("average_push")
         origins = {"top": _unseen(label), "top_name": label, "top_new": self._changes[-1].terms["top"]}
-        return self._become(self._in_symbols(_AVERAGE, _FADING), origins, seconds)
+        top = self._keeping("average_push", "β_1", self._settings.beta1)
+        names = top, self._keeping("size_squared", "β_2", self._settings.beta2)
+        return self._become(self._in_symbols(_AVERAGE, _FADING, names), origins, seconds)
 
     def _become(self, terms: Terms, origins: Terms, seconds: float) -> Animation:
         self._changes.append(_Change(terms, origins))
@@ -87,16 +96,18 @@ class GrowingRule(Overlay):
         rows = zip(parts.items(), (_ROW, -_ROW - 0.06), strict=True)
         return terms | {name: self.letter(part, (x, y + up), CENTER, size) for (name, part), up in rows}
 
-    def _in_symbols(self, top: Mapping[str, str], bottom: Mapping[str, str], scale: float = 1.0) -> Terms:
+    def _in_symbols(
+        self, top: Mapping[str, str], bottom: Mapping[str, str], names: tuple[Phrase, Phrase], scale: float = 1.0
+    ) -> Terms:
         terms = self._fraction(self._written({"top": top["top_is"], "bottom": f"[{USUAL}|√(s)]"}), scale)
-        x, y, say = terms["bottom"].box.right + 0.5, self._region.center[1], self.style.say
-        name = say("average_push").colored(AVERAGE) if top is _AVERAGE else say("the_push").colored("push")
+        x, y = terms["bottom"].box.right + 0.5, self._region.center[1]
+        name = names[0].colored(AVERAGE if top is _AVERAGE else "push")
         terms |= self._row({"top_name": name}, (x, y + _ROW + 0.44), _NOTE)
-        terms |= self._row({"s_name": say("size_squared").colored(USUAL)}, (x, y - _ROW - 0.5), _NOTE)
+        terms |= self._row({"s_name": names[1].colored(USUAL)}, (x, y - _ROW - 0.5), _NOTE)
         for row, up in ((top, _ROW), (bottom, -_ROW - 0.06)):
             terms |= self._row(self._written(row), (x, y + up), scale * _DEFINED)
         if _holding(terms.values()).right > self._region.right and 0.95 * scale * _DEFINED > SMALLEST:
-            return self._in_symbols(top, bottom, 0.95 * scale)
+            return self._in_symbols(top, bottom, names, 0.95 * scale)
         return terms
 
     def draw(self) -> Iterable[Mark]:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
-from manim_momentum.drawing import Mark, line
+import numpy as np
+
+from manim_momentum.drawing import Fill, Mark, line
 from manim_momentum.drawing.shapes import LINE, THIN
 from manim_momentum.scenes.pictures.adam.gauges import AVERAGE, USUAL
 from manim_momentum.widgets import Box, Dial, Instrument, World
@@ -26,5 +28,7 @@ class Tripled(Instrument):
             factor = self.letter(f"{STEEPER} ×", (left, box.at(0, up)[1]), (0, 0.5), 0.36, alpha=1 - 0.25 * struck)
             x, y = factor.box.at(1, 0.5)
             yield from (factor, self.letter(say(key), (x + 0.12, y), (0, 0.5), 0.36, color, room=box.right - x - 0.12))
-            if struck:
-                yield line(factor.box.at(0, 0.1), factor.box.at(struck, 0.1 + 0.8 * struck), "unstable", LINE)
+            ends = np.array([factor.box.at(0, 0.1), factor.box.at(struck, 0.1 + 0.8 * struck)])
+            yield Fill(
+                [np.vstack([ends - (0, LINE), np.add(ends[::-1], (0, LINE))]).tolist()], "unstable", min(9 * struck, 1)
+            )

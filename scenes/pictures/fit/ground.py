@@ -20,7 +20,7 @@ from optim.fitting.basin import aspect_of
 from optim.fitting.handfuls import SLOW
 from optim.objective import Array, Objective
 
-TALL, RIDER = 1.3, 0.24
+TALL, RIDER = 1.3, 0.21
 _SUN = math.radians(-150)
 _CEILING = 1.5
 """As a share of the top. Higher ground is cut off."""

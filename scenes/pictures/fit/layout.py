@@ -29,7 +29,7 @@ class Layout(NamedTuple):
         whole = room._replace(bottom=max(room.bottom - 0.2, SAFE.bottom), top=SAFE.top)
         (plot, column), (beside, ground) = whole.columns(2.5, 1, gap=0.2), whole.columns(1, 1.28, gap=0.1)
         formula, knobs, square = column.rows(0.6, 1.3, 4.1, gap=0)
-        panels = whole.grown(-0.6, 0).columns(1, 1, gap=0.4)
+        panels = whole.columns(1, 0.78, 1, gap=0.12)
         return cls(whole, plot, beside, formula, knobs, square.inset(bottom=0.25), ground, panels)
 
 

@@ -1,6 +1,6 @@
 """Two spirals, the network that learns them, and where it draws the border between them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import contourpy
@@ -8,13 +8,16 @@ import numpy as np
 
 from manim_momentum.drawing.lettering import CAPTION
 from manim_momentum.drawing.marks import Dots, Fill, Mark, Panel, Stroke
+from manim_momentum.drawing.polyline import clip
 from manim_momentum.drawing.shapes import HAIR, LINE
 from manim_momentum.scenes.pictures.fit.dials import Dials
 from manim_momentum.scenes.pictures.fit.knobs import COLORS
 from manim_momentum.scenes.pictures.fit.scatter import PLATE, POINT
-from manim_momentum.widgets import Box, Dial, StepClock, Widget
+from manim_momentum.widgets import Axis, Box, Dial, Plot, StepClock, Widget
+from manim_momentum.widgets.axis import step_axis
 from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.looks import method_label
+from manim_momentum.words.style import current_style
 from optim.fitting.spirals import LAYERS, LEARNT, Learning, first_weights, layers_of, odds, spirals
 from optim.history import between
 from optim.objective import Array
@@ -60,7 +63,7 @@ class Spirals(Widget):
         learning, step = self._learning, min(self._clock.step, self._learning.steps)
         name = method_label(self._method) + ", " + self.style.say("at_step_size", lr=learning.lr)
         is_over = learning.is_done and step == learning.steps
-        count = self.style.say("learnt_at" if is_over else "still_learning", count=step, loss=LEARNT)
+        count = self.style.say("learnt_at" if is_over else "still_learning", count=step)
         for text, y, color in (
             (name, region.top - 0.3, self._method),
             (count, region.bottom + 0.27, "flag" if is_over else "muted"),
@@ -71,7 +74,8 @@ class Spirals(Widget):
 
     def draw(self) -> Iterable[Mark]:
         (points, classes), region, wound = spirals(), self.region.box, self.wound.value
-        area = Box.around(region.center, region.height - 1.15, region.height - 1.15)
+        side = min(region.height - 1.15, region.width - 0.1)
+        area = Box.around(region.center, side, side)
         yield Panel(region, "background", 0.94 * phase(wound, 0, 0.5), 0.15)
         if begun := self.begun.value:
             yield from (*self._field(area, begun), *self._words(region, begun))
@@ -83,6 +87,25 @@ class Spirals(Widget):
             own = places[classes == number].tolist()
             yield Dots(own, 0.04 + 0.035 * wound, "background", wound)
             yield Dots(own, 0.04 + 0.015 * wound, self.style.theme.mix(POINT, color, wound))
+
+
+class LossCurves(Plot):
+    """Of both methods, each until it has learnt the spirals."""
+
+    depth_in_picture = PLATE + 0.1
+
+    def __init__(self, region: Box, learnings: Sequence[Learning], clock: StepClock) -> None:
+        self._losses, self._clock = [learning.losses for learning in learnings], clock
+        steps, most = max(map(len, self._losses)), max(float(np.quantile(each, 0.98)) for each in self._losses)
+        loss = Axis(LEARNT / 2, 1.5 * most, log=True)
+        super().__init__(region.grown(0, -0.6), step_axis(steps), loss, current_style().say("loss"))
+
+    def draw(self) -> Iterable[Mark]:
+        yield from super().draw()
+
+        for losses, method in zip(self._losses, ("gd", "momentum"), strict=True):
+            so_far = losses[: self._clock.step + 1]
+            yield Stroke(clip(self.project(np.c_[np.arange(len(so_far)), so_far]), self.area), method, LINE)
 
 
 class Wiring(Widget):

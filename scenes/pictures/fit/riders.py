@@ -43,6 +43,11 @@ class MovingFlag(Flag):
     def foot(self) -> Array:
         return self.world.landscape.lift(self._place())
 
+    def foot_on_the_ground(self) -> Array:
+        """Or the nearest place that is."""
+        window = self.world.window
+        return self.world.landscape.lift(self._place().clip(window[:2], window[2:]))
+
     def _alpha(self) -> float:
         inside = 1 - np.abs(self.foot[:2] / (self.world.landscape.aspect, 1)).max()
         return super()._alpha() * float(np.clip(40 * inside, 0, 1))

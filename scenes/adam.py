@@ -49,9 +49,9 @@ class Adam(Lesson):
         self.left, self.right = self.eye.room.inset(bottom=-0.1)._replace(top=SAFE.top).columns(7.1, 5.4, gap=0.3)
         self.gauges = Gauges(self.world, self.right.inset(top=0.6), self.clock)
         self.rule = GrowingRule(
-            self.world, self.left._replace(bottom=self.left.top - 1.95), self.gauges, self.experiment.settings
+            self.world, self.left._replace(bottom=self.left.top - 1.6), self.gauges, self.experiment.settings
         )
-        self.under_rule = self.left.inset(bottom=0.1, top=1.95)
+        self.under_rule = self.left.inset(bottom=0.1, top=1.6)
         self.fill_the_frame(self.world, self.flag.enter())
 
     def skater(self, run: Trajectory, color: str | None = None) -> Runner:
@@ -106,9 +106,9 @@ class Adam(Lesson):
         rising = self.tidy(self.arena.clear(push.along, push.across, *self.names), skater.feel(None), eye.to(shot, 1.5))
         lengths = [Tag(part, self.style.formula("η"), toward=way) for part, way in ((push.along, 90), (push.across, 0))]
         naming = then(together(*(name.vanish() for name in self.names)), together(*(tag.appear() for tag in lengths)))
-        stretching = together(push.evened.to(1, 3.4), world.stretched.to(1, 3.4))
-        self.say("divide", then(together(rising, after(0.9, Tiles(world, runs).appear(0.6))), stretching))
-        self.say("one_length", then(naming, push.whole.grow(0.8)))
+        stretching = together(push.evened.to(1, 2.8), world.stretched.to(1, 2.8))
+        tiled = together(rising, after(0.9, Tiles(world, runs).appear(0.6)))
+        self.say("divide", then(tiled, stretching, together(naming, push.whole.grow(0.8))))
         field = EvenSteps(world, runs)
         moving = after(0.6, self.arena.clear(push.whole), eye.to(eye.from_above(field, skater.at(0), self.flag), 1.5))
         spreading = after(1.4, self.flag.appear(), field.appear(), field.spread.to(1, 3))
@@ -116,7 +116,7 @@ class Adam(Lesson):
 
     @beat
     def usual_size(self) -> None:
-        runs, gauges, skater = self.experiment, self.gauges, self.skater(self.experiment.unaveraged, "gd")
+        runs, gauges, skater = self.experiment, self.gauges, self.skater(self.experiment.unaveraged, "spare2")
         ways = (run.positions[: runs.ride(run) + 1] for run in (runs.rmsprop, runs.adam))
         self.whole_way = self.map_of(self.under_rule, *ways)
         aside = self.tidy(self.arena.clear(), self.eye.to(self.whole_way, 1.1), self.hand_over(skater, seconds=0.1))
@@ -131,7 +131,7 @@ class Adam(Lesson):
     def adagrad(self) -> None:
         runs, skater = self.experiment, self.skater(self.experiment.adagrad)
         back = self.tidy(self.hand_over(skater, seconds=0.6))
-        self.say("adagrad_sums", self.rule.adagrad(3.2), then(back, pause(0.8), self.clock.run(18, 4)))
+        self.say("adagrad_sums", then(back, self.clock.run(18, 4)))
         tired = [after(2.5, skater.feel("weary"))] if runs.adagrad_crawls else []
         self.say("adagrad_crawls" if tired else "adagrad_goes_on", throughout(self.clock.run(RIDE, 4)), *tired)
 
@@ -139,7 +139,7 @@ class Adam(Lesson):
     def rmsprop(self) -> None:
         runs, clock, skater = self.experiment, self.clock, self.skater(self.experiment.rmsprop)
         last, back = runs.ride(runs.rmsprop), self.tidy(self.hand_over(skater))
-        self.say("rmsprop_fades", self.rule.rmsprop(2.6), then(back, pause(0.6), clock.run(last // 3, 3.8)))
+        self.say("rmsprop_fades", then(back, clock.run(last // 3, 3.6)))
         key, mood = ("rmsprop_arrives", "cheer") if first_near(runs.rmsprop) else ("rmsprop_short", "shrug")
         self.say(key, then(clock.run(last, 3), skater.feel(mood)))
         if breakout := runs.breakout:
@@ -163,24 +163,23 @@ class Adam(Lesson):
         runs, clock, arena, gauges = self.experiment, self.clock, self.arena, self.gauges
         going_on = throughout(clock.run(min(clock.step + 14, runs.rmsprop.steps), 4))
         self.say("average", going_on, gauges.averaged.to(1, 2.4))
+        room, rule = self.eye.room, self.rule
+        alone = arena.clear(rule), self.flag.vanish(), *(rider.vanish() for rider in arena.riders)
+        arena.riders = []
+        self.say("is_adam", *alone, self.world.shade.to(0.7), rule.averaged(room, 2))
+        self.say("m_is", rule.in_symbols(room, 1, 3))
+        self.say("s_is", then(rule.in_symbols(room, 2, 1.6), pause(4.6)))
+        self.mark_poster()
+
+    @beat(part_of="adam")
+    def clean(self) -> None:
+        runs, arena, gauges = self.experiment, self.arena, self.gauges
         adam, rival, last = self.skater(runs.adam), self.skater(runs.rmsprop), runs.ride(runs.adam)
         side_by_side(adam, rival)
-        cleared = arena.clear(arena.counter, gauges, self.rule)
-        back = together(cleared, self.eye.to(self.whole_way, 1.2), self.hand_over(adam, rival, seconds=1))
-        self.say("is_adam", self.rule.averaged(2.6), then(back, pause(1.4), clock.run(last // 4, 2.4)))
-        self.say(f"clean_{runs.clean_verdict}", then(clock.run(last, 3), self.flag.wave(0.5)))
-        self.mark_poster()
-        if runs.adam_keeps_still:
-            self.keep_still(adam, rival, runs.breakout or 0)
-
-    def keep_still(self, adam: Runner, rival: Runner, breakout: int) -> None:
-        first, last = breakout + 10, breakout + HOPS
-        places = np.vstack([rider.run.positions[first : last + 1] for rider in (adam, rival)])
-        closer = self.eye.to(self.map_of(self.under_rule, places), 1.2)
-        faded = (rider.trail.fade_to_opacity(0, 0.8) for rider in (adam, rival))
-        hops = trail_since(rival, lambda: max(self.clock.step - 6, first), self.left)
-        later = together(closer, *faded, self.clock.run(first, 1.2), self.gauges.fit(first - BARS, last, 1.2))
-        self.say("keeps_still", then(later, hops.appear(0.1), self.clock.run(last, 3.4)))
+        self.eye.cut_to(self.whole_way)
+        back = self.tidy(arena.clear(), self.hand_over(adam, rival, seconds=0.1))
+        shown = together(self.flag.appear(), gauges.appear(), arena.counter.appear())
+        self.say(f"clean_{runs.clean_verdict}", then(back, shown, self.clock.run(last, 3.4)))
 
     @deeper(part_of="adam")
     def correction(self) -> None:

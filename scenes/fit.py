@@ -69,7 +69,10 @@ class Fit(Lesson):
 
     def sink(self, seconds: float) -> Animation:
         """The ground goes, with all that stands on it and the plot."""
-        gone = (thing.vanish(0.6 * seconds) for thing in (self.rider, self.flag, self.knobs, self.best, self.plot))
+        gone = (
+            thing.vanish(0.6 * seconds)
+            for thing in (self.rider, self.flag, self.true_flag, self.knobs, self.best, self.plot)
+        )
         return together(*gone, self.world.bend.to(0, seconds), self.world.shade.to(1, seconds))
 
     @beat
@@ -183,7 +186,7 @@ class Fit(Lesson):
             together(gone, self.setting.to(runs.start, 1.2)),
             together(handing_over, self.counter.appear(), self.best.appear()),
         )
-        self.say("hops", then(arriving, clock.run(min(5, steps), 4.6)), shape=self.shape)
+        self.say("hops", then(arriving, self.plain.hop_by_hop(min(3, steps), 1.6)), shape=self.shape)
         self.say("creeps" if runs.creeps else "hops_on", throughout(clock.race(steps, 5)))
 
     @loop
@@ -192,7 +195,9 @@ class Fit(Lesson):
         self.rider = Fitter(self.plot, runs.momentum, clock)
         self.between_sentences(self.tidy(clock.rewind(0.8)))
         side_by_side(self.plain, self.rider)
-        self.say("rolls", then(self.rider.appear(), pause(0.3), clock.race(runs.settings.steps, 7), pause(0.6)))
+        self.speeds = [rider.speed_along(runs.basin.directions[0]) for rider in (self.plain, self.rider)]
+        ready = together(self.rider.appear(), *(arrow.appear() for arrow in self.speeds))
+        self.say("rolls", then(ready, pause(0.3), clock.race(runs.settings.steps, 7), pause(0.6)))
 
     @beat(part_of="race")
     def verdict(self) -> None:
@@ -205,43 +210,50 @@ class Fit(Lesson):
             for rider, gap, loss in zip(riders, gaps, losses, strict=True)
         )
         closer = self.plot.limits.to(self.plot.cloud, 2)
-        self.say(f"fits_{runs.who_fits}", closer, *results, steps=runs.settings.steps, shape=self.shape)
+        self.say(
+            f"fits_{runs.who_fits}",
+            self.tidy(*(arrow.vanish() for arrow in self.speeds)),
+            closer,
+            *results,
+            steps=runs.settings.steps,
+            shape=self.shape,
+        )
         self.hold(0.8)
-
-    @beat
-    def minibatch(self) -> None:
-        runs, world = self.experiment, self.world
-        gone = [thing.vanish() for thing in (self.plain, self.rider, self.counter, *self.results)]
-        self.true_flag = true_flag = MovingFlag(world, lambda: runs.basin.best)
-        true_flag.light.set_value(0.3)
-        self.add(true_flag)
-        self.say("handful", self.tidy(*gone), after(1.4, world.dealt.to(1, 2.6)))
-        whose = Tag(self.flag, self.style.say("of_this_handful"), "flag", -60, self.flag.foot_on_the_ground)
-        dealing = whose.appear(), self.flag.wave(), after(2.6, world.dealt.to(2, 2))
-        self.say("same_flag" if runs.is_exact else "own_flag", *dealing)
-        self.rider = Fitter(self.plot, runs.handfuls.run, world.batch_clock)
-        third = after(0.4, world.dealt.to(handfuls.SLOW, 2))
-        self.say("named", whose.vanish(), then(third, self.rider.appear(), world.batch_clock.run(2, 2.4)))
-        riding = throughout(world.batch_clock.run(handfuls.STEPS, 8))
-        self.say("rests" if runs.is_exact else "never_rests", self.best.vanish(), riding)
 
     @beat
     def centre(self) -> None:
         runs, world, plot, clock = self.experiment, self.world, self.plot, self.clock
-        settled = together(self.rider.vanish(), self.true_flag.vanish(), world.sampled.to(0, 1), clock.to(0, _AT_ONCE))
+        gone = self.tidy(*(thing.vanish() for thing in (self.plain, self.rider, self.counter, *self.results)))
         if not runs.can_centre:
-            self.say("no_centring", self.tidy(settled), after(1, self.flag.wave(2)))
+            self.say("no_centring", gone, after(1, self.flag.wave(2)))
             return
         line = SwungLine(plot)
-        opening = together(self.tidy(settled), line.appear(), plot.limits.to(plot.room_to_centre, 1.5))
-        self.say("hinge", then(opening, line.to_and_fro(4)))
+        opening = together(gone, self.best.vanish(), line.appear(), plot.limits.to(plot.room_to_centre, 1.5))
+        self.say("hinge", then(opening, together(line.to_and_fro(4), clock.to(0, _AT_ONCE))))
         sliding = then(world.centring.to(1, 4.2), line.to_and_fro(2.2))
         self.say("bowl" if runs.centres_to_a_bowl else "straightens", sliding)
         self.rider = Fitter(plot, runs.centred_run, clock)
-        going = then(
-            together(line.vanish(), self.best.appear(), self.rider.appear()), clock.race(runs.settings.steps, 3.8)
+        ready = together(line.vanish(), self.best.appear(), self.rider.appear(), self.counter.appear())
+        self.say(
+            "straight_in" if runs.goes_straight_in else "tries_again", then(ready, clock.race(runs.settings.steps, 3.8))
         )
-        self.say("straight_in" if runs.goes_straight_in else "tries_again", going)
+
+    @beat
+    def minibatch(self) -> None:
+        runs, world, plot = self.experiment, self.world, self.plot
+        gone = together(self.rider.vanish(), self.counter.vanish())
+        back = self.tidy(then(gone, together(world.centring.to(0, 1.4), plot.limits.to(plot.cloud, 1.4))))
+        self.true_flag = MovingFlag(world, lambda: runs.basin.best)
+        self.true_flag.light.set_value(0.3)
+        self.say("handful", then(back, self.true_flag.appear(_AT_ONCE), pause(0.8), world.dealt.to(1, 2.6)))
+        whose = Tag(self.flag, self.style.say("of_this_handful"), "flag", -60, self.flag.foot_on_the_ground)
+        dealing = whose.appear(), self.flag.wave(), after(2.6, world.dealt.to(2, 2))
+        self.say("same_flag" if runs.is_exact else "own_flag", *dealing)
+        self.rider = Fitter(plot, runs.handfuls.run, world.batch_clock)
+        third = after(0.4, world.dealt.to(handfuls.SLOW, 1.6), self.rider.appear())
+        self.say("named", whose.vanish(), then(third, world.batch_clock.run(3, 3)))
+        riding = throughout(world.batch_clock.run(handfuls.STEPS, 7))
+        self.say("rests" if runs.is_exact else "never_rests", riding)
 
     @beat
     def network(self) -> None:
@@ -256,8 +268,8 @@ class Fit(Lesson):
         wiring, curves = Wiring(middle.union(right)), LossCurves(middle, runs.networks, clock)
         winding = together(first.appear(_AT_ONCE), first.wound.to(1, 2.4))
         stringing = after(1.6, wiring.appear(), wiring.grown.to(1, 2.6))
-        key = "many_knobs" if runs.centres_to_a_bowl else "more_knobs"
-        self.say(key, self.tidy(self.sink(0.8)), winding, stringing, knobs=KNOBS)
+
+        self.say("many_knobs", self.tidy(self.sink(0.8)), winding, stringing, knobs=KNOBS)
         second.wound.set_value(1)
         parting = together(second.appear(0.2), second.region.to(right, 1.2), wiring.vanish(0.8))
         last = max(plain.steps, rolling.steps)
@@ -271,7 +283,7 @@ class Fit(Lesson):
         runs, world, plot, clock = self.experiment, self.world, self.plot, StepClock()
         unwinding = (then(panel.begun.to(0, 0.4), panel.wound.to(0, 1.2), panel.vanish()) for panel in self.panels[:1])
         gone = self.tidy(self.sink(_AT_ONCE), *(thing.vanish(0.5) for thing in self.beside_first), *unwinding)
-        world.centring.set_value(0)
+        world.sampled.set_value(0)
         plot.limits.set(plot.whole)
         self.eye.cut_to(self.shots.valley())
         rider = Fitter(plot, runs.momentum, clock)

@@ -201,15 +201,6 @@ class AdamExperiment(InValley[AdamSettings]):
         return next(iter(np.flatnonzero((has_rested & (moves > 1))[:-10]).tolist()), None)
 
     @property
-    def adam_keeps_still(self) -> bool:
-        """Whether it has settled, and moves by under a tenth as much, for as long as RMSProp's hops are watched."""
-        has_longer_memory = self.settings.beta2 > self.settings.alpha
-        if not (self.breakout and has_longer_memory) or (last := self.breakout + HOPS) > self.settings.steps:
-            return False
-        ours, theirs = (np.abs(run.velocities[self.breakout + 10 : last]).mean() for run in (self.adam, self.rmsprop))
-        return (self.count(self.adam) or last) <= self.breakout + 10 and bool(ours < theirs / 10)
-
-    @property
     def clean_verdict(self) -> str:
         """When Adam first gets near, against RMSProp: "sooner", "no_sooner" or "never"."""
         ours, theirs = first_near(self.adam), first_near(self.rmsprop)

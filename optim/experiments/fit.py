@@ -76,7 +76,14 @@ class FitExperiment(Experiment[FitSettings]):
         self.plain, self.momentum = self.pair = self._race()
         beyond = self.basin.best + 0.2 * (self.basin.best - self.start)
         self.window = self.basin.window(np.vstack([beyond, self.plain.positions, self.momentum.positions]), self.drop)
-        self.handfuls = Handfuls(fit, self.basin, GradientDescent(self.plain.rule.lr), values.batch, self.window)
+        self.handfuls = Handfuls(
+            fit,
+            self.basin,
+            GradientDescent(self.plain.rule.lr),
+            values.batch,
+            self.window,
+            (self.basin.best + self.walks[2]) / 2,
+        )
 
     @classmethod
     def files_read(cls, values: FitSettings) -> list[Path]:

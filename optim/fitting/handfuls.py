@@ -22,8 +22,9 @@ _SEEDS, _APART = 24, 0.15
 class Handfuls:
     """They are numbered from 1, so step t of the run uses number `SLOW + t`."""
 
-    def __init__(self, fit: Fit, basin: Basin, rule: GradientDescent, size: int, window: Array) -> None:
+    def __init__(self, fit: Fit, basin: Basin, rule: GradientDescent, size: int, window: Array, start: Array) -> None:
         self._fit, self._basin, self._rule, self._size, self._window = fit, basin, rule, size, window
+        self._start = start
         self._losses: dict[int, Objective] = {}
         self._bests: dict[tuple[int, int], Array] = {}
 
@@ -63,10 +64,10 @@ class Handfuls:
 
     @cached_property
     def run(self) -> Trajectory:
-        """From the best setting. A handful's valley may be steeper, so the step is cut until it is safe."""
+        """A handful's valley may be steeper, so the step is cut until it is safe."""
         rule, training = self._rule, Training(batch=self._size, seed=self._seed)
         for _ in range(30):
-            run = descend(self._basin.objective, rule, self._basin.best, STEPS, training=training)
+            run = descend(self._basin.objective, rule, self._start, STEPS, training=training)
             if run.steps == STEPS and self._holds(run.positions):
                 break
             rule = replace(rule, lr=rule.lr / 2)

@@ -58,22 +58,10 @@ class Simulation(InValley):
         zigzags = self.plain.y[1] * self.plain.y[0] < 0 and abs(self.plain.y[1]) < abs(self.plain.y[0])
         return bool(self.adam.count and zigzags and self.plain.x[max(self.adam.first_near, 5)] / self.plain.x[0] > 0.15)
 
-    def breakout(self):
+    def breaks_out(self):
         moves = abs(self.rmsprop.moves).max(axis=1)
         rests = [t for t, move in enumerate(moves) if t >= self.rmsprop.first_near and move < 0.02]
-        leaps = [t for t in range(rests[0], len(moves) - 10) if moves[t] > 1] if rests else []
-        return leaps[0] if leaps and moves[-10:].mean() >= 0.25 else None
-
-    def breaks_out(self):
-        return self.breakout() is not None
-
-    def adam_keeps_still(self):
-        if not (self.breaks_out() and self.adam.count and self.breakout() + 42 <= self.steps):
-            return False
-        watched = slice(self.breakout() + 9, self.breakout() + 41)
-        ours, theirs = (abs(run.moves[watched]).mean() for run in (self.adam, self.rmsprop))
-        is_still = self.adam.count <= self.breakout() + 10 and ours < theirs / 10
-        return bool(is_still and self.settings.beta2 > self.settings.alpha)
+        return bool(rests and (moves[rests[0] : -10] > 1).any() and moves[-10:].mean() >= 0.25)
 
     def band_shrinks_at_the_flag(self):
         bands = self.rmsprop.bands[self.rmsprop.first_near :]
@@ -113,7 +101,7 @@ class Simulation(InValley):
 
 BEFORE, AFTER = (lambda s: s.adam.count), (lambda s: s.turned.count)
 CLAIMS = {
-    **dict.fromkeys(["what_it_knows", "turn_up", "turn_down", "divide", "one_length", "never_shrinks"], NO_FACT),
+    **dict.fromkeys(["what_it_knows", "turn_up", "turn_down", "divide", "never_shrinks"], NO_FACT),
     **dict.fromkeys(["record", "band", "fraction", "rmsprop_fades", "average", "is_adam", "from_zero"], NO_FACT),
     **dict.fromkeys(["corrected", "jolts", "count", "lined_up", "turn", "unmoved", "takeaway"], NO_FACT),
     "rescale": NO_FACT,
@@ -122,7 +110,8 @@ CLAIMS = {
     "tuned_by_hand": when(lambda s: s.only_adam_survives() and not s.momentum_wins()),
     "scale_free": alongside("steeper"),
     "popular": alongside("steeper"),
-    "keeps_still": when(Simulation.adam_keeps_still),
+    "m_is": NO_FACT,
+    "s_is": NO_FACT,
     "glides": when(Simulation.adam_leads),
     "set_out": unless("glides"),
     "lopsided": when(lambda s: s.slopes[1] >= 8 * s.slopes[0]),

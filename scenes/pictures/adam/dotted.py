@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from manim_momentum.drawing import Dots, Fill, Mark, Stroke, line
+from manim_momentum.drawing import Dots, Fill, Mark, Panel, Stroke, line
 from manim_momentum.drawing.polyline import clip
 from manim_momentum.drawing.shapes import THIN
 from manim_momentum.widgets import Box, Dial, Runner, Thing, World
@@ -64,8 +64,10 @@ class SetAside(Dotted):
         super().__init__(world, lambda: rows + self.lifted.value * up, color, region, _CLOSE_UP)
 
     def draw(self) -> Iterable[Mark]:
-        """The minimum is lifted with it."""
+        """It lies on a card, with the minimum."""
         x, y = self.world.project(self.lifted.value * self._up).tolist()
+        card = Box.holding(np.vstack([self.world.project(self._rows()), (x - 0.4, y + 0.6)])).grown(0.2)
+        yield Panel(card, "background", 0.85 * min(self.lifted.value, 1), 0.14)
         yield line((x, y), (x, y + 0.6), "flag", 1.5 * THIN)
         yield Fill([[(x, y + 0.6), (x - 0.36, y + 0.47), (x, y + 0.34)]], "flag")
         yield from super().draw()

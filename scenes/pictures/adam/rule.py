@@ -10,7 +10,7 @@ from manim import Animation, linear
 
 from manim_momentum.drawing import Figure, Lettering, Mark, Panel, line
 from manim_momentum.drawing.box import FRAME, Box, Point
-from manim_momentum.drawing.lettering import CENTER, LEFT, SMALLEST
+from manim_momentum.drawing.lettering import CENTER, LEFT, RIGHT
 from manim_momentum.drawing.shapes import THIN
 from manim_momentum.scenes.pictures.adam.gauges import AVERAGE, USUAL, Gauges
 from manim_momentum.widgets import Dial, Overlay, World, together
@@ -21,14 +21,12 @@ from optim.experiments.adam import AdamSettings
 
 Terms = dict[str, Lettering]
 """A term keeps its name from one form of the rule to the next, and so moves instead of being written again."""
-_LARGE, _DEFINED, _NOTE, _ROW = 0.5, 0.39, 0.28, 0.33
+_SMALL, _LARGE, _DEFINED, _NOTE = 0.5, 0.8, 0.6, 0.36
 _EVERYWHERE = [FRAME.at(*corner) for corner in ((0, 0), (0, 1), (1, 1), (1, 0))]
-_PUSH = {"top_is": "[push|g]", "top_sign": "=", "top_new": "[push|−∇f]"}
-_SQUARES = {"s": f"[{USUAL}|s]", "s_sign": "←", "s_kept": "", "s_old": f"[{USUAL}|s]", "s_plus": "+", "s_share": ""}
-_SQUARES["s_new"] = "[push|g^2]"
-_FADING = _SQUARES | {"s_kept": "β_2", "s_share": "(1−β_2)"}
-_AVERAGE = {"top_is": f"[{AVERAGE}|m]", "top_sign": "←", "m_kept": "β_1", "m_old": f"[{AVERAGE}|m]", "m_plus": "+"}
-_AVERAGE |= {"m_share": "(1−β_1)", "top_new": "[push|g]"}
+_AVERAGE = {"m": f"[{AVERAGE}|m]", "m_sign": "←", "m_kept": "β_1", "m_old": f"[{AVERAGE}|m]", "m_plus": "+"}
+_AVERAGE |= {"m_share": "(1−β_1)", "m_new": "[push|g]"}
+_SQUARES = {"s": f"[{USUAL}|s]", "s_sign": "←", "s_kept": "β_2", "s_old": f"[{USUAL}|s]", "s_plus": "+"}
+_SQUARES |= {"s_share": "(1−β_2)", "s_new": "[push|g^2]"}
 
 
 class _Change(NamedTuple):
@@ -46,32 +44,39 @@ class GrowingRule(Overlay):
         self._changes, self._settings = [_Change({}, {})], settings
         self._symbols = making_way("η g m s β f", self.style.symbols)
 
+    def _in_words(self, top: Phrase, start: Point, size: float) -> Terms:
+        return self._fraction({"top_name": top, "s_name": self.style.say("usual_size").colored(USUAL)}, start, size)
+
     def in_words(self, seconds: float) -> Animation:
-        say, label = self.style.say, self._gauges.label
-        words = {"top_name": say("the_push").colored("push"), "s_name": say("usual_size").colored(USUAL)}
+        label, top = self._gauges.label, self.style.say("the_push").colored("push")
         origins = {"s_name": label("usual_size"), "top_name": label("the_push"), "step": label("one_step")}
-        return together(self.appear(0.01), self._become(self._fraction(words, 1.0), origins, seconds))
+        terms = self._in_words(top, self._region.at(0.02, 0.5), _SMALL)
+        return together(self.appear(0.01), self._become(terms, origins, seconds))
 
-    def adagrad(self, seconds: float) -> Animation:
+    def averaged(self, room: Box, seconds: float) -> Animation:
+        """It grows, and takes the middle of `room`."""
+        top = self.style.say("average_push").colored(AVERAGE)
+        width = _holding(self._in_words(top, (0, 0), _LARGE).values()).width
+        return self._become(self._in_words(top, (room.center[0] - width / 2, room.center[1]), _LARGE), {}, seconds)
+
+    def in_symbols(self, room: Box, rows: int, seconds: float) -> Animation:
+        """With the first so many of its two memories written out. Their names move from the fraction to stand by them."""
         before, say = self._changes[-1].terms, self.style.say
-        origins = {"top": _unseen(before["top_name"]), "bottom": _unseen(before["s_name"])}
-        return self._become(
-            self._in_symbols(_PUSH, _SQUARES, (say("the_push"), say("total_of_squares"))), origins, seconds
+        parts = self._written({"top": f"[{AVERAGE}|m]", "bottom": f"[{USUAL}|√(s)]"})
+        terms = self._fraction(parts, room.at(0.32, 0.8), _LARGE)
+        memories = (
+            ("top_name", _AVERAGE, say("average_push").colored(AVERAGE), "β_1", self._settings.beta1),
+            ("s_name", _SQUARES, say("size_squared").colored(USUAL), "β_2", self._settings.beta2),
         )
-
-    def rmsprop(self, seconds: float) -> Animation:
-        names = self.style.say("the_push"), self._keeping("size_squared", "β_2", self._settings.alpha)
-        return self._become(self._in_symbols(_PUSH, _FADING, names), {}, seconds)
-
-    def _keeping(self, key: str, symbol: str, share: float) -> Phrase:
-        return self.style.say(key) + ", " + Phrase.formula(f"{symbol} = {share:g}", self._symbols)
-
-    def averaged(self, seconds: float) -> Animation:
-        label = self._gauges.label("average_push")
-        origins = {"top": _unseen(label), "top_name": label, "top_new": self._changes[-1].terms["top"]}
-        top = self._keeping("average_push", "β_1", self._settings.beta1)
-        names = top, self._keeping("size_squared", "β_2", self._settings.beta2)
-        return self._become(self._in_symbols(_AVERAGE, _FADING, names), origins, seconds)
+        for place, (name, row, words, symbol, share) in enumerate(memories):
+            y = room.at(0, 0.42 - 0.26 * place)[1]
+            terms[name] = self.letter(words, (room.left + 0.3, y), LEFT, 1.2 * _NOTE, room=2.5)
+            if place < rows:
+                terms |= self._row(self._written(row), (room.left + 3.1, y), _DEFINED)
+                value = Phrase.formula(f"{symbol} = {share:g}", self._symbols)
+                terms[symbol] = self.letter(value, (room.right - 0.3, y), RIGHT, _NOTE, "muted", room=2.2)
+        origins = {} if "top" in before else {"top": _unseen(before["top_name"]), "bottom": _unseen(before["s_name"])}
+        return self._become(terms, origins, seconds)
 
     def _become(self, terms: Terms, origins: Terms, seconds: float) -> Animation:
         self._changes.append(_Change(terms, origins))
@@ -87,38 +92,22 @@ class GrowingRule(Overlay):
     def _written(self, terms: Mapping[str, str]) -> dict[str, Phrase]:
         return {name: Phrase.formula(text, self._symbols) for name, text in terms.items() if text}
 
-    def _fraction(self, parts: Mapping[str, Phrase], scale: float) -> Terms:
-        """Its top and its bottom are the last two terms."""
-        left, y = self._region.at(0, 0.5)
-        lead = {"step": self.style.say("one_step"), **self._written({"is": "=", "lr": "η"})}
-        terms, size = self._row(lead, (left + 0.1, y), scale * _LARGE), scale * _LARGE
-        x = terms["lr"].box.right + 0.2 + size * max(self.set_type(part).width for part in parts.values()) / 2
-        rows = zip(parts.items(), (_ROW, -_ROW - 0.06), strict=True)
-        return terms | {name: self.letter(part, (x, y + up), CENTER, size) for (name, part), up in rows}
-
-    def _in_symbols(
-        self, top: Mapping[str, str], bottom: Mapping[str, str], names: tuple[Phrase, Phrase], scale: float = 1.0
-    ) -> Terms:
-        terms = self._fraction(self._written({"top": top["top_is"], "bottom": f"[{USUAL}|√(s)]"}), scale)
-        x, y = terms["bottom"].box.right + 0.5, self._region.center[1]
-        name = names[0].colored(AVERAGE if top is _AVERAGE else "push")
-        terms |= self._row({"top_name": name}, (x, y + _ROW + 0.44), _NOTE)
-        terms |= self._row({"s_name": names[1].colored(USUAL)}, (x, y - _ROW - 0.5), _NOTE)
-        for row, up in ((top, _ROW), (bottom, -_ROW - 0.06)):
-            terms |= self._row(self._written(row), (x, y + up), scale * _DEFINED)
-        if _holding(terms.values()).right > self._region.right and 0.95 * scale * _DEFINED > SMALLEST:
-            return self._in_symbols(top, bottom, names, 0.95 * scale)
-        return terms
+    def _fraction(self, parts: Mapping[str, Phrase], start: Point, size: float) -> Terms:
+        terms = self._row({"step": self.style.say("one_step"), **self._written({"is": "=", "lr": "η"})}, start, size)
+        x = terms["lr"].box.right + 0.4 * size + size * max(self.set_type(part).width for part in parts.values()) / 2
+        rows = zip(parts.items(), (0.66, -0.78), strict=True)
+        return terms | {name: self.letter(part, (x, start[1] + up * size), CENTER, size) for (name, part), up in rows}
 
     def draw(self) -> Iterable[Mark]:
         index, share = divmod(self._stage.value, 1)
         before, after = self._changes[int(index)].terms, self._changes[int(index) + bool(share)]
         if not after.terms:
             return
-        moved, forms = phase(share, 0, 0.55), (before or after.terms, after.terms)
+        moved, forms = phase(share, 0, 0.4), (before or after.terms, after.terms)
         old, new = (_holding(terms.values()).grown(0.16, 0.1) for terms in forms)
         yield Panel(old.toward(new, moved), "background", 0.93 * (1 if before else moved), 0.14)
-        bar, y = _bar(forms[0]).toward(_bar(forms[1]), moved), self._region.center[1]
+        bar = _bar(forms[0]).toward(_bar(forms[1]), moved)
+        y = bar.center[1]
         if drawn := 1 if before else phase(share, 0.5, 0.8):
             yield line((bar.left, y), (bar.left + drawn * bar.width, y), "text", 1.4 * THIN)
         if share:  # words on their way are no words to be read, so they go as one figure
@@ -138,7 +127,8 @@ def _holding(terms: Iterable[Lettering]) -> Box:
 
 def _bar(terms: Terms) -> Box:
     parts: Sequence[str] = ("top", "bottom") if "top" in terms else ("top_name", "s_name")
-    return _holding(terms[name] for name in parts).grown(0.08)
+    y = terms["is"].box.center[1]
+    return _holding(terms[name] for name in parts).grown(0.08)._replace(bottom=y, top=y)
 
 
 def _changing(before: Terms, after: _Change, share: float) -> Iterator[Mark]:
@@ -153,10 +143,13 @@ def _changing(before: Terms, after: _Change, share: float) -> Iterator[Mark]:
             written = phase(share, begins, begins + 0.15)
             yield replace(term.moved(0, 0.2 * (1 - written)), alpha=written)
             continue
-        source, leaves = sources[name], {origin: 0.14 * rank for rank, origin in enumerate(after.origins)}.get(name, 0)
+        source, leaves = (
+            sources[name],
+            {origin: 0.14 * rank * (not before) for rank, origin in enumerate(after.origins)}.get(name, 0),
+        )
         moved = phase(share, leaves, leaves + 0.4)
         (x, y), size = source.box.toward(term.box, moved).center, source.size + moved * (term.size - source.size)
-        if abs(term.left - source.left) > 1.5:  # it goes over the words that lie between
+        if not before and abs(term.left - source.left) > 1.5:  # it goes over the words that lie between
             y += 0.5 * math.sin(math.pi * moved) ** 0.5
         changed = 1.0 if source.text.phrase == term.text.phrase else phase(moved, 0.35, 0.75)
         for words, alpha in ((source, source.alpha * (1 - changed)), (term, changed)):

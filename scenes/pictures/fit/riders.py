@@ -1,15 +1,19 @@
 """A skater and a flag that keep their footing while the ground changes."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
+from manim import Animation
 
 from manim_momentum.scenes.pictures.fit.scatter import ModelLine, Scatter
-from manim_momentum.widgets import Flag, LiveTrail, Skater, StepClock, World
+from manim_momentum.widgets import Arrow, Flag, LiveTrail, Skater, StepClock, World, then
 from manim_momentum.widgets.world.acting import Moment
 from optim.history import between
 from optim.objective import Array
 from optim.trajectory import Trajectory
+
+_STRIDES = 12
 
 
 class Fitter(Skater):
@@ -23,6 +27,25 @@ class Fitter(Skater):
 
     def setting(self) -> Array:
         return between(self.run.positions, self._progress())
+
+    def hop_by_hop(self, steps: int, seconds_each: float) -> Animation:
+        """Before each hop, its push is drawn."""
+        pushes = [Arrow(self.world, *ends, "push") for ends in pairwise(self.run.positions[: steps + 1])]
+        return then(
+            *(
+                then(push.grow(0.45 * seconds_each), self.clock.run(step + 1, 0.5 * seconds_each), push.vanish(0.1))
+                for step, push in enumerate(pushes)
+            )
+        )
+
+    def speed_along(self, way: Array) -> Arrow:
+        """How far its present speed would take it in some steps, in one direction only."""
+        speeds = self.run.velocities @ way
+
+        def ahead() -> Array:
+            return self.setting() + _STRIDES * between(speeds, self._progress()) * way
+
+        return Arrow(self.world, self.setting, ahead, self.tint)
 
     def _behind(self) -> Array:
         return np.vstack([self.run.positions[: int(self._progress()) + 1], self.setting()])

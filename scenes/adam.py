@@ -125,7 +125,7 @@ class Adam(Lesson):
         self.say("record", then(aside, opening, gauges.feel(range(1), 1.6), gauges.feel(range(1, 3), 0.8)))
         self.say("band", then(gauges.feel(range(3, 4), 0.7), gauges.banded.to(1, 1), self.clock.run(12, 2.4)))
         self.say("rescale", gauges.fit(0, 6, 2.6))
-        self.say("fraction", then(gauges.stepped.to(1, 0.7), self.rule.in_words(2), self.clock.run(16, 2.4)))
+        self.say("fraction", then(gauges.stepped.to(1, 0.7), self.rule.in_words(2), self.clock.run(15, 1.2)))
 
     @beat
     def adagrad(self) -> None:
@@ -168,7 +168,7 @@ class Adam(Lesson):
         arena.riders = []
         self.say("is_adam", *alone, self.world.shade.to(0.7), rule.averaged(room, 2))
         self.say("m_is", rule.in_symbols(room, 1, 3))
-        self.say("s_is", then(rule.in_symbols(room, 2, 1.6), pause(4.6)))
+        self.say("s_is", then(rule.in_symbols(room, 2, 2.8), pause(3)))
         self.mark_poster()
 
     @beat(part_of="adam")
@@ -207,7 +207,7 @@ class Adam(Lesson):
         swap = together(kept.appear(0.01), jagged.vanish(0.01), kept.lifted.to(2.7, 1.2), naming, gliding)
         key = "same_jolts" if runs.noise_verdict == "alike" else "jolts_cancel"
         self.say(key, then(swap, clock.run((first + 2 * last) // 3, 3.2)))
-        comparing = after(1.5, adam.fade_to_opacity(0, 0.6))
+        comparing = adam.fade_to_opacity(0, 0.6)
         self.say(f"noisy_{runs.noise_verdict}", comparing, throughout(clock.run(last, 3)))
 
     def late_ride(self, skater: Runner, averaged: bool) -> tuple[Animation, Dotted]:

@@ -187,7 +187,7 @@ class Fit(Lesson):
             together(handing_over, self.counter.appear(), self.best.appear()),
         )
         self.say("hops", then(arriving, self.plain.hop_by_hop(min(3, steps), 1.6)), shape=self.shape)
-        self.say("creeps" if runs.creeps else "hops_on", throughout(clock.race(steps, 5)))
+        self.say("creeps" if runs.creeps else "hops_on", throughout(clock.race(steps, 5)), after(1.5, self.flag.wave()))
 
     @loop
     def race(self) -> None:
@@ -235,7 +235,8 @@ class Fit(Lesson):
         self.rider = Fitter(plot, runs.centred_run, clock)
         ready = together(line.vanish(), self.best.appear(), self.rider.appear(), self.counter.appear())
         self.say(
-            "straight_in" if runs.goes_straight_in else "tries_again", then(ready, clock.race(runs.settings.steps, 3.8))
+            "straight_in" if runs.goes_straight_in else "tries_again",
+            then(ready, clock.race(runs.centred_run.arrival or runs.settings.steps, 3), self.flag.wave(0.8)),
         )
 
     @beat

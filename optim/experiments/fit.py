@@ -76,13 +76,9 @@ class FitExperiment(Experiment[FitSettings]):
         self.plain, self.momentum = self.pair = self._race()
         beyond = self.basin.best + 0.2 * (self.basin.best - self.start)
         self.window = self.basin.window(np.vstack([beyond, self.plain.positions, self.momentum.positions]), self.drop)
+        on_the_wall = self.basin.best if self.is_exact else (self.basin.best + self.walks[2]) / 2
         self.handfuls = Handfuls(
-            fit,
-            self.basin,
-            GradientDescent(self.plain.rule.lr),
-            values.batch,
-            self.window,
-            (self.basin.best + self.walks[2]) / 2,
+            fit, self.basin, GradientDescent(self.plain.rule.lr / 2), values.batch, self.window, on_the_wall
         )
 
     @classmethod

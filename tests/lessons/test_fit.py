@@ -282,7 +282,7 @@ def test_each_step_of_the_noisy_run_is_taken_on_the_handful_that_is_shown():
     for step, (here, there) in enumerate(pairwise(handfuls.run.positions)):
         xs, ys = (column[handfuls.dots(3 + step).rows] for column in (runs.xs, runs.ys))
         misses = here[0] * xs + here[1] - ys
-        assert there == pytest.approx(here - 0.06 * 2 * np.array([np.mean(misses * xs), np.mean(misses)]))
+        assert there == pytest.approx(here - 0.03 * 2 * np.array([np.mean(misses * xs), np.mean(misses)]))
         assert handfuls.loss(3 + step)(here) == pytest.approx(np.mean(misses**2))
         assert handfuls.best(3 + step) == pytest.approx(np.polyfit(xs, ys, 1), rel=1e-5)
 

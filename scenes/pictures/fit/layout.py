@@ -64,4 +64,4 @@ class Shots:
 
     def ride(self) -> Shot:
         """The way along the bottom runs across the picture, so that a lead shows."""
-        return self._shot(52, 48, 0.5, None, self._ways)
+        return self._shot(62, 60, 0.35, None, self._ways)

@@ -105,7 +105,7 @@ class Stage(TimedScene):
     def _make_room(self, *timings: Sequence[Animation]) -> None:
         if self.renderer.request is None:  # where words stand changes no timing
             return
-        moves = make_room([[*each, *self._alongside] for each in timings], self.mobjects)
+        moves = make_room([[*each, *self._alongside] for each in timings], self.mobjects, next(self.known_spots))
         if self._cut_next:
             self.renderer.complete(self, together(*moves))
         else:

@@ -1,10 +1,12 @@
 """A film that has been timed, and can now be recorded in any form."""
 
 import gc
+from collections import defaultdict
 from collections.abc import Callable, Container, Generator, Iterable, Sequence
 from contextlib import ExitStack, closing
 from fractions import Fraction
 from functools import partial
+from itertools import count
 from typing import Any, NamedTuple, Protocol
 
 from manim_momentum.drawing.canvas import Canvas, Pixels, Sheet
@@ -16,6 +18,7 @@ from manim_momentum.playback.scene import TimedScene
 from manim_momentum.playback.timeline import Cut
 from manim_momentum.settings.spec import FilmSpec
 from manim_momentum.widgets.plain_scene import check_manim
+from manim_momentum.widgets.world.placing import Spots
 from optim.errors import BadInput
 
 MOST_GIF_FPS = 25
@@ -61,7 +64,7 @@ class Film:
     ) -> None:
         """With a `beat`, only that one is seen, as it is in the film. A deeper one is added to the film for it."""
         check_manim()
-        self._make_scene = make_scene
+        self._make_scene, self._spots = make_scene, defaultdict[int, Spots](dict)
         self._alone = self._added = [beat] if beat else []
         rehearsal = self.new_scene()
         self.style = rehearsal.style
@@ -76,7 +79,7 @@ class Film:
 
     def new_scene(self) -> TimedScene:
         scene = self._make_scene()
-        scene.added_beats = self._added
+        scene.added_beats, scene.known_spots = self._added, map(self._spots.__getitem__, count())
         return scene
 
     def cut(self, fps: Fraction) -> Cut:
@@ -121,6 +124,8 @@ class Film:
         A take may begin on the frame with which the last one ended. If the frames of all possible takes are `stepped`
         through, a take's pixels cannot depend on which others were recorded.
         """
+        if stepped:  # nor may they depend on how an earlier playing leapt
+            self._spots.clear()
         canvas = Canvas(*size, self.style.theme)
         # A patch can differ slightly from a whole repaint, which would carry a trace of one beat into the next.
         beginnings = {self.timeline.frame_at(beat.start, fps) for beat in self.timeline.beats}

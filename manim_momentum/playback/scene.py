@@ -1,6 +1,6 @@
 """The Scene class that our renderer plays."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from manim_momentum.playback.renderer import FrameRequest, Renderer
 from manim_momentum.playback.timeline import Beat, Cue, Sound, Timeline
 from manim_momentum.widgets.furniture import Logo
 from manim_momentum.widgets.widget import Widget
+from manim_momentum.widgets.world.placing import Spots
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.style import Style, styled
 from optim.errors import BadInput
@@ -24,6 +25,9 @@ class TimedScene(manim.Scene):
     renderer: Renderer
     added_beats: Collection[str] = ()
     """Deeper beats to play, besides those that the setting `beats` keeps."""
+
+    known_spots: Iterator[Spots] = iter(dict, None)
+    """For each time that words are placed in turn: the places that an earlier playing found."""
 
     def __init__(self) -> None:
         # The seed keeps a scene that uses random numbers the same in every playing.

@@ -110,7 +110,7 @@ def value_and_gradient(program: Program, dimension: int) -> tuple[Callable[[Arra
     @np.errstate(all="ignore")
     def value(points: Array) -> Array:
         points = np.asarray(points, dtype=float)
-        (height,) = compute_value(*np.moveaxis(points, -1, 0))
+        (height,) = compute_value(*_by_variable(points))
         return np.full(points.shape[:-1], height)[()]
 
     @np.errstate(all="ignore")
@@ -119,10 +119,15 @@ def value_and_gradient(program: Program, dimension: int) -> tuple[Callable[[Arra
         if points.ndim == 1:  # a run asks for one point at each step, and scalars are far quicker than arrays
             height, *slopes = compute_both(*points)
             return np.array(slopes if math.isfinite(height) else [height] * dimension, dtype=float)
-        height, *slopes = compute_both(*np.moveaxis(points, -1, 0))
+        height, *slopes = compute_both(*_by_variable(points))
         gradients = np.empty(points.shape)
         for axis, slope in enumerate(slopes):
             gradients[..., axis] = np.where(np.isfinite(height), slope, height)
         return gradients
 
     return value, gradient
+
+
+def _by_variable(points: Array) -> Array:
+    """`np.moveaxis` would take longer than most formulas."""
+    return points.transpose(-1, *range(points.ndim - 1))

@@ -22,17 +22,23 @@ def out_of_sight(picture: Picture) -> Iterator[Fault]:
         if not isinstance(thing, Runner | Tag) or sheet.opacity * thing.light.value < LEGIBLE:
             continue
         if isinstance(thing, Tag):
-            name, subject = f"what {quote(str(thing.lettering().text.phrase))} names", thing.subject
+            subject = thing.subject
         elif not thing.moment.fallen:
-            name, subject = f"the rider {quote(str(look_of(thing.run).title))}", thing
+            subject = thing
         else:
             continue
         points = thing.extent()
         places = thing.outline() if isinstance(thing, Runner) else thing.world.view.project(points)
         if _is_cut(thing, points, places):
-            yield Fault(f"{name} is out of frame", _AWAY)
+            yield Fault(f"{_name(thing)} is out of frame", _AWAY)
         elif _is_behind_the_ground(subject, points) or _is_behind_a_panel(picture, subject, places):
-            yield Fault(f"{name} is hidden", _AWAY)
+            yield Fault(f"{_name(thing)} is hidden", _AWAY)
+
+
+def _name(thing: Runner | Tag) -> str:
+    if isinstance(thing, Tag):
+        return f"what {quote(str(thing.lettering().text.phrase))} names"
+    return f"the rider {quote(str(look_of(thing.run).title))}"
 
 
 def _is_cut(thing: Thing, points: Array, places: Array) -> bool:

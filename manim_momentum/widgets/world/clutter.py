@@ -90,7 +90,10 @@ def _along(lines: list[Points]) -> Clutter:
     if not lines:
         return Clutter()
     corners = np.array(list(chain.from_iterable(lines)), dtype=float)
-    first, last, kept = clip_segments(corners[:-1], corners[1:], FRAME)
+    if is_safe := SAFE.contains(corners).all():
+        first, last, kept = corners[:-1], corners[1:], np.ones(len(corners) - 1, bool)
+    else:
+        first, last, kept = clip_segments(corners[:-1], corners[1:], FRAME)
     kept[np.cumsum([len(line) for line in lines])[:-1] - 1] = False  # from one line to the next
     if not kept.any():
         return Clutter()
@@ -98,4 +101,4 @@ def _along(lines: list[Points]) -> Clutter:
     run = np.concatenate([[0], np.hypot(*moves.T).cumsum()])
     along = np.interp(np.arange(0, run[-1] + _SPACING, _SPACING), run, np.arange(len(run)) * (1 - 1e-12))
     points = first[along.astype(int)] + moves[along.astype(int)] * (along % 1)[:, None]
-    return Clutter(points) if SAFE.contains(corners).all() else Clutter(strays=points)
+    return Clutter(points) if is_safe else Clutter(strays=points)

@@ -1,7 +1,7 @@
 """Before each animation, finding places for a world's words that stay clear until it is over."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 
 import numpy as np
@@ -24,12 +24,15 @@ _STEADY = 0.9
 _ROOMY, _TOUCHING = 0.09, -0.03
 """A new place should have this much space around it. An old one is kept until something touches it."""
 _Moment = tuple[Clutter, Footprints]
+Spots = dict[tuple[type, ...], list[tuple[int, list[float]]]]
+"""For words of these kinds: which of them needed a place, and the place of each."""
 
 
-def make_room(timings: Sequence[Sequence[Animation]], shown: Sequence[Mobject]) -> list[Animation]:
+def make_room(timings: Sequence[Sequence[Animation]], shown: Sequence[Mobject], known: Spots) -> list[Animation]:
     """Put words that are yet to come in their places, and give the moves of those that will be in the way.
 
     The places suit each of the `timings`, which are ways to play the same animations, the shortest first.
+    Looking ahead is costly, so the places are noted in `known`, for the next playing of the same film.
     """
     foresights = [Foresight(animations, shown) for animations in timings]
     foresight = foresights[0]
@@ -39,18 +42,28 @@ def make_room(timings: Sequence[Sequence[Animation]], shown: Sequence[Mobject]) 
             axes.neighbours = tuple(thing for thing in things if not isinstance(thing, Axes))
     if not any(isinstance(thing, Movable) for thing in things):
         return []
+    movables = [part for thing in things for part in thing.get_family() if isinstance(part, Movable)]
+    kinds, moves, chosen = tuple(map(type, movables)), [], []
+    recalled = ((movables[index], spot) for index, spot in known.get(kinds, ()))
+    for words, spot in recalled if kinds in known else _choose(foresights, things):
+        chosen.append((movables.index(words), spot))
+        if not words.opacity or not foresight.seconds:
+            for dial, value in zip(words.spot, spot, strict=True):
+                dial.set_value(value)
+        elif spot != [dial.value for dial in words.spot]:
+            moves.append(words.glide(spot, min(_GLIDE, foresight.seconds)))
+    known[kinds] = chosen
+    return moves
+
+
+def _choose(foresights: list[Foresight], things: list[Thing]) -> Iterator[tuple[Movable, list[float]]]:
+    """One at a time, since each must keep off those before it."""
     clutter, stays = _survey(foresights, things)
-    moves = []
     for words in sorted(stays, key=lambda words: (-words.precedence, not words.opacity)):
         spot = _best_spot(words, [(clutter[look], footprints) for look, footprints in stays[words].items()])
         for look, footprints in stays[words].items():
             clutter[look] = Clutter.joining([clutter[look], Clutter(boxes=footprints(spot[None]))])
-        if not words.opacity or not foresight.seconds:
-            for dial, value in zip(words.spot, spot.tolist(), strict=True):
-                dial.set_value(value)
-        elif spot.tolist() != [dial.value for dial in words.spot]:
-            moves.append(words.glide(spot.tolist(), min(_GLIDE, foresight.seconds)))
-    return moves
+        yield words, spot.tolist()
 
 
 def _survey(

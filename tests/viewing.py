@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
@@ -17,10 +18,17 @@ from manim_momentum.settings.spec import load_spec
 from manim_momentum.widgets.widget import Widget
 
 ROOT = Path(__file__).parent.parent
+LONGER = "This sentence is a good deal longer than the one that it replaces, and so it stands for longer too."
 
 
 def film_of(lesson, **settings):
     return make_film(load_spec(lesson, settings))
+
+
+@cache
+def shared_film(lesson, **settings):
+    """For tests that change nothing in it. It is timed once, and its words are placed once."""
+    return film_of(lesson, **settings)
 
 
 def unexpected(lines):
@@ -40,6 +48,11 @@ def pictures(film, frames, size=(320, 180), fps=30):
     seen = {}
     film.record(Size(*size), Fraction(fps), [Stills(frames, lambda at, image: seen.update({at: np.array(image)}))])
     return seen
+
+
+def frames_of(cut, name):
+    (chosen,) = (each for each in cut.beats if each.name == name)
+    return range(cut.frame_at(chosen.start), cut.frame_at(chosen.end))
 
 
 def decoded(path):

@@ -1,8 +1,9 @@
 """Which of our modules a module leans on. Sources are read and not run, since to import a scene would load Manim."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -30,15 +31,18 @@ class Imports:
         return reached
 
     def _imported_by(self, module: str) -> set[str]:
+        path, parent = self.files[module], module.rpartition(".")[0]
         if module not in self._direct:
-            self._direct[module] = {module.rpartition(".")[0], *self._named_in(module)}
+            source = path.read_text(encoding="utf-8", errors="replace")
+            self._direct[module] = {parent, *_named_in(source, module if path.stem == "__init__" else parent)}
         return self._direct[module]
 
-    def _named_in(self, module: str) -> Iterator[str]:
-        path = self.files[module]
-        package = module if path.stem == "__init__" else module.rpartition(".")[0]
-        text = re.sub(r"#.*|\\\n", " ", path.read_text(encoding="utf-8", errors="replace"))
-        for source, names in _IMPORT.findall(text):
-            with suppress(ImportError):  # more dots than there are packages, so it is no import
-                yield (source := resolve_name(source, package))
-                yield from (f"{source}.{name}".lstrip(".") for name in re.findall(r"[\w.]+", names))
+
+@lru_cache(maxsize=2000)
+def _named_in(text: str, package: str) -> frozenset[str]:
+    named = set()
+    for source, names in _IMPORT.findall(re.sub(r"#.*|\\\n", " ", text)):
+        with suppress(ImportError):  # more dots than there are packages, so it is no import
+            named.add(source := resolve_name(source, package))
+            named.update(f"{source}.{name}".lstrip(".") for name in re.findall(r"[\w.]+", names))
+    return frozenset(named)

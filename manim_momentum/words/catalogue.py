@@ -7,7 +7,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +28,7 @@ _HOW_TO_TRANSLATE = """\
 """
 
 
+@lru_cache(maxsize=4096)  # a course checks its catalogues once for each lesson
 def _can_stand_for(sentence: str, original: str) -> bool:
     return placeholders(original) <= placeholders(sentence) <= placeholders(original).union(TERMS)
 

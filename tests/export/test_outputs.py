@@ -14,18 +14,15 @@ from manim_momentum import render
 from manim_momentum.cli.main import main
 from manim_momentum.export import outputs
 from manim_momentum.export.files.ledger import LEDGER, Ledger
-from manim_momentum.settings import output
 from optim import BadInput
 
 LOG = "step,x,y,z\n0,1,2,3\n1,0.5,1,1\n2,0.1,0,0.5\n"
-RACE = "render race --set steps=3 --fps 1 --beat start --out ."
+RACE = "render race --set function=valley --set steps=3 --fps 1 --beat start --out ."
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
+def folder(tmp_path, monkeypatch, tiny_frames):
     monkeypatch.chdir(tmp_path)
-    for quality in output.SIZES:
-        monkeypatch.setitem(output.SIZES, quality, (128, 72))
 
 
 def momentum(line, code=0):
@@ -85,7 +82,7 @@ def test_a_build_neither_replaces_nor_removes_a_file_of_its_own_that_it_reads():
 def test_our_unchanged_companions_are_remade_with_the_video_and_nothing_else_is():
     momentum(f"{RACE} --format mp4,vtt,txt,png,csv")
     before = contents()
-    done = momentum(f"{RACE} --set function=himmelblau --set wording.start_together=Anew")
+    done = momentum(f"{RACE} --set steps=4 --set wording.start_together=Anew")
     remade = {f"race-start.{kind}" for kind in ("mp4", "srt", "vtt", "txt", "png")}
     assert {name for name, content in contents().items() if content != before[name]} == remade
     assert (set(done.stdout.split()), done.stderr) == (remade, "")
@@ -178,6 +175,6 @@ def test_ctrl_c_between_two_files_leaves_all_as_they_were(monkeypatch):
 @pytest.mark.skipif(os.name != "posix", reason="Windows allows no colon in a name")
 @pytest.mark.parametrize("out", ["Week3:momentum", "pipe:1", "100%d?a#b"])
 def test_a_folders_name_means_nothing_to_ffmpeg(out):
-    paths = render("race", steps=3, beat="start", fps=1, format="mp4,webm,gif,pptx", out=out).paths
+    paths = render("race", function="valley", steps=3, beat="start", fps=1, format="mp4,webm,gif,pptx", out=out).paths
     assert [len(decoded(shutil.copy(path, f"film{path.suffix}"))) > 0 for path in paths[:3]] == [True] * 3
     assert paths[3] == Path(out, "race-start.pptx")

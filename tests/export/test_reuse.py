@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from PIL import Image
-from viewing import decoded, film_of
+from viewing import LONGER, decoded, film_of
 
 from manim_momentum import Lesson, beat
 from manim_momentum.drawing import Dots
@@ -34,7 +34,6 @@ from manim_momentum.words.theme import palette
 from optim import BadInput, GradientDescent, Momentum
 
 SIZE, FPS = Size(160, 90), Fraction(1)
-LONGER = "This sentence is a good deal longer than the one that it replaces, and so it stands for longer too."
 
 
 @pytest.fixture(autouse=True)
@@ -192,7 +191,7 @@ def test_a_logo_counts_by_its_content():
 
 
 def a_race(*runs):
-    spec = load_spec("race", {"function": "x^2 + y^2", "steps": 3, "runs": list(runs)})
+    spec = load_spec("race", {"function": "valley", "steps": 3, "runs": list(runs)})
     film = as_ours()
     film.built_in = spec
     return film
@@ -264,7 +263,7 @@ class OwnRule(GradientDescent):
     [("race", {}, True), (Race, {}, True), (OnlySettings, {}, False), ("race", {"runs": [OwnRule(0.01)]}, False)],
 )
 def test_nothing_is_kept_of_the_users_code(target, settings, is_kept):
-    assert bool(names(make_film(load_target(target, {"steps": 3, **settings})))) == is_kept
+    assert bool(names(make_film(load_target(target, {"function": "valley", "steps": 3, **settings})))) == is_kept
 
 
 @pytest.mark.parametrize("damage", [lambda own, _: own[:-9], lambda own, _: own[:-1] + b"?", lambda _, other: other])

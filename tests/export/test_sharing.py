@@ -120,7 +120,7 @@ class OwnRule(GradientDescent):
     ],
 )
 def test_no_other_process_runs_the_users_code(target, settings, is_shared):
-    assert bool(make_film(load_target(target, {"steps": 3, **settings})).remake) == is_shared
+    assert bool(make_film(load_target(target, {"function": "valley", "steps": 3, **settings})).remake) == is_shared
 
 
 def test_a_process_that_comes_to_another_film_takes_no_part(tmp_path, monkeypatch, capsys):

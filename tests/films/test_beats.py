@@ -12,7 +12,7 @@ import pptx
 import pytest
 from click.testing import CliRunner
 from PIL import Image
-from viewing import film_of, pictures
+from viewing import LONGER, frames_of, pictures
 
 from manim_momentum import Lesson, beat, deeper, loop, render
 from manim_momentum.cli.main import main
@@ -20,6 +20,7 @@ from manim_momentum.drawing.marks import Dots
 from manim_momentum.export.storyboard import GAP, PANEL
 from manim_momentum.lesson.beats import beats_of
 from manim_momentum.lesson.target import load_target
+from manim_momentum.playback.built_in import scene_of
 from manim_momentum.playback.film import make_film
 from manim_momentum.preview import follower
 from manim_momentum.preview.display import Display
@@ -30,8 +31,6 @@ from manim_momentum.widgets.widget import Sketch
 from manim_momentum.words.catalogue import built_in
 from manim_momentum.words.lessons import LESSONS
 from optim import BadInput
-
-LONGER = "This sentence is a good deal longer than the one that it replaces, and so it stands for longer too."
 
 
 class Branching(Lesson):
@@ -71,11 +70,6 @@ class Branching(Lesson):
 
 def branching(beat=None, scene=Branching, **settings):
     return make_film(load_target(scene, settings), beat=beat)
-
-
-def frames_of(cut, name):
-    (chosen,) = (each for each in cut.beats if each.name == name)
-    return range(cut.frame_at(chosen.start), cut.frame_at(chosen.end))
 
 
 def momentum(*arguments):
@@ -163,7 +157,7 @@ def test_a_deeper_beat_in_a_storyboard_a_preview_and_a_course(tmp_path, monkeypa
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_list_and_init_mark_the_beats_that_the_scene_marks(lesson):
-    kinds = beats_of(type(film_of(lesson).new_scene()))
+    kinds = beats_of(scene_of(lesson))
     assert list(kinds) == list(built_in().section(f"{lesson}.beats"))
     assert {kind.part_of for kind in kinds.values()} <= {None, *kinds}
     assert not kinds[built_in()[f"{lesson}.reveal"]].is_deeper
@@ -184,24 +178,3 @@ def test_a_longer_sentence_changes_no_frame_of_the_next_beat(fps):
     usual, *others = (np.array([seen[frame] for frame in span]) for seen, span in zip(drawn, spans, strict=True))
     assert len(np.unique(usual, axis=0)) > fps
     assert all(np.array_equal(usual, other) for other in others)
-
-
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_a_lessons_beats_owe_no_pixel_to_the_words_or_the_drawing_of_others(lesson):
-    """Every other beat gets longer sentences and is not drawn. The rest are compared with the film as it was."""
-    film = film_of(lesson, beats="all")
-    cut, keys = film.cut(Fraction(30)), lambda beats: {cue.key for at in beats for cue in film.timeline.cues_of(at)}
-    seen = pictures(film, [frame for each in cut.beats for frame in some(frames_of(cut, each.name))], (128, 72))
-    for parity in (0, 1):
-        changed, kept = cut.beats[parity::2], cut.beats[1 - parity :: 2]
-        other = film_of(lesson, beats="all", wording=dict.fromkeys(keys(changed) - keys(kept), LONGER))
-        here, there = (
-            [frame for each in kept for frame in some(frames_of(its_cut, each.name))]
-            for its_cut in (cut, other.cut(Fraction(30)))
-        )
-        drawn = pictures(other, there, (128, 72))
-        assert [a / 30 for a, b in zip(here, there, strict=True) if not np.array_equal(seen[a], drawn[b])] == []
-
-
-def some(frames):
-    return [frames[0], frames[3], frames[len(frames) // 2], frames[-1]]

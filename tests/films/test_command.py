@@ -138,7 +138,9 @@ def test_a_label_is_never_a_spreadsheet_formula():
 
 def test_storyboard_with_odd_paths_and_no_utf8_locale(tmp_path):
     locale = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-    (tmp_path / "作业 1.toml").write_text('lesson = "race"\ntitle = "作业 γ"', encoding="utf-8")
+    (tmp_path / "作业 1.toml").write_text(
+        'lesson = "race"\nfunction = "valley"\nsteps = 3\ntitle = "作业 γ"', encoding="utf-8"
+    )
     done = run("momentum", "storyboard", "作业 1.toml", "--out", "课程 a", cwd=tmp_path, env=locale)
     *problems, sheet = done.stdout.splitlines()
     assert sheet.endswith("-storyboard.png") and unexpected(problems) == [], done.stderr

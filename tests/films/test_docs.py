@@ -12,7 +12,6 @@ from viewing import ROOT, run, unexpected
 from manim_momentum import Lesson
 from manim_momentum.cli.main import main
 from manim_momentum.playback.film import Film
-from manim_momentum.settings import output
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 ELSEWHERE = ("pytest", "pip ", "--narrate", "voice=", "preview", "benchmarks/", "docs/make.py")
@@ -42,10 +41,8 @@ def shell(line, folder):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.stem)
-def test_examples_work(page, tmp_path, monkeypatch):
+def test_examples_work(page, tmp_path, monkeypatch, tiny_frames):
     monkeypatch.chdir(tmp_path)
-    for quality in output.SIZES:
-        monkeypatch.setitem(output.SIZES, quality, (128, 72))
     for name in ("scenes", "examples"):
         shutil.copytree(ROOT / name, tmp_path / name)
     (tmp_path / "my_run.csv").write_text(dict(blocks(ROOT / "docs" / "logged-runs.md"))["csv"], encoding="utf-8")

@@ -6,6 +6,8 @@ import pytest
 from viewing import ROOT, decoded, film_of, layout_problems, run
 
 import manim_momentum
+from manim_momentum.export import outputs
+from manim_momentum.playback.film import make_film
 from manim_momentum.settings.spec import load_spec
 from manim_momentum.widgets.readouts import loss_at
 from optim import Adam, BadInput, Momentum, State, descend
@@ -16,9 +18,11 @@ TINY = {"quality": "480p", "fps": 1}
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.stem)
-def test_settings_files_render(path, tmp_path):
+def test_settings_files_render(path, tmp_path, monkeypatch, tiny_frames):
+    films = []
+    monkeypatch.setattr(outputs, "make_film", lambda spec, beat: films.append(make_film(spec, beat=beat)) or films[0])
     assert len(decoded(manim_momentum.render(path, out=tmp_path, **TINY).path)) >= 15
-    assert layout_problems(film_of(path)) == []
+    assert layout_problems(films[0]) == []
 
 
 @pytest.mark.parametrize(
@@ -43,7 +47,7 @@ def test_the_training_log_is_what_its_script_writes(tmp_path):
     assert race.field[0].step_numbers[-1] == 3000
 
 
-def test_a_custom_rule_renders_and_shows_inline(tmp_path):
+def test_a_custom_rule_renders_and_shows_inline(tmp_path, tiny_frames):
     video = runpy.run_path(str(EXAMPLES / "custom_rule.py"))["main"](out=tmp_path, **TINY)
     assert len(decoded(video.path)) >= 15
     assert video._repr_html_().startswith('<video controls title="restarts" src="data:video/mp4;base64,')

@@ -1,11 +1,12 @@
 """The fast path draws what a plain one would."""
 
 from fractions import Fraction
+from itertools import chain
 
 import manim
 import numpy as np
 import pytest
-from viewing import film_of, pictures
+from viewing import LONGER, film_of, frames_of, pictures, shared_film
 
 from manim_momentum import Lesson
 from manim_momentum.drawing.box import SAFE
@@ -14,7 +15,6 @@ from manim_momentum.drawing.figures.solids import Solid
 from manim_momentum.export.video.yuv import cut_out, planes
 from manim_momentum.playback.film import Film, make_film
 from manim_momentum.playback.renderer import FrameRequest
-from manim_momentum.settings.spec import load_spec
 from manim_momentum.widgets import Box, Dial, HalfPipe, Label, Surface, SurfaceRuns, Widget
 from manim_momentum.widgets.rider import standing
 from manim_momentum.widgets.route import Look, Route
@@ -25,7 +25,7 @@ from optim.formula import parse_formula
 @pytest.mark.parametrize(("lesson", "settings"), [*((lesson, {}) for lesson in LESSONS), ("race", {"view": "map"})])
 def test_repainting_what_changed_equals_a_full_redraw(lesson, settings):
     """The full redraw also makes every widget draw afresh, so that a stale widget would show."""
-    film = film_of(lesson, beats="all", **settings)
+    film = shared_film(lesson, beats="all", **settings)
     scene, fps = film.new_scene(), Fraction(90 / film.timeline.duration)
     quick = Canvas(384, 216, film.style.theme)
     worst = []
@@ -47,24 +47,54 @@ def test_repainting_what_changed_equals_a_full_redraw(lesson, settings):
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_a_beat_alone_has_the_frames_that_it_has_in_the_film(lesson):
-    film = film_of(lesson)
-    cut = film.cut(Fraction(30))
+    film = shared_film(lesson)
+    cut, alone = film.cut(Fraction(30)), {}
     for beat in cut.beats[1], cut.beats[-1]:
-        alone = make_film(load_spec(lesson), beat=beat.name)
-        frames = alone.cut(cut.fps).frames
-        assert frames == list(range(cut.frame_at(beat.start), cut.frame_at(beat.end)))
-        frames = frames[:: len(frames) // 6]
-        in_film = pictures(film, [*cut.frames[: frames[0] : 200], *frames])
-        assert all(np.array_equal(picture, in_film[frame]) for frame, picture in pictures(alone, frames).items())
+        its_film = make_film(film.built_in, beat=beat.name)
+        frames = its_film.cut(cut.fps).frames
+        assert frames == list(frames_of(cut, beat.name))
+        alone |= pictures(its_film, frames[:: len(frames) // 6])
+    others = (frames_of(cut, beat.name)[::200] for beat in (cut.beats[0], *cut.beats[2:-1]))
+    in_film = pictures(film, [*chain(*others), *alone])
+    assert all(np.array_equal(picture, in_film[frame]) for frame, picture in alone.items())
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_lessons_beats_owe_no_pixel_to_the_words_or_the_drawing_of_others(lesson):
+    """Every other beat gets longer sentences and is not drawn. The rest are compared with the film as it was."""
+    film = shared_film(lesson, beats="all")
+    cut, keys = film.cut(Fraction(30)), lambda beats: {cue.key for at in beats for cue in film.timeline.cues_of(at)}
+    seen = pictures(film, [frame for each in cut.beats for frame in some(frames_of(cut, each.name))], (128, 72))
+    for parity in (0, 1):
+        changed, kept = cut.beats[parity::2], cut.beats[1 - parity :: 2]
+        other = film_of(lesson, beats="all", wording=dict.fromkeys(keys(changed) - keys(kept), LONGER))
+        here, there = (
+            [frame for each in kept for frame in some(frames_of(its_cut, each.name))]
+            for its_cut in (cut, other.cut(Fraction(30)))
+        )
+        drawn = pictures(other, there, (128, 72))
+        assert [a / 30 for a, b in zip(here, there, strict=True) if not np.array_equal(seen[a], drawn[b])] == []
+
+
+def some(frames):
+    return [frames[0], frames[3], frames[len(frames) // 2], frames[-1]]
 
 
 def test_the_frame_rate_changes_no_picture():
-    film = film_of("race")
-    start = film.timeline.beats[1].start
+    films = {fps: film_of("race") for fps in (60, 7)}
     (quick,), (slow,) = (
-        pictures(film, [film.timeline.frame_at(start, fps) + 2 * fps], fps=fps).values() for fps in (60, 7)
+        pictures(film, [film.timeline.frame_at(film.timeline.beats[1].start, fps) + 2 * fps], fps=fps).values()
+        for fps, film in films.items()
     )
     assert np.array_equal(quick, slow)
+
+
+def test_a_later_playing_has_its_words_where_the_first_had_them_without_looking_ahead_again(monkeypatch):
+    film = film_of("cancellation", beats=["unroll"])
+    frames = film.cut(30).frames[::40]
+    first = pictures(film, frames)
+    monkeypatch.delattr("manim_momentum.widgets.world.placing._survey")
+    assert all(np.array_equal(picture, first[frame]) for frame, picture in pictures(film, frames).items())
 
 
 def test_converted_patches_equal_the_converted_frame():

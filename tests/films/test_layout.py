@@ -1,5 +1,5 @@
 import pytest
-from viewing import film_of, layout_problems
+from viewing import film_of, layout_problems, shared_film
 
 from manim_momentum import Lesson
 from manim_momentum.drawing.marks import Panel
@@ -20,7 +20,8 @@ MIDDLE = Box.around((0, 0), 4, 1)
 @pytest.mark.parametrize("language", ["en", "zh-Hans", "zh-Hant"])
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_lessons_are_readable_and_well_paced(lesson, language):
-    film = film_of(lesson, language=language, theme="light" if language == "zh-Hans" else "dark")
+    theme = "light" if language == "zh-Hans" else "dark"
+    film = shared_film(lesson) if language == "en" else film_of(lesson, language=language, theme=theme)
     timeline = film.timeline
     assert layout_problems(film, samples_per_second=3 if language == "en" else 1) == []
     assert (20 <= timeline.duration <= 45) if lesson == "race" else (80 <= timeline.duration <= 180)

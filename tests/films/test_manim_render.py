@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 from short_film import RUN, Short
-from viewing import ROOT, decoded, film_of, pictures, run
+from viewing import ROOT, decoded, film_of, pictures, run, shared_film
 
 from manim_momentum import render
 from manim_momentum.drawing.box import FRAME
@@ -34,7 +34,9 @@ def test_every_lesson_renders(scene, tmp_path):
     )
     assert done.stdout.split()[-2:] == [str(movie), str(subtitles)]
     frames = decoded(movie)
-    assert len(frames) == sum(math.ceil(round(beat.end - beat.start, 6)) for beat in film_of(scene.stem).timeline.beats)
+    assert len(frames) == sum(
+        math.ceil(round(beat.end - beat.start, 6)) for beat in shared_film(scene.stem).timeline.beats
+    )
     assert min(frame.std() for frame in frames) > 3
     assert subtitles.read_text(encoding="utf-8").count("-->") >= 3
 

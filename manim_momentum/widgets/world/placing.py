@@ -44,8 +44,7 @@ def make_room(timings: Sequence[Sequence[Animation]], shown: Sequence[Mobject], 
         return []
     movables = [part for thing in things for part in thing.get_family() if isinstance(part, Movable)]
     kinds, moves, chosen = tuple(map(type, movables)), [], []
-    recalled = ((movables[index], spot) for index, spot in known.get(kinds, ()))
-    for words, spot in recalled if kinds in known else _choose(foresights, things):
+    for words, spot in _recall(foresights, movables, known[kinds]) if kinds in known else _choose(foresights, things):
         chosen.append((movables.index(words), spot))
         if not words.opacity or not foresight.seconds:
             for dial, value in zip(words.spot, spot, strict=True):
@@ -54,6 +53,15 @@ def make_room(timings: Sequence[Sequence[Animation]], shown: Sequence[Mobject], 
             moves.append(words.glide(spot, min(_GLIDE, foresight.seconds)))
     known[kinds] = chosen
     return moves
+
+
+def _recall(
+    foresights: list[Foresight], movables: list[Movable], chosen: list[tuple[int, list[float]]]
+) -> list[tuple[Movable, list[float]]]:
+    """The animations are still tried, since that leaves each thing as it will be when its own begins."""
+    for foresight in foresights:
+        list(foresight.moments(_LOOKS_APART))
+    return [(movables[index], spot) for index, spot in chosen]
 
 
 def _choose(foresights: list[Foresight], things: list[Thing]) -> Iterator[tuple[Movable, list[float]]]:

@@ -47,8 +47,8 @@ class Theme:
 
     def mix(self, first: Color, second: Color, share: float) -> RGB:
         """`share` of the way from the first colour to the second."""
-        red, green, blue = (a + (b - a) * share for a, b in zip(self[first], self[second], strict=True))
-        return red, green, blue
+        (red, green, blue), (to_red, to_green, to_blue) = self[first], self[second]
+        return red + (to_red - red) * share, green + (to_green - green) * share, blue + (to_blue - blue) * share
 
     def vivid(self, color: Color) -> RGB:
         """For cloth, which has an outline and so need not be as dark as a line on a pale ground."""

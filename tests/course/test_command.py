@@ -77,7 +77,7 @@ def test_two_builds_at_once_do_the_work_once(command, tmp_path):
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_stopped_build_leaves_no_process_and_no_partial_file(command, tmp_path, name):
-    (tmp_path / "course.toml").write_text('lessons = ["valley"]\nformats = ["mp4"]')
+    (tmp_path / "course.toml").write_text('lessons = ["valley"]\nformats = ["mp4"]\nquality = "480p"')
     out = tmp_path / "course"
     with start(command, tmp_path) as build:
         while not list(out.rglob("1.taken")):  # the second piece of the film

@@ -4,6 +4,7 @@ import re
 import runpy
 import shlex
 import shutil
+from fractions import Fraction
 
 import pytest
 from click.testing import CliRunner
@@ -12,6 +13,7 @@ from viewing import ROOT, run, unexpected
 from manim_momentum import Lesson
 from manim_momentum.cli.main import main
 from manim_momentum.playback.film import Film
+from manim_momentum.settings.output import OutputSettings
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 ELSEWHERE = ("pytest", "pip ", "--narrate", "voice=", "preview", "benchmarks/", "docs/make.py")
@@ -37,12 +39,13 @@ def shell(line, folder):
     elif ">" in words:
         (folder / words[-1]).write_text(momentum(*words[1:-2]), encoding="utf-8")
     else:
-        assert momentum(*words[1:], *["--fps", "1"] * (words[1] == "render"))
+        assert momentum(*words[1:])
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.stem)
 def test_examples_work(page, tmp_path, monkeypatch, tiny_frames):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(OutputSettings, "rate", Fraction(1))
     for name in ("scenes", "examples"):
         shutil.copytree(ROOT / name, tmp_path / name)
     (tmp_path / "my_run.csv").write_text(dict(blocks(ROOT / "docs" / "logged-runs.md"))["csv"], encoding="utf-8")

@@ -14,12 +14,12 @@ _NUDGE = np.finfo(float).eps ** (1 / 3)
 
 
 def from_function(
-    function: Callable[..., Any], gradient: Callable[..., Any] | None = None, dimension: int = 2, notation: str = ""
+    function: Callable[..., Any], gradient: Callable[..., Any] | None = None, dimension: int = 2
 ) -> Objective:
     """Either may be written as `f(x, y)` or as `f(point)`. With no gradient, central differences stand in."""
     value = _batched(function, dimension, ())
     slope = _batched(gradient, dimension, (dimension,)) if gradient else _differences(value, dimension)
-    return Objective(value, slope, dimension, notation)
+    return Objective(value, slope, dimension)
 
 
 def _required_arguments(function: Callable[..., Any]) -> int | None:

@@ -71,6 +71,6 @@ def quadratic(*curvatures: float) -> Objective:
     )
 
 
-def separable(value: Gradient, slope: Gradient, notation: str, dimension: int = 2) -> Objective:
-    """The sum of one function of one variable over every coordinate."""
-    return Objective(lambda points: value(points).sum(axis=-1), slope, dimension, notation)
+def separable(value: Gradient, slope: Gradient, notation: str) -> Objective:
+    """The sum of one function of one variable over x and y."""
+    return Objective(lambda points: value(points).sum(axis=-1), slope, 2, notation)

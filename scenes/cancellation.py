@@ -134,7 +134,7 @@ class Cancellation(Lesson):
         self.floor = floor_marks(world, top, top)
         shown = after(1, world.shade.to(0.35), *(thing.appear() for thing in (*self.notes, *self.floor)))
         self.say("stretch_map" if runs.lengthened > 1 else "start_again", then(back, moving), shown)
-        self.say("moves_by_sum" if gamma else "remembers_nothing", after(0.8, stack.whole_step(0, 3.6)))
+        self.say("moves_by_sum" if gamma else "remembers_nothing", after(0.8, stack.first_step(3.6)))
         self.between_sentences(*(thing.vanish(0.4) for thing in (*arena.ghosts, *self.floor[1:])))
         arena.ghosts, self.rule = [], self.at_top("momentum")
         if runs.first_stop > 1:

@@ -133,7 +133,7 @@ class GeometricSeries(Lesson):
         laying = then(
             track.stood.to(0, 3, rate_func=linear),
             self.laid.to(MOST_PIECES, 0.4),
-            self.road.measure(0, total(self.gamma), 0.3, "S"),
+            road.measure(0, total(self.gamma), 0.3, "S"),
         )
         self.say("bars", laying, after(3.6, self.series.appear()))
         self.hold(1)
@@ -151,7 +151,7 @@ class GeometricSeries(Lesson):
             pause(0.8),
         )
         self.say("shrink", self.eye.to(self.above, 1.4), after(1.1, shrinking))
-        shorter = self.road.measure(1, whole, 3.05, "[carried|γS]", "carried", -90)
+        shorter = road.measure(1, whole, 3.05, "[carried|γS]", "carried", -90)
         self.say("same_bars", then(copy.slid.to(1, 1.8), shorter))
         difference, factored, result = (
             Formula(self.world, self.style.formula(name), self.eye.room.at(1, height), (1, 0.5), 3.5, size)

@@ -241,7 +241,7 @@ class Nesterov(Lesson):
         if runs.only_nesterov_calms and runs.passes_flag:
             chart.hold(dip_note(plot, pair[1], drawn))
         ways = [rider.during(0, steps) for rider in arena.riders]
-        ways += [rider.run.positions[: int(min(rider.act.exit_step, steps)) + 1] for rider in arena.riders]
+        ways += [rider.places_up_to(steps) for rider in arena.riders]
         half, shown = steps // 2 + 1, together(self.flag.stay(), arena.counter.stay())
         setting = Reading(self.world, lambda: self.style.formula("[carried|γ = gamma]", gamma=pair[0].rule.gamma))
         arriving = together(back, shown, eye.to(self.shots.left_to_right(*ways), 2), self.gauge.vanish())

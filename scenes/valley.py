@@ -307,7 +307,7 @@ class Valley(Lesson):
     def race(self) -> None:
         runs, eye, arena, finish = self.experiment, self.eye, self.arena, self.experiment.race_finish
         back, (plain, rolling) = self.try_again(runs.plain, runs.momentum, seconds=1.3), arena.riders
-        floor = rolling.run.positions[: int(min(finish, rolling.act.exit_step)) + 1] * (1, 0)  # where its swings dip
+        floor = rolling.places_up_to(finish) * (1, 0)  # where its swings dip
         rides = plain.during(0, finish), rolling.during(0, finish), floor
         shot = eye.shot(*rides, self.flag, turn=self.turn_for(31), rise=25)
         self.between_sentences(

@@ -11,7 +11,7 @@ import click
 
 from manim_momentum.cli import options
 from manim_momentum.lesson.target import scene_named
-from manim_momentum.words.lessons import LESSONS
+from manim_momentum.words.lessons import lesson_called
 
 
 @click.command()
@@ -33,10 +33,9 @@ def preview(
 
     changes = options.settings_from(assignments, **flags)
     load = partial(options.spec_from, target, assignments, beat, **flags)
-    is_lesson = target.lower().replace("-", "_") in LESSONS
     scene = scene_named(target)
     name = scene[0] if scene else target
-    saved = Path(name) if not is_lesson and os.path.isfile(name) else None  # noqa: PTH113 (never raises)
+    saved = Path(name) if not lesson_called(target) and os.path.isfile(name) else None  # noqa: PTH113 (never raises)
     if saved is None:
         load()  # no save could mend a mistake on the command line
 

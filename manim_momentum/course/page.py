@@ -20,7 +20,7 @@ from manim_momentum.playback.timeline import Timeline
 from manim_momentum.settings.as_text import settings_text
 from manim_momentum.settings.output import FORMATS, OutputSettings
 from manim_momentum.words.assets import ASSETS
-from manim_momentum.words.theme import Theme
+from manim_momentum.words.theme import Theme, hex_digits
 
 
 def page_html(course: Course, edition: Edition, folder: Path) -> str:
@@ -38,7 +38,7 @@ def page_html(course: Course, edition: Edition, folder: Path) -> str:
         words=words,
         edition=edition,
         editions=course.editions,
-        colors={role: "#" + bytes(round(255 * part) for part in theme[role]).hex() for role in theme},
+        colors={role: "#" + hex_digits(theme[role]) for role in theme},
         scheme="dark" if sum(theme["background"]) < sum(theme["text"]) else "light",
         lessons=[_lesson_view(course, entry, folder) for entry in edition.entries],
     )

@@ -8,20 +8,18 @@ from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator
-
 from manim_momentum.export.files.ledger import RECORDS
 from manim_momentum.lesson.target import load_target
 from manim_momentum.settings.output import FORMATS, Formats, FrameRate, Quality
 from manim_momentum.settings.spec import FilmSpec
-from manim_momentum.words.assets import names_in, read_toml
+from manim_momentum.words.assets import read_toml
 from manim_momentum.words.catalogue import Catalogue
 from manim_momentum.words.lessons import LESSONS
-from manim_momentum.words.presentation import LONGEST_TITLE, Pace, Presentation, VoiceSource
+from manim_momentum.words.presentation import LONGEST_TITLE, OnOrOff, Pace, Presentation, ThemeName, VoiceSource
 from manim_momentum.words.style import Style
 from manim_momentum.words.widths import text_up_to
 from optim.errors import BadInput, quote
-from optim.settings import Settings, listed, must, one_of
+from optim.settings import Settings, listed, must
 
 MOST_ENTRIES = 200
 
@@ -29,9 +27,6 @@ Entries = Annotated[
     tuple[Annotated[str, must(lambda name: bool(name.strip()) and "\0" not in name, "must be a name or a path.")], ...],
     listed,
     must(lambda names: 1 <= len(names) <= MOST_ENTRIES, f"must have from 1 to {MOST_ENTRIES} entries."),
-]
-OnOrOff = Annotated[
-    str, one_of("on", "off"), BeforeValidator(lambda value: ("off", "on")[value] if isinstance(value, bool) else value)
 ]
 
 
@@ -48,7 +43,7 @@ class CourseSettings(Settings):
     """480p, 720p, 1080p or 2160p. A GIF is always 480p."""
     fps: FrameRate = 30
     """Frames a second. A GIF has at most 25."""
-    theme: Annotated[str, one_of(*names_in("themes"))] | None = None
+    theme: ThemeName | None = None
     """dark or light, for every lesson. If left out, each lesson keeps its own."""
     captions: OnOrOff | None = None
     """on or off, for every lesson. If left out, each lesson keeps its own."""

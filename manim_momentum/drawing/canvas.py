@@ -89,11 +89,7 @@ class Canvas:
         left, top, right, bottom = rect
         pen, context = self.pen, self.pen.context
         context.save()
-        matrix = context.get_matrix()
-        context.identity_matrix()
-        context.rectangle(left, top, right - left, bottom - top)
-        context.clip()
-        context.set_matrix(matrix)
+        pen.clip_to(rect)
         pen.color("background", 1)
         context.paint()
         for layer in layers:

@@ -129,12 +129,7 @@ class Figure:
         context, alpha = pen.context, self.alpha * opacity
         context.save()
         if alpha < 1:
-            left, top, right, bottom = pen.pixels(self.bounds())
-            matrix = context.get_matrix()
-            context.identity_matrix()
-            context.rectangle(left, top, right - left, bottom - top)
-            context.clip()
-            context.set_matrix(matrix)
+            pen.clip_to(pen.pixels(self.bounds()))
             context.push_group()
         if self.within is not None:
             pen.trace(self.within)

@@ -54,6 +54,13 @@ class Pen:
             )
         self.context.close_path()
 
+    def clip_to(self, rect: Rect) -> None:
+        (left, top, right, bottom), matrix = rect, self.context.get_matrix()
+        self.context.identity_matrix()
+        self.context.rectangle(left, top, right - left, bottom - top)
+        self.context.clip()
+        self.context.set_matrix(matrix)
+
     def text(self, text: Typeset, corner: Point, size: float, inks: Mapping[int, Ink]) -> None:
         """From its top left `corner`, with an ink for each of its outlines."""
         context = self.context

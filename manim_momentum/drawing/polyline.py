@@ -38,6 +38,12 @@ def clip(points: Array, box: Box) -> list[Polyline]:
     return lines
 
 
+def until_outside(points: Array, box: Box) -> Array:
+    """Up to the first point that lies outside the box, and with it."""
+    outside = np.flatnonzero(~box.contains(points))
+    return points[: outside[0] + 1] if len(outside) else points
+
+
 def stretch_edges(keep: NDArray[np.bool_]) -> NDArray[np.intp]:
     """Where each unbroken stretch of kept points starts, and where it stops, in turn."""
     padded = np.zeros(len(keep) + 2, bool)  # np.diff takes many times as long to pad

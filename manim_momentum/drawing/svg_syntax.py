@@ -9,6 +9,7 @@ import cairo
 from PIL import Image
 
 from manim_momentum.drawing.box import Box
+from manim_momentum.words.theme import hex_digits
 
 Segment = tuple[int, Sequence[float]]
 _LETTERS = {cairo.PATH_MOVE_TO: "m", cairo.PATH_LINE_TO: "l", cairo.PATH_CURVE_TO: "c"}
@@ -56,7 +57,7 @@ def _written(part: list[Segment]) -> str:
 
 def hex_of(blue: float, green: float, red: float) -> str:
     """A pen gives Cairo its channels in this order."""
-    return "#" + bytes(round(255 * channel) for channel in (red, green, blue)).hex()
+    return "#" + hex_digits((red, green, blue))
 
 
 def matrix_of(matrix: cairo.Matrix) -> str:

@@ -19,6 +19,8 @@ from manim_momentum.words.theme import Theme
 UNITS = 1350
 """To one unit of the frame. Places are rounded to these, which is a tenth of a pixel at 1080p."""
 PAGE = Box(0, 0, FRAME.width * UNITS, FRAME.height * UNITS)
+PRINTED_WIDTH = 160
+"""Of the whole frame, in millimetres: that of a Beamer frame with aspectratio=169."""
 _CAPS = {cairo.LINE_CAP_ROUND: "round", cairo.LINE_CAP_SQUARE: "square"}
 _JOINS = {cairo.LINE_JOIN_ROUND: "round", cairo.LINE_JOIN_BEVEL: "bevel"}
 
@@ -181,10 +183,10 @@ class VectorPen(Pen):
             self.context.restore()
 
 
-def svg_document(content: str, box: Box = FRAME, millimetres: float = 160) -> str:
-    """The part of the frame inside `box`. The whole frame would be so many `millimetres` wide."""
+def svg_document(content: str, box: Box = FRAME) -> str:
+    """The part of the frame inside `box`."""
     view = ((box.left - FRAME.left), (FRAME.top - box.top), box.width, box.height)
-    width, height = (short(length * millimetres / FRAME.width) for length in view[2:])
+    width, height = (short(length * PRINTED_WIDTH / FRAME.width) for length in view[2:])
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
         f'width="{width}mm" height="{height}mm" viewBox="{" ".join(str(round(each * UNITS)) for each in view)}">\n'

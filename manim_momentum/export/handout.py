@@ -7,7 +7,7 @@ from pathlib import Path
 from manim_momentum.drawing.box import FRAME
 from manim_momentum.drawing.fonts import compiler
 from manim_momentum.drawing.outlines import POINTS_PER_EM
-from manim_momentum.drawing.vector import KeptText, Piece, VectorPen, svg_document
+from manim_momentum.drawing.vector import PRINTED_WIDTH, KeptText, Piece, VectorPen, svg_document
 from manim_momentum.export.figures import FIGURE_RATE, description, paint
 from manim_momentum.export.stills import telling_frame
 from manim_momentum.playback.film import Advance, Film
@@ -15,9 +15,7 @@ from manim_momentum.playback.renderer import Layers
 from manim_momentum.words.notation import literal
 from manim_momentum.words.theme import Theme
 
-WIDTH, HEIGHT = 160, 90
-"""In millimetres: the size of a Beamer frame with aspectratio=169."""
-_MILLIMETRES = WIDTH / FRAME.width
+_MILLIMETRES = PRINTED_WIDTH / FRAME.width
 """To one unit of the frame."""
 _POINTS = _MILLIMETRES * 72 / 25.4
 
@@ -36,7 +34,7 @@ def write_handout(path: Path, film: Film, advance: Advance) -> None:
     preamble = (
         # With no date, the same film gives the same file.
         f"#set document(title: {literal(str(style.title))}, date: none)\n"
-        f"#set page(width: {WIDTH}mm, height: {HEIGHT}mm, margin: 0pt)\n"
+        f"#set page(width: {PRINTED_WIDTH}mm, height: {PRINTED_WIDTH * 9 // 16}mm, margin: 0pt)\n"
         f"#set text(lang: {literal(style.catalogue.tag.partition('-')[0])})\n"
     )
     pages = (

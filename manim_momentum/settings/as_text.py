@@ -33,14 +33,20 @@ def settings_text(spec: FilmSpec) -> str:
     numbers = spec.experiment.settings_used if spec.lesson else spec.settings
     values = {key: value for key, value in plain(numbers).items() if key not in numbers.derived} | chosen
     heading = f"# The settings of {spec.scene.lesson_class.__name__}" if spec.scene else f'lesson = "{spec.lesson}"'
-    return "\n".join([heading, *(f"{key} = {_toml(value)}" for key, value in values.items() if value != [])])
+    return "\n".join([heading, *(f"{key} = {_spread_out(value)}" for key, value in values.items() if value != [])])
 
 
-def _toml(value: Any) -> str:
+def _spread_out(value: Any) -> str:
+    """In a list of tables, each has a line of its own."""
+    if isinstance(value, list) and any(isinstance(inner, dict) for inner in value):
+        return "[\n" + "".join(f"  {as_toml(inner)},\n" for inner in value) + "]"
+    return as_toml(value)
+
+
+def as_toml(value: Any) -> str:
+    """On one line."""
     if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {_toml(inner)}" for key, inner in value.items()) + " }"
-    if isinstance(value, list):
-        if any(isinstance(inner, dict) for inner in value):
-            return "[\n" + "".join(f"  {_toml(inner)},\n" for inner in value) + "]"
-        return f"[{', '.join(map(_toml, value))}]"
+        return "{ " + ", ".join(f"{key} = {as_toml(inner)}" for key, inner in value.items()) + " }"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(as_toml, value))}]"
     return json.dumps(value, ensure_ascii=False).removesuffix(".0")

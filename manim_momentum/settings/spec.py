@@ -1,5 +1,6 @@
 """Everything that decides one film, checked before any of it is drawn."""
 
+import os
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -12,7 +13,7 @@ from typing import Any, NamedTuple
 from manim_momentum.settings.beats import beat_names
 from manim_momentum.settings.misplaced import below_a_table, lessons_with
 from manim_momentum.words.assets import read_toml
-from manim_momentum.words.lessons import LESSONS
+from manim_momentum.words.lessons import LESSONS, lesson_called
 from manim_momentum.words.presentation import ALL_BEATS, Presentation
 from manim_momentum.words.style import Style
 from manim_momentum.words.takes import takes_of
@@ -107,10 +108,10 @@ def load_spec(
     target: str | Path, changes: Mapping[str, Any] | None = None, folder: Path = Path(), scene: OwnScene | None = None
 ) -> FilmSpec:
     """The spec for a lesson's name or a settings file, with `changes` laid over it. Paths start from `folder`."""
-    if (lesson := str(target).lower().replace("-", "_")) in LESSONS:
+    if lesson := lesson_called(target):
         return make_spec(lesson, lesson, changes or {}, folder, scene)
     path = folder / target
-    if path.suffix.lower() != ".toml" and not _exists(path):
+    if path.suffix.lower() != ".toml" and not os.path.isfile(path):  # noqa: PTH113 (never raises)
         raise BadInput(
             f"{quote(str(target))} is neither a lesson nor a settings or scene file. {suggest(target, LESSONS)}"
         )
@@ -123,13 +124,6 @@ def load_spec(
         raise BadInput(f"{path.name}{', ' if fault.startswith('run ') else ': '}{fault}") from None
 
 
-def _exists(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # a name too long to be a path
-        return False
-
-
 def _lesson_of(values: dict[str, Any]) -> str:
     if "lesson" not in values:
         raise BadInput(f'lesson is missing. Begin the file with a line such as lesson = "race". {suggest("", LESSONS)}')
@@ -137,7 +131,7 @@ def _lesson_of(values: dict[str, Any]) -> str:
 
 
 def lesson_named(given: Any, *other_choices: str) -> str:
-    if (lesson := str(given).strip().lower().replace("-", "_")) not in LESSONS:
+    if not (lesson := lesson_called(str(given).strip())):
         raise BadInput(f"lesson = {quote(given)} is not a lesson. {suggest(given, [*LESSONS, *other_choices])}")
     return lesson
 

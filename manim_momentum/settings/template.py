@@ -1,10 +1,10 @@
 """The settings of a lesson as a commented file and as a reference page, both from their one definition."""
 
-import json
 import textwrap
 from collections.abc import Iterator
 from typing import Any
 
+from manim_momentum.settings.as_text import as_toml
 from manim_momentum.settings.beats import beat_names, listed_beats
 from manim_momentum.words.catalogue import built_in
 from manim_momentum.words.presentation import DEFAULT_SYMBOLS, Presentation
@@ -15,14 +15,6 @@ from optim.settings import Settings
 
 _ALTERNATIVES = ("In place of", "With data", "With a logo")
 """Settings whose descriptions begin so are shown as comments, so that all other lines can be switched on together."""
-
-
-def _toml(value: Any) -> str:
-    if isinstance(value, tuple | list):
-        return f"[{', '.join(map(_toml, value))}]"
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {_toml(each)}" for key, each in value.items()) + " }"
-    return json.dumps(int(value) if isinstance(value, float) and value.is_integer() else value, ensure_ascii=False)
 
 
 def _described(model: type[Settings]) -> Iterator[tuple[str, Any, str]]:
@@ -48,7 +40,7 @@ def settings_template(lesson: str) -> str:
     }
     text = f"## {words[f'{lesson}.summary']}\n"
     text += "## Remove the # before a setting to change it, then run: momentum render THIS_FILE\n"
-    text += f"\nlesson = {_toml(lesson)}\n"
+    text += f"\nlesson = {as_toml(lesson)}\n"
     tables = ""
     for model in (experiment_type(lesson).Settings, Presentation):
         for name, default, description in _described(model):
@@ -57,20 +49,20 @@ def settings_template(lesson: str) -> str:
                 tables += "".join(_comment(f"{key}: {about}").lstrip("\n") for key, _, about in _described(RaceEntry))
             elif name == "wording":
                 captions = words.section(f"{lesson}.captions").items()
-                text += _comment(description) + "".join(f"# wording.{key} = {_toml(each)}\n" for key, each in captions)
+                text += _comment(description) + "".join(f"# wording.{key} = {as_toml(own)}\n" for key, own in captions)
             else:
                 if name == "beats" and (deeper := listed_beats(lesson)[1]):
                     description += f" The deeper beats are {deeper}."
                 example = examples.get(name) or (model.model_fields[name].examples or [""])[0]
                 shown = default if isinstance(default, str | float | int | tuple) else example
                 mark = "##" if description.startswith(_ALTERNATIVES) else "#"
-                text += _comment(description) + f"{mark} {name} = {_toml(shown)}\n"
+                text += _comment(description) + f"{mark} {name} = {as_toml(shown)}\n"
     return text + tables
 
 
 def _table(model: type[Settings]) -> str:
     def cell(default: Any) -> str:
-        return f"`{_toml(default)}`" if isinstance(default, str | float | int | tuple) and default != () else ""
+        return f"`{as_toml(default)}`" if isinstance(default, str | float | int | tuple) and default != () else ""
 
     rows = (f"| `{name}` | {cell(default)} | {about} |\n" for name, default, about in _described(model))
     return "| Setting | Default | Meaning |\n|---|---|---|\n" + "".join(rows)

@@ -16,7 +16,7 @@ from manim_momentum.widgets.widget import PATHS, WORDS, Widget
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.theme import Color
 
-ABOVE, ABOVE_LEFT, ABOVE_RIGHT, BELOW_LEFT = (0.5, 0), (1, 0), (0, 0), (1, 1)
+ABOVE, ABOVE_LEFT, BELOW_LEFT = (0.5, 0), (1, 0), (1, 1)
 
 
 class Curve(Widget):
@@ -72,13 +72,11 @@ class Note(Widget):
             yield from (Dots([point.tolist()], 0.095, "background"), Dots([point.tolist()], 0.07, self.tint))
 
 
-def notes(
-    plot: Plot, wanted: Iterable[tuple[ArrayLike, Phrase, Color, Point]], avoid: Sequence[Box] = (), dot: bool = False
-) -> Widget:
+def notes(plot: Plot, wanted: Iterable[tuple[ArrayLike, Phrase, Color, Point]], dot: bool = False) -> Widget:
     """Several notes, each clear of those before."""
     group = Widget()
     for point, text, color, side in wanted:
-        group.add(Note(plot, point, text, color, side, dot, [*avoid, *group.occupied()]))
+        group.add(Note(plot, point, text, color, side, dot, group.occupied()))
     return group
 
 

@@ -83,10 +83,3 @@ def rings_below(contours: Any, level: float) -> list[Array]:
     """The outlines of the region below a level, holes included."""
     shapes, offsets = contours.filled(-np.inf, level)
     return [ring for points, starts in zip(shapes, offsets, strict=True) for ring in np.split(points, starts[1:-1])]
-
-
-def window_around(points: ArrayLike, margin: float = 0.1) -> Box:
-    """A window that holds the points with room to spare."""
-    box = Box.holding(points)
-    size = max(box.width, box.height) or max(*map(abs, box), 1.0)
-    return box.grown(margin * size)

@@ -17,7 +17,7 @@ class Tween(Animation):
     def __init__(
         self,
         mobject: Mobject,
-        apply: Callable[[float], None],
+        apply: Callable[[float], object],
         seconds: float,
         prepare: Callable[[], None] = lambda: None,
         **options: Any,

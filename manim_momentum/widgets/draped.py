@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from manim_momentum.drawing.draped import Draped
 from manim_momentum.drawing.marks import Mark
-from manim_momentum.drawing.shapes import LINE
 from manim_momentum.widgets.dial import Dial
 from manim_momentum.widgets.route import Route
 from manim_momentum.widgets.surface import Surface
@@ -16,13 +15,11 @@ class DrapedTrail(Widget):
 
     depth_in_picture = PATHS
 
-    def __init__(
-        self, surface: Surface, route: Route, clock: Dial, dots: bool = True, width: float = 1.15 * LINE
-    ) -> None:
+    def __init__(self, surface: Surface, route: Route, clock: Dial, width: float) -> None:
         super().__init__(surface.box)
         self.route = route.until_gone(surface.window.contains(route.rows))
         self.surface, self.clock, self._width = surface, clock, width
-        self._path = Draped(surface.landscape, self.route.rows, dots)
+        self._path = Draped(surface.landscape, self.route.rows)
 
     def draw(self) -> Iterable[Mark]:
         row = self.route.row_at(self.clock.value)

@@ -1,6 +1,7 @@
 """A function of one variable, as ground with balls on it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -24,9 +25,9 @@ BALL_PADDING = 0.06
 _SAMPLES = 500
 
 
-def nested_radius(index: int, count: int, largest: float = BALL_RADIUS) -> float:
+def nested_radius(index: int, count: int) -> float:
     """Later balls are a little smaller, so that balls in one place can all be seen."""
-    return largest * (1 - min(0.27, 0.55 / count) * index)
+    return BALL_RADIUS * (1 - min(0.27, 0.55 / count) * index)
 
 
 class Hill(Plot):
@@ -72,27 +73,15 @@ class Hill(Plot):
 class HillRuns(Widget):
     """A ball for each route, by its first column, with a dot on the ground at each step."""
 
-    def __init__(self, hill: Hill, routes: Sequence[Route], clock: Dial, named: bool = True) -> None:
+    def __init__(self, hill: Hill, routes: Sequence[Route], clock: Dial) -> None:
         super().__init__(hill.box)
         self.balls = [
             RollingBall(hill, route, clock, nested_radius(index, len(routes))) for index, route in enumerate(routes)
         ]
         self.add(*self.balls)
-        if named:
-            ground, shown = hill.ground(hill.xs[::4]), [each.route for each in self.balls]
-            obstacles = [ground[hill.area.contains(ground)]]
-            self.add(
-                Tags(
-                    lambda: hill.area,
-                    hill.above,
-                    shown,
-                    clock,
-                    None,
-                    lambda: solids_of(self.balls),
-                    obstacles,
-                    padding=BALL_PADDING,
-                )
-            )
+        ground, shown = hill.ground(hill.xs[::4]), [each.route for each in self.balls]
+        obstacles, taken = [ground[hill.area.contains(ground)]], partial(solids_of, self.balls)
+        self.add(Tags(lambda: hill.area, hill.above, shown, clock, None, taken, obstacles, padding=BALL_PADDING))
 
 
 class RollingBall(Widget):

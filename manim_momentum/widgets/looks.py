@@ -94,12 +94,6 @@ def _number_of(run: Trajectory, field: str) -> object:
     return (run.training.gamma if field == "gamma" else None) or getattr(run.rule, field, None)
 
 
-def with_step_size(run: Trajectory) -> Look:
-    """The run's usual look, with its step size in its name."""
-    step_size = current_style().formula("η = lr", lr=run.rule.lr)
-    return look_of(run)._replace(name=method_label(run.method) + ", " + step_size)
-
-
 def by_momentum(runs: Sequence[Trajectory]) -> list[Look]:
     """For runs that differ only in γ: plain descent's colour for none, momentum's for the next, and then others."""
     style = current_style()

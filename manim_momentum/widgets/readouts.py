@@ -22,10 +22,9 @@ class StepCounter(Widget):
 
     depth_in_picture = WORDS
 
-    def __init__(self, region: Box, clock: StepClock, last: int, first: int = 0) -> None:
-        """`first` is the number to show when the clock is at 0."""
+    def __init__(self, region: Box, clock: StepClock, last: int) -> None:
         super().__init__(region)
-        self.clock, self._last, self._first = clock, last, first
+        self.clock, self._last = clock, last
 
     def _word(self) -> Lettering:
         """It stays in place while the number grows."""
@@ -34,7 +33,7 @@ class StepCounter(Widget):
 
     def draw(self) -> Iterable[Mark]:
         word = self._word()
-        yield from (word, self.letter(f"{self._first + self.clock.step:,}", self.box.at(1, 1), (1, 1)))
+        yield from (word, self.letter(f"{self.clock.step:,}", self.box.at(1, 1), (1, 1)))
         if self.clock.gear.value:
             x, y = word.box.at(0, 0.47)
             yield Fill([[(at, y - 0.07), (at + 0.11, y), (at, y + 0.07)] for at in (x - 0.3, x - 0.19)], "muted")

@@ -3,7 +3,6 @@
 import cmath
 import math
 from collections.abc import Iterable
-from functools import partial
 
 import numpy as np
 
@@ -26,15 +25,13 @@ FLIGHT = 2.2
 _MOST_MARKS = 40
 
 
-def standing(pipe: HalfPipe, y: float, speed: float, color: Color, kick: float = 0.0, ghostly: bool = False) -> Figure:
+def standing(pipe: HalfPipe, y: float, speed: float, color: Color, kick: float = 0.0) -> Figure:
     """A skater with both wheels on the ramp. `kick` runs from 0 to 1 through one push of the back foot."""
     slope = 2 * pipe.rise * y / pipe.rim / pipe.half_width
     reach = WHEELBASE * pipe.skater_height / 2 / math.hypot(1, slope) * pipe.rim / pipe.half_width
     back, front = pipe.place(y - reach), pipe.place(y + reach)
     place, frame = (back + front) / 2, (front - back) / abs(front - back) * pipe.skater_height
-    theme = pipe.style.theme
-    tint = partial(theme.mix, second=theme.mix(color, "text", 0.55), share=0.8 * ghostly)
-    return flat_skater(place, frame, riding(speed, kick), color, speed, tint=tint)
+    return flat_skater(place, frame, riding(speed, kick), color, speed)
 
 
 class Rider(Widget):

@@ -47,16 +47,9 @@ class Standings(Widget):
 class Scores(Widget):
     """The loss curves and the step, above the standings."""
 
-    def __init__(
-        self,
-        region: Box,
-        runs: Sequence[Trajectory],
-        clock: StepClock,
-        looks: Sequence[Look] | None = None,
-        label: str = "loss",
-    ) -> None:
+    def __init__(self, region: Box, runs: Sequence[Trajectory], clock: StepClock, label: str) -> None:
         super().__init__(region)
         table = region._replace(top=region.bottom + min(len(runs) * ROW, 0.64 * region.height))
-        plot, looks = LossPlot(region._replace(bottom=table.top + 0.15), runs, label), looks or looks_of(runs)
+        plot, looks = LossPlot(region._replace(bottom=table.top + 0.15), runs, label), looks_of(runs)
         counter = StepCounter(plot.readout_row, clock, step_range(runs)[1])
         self.add(plot, plot.curves(runs, clock, looks), counter, Standings(table.inset(left=0.1), runs, looks, clock))

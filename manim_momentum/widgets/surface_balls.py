@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from manim_momentum.drawing.box import Box, Point
+from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.figures.ball import ball, rolled_to
 from manim_momentum.drawing.figures.solids import Shadow
 from manim_momentum.drawing.marks import Dots, Figure, Mark
@@ -63,8 +63,7 @@ class SurfaceBall(Widget):
 
 
 class SurfaceRuns(Widget):
-    def __init__(self, surface: Surface, routes: Sequence[Route], clock: Dial, escort: Sequence[Point] = ()) -> None:
-        """`escort` holds places around the last ball that labels should leave free."""
+    def __init__(self, surface: Surface, routes: Sequence[Route], clock: Dial) -> None:
         super().__init__(surface.box)
         # Earlier trails are wider, so that one does not hide another that takes the same way.
         widths, window = np.linspace(1.0, 1.8, len(routes))[::-1] * LINE, surface.window
@@ -83,8 +82,4 @@ class SurfaceRuns(Widget):
 
         shown = [trail.route for trail in trails]
         if any(route.look.name for route in shown):
-            self.add(
-                Tags(
-                    lambda: surface.box, above, shown, clock, None, taken, (), surface.occupied(), BALL_PADDING, escort
-                )
-            )
+            self.add(Tags(lambda: surface.box, above, shown, clock, None, taken, (), surface.occupied(), BALL_PADDING))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from manim_momentum.drawing.box import Box, Point
+from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.lettering import CENTER, LABEL, SMALL
 from manim_momentum.drawing.marks import Mark, Stroke
 from manim_momentum.drawing.placement import Surroundings, plan
@@ -45,12 +45,10 @@ class Tags(Widget):
         obstacles: Sequence[Array] = (),
         occupied: Sequence[Box] = (),
         padding: float = 0.0,
-        escort: Sequence[Point] = (),
     ) -> None:
         """`obstacles` are further lines, in the frame, that labels should stay off; `occupied` are other labels.
 
-        `padding` is further room to plan for, around markers that are larger than usual. `escort` holds the
-        offsets of things that travel with the last route.
+        `padding` is further room to plan for, around markers that are larger than usual.
         """
         super().__init__(planned := area())
         self._area, self._planned_area = area, planned
@@ -77,8 +75,7 @@ class Tags(Widget):
         self._samples = np.interp(
             np.arange(_SAMPLES * (len(self._steps) - 1) + 1) / _SAMPLES, np.arange(len(self._steps)), self._steps
         )
-        passed = [self._project(route.sampled(self._samples)) for route in routes]
-        self._passed = np.stack([*passed, *(passed[-1] + offset for offset in escort)])
+        self._passed = np.stack([self._project(route.sampled(self._samples)) for route in routes])
 
     @cached_property
     def _offsets(self) -> dict[int, Array]:
@@ -88,7 +85,7 @@ class Tags(Widget):
             if index in (0, count - 1):  # the picture rests here, so only what is in it counts
                 before = after = self._steps[index]
             swept = self._passed[:, (self._samples >= before - 1e-9) & (self._samples <= after + 1e-9)]
-            drawn = self._passed[: len(self._routes), self._samples <= after + 1e-9].reshape(-1, 2)
+            drawn = self._passed[:, self._samples <= after + 1e-9].reshape(-1, 2)
             paths = np.unique((np.vstack([drawn, *self._obstacles]) * 10).round() @ [1, 1j]) / 10
             weight = 20.0 if index == count - 1 else 3.0 if index == 0 else 1.0
             moments.append(
@@ -121,7 +118,7 @@ class Tags(Widget):
         """For each landmark, the step by which a run first comes close to it. For the rest, never."""
         runs = self._passed[[index for index, route in enumerate(self._routes) if not route.is_landmark]]
         steps = []
-        for route, place in zip(self._routes, self._passed, strict=False):
+        for route, place in zip(self._routes, self._passed, strict=True):
             close = np.flatnonzero((np.linalg.norm(runs - place, axis=-1) < 0.3).any(axis=0) & route.is_landmark)
             steps.append(float(np.ceil(self._samples[close[0]])) if len(close) else 1e15)
         return steps

@@ -38,9 +38,8 @@ class Label(Widget):
         align = {0: "left", 1: "right"}.get(self._anchor[0], "center")  # type: ignore[call-overload]
         line = self.set_type(self._text(), bold=self._bold)
         if all(span.is_formula for span in line.phrase.spans) and line.width * SMALLEST <= region.width:
-            return line, max(
-                min(size, region.width / line.width, region.height / line.full_height), SMALLEST
-            )  # never broken
+            # A formula is never broken.
+            return line, max(min(size, region.width / line.width, region.height / line.full_height), SMALLEST)
         while True:
             text = self.set_type(self._text(), region.width / size, self._bold, align)
             right = max((outline.extents.right for outline in text.page.outlines.values()), default=0)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from manim import Animation, Scene
+from manim import Animation, Scene, linear
 
 from manim_momentum.drawing.box import SAFE, Box, Point
 from manim_momentum.drawing.lettering import CENTER, LABEL, SMALLEST, Lettering
@@ -107,7 +107,7 @@ class Widget(Body):
         def fade(share: float) -> None:
             self.opacity = start + (target - start) * phase(share, *during)
 
-        return Tween(self, fade, seconds, rate_func=lambda share: share)
+        return Tween(self, fade, seconds, rate_func=linear)
 
     def appear(self, seconds: float = 0.4) -> Animation:
         """Come into the picture."""

@@ -10,6 +10,12 @@ def lesson_files(name: str) -> dict[str, Path]:
     return {lesson: path for lesson in LESSONS if (path := ASSETS / "lessons" / lesson / name).is_file()}
 
 
+def lesson_called(name: object) -> str | None:
+    """Letter case does not matter, and a hyphen may stand for an underscore."""
+    lesson = str(name).lower().replace("-", "_")
+    return lesson if lesson in LESSONS else None
+
+
 def _in_course_order() -> tuple[str, ...]:
     places = {path.parent.name: read_toml(path)["place"] for path in sorted(ASSETS.glob("lessons/*/en.toml"))}
     return tuple(sorted(places, key=places.__getitem__))

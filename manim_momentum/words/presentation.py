@@ -22,8 +22,6 @@ PIPER_NAME = re.compile(
     r"(?P<locale>(?P<language>[a-z]{2,3})_[A-Z]{2})-(?P<speaker>\w+)-(?P<quality>x_low|low|medium|high)"
 )
 
-DEFAULT_SYMBOLS = {"gamma": "γ", "lr": "η", "theta": "θ", "v": "v", "x": "x", "y": "y"}
-
 
 def _symbol(text: str) -> str:
     """Greek letters may be spelled out, as `beta` or `\\beta`."""
@@ -65,6 +63,9 @@ class Symbols(Settings):
         return {DEFAULT_SYMBOLS[key]: symbol for key, symbol in chosen.items()} | displaced
 
 
+DEFAULT_SYMBOLS = {name: field.default for name, field in Symbols.model_fields.items()}
+
+
 def _language(value: Any, info: ValidationInfo) -> str:
     if str(value).endswith(".toml"):
         return beside_settings(str(value), info)
@@ -104,6 +105,8 @@ def _on_or_off(value: Any) -> Any:
     return ("off", "on")[value] if isinstance(value, bool) else value
 
 
+OnOrOff = Annotated[str, one_of("on", "off"), BeforeValidator(_on_or_off)]
+ThemeName = Annotated[str, one_of(*names_in("themes"))]
 Pace = Annotated[
     Number,
     must(lambda pace: SLOWEST <= pace <= FASTEST, f"must be from {SLOWEST} to {FASTEST}, where 1 is our own pace."),
@@ -117,11 +120,11 @@ class Presentation(Settings):
     """The beats to keep, which play in the lesson's order. "all" adds the deeper beats to the usual ones."""
     language: Annotated[str, BeforeValidator(_language)] = "en"
     """en, zh-Hans, zh-Hant, or the path of your own catalogue file."""
-    theme: Annotated[str, one_of(*names_in("themes"))] = "dark"
+    theme: ThemeName = "dark"
     """dark or light. If left out, light goes with a light background in `colors`."""
     font: Annotated[str, text_up_to(100)] | None = None
     """The family name of an installed font, for everything but formulas."""
-    captions: Annotated[str, one_of("on", "off"), BeforeValidator(_on_or_off)] = "on"
+    captions: OnOrOff = "on"
     """off gives the caption strip's room to the picture, unless a logo needs it. Subtitles are still written."""
     pace: Pace = 1.0
     """From 0.5 to 3: at 1.5 the film is half again as fast. Speech keeps its own speed, and is never cut short."""

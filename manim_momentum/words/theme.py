@@ -1,7 +1,7 @@
 """Colours by meaning."""
 
 import colorsys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 from manim_momentum.words.assets import ASSETS, read_toml
@@ -20,6 +20,11 @@ def palette(name: str) -> dict[str, str]:
 def _rgb(code: str) -> RGB:
     red, green, blue = bytes.fromhex(code.removeprefix("#"))
     return red / 255, green / 255, blue / 255
+
+
+def hex_digits(color: Iterable[float]) -> str:
+    """Such as 56b4e9."""
+    return bytes(round(255 * channel) for channel in color).hex()
 
 
 class Theme:

@@ -17,9 +17,14 @@ FIRST_STOP = 6
 SWEPT_STEPS = 120
 
 
+def faded(pushes: Array, gamma: float, step: float) -> Array:
+    """A run's first pushes as they count in the move from `step`. Those that are yet to come are whole."""
+    return gamma ** np.maximum(step - np.arange(len(pushes)), 0)[:, None] * pushes
+
+
 def faded_pushes(run: Trajectory, step: int) -> Array:
     """The terms, oldest first, whose sum is the move of `step`."""
-    return run.rule.gamma ** np.arange(step - 1, -1, -1)[:, None] * run.pushes[:step]
+    return faded(run.pushes[:step], run.rule.gamma, step - 1)
 
 
 def kept_share(run: Trajectory, step: int) -> Array:

@@ -2,7 +2,6 @@
 
 import cmath
 import math
-from collections.abc import Callable
 
 import numpy as np
 
@@ -23,14 +22,12 @@ def riding(speed: float, kick: float = 0.0) -> poses.Pose:
     return poses.READY.heading(0).toward(moving, min(1.0, 1.6 * abs(speed)))
 
 
+def _undimmed(color: Color) -> Color:
+    return color
+
+
 def flat_skater(
-    place: complex,
-    frame: complex,
-    pose: poses.Pose,
-    color: Color,
-    speed: float = 0.0,
-    upright: float = 0.6,
-    tint: Callable[[Color], Color] = lambda color: color,
+    place: complex, frame: complex, pose: poses.Pose, color: Color, speed: float = 0.0, upright: float = 0.6
 ) -> Figure:
     """`frame` is the skater's height, turned along the board. `upright` is how far the body resists that turn."""
 
@@ -43,4 +40,4 @@ def flat_skater(
     body = SkaterFigure(stance, pose, _SIDE, color, -speed * axes[0])
     middle = place + 0.5j * frame
     solid = Box.around((middle.real, middle.imag), 0.6 * abs(frame), 0.8 * abs(frame))
-    return Figure([*board(stance, _SIDE, color, tint), *body.body(tint)], solid=solid)
+    return Figure([*board(stance, _SIDE, color, _undimmed), *body.body(_undimmed)], solid=solid)

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 
 import pptx
+from pptx.dml.color import RGBColor
 from pptx.opc.constants import RELATIONSHIP_TYPE as RELATION
 from pptx.opc.oxml import serialize_part_xml
 from pptx.oxml import parse_xml
@@ -11,7 +12,7 @@ from pptx.presentation import Presentation
 from pptx.util import Emu
 
 from manim_momentum.words.style import Style
-from manim_momentum.words.theme import Theme
+from manim_momentum.words.theme import Theme, hex_digits
 
 WIDTH, HEIGHT = Emu(12_192_000), Emu(6_858_000)
 TITLE_AND_CONTENT, TITLE_ONLY = 1, 5
@@ -24,8 +25,8 @@ _ROLES = {"lt1": "background", "dk1": "text", "lt2": "panel", "dk2": "muted", "h
 _ROLES |= {"folHlink": "carried"} | {f"accent{number}": role for number, role in enumerate(_ACCENTS, start=1)}
 
 
-def hex_color(theme: Theme, role: str) -> str:
-    return bytes(round(255 * value) for value in theme[role]).hex().upper()
+def slide_color(theme: Theme, role: str) -> RGBColor:
+    return RGBColor.from_string(hex_digits(theme[role]))
 
 
 def new_deck(style: Style) -> Presentation:
@@ -53,7 +54,7 @@ def _apply_theme(deck: Presentation, style: Style) -> None:
     part = deck.slide_master.part.part_related_by(RELATION.THEME)
     theme = parse_xml(part.blob)
     for slot, role in _ROLES.items():
-        color = parse_xml(f'<a:srgbClr {nsdecls("a")} val="{hex_color(style.theme, role)}"/>')
+        color = parse_xml(f'<a:srgbClr {nsdecls("a")} val="{slide_color(style.theme, role)}"/>')
         theme.find(f".//{qn('a:clrScheme')}/{qn(f'a:{slot}')}")[:] = [color]
     for typeface in theme.iterfind(f".//{qn('a:fontScheme')}/*/{qn('a:latin')}"):
         typeface.set("typeface", style.presentation.font or FONT)

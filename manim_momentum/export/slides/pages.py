@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from PIL import Image
-from pptx.dml.color import RGBColor
 from pptx.presentation import Presentation
 from pptx.slide import Slide
 from pptx.util import Emu, Inches, Pt
@@ -14,7 +13,7 @@ from manim_momentum.drawing.box import CAPTION_STRIP, FRAME
 from manim_momentum.drawing.canvas import Canvas, Sheet
 from manim_momentum.export.quiz import Quiz
 from manim_momentum.export.slides.autoplay import start_with_slide
-from manim_momentum.export.slides.deck import HEIGHT, TITLE_AND_CONTENT, TITLE_ONLY, WIDTH, hex_color, new_deck
+from manim_momentum.export.slides.deck import HEIGHT, TITLE_AND_CONTENT, TITLE_ONLY, WIDTH, new_deck, slide_color
 from manim_momentum.export.slides.text import fitting_size, height_of, write
 from manim_momentum.export.stills import Recording
 from manim_momentum.export.video.joining import copy_clip
@@ -115,7 +114,7 @@ def _add_still(slide: Slide, beat: Beat, recording: Recording, top: int, bottom:
     still = recording.still(recording.cut.last_frame(beat))
     picture = slide.shapes.add_picture(str(still), Emu((WIDTH - width) // 2), Emu(top), Emu(width), Emu(height))
     picture.crop_bottom = cropped
-    picture.line.color.rgb = RGBColor.from_string(hex_color(style.theme, "axis"))
+    picture.line.color.rgb = slide_color(style.theme, "axis")
     picture.line.width = Pt(0.75)
     _label(picture, beat.title, " ".join(_script(beat, recording)))
 

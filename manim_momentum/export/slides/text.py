@@ -4,12 +4,11 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from pptx.dml.color import RGBColor
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.oxml.ns import qn
 from pptx.util import Emu, Length
 
-from manim_momentum.export.slides.deck import WIDTH, hex_color
+from manim_momentum.export.slides.deck import WIDTH, slide_color
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.style import Style
 from manim_momentum.words.widths import is_wide
@@ -50,4 +49,4 @@ def write(
             run = paragraph.add_run()
             run.text, run.font.size, run.font.bold = str(Phrase((span,))), size, bold
             if span.role in style.theme:
-                run.font.color.rgb = RGBColor.from_string(hex_color(style.theme, str(span.role)))
+                run.font.color.rgb = slide_color(style.theme, str(span.role))

@@ -94,16 +94,13 @@ def remarks_on_speech(style: Style, cut: Cut) -> Iterator[str]:
 
 def spoken_length(text: Phrase, style: Style) -> float:
     """About how long it takes to say, in letters. A formula takes far longer than its few signs suggest."""
-    return sum(
-        _PAUSE_LETTERS
-        if char in ",.;:?!"
-        else _DIGIT_LETTERS
-        if char.isdecimal()
-        else _WIDE_LETTERS
-        if is_wide(char)
-        else 1
-        for char in _words(text, style)
-    )
+    return sum(map(_letters_worth, _words(text, style)))
+
+
+def _letters_worth(char: str) -> int:
+    if char in ",.;:?!":
+        return _PAUSE_LETTERS
+    return _DIGIT_LETTERS if char.isdecimal() else _WIDE_LETTERS if is_wide(char) else 1
 
 
 def _words(text: Phrase, style: Style) -> str:

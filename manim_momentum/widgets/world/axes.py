@@ -83,9 +83,8 @@ class Axes(Thing):
         shown = np.where(np.tril(Clutter(boxes=boxes).gaps(boxes) < 0.05, -1).any(axis=1), 0.0, 1.0)
         for part, opacity in tracked(self._shown_neighbours):
             clutter = clutter_of(part)
-            if (
-                isinstance(part, Runner) and 0 < part.moment.fallen < 1
-            ):  # labels stay for one that falls, numbers do not
+            # Labels stay for a rider who falls, but numbers do not.
+            if isinstance(part, Runner) and 0 < part.moment.fallen < 1:
                 clutter = Clutter(boxes=np.array([Box.holding(part.outline())]))
             gaps = clutter.gaps(boxes).min(axis=1, initial=1)
             shown *= 1 - min(2 * opacity, 1) * (gaps < _CLOSE)

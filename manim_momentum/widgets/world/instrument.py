@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.draped import Draped
 from manim_momentum.drawing.marks import Mark, Panel
-from manim_momentum.drawing.shapes import BOLD, HAIR
+from manim_momentum.drawing.polyline import until_outside
+from manim_momentum.drawing.shapes import BOLD
 from manim_momentum.widgets.widget import GROUND, MARKERS, PATHS, Widget
 from manim_momentum.widgets.world.badge import Badge
 from manim_momentum.widgets.world.tag import plate
@@ -43,15 +44,12 @@ class LiveTrail(Thing):
 
     depth_in_picture = PATHS
 
-    def __init__(self, world: World, rows: Callable[[], Array], color: Color, is_fine: bool = False) -> None:
-        """One that `is_fine` has no dots, and stays legible where its zigzags are dense."""
+    def __init__(self, world: World, rows: Callable[[], Array], color: Color) -> None:
         super().__init__(world)
-        self._rows, self.tint, self._is_fine = rows, color, is_fine
+        self._rows, self.tint = rows, color
 
     def _path(self) -> Draped:
-        rows = self._rows()
-        outside = (~self.world.window.contains(rows)).nonzero()[0]
-        return Draped(self.world.landscape, rows[: outside[0] + 1] if len(outside) else rows, not self._is_fine)
+        return Draped(self.world.landscape, until_outside(self._rows(), self.world.window))
 
     def extent(self) -> Array:
         path = self._path()
@@ -60,9 +58,7 @@ class LiveTrail(Thing):
 
     def draw(self) -> Iterable[Mark]:
         path = self._path()
-        return path.marks(
-            self.world.view, len(path.rows) - 1, self.tint, HAIR if self._is_fine else 0.8 * BOLD, self.light.value
-        )
+        return path.marks(self.world.view, len(path.rows) - 1, self.tint, 0.8 * BOLD, self.light.value)
 
 
 class Reading(Badge):

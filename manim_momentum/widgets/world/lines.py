@@ -35,10 +35,7 @@ class Line(Thing):
 
     def grow(self, seconds: float = 0.9) -> Animation:
         """Appear, from its start to its end."""
-        return together(self.appear(0.05), Tween(self.grown, self._grow_to, seconds))
-
-    def _grow_to(self, share: float) -> None:
-        self.grown.set_value(share)
+        return together(self.appear(0.05), Tween(self.grown, self.grown.set_value, seconds))
 
     def ends(self) -> Array:
         return np.array([end() if callable(end) else end for end in self._ends], dtype=float)

@@ -1,6 +1,6 @@
 """The user's names for places in a world."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from manim import Animation
 from numpy.typing import ArrayLike
@@ -21,10 +21,8 @@ def _on_the_ground(at: tuple[float, ...]) -> ArrayLike:
 class PlaceNotes:
     """A dot and a label for each note. A shot that has `spots` among its subjects shows them all."""
 
-    def __init__(
-        self, world: World, notes: Sequence[PlaceNote], place: Callable[[tuple[float, ...]], ArrayLike] = _on_the_ground
-    ) -> None:
-        self.spots = [Spot(world, place(note.at)) for note in notes]
+    def __init__(self, world: World, notes: Sequence[PlaceNote]) -> None:
+        self.spots = [Spot(world, _on_the_ground(note.at)) for note in notes]
         tags = [Tag(spot, Phrase.words(note.text), toward=-90) for spot, note in zip(self.spots, notes, strict=True)]
         self.things: list[Thing] = [*self.spots, *tags]
 

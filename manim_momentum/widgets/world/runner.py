@@ -138,6 +138,10 @@ class Runner(Thing):
         steps = np.r_[np.linspace(first, last, 9), np.arange(math.ceil(first), min(last, first + 12), 0.5)]
         return np.vstack([self._hull_at(step) for step in steps])
 
+    def places_up_to(self, step: int) -> Array:
+        """The rows of its run, as far as it stays in the world."""
+        return self.run.positions[: int(min(step, self.act.exit_step)) + 1]
+
     def extent(self) -> Array:
         return self.hull(self.moment.stance)
 

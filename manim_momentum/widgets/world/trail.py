@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
-import numpy as np
-
 from manim_momentum.drawing.draped import Draped
 from manim_momentum.drawing.marks import Mark
+from manim_momentum.drawing.polyline import until_outside
 from manim_momentum.drawing.shapes import BOLD, THIN
 from manim_momentum.widgets.widget import PATHS
 from manim_momentum.widgets.world.world import Thing, World
@@ -22,8 +21,7 @@ class Trail(Thing):
         self, world: World, rows: Array, color: Color, reached: Callable[[], float], is_ghost: bool = False
     ) -> None:
         super().__init__(world)
-        outside = np.flatnonzero(~world.window.contains(rows))
-        self._path = Draped(world.landscape, rows[: outside[0] + 1] if len(outside) else rows, not is_ghost)
+        self._path = Draped(world.landscape, until_outside(rows, world.window), not is_ghost)
         self.tint, self.reached, self.is_ghost = color, reached, is_ghost
         self.thickness = 1.3 * THIN if is_ghost else 0.8 * BOLD
         self.z_index -= 0.1 * is_ghost

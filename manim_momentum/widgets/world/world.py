@@ -95,15 +95,12 @@ class World(Widget):
         in_frame = FRAME.grown(2).contains(self.view.project(point))
         return bool(in_frame and self.landscape.sightlines(self.view).sees(point[None])[0])
 
-    def _overhead(self) -> float:
-        return overhead(self.view)
-
     def standing(self, up: Array) -> Array:
         return leaning(self.view, up)
 
     def facing(self, board: Array) -> Array:
         """On a map the board turns toward the left and right, or its rider would be seen edge on."""
-        share, bend = self._overhead(), self.bend.value
+        share, bend = overhead(self.view), self.bend.value
         if not share and bend == 1:
             return board
         normal = normalized(board[2] * (bend, bend, 1) + (0, 0, 2 * share))

@@ -9,6 +9,7 @@ from manim import Animation
 from manim_momentum.drawing.shapes import BOLD
 from manim_momentum.widgets import Arrow, Dial, Runner, Tag, after, then, together
 from manim_momentum.widgets.dial import Tween
+from optim.experiments.cancellation import faded
 from optim.history import between
 from optim.objective import Array
 
@@ -29,8 +30,7 @@ class Stack:
         ]
 
     def _joints(self, count: int, aged: float) -> Array:
-        faded = self._run.rule.gamma ** np.maximum(aged - np.arange(count), 0)[:, None] * self._run.pushes[:count]
-        return np.vstack([np.zeros(2), faded.cumsum(axis=0)])
+        return np.vstack([np.zeros(2), faded(self._run.pushes[:count], self._run.rule.gamma, aged).cumsum(axis=0)])
 
     def _end(self, step: int, end: int) -> Callable[[], Array]:
         def place() -> Array:
@@ -95,6 +95,5 @@ class Stack:
             self.moves[step].grow(0.4 * seconds), after(0.45 * seconds, self._rider.clock.run(step + 1, 0.55 * seconds))
         )
 
-    def whole_step(self, step: int, seconds: float) -> Animation:
-        ageing = [self.bring_along(step, 0.25 * seconds)] if step else []
-        return then(*ageing, self.add(step, 0.42 * seconds), self.move(step, 0.33 * seconds))
+    def first_step(self, seconds: float) -> Animation:
+        return then(self.add(0, 0.42 * seconds), self.move(0, 0.33 * seconds))

@@ -14,6 +14,7 @@ from manim_momentum.widgets.dial import Tween, phase
 from manim_momentum.widgets.tracking import tracked
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.theme import Color
+from optim.experiments.cancellation import faded
 from optim.objective import Array
 from optim.trajectory import Trajectory
 
@@ -146,7 +147,9 @@ class Tray(Overlay):
         self.rooms, spare = (along, across), _RIVAL_GAP * (rival is not None)
         rows = across.inset(0.9 * (gamma != 1) + 0.1, 0.6 + spare, 0.1, 0.62)
         column = along.inset(0.95 - spare / 2, 0.6, 1.3 + spare / 2, 0.55)
-        stacks = (self._faded(count, count - 1).cumsum(axis=0) for count in range(first or steps, steps + 1))
+        stacks = (
+            faded(run.pushes[:count], gamma, count - 1).cumsum(axis=0) for count in range(first or steps, steps + 1)
+        )
         joints = np.vstack([np.zeros(2), self.rival, *stacks])
         low, high = joints.min(axis=0), joints.max(axis=0)
         self._magnified, unit = magnified, world.landscape.unit / (magnified, 1)
@@ -167,11 +170,8 @@ class Tray(Overlay):
         self.across = Chain(self, 1, origin, ways[1], np.array([0, -rows.height]))
         self.chains = self.along, self.across
 
-    def _faded(self, count: int, aged: float) -> Array:
-        return self.gamma ** np.maximum(aged - np.arange(count), 0)[:, None] * self.run.pushes[:count]
-
     def terms(self, count: int) -> Array:
-        return self._faded(count, self.aged.value)
+        return faded(self.run.pushes[:count], self.gamma, self.aged.value)
 
     def on_ground(self, step: int) -> Array:
         """The parts of one push, where it lies in the chain that leads to the last place."""
@@ -190,7 +190,7 @@ class Tray(Overlay):
 
     def take_in(self, step: int, seconds: float) -> Animation:
         """Both parts of one push."""
-        return together(*(chain.gather(step + 1, seconds) for chain in (self.along, self.across)))
+        return together(*(chain.gather(step + 1, seconds) for chain in self.chains))
 
     def weigh(self) -> "Tray":
         """Begin with no push, and show each one's weight and the sum as they come."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
-from manim import Animation
+from manim import Animation, linear
 
 from manim_momentum.drawing.box import SAFE
 from manim_momentum.drawing.lettering import CAPTION
@@ -34,7 +34,7 @@ class Track(Thing):
         """`kept_clear` is the room that its names leave for a signpost at its end."""
 
     def stand_up(self, seconds: float) -> Animation:
-        return self.stood.to(1, seconds, rate_func=lambda share: share)
+        return self.stood.to(1, seconds, rate_func=linear)
 
     def _ends(self) -> Array:
         gamma, reached = self._gamma(), min(self._reached(), MOST_PIECES)

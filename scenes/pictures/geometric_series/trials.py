@@ -54,7 +54,7 @@ class Trials:
         return then(shown, across.with_subject(0.8), along.with_subject(0.8), goal.appear(), self.flag.wave(1.5))
 
     def all_ways(self) -> Shot:
-        ways = (rider.run.positions[: int(min(rider.act.exit_step, rider.run.steps)) + 1] for rider in self.riders)
+        ways = (rider.places_up_to(rider.run.steps) for rider in self.riders)
         room = self.eye.room.inset(top=0.7)
         return self.eye.shot(*ways, self.riders[0].at(0), self.flag, turn=-90, rise=62, room=room)
 
@@ -64,7 +64,7 @@ class Trials:
     def bring_in(self, index: int) -> Animation:
         """One rider takes over from the one before. The first one's trail stays, to compare with."""
         rider, look, kept = self.riders[index], self._looks[index], [self._first_trail] if index else []
-        name = Formula(self.world, look.title.colored(str(look.color)), self.eye.room.at(0, 1), (0, 1), 2.3, 0.44)
+        name = Formula(self.world, look.title, self.eye.room.at(0, 1), (0, 1), 2.3, 0.44)
         shown = name, StepBadge(self.world, rider.clock), rider, *kept
         return then(self._clear(rider, *kept), together(*(thing.stay() for thing in shown)))
 

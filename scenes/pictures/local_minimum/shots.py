@@ -77,4 +77,4 @@ class Shots:
         return [ball.at(step) for ball in balls for step in range(min(ball.run.steps, 80) + 1)]
 
     def move(self, shot: Shot, seconds: float) -> Animation:
-        return together(self.track.camera.to(shot, seconds), names_in(self.track.world, shot, self.places))
+        return together(self.track.camera.to(shot, seconds), names_in(self.track.world, shot, self.places.things))

@@ -1,11 +1,12 @@
 """Words that stand in the lesson's world."""
 
+from collections.abc import Sequence
+
 from manim import Animation
 
 from manim_momentum.lesson.stage import TITLE_SECONDS
 from manim_momentum.widgets import Formula, Reading, Spot, Tag, World, after, then, together
 from manim_momentum.widgets.world.camera import Shot
-from manim_momentum.widgets.world.notes import PlaceNotes
 from manim_momentum.widgets.world.world import Thing
 from manim_momentum.words.phrase import Phrase
 from optim import Objective
@@ -65,7 +66,7 @@ def after_the_title(formula: Formula) -> Animation:
     return after(TITLE_SECONDS + 0.5, formula.appear())
 
 
-def names_in(world: World, shot: Shot, notes: PlaceNotes) -> Animation:
+def names_in(world: World, shot: Shot, notes: Sequence[Thing]) -> Animation:
     """A label whose place leaves the shot goes, or it would name the frame's edge. A note comes back with its place."""
     view, room = shot(), world.camera.room.grown(0.45)
 
@@ -78,5 +79,5 @@ def names_in(world: World, shot: Shot, notes: PlaceNotes) -> Animation:
         if isinstance(getattr(thing, "subject", thing), Spot) and isinstance(thing, Spot | Tag)
     ]
     going = [name.vanish() for name in names if not is_seen(name)]
-    coming = [note.appear() for note in notes.things if note not in world.things and is_seen(note)]
+    coming = [note.appear() for note in notes if note not in world.things and is_seen(note)]
     return together(*going, *(after(1, each) for each in coming))

@@ -11,11 +11,12 @@ from manim_momentum.drawing.lettering import LABEL
 from manim_momentum.drawing.marks import Dots, Mark, Panel, Stroke
 from manim_momentum.drawing.polyline import clip
 from manim_momentum.drawing.shapes import HAIR, LINE, THIN, dashed, line
+from manim_momentum.widgets import Instrument
 from manim_momentum.widgets.axis import Axis
 from manim_momentum.widgets.dial import Dial
 from manim_momentum.widgets.plot import Plot
-from manim_momentum.widgets.widget import GROUND, MARKERS, PATHS, Sketch, Widget
-from manim_momentum.widgets.world.world import Overlay, World
+from manim_momentum.widgets.widget import PATHS, Sketch, Widget
+from manim_momentum.widgets.world.world import World
 from manim_momentum.words.numbers import rounded
 from manim_momentum.words.phrase import Phrase
 from optim.experiments.valley import ValleyExperiment
@@ -81,35 +82,28 @@ class _Backdrop(Widget):
         yield dashed((edge, area.bottom), (edge, area.top), "muted")
         for name, factors in zip(("along", "across"), owner.factors, strict=True):
             yield Stroke(clip(plot.project([(0, 1), (owner.lrs[-1], factors[-1])]), area), name, LINE)
-        yield self._note(
-            self.style.say("grows"), (area.left + 0.15, (area.bottom + floor) / 2), (0, 0.5), "unstable", LABEL
-        )
-        yield self._note(self.style.say("along"), plot.at(0.4 * owner.limit, 1.05), (0.5, 0), "along", LABEL)
-        yield self._note(self.style.say("across"), plot.at(0.6 * owner.limit, -0.5), (1, 0.5), "across", LABEL)
+        yield self._note(self.style.say("grows"), (area.left + 0.15, (area.bottom + floor) / 2), (0, 0.5), "unstable")
+        yield self._note(self.style.say("along"), plot.at(0.4 * owner.limit, 1.05), (0.5, 0), "along")
+        yield self._note(self.style.say("across"), plot.at(0.6 * owner.limit, -0.5), (1, 0.5), "across")
 
-    def _note(
-        self, text: Phrase, place: tuple[float, float], anchor: tuple[float, float], color: str, size: float
-    ) -> Mark:
-        return self.letter(text, place, anchor, size, color, room=0.7 * self.owner.plot.area.width)
+    def _note(self, text: Phrase, place: tuple[float, float], anchor: tuple[float, float], color: str) -> Mark:
+        return self.letter(text, place, anchor, LABEL, color, room=0.7 * self.owner.plot.area.width)
 
 
-class FactorChart(Overlay):
+class FactorChart(Instrument):
     """The plot beside the map, on which the path at the cursor's step size is redrawn as the cursor slides."""
 
-    depth_in_picture = MARKERS + 0.8
-
     def __init__(self, world: World, region: Box, runs: ValleyExperiment) -> None:
-        super().__init__(world)
+        super().__init__(world, region)
         lrs, self._paths = runs.sweep
-        self._plot, self._region = FactorPlot(region.grown(-0.1), lrs, runs.factors, runs.limit), region
+        self._plot = FactorPlot(region.grown(-0.1), lrs, runs.factors, runs.limit)
         self.slide_to = self._plot.slide_to
-        self.add(self._plot, Sketch(self._path).set_z_index(PATHS))
-        for part in self._plot.get_family():
-            part.z_index += MARKERS - GROUND + 0.9
+        self.hold(self._plot)
+        self.add(Sketch(self._path).set_z_index(PATHS))
 
     def _path(self) -> Iterable[Mark]:
         path = self._paths[self._plot.chosen]
         return Draped(self.world.landscape, path).marks(self.world.view, len(path) - 1, "gd", LINE)
 
     def draw(self) -> Iterable[Mark]:
-        return [Panel(self._region.grown(0.15), "background", 1, 0.15)]
+        return [Panel(self.region.grown(0.15), "background", 1, 0.15)]

@@ -34,9 +34,8 @@ def downhill(objective: Objective, point: Array, scale: float, origin: Array | N
     scale, origin = scale or size_of(point), point if origin is None else origin
     if objective.sample:
         return refined(objective, downhill(objective.sample, point, scale, origin), scale)
-    level = level_point(objective, point, scale)
-    if level is not None and _only_falls(objective, point, level) and _is_minimum(objective, level, scale, origin):
-        return Low(level, float(objective(level)), is_minimum=True)
+    if low := _straight_below(objective, point, scale, origin):
+        return low
     if len(point) > 2:
         return _down_many_axes(objective, point, scale, origin)
     found, value, has_stopped = _search(objective, point, scale)
@@ -66,10 +65,15 @@ def _down_many_axes(objective: Objective, point: Array, scale: float, origin: Ar
     with np.errstate(all="ignore"):
         options = {"maxfun": 500, "ftol": 1e-14, "gtol": 1e-10}
         found = minimize(height, point, jac=objective.gradient, method="L-BFGS-B", options=options).x
-    level = level_point(objective, found, scale)
-    if level is not None and _only_falls(objective, found, level) and _is_minimum(objective, level, scale, origin):
-        return Low(level, float(objective(level)), is_minimum=True)
-    return Low(found, float(objective(found)))
+    return _straight_below(objective, found, scale, origin) or Low(found, float(objective(found)))
+
+
+def _straight_below(objective: Objective, point: Array, scale: float, origin: Array) -> Low | None:
+    """The minimum that Newton's method finds, if the straight way there only falls."""
+    level = level_point(objective, point, scale)
+    if level is None or not (_only_falls(objective, point, level) and _is_minimum(objective, level, scale, origin)):
+        return None
+    return Low(level, float(objective(level)), is_minimum=True)
 
 
 def _only_falls(objective: Objective, point: Array, end: Array) -> bool:

@@ -24,6 +24,15 @@ def length(vectors: Array) -> Array:
     return np.linalg.norm(vectors, axis=-1)
 
 
+def is_inside(window: Array, points: Array) -> Mask:
+    """A window has a row of (low, high) for each axis."""
+    return np.asarray(((points >= window[:, 0]) & (points <= window[:, 1])).all(axis=-1))
+
+
+def holds(window: Array, points: Array) -> bool:
+    return bool(is_inside(window, points).all())
+
+
 def is_as_low(values: Array, value: float) -> Mask:
     return np.asarray(values <= value + DUST * abs(value))
 

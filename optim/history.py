@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from optim import prospects
 from optim.downhill import Low, downhill, size_of
 from optim.dust import without_dust
-from optim.ground import length, slope
+from optim.ground import is_inside, length, slope
 from optim.objective import Array, Indices, Objective
-from optim.outcome import Verdict, steps_to_settle
+from optim.outcome import Verdict, first_for_good, steps_to_settle
 from optim.quadratics import QuadraticForm
 from optim.rules import AdamW, LinearRule
 from optim.training import Record, Training
@@ -106,8 +106,7 @@ class History:
     def gradients(self) -> Array:
         if self.objective is None:
             raise ValueError("A run without a function has no gradients.")
-        with np.errstate(all="ignore"):
-            return _read_only(self.objective.gradient(self.positions))
+        return _read_only(slope(self.objective, self.positions))
 
     @cached_property
     def step_sizes(self) -> Array:
@@ -218,11 +217,7 @@ class History:
     @cached_property
     def exit_step(self) -> int | None:
         """The step from which the run stays outside its window, if it does."""
-        if self.window is None:
-            return None
-        low, high = self.window.T
-        inside = np.flatnonzero(((self.positions >= low) & (self.positions <= high)).all(axis=1))
-        return int(inside[-1]) + 1 if len(inside) and inside[-1] < self.steps else None
+        return None if self.window is None else first_for_good(~is_inside(self.window, self.positions)) or None
 
     def settles_at(self, share: float) -> int | None:
         """The step from which the run stays within `share` of its starting distance from the origin."""

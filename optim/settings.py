@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Annotated, Any, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, ValidationInfo
@@ -38,6 +38,9 @@ def beside_settings(path: str, info: ValidationInfo) -> str:
     """A path in a settings file starts from that file's folder. One written on Windows works elsewhere too."""
     return str(Path((info.context or {}).get("folder", ""), path.replace("\\", "/")).absolute())
 
+
+path_as_text = BeforeValidator(lambda value: str(value) if isinstance(value, PurePath) else value)
+"""In Python, a file may be given as a Path."""
 
 LabelText = Annotated[str, AfterValidator(lambda text, info: (info.context or {}).get("check_label", str)(text))]
 """A name that is shown. Whoever shows it knows what fits, and gives the check."""

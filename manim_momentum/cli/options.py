@@ -62,11 +62,14 @@ def settings_from(assignments: tuple[str, ...], **flags: Any) -> dict[str, Any]:
         )
     settings |= given(**flags)
     # A path on the command line starts from the working directory, not from the settings file.
-    if str(settings.get("language")).endswith(".toml"):
-        settings["language"] = str(Path(settings["language"]).absolute())
-    if isinstance(voice := settings.get("voice"), str) and voice and not PIPER_NAME.fullmatch(voice):
-        settings["voice"] = str(Path(at_home(voice)).absolute())
-    return settings
+    paths = {key: value for key, value in settings.items() if isinstance(value, str) and _is_a_path(key, value)}
+    return settings | {key: str(Path(at_home(path)).absolute()) for key, path in paths.items()}
+
+
+def _is_a_path(key: str, text: str) -> bool:
+    if key == "language":
+        return text.endswith(".toml")
+    return bool(text) and (key in ("data", "logo") or (key == "voice" and not PIPER_NAME.fullmatch(text)))
 
 
 def spec_from(target: str, assignments: tuple[str, ...], beat: str | None = None, **flags: Any) -> FilmSpec:

@@ -22,7 +22,8 @@ class Problem(NamedTuple):
     message: str
 
     def __str__(self) -> str:
-        return f"{int(self.time // 60)}:{self.time % 60:04.1f}  {self.message}"
+        minutes, seconds = divmod(round(self.time, 1), 60)
+        return f"{minutes:.0f}:{seconds:04.1f}  {self.message}"
 
 
 def check_layout(film: Film, samples_per_second: int = 3) -> list[Problem]:

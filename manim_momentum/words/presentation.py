@@ -12,7 +12,7 @@ from manim_momentum.words.assets import names_in
 from manim_momentum.words.theme import is_light, palette
 from manim_momentum.words.widths import text_up_to
 from optim.errors import suggest
-from optim.settings import HexColor, Number, Settings, beside_settings, listed, must, one_of, pick
+from optim.settings import HexColor, Number, Settings, beside_settings, listed, must, one_of, path_as_text, pick
 
 LONGEST_TITLE = 80
 LONGEST_CAPTION = 200
@@ -81,11 +81,7 @@ def _voice(value: str, info: ValidationInfo) -> str:
     return value if PIPER_NAME.fullmatch(value) else beside_settings(at_home(value), info)
 
 
-def _path_as_text(value: Any) -> Any:
-    return str(value) if isinstance(value, Path) else value
-
-
-VoiceSource = Annotated[str, BeforeValidator(_path_as_text), text_up_to(1000), AfterValidator(_voice)]
+VoiceSource = Annotated[str, path_as_text, text_up_to(1000), AfterValidator(_voice)]
 
 
 def _logo(value: str, info: ValidationInfo) -> str:
@@ -93,6 +89,9 @@ def _logo(value: str, info: ValidationInfo) -> str:
 
     read_logo(path := beside_settings(value, info))
     return path
+
+
+LogoFile = Annotated[str, path_as_text, text_up_to(1000), AfterValidator(_logo)]
 
 
 def _color_role(role: str) -> str:
@@ -128,7 +127,7 @@ class Presentation(Settings):
     """off gives the caption strip's room to the picture, unless a logo needs it. Subtitles are still written."""
     pace: Pace = 1.0
     """From 0.5 to 3: at 1.5 the film is half again as fast. Speech keeps its own speed, and is never cut short."""
-    logo: Annotated[str, text_up_to(1000), AfterValidator(_logo)] | None = Field(default=None, examples=["logo.png"])
+    logo: LogoFile | None = Field(default=None, examples=["logo.png"])
     """With a logo of your own: its PNG or SVG file. It stands in the bottom right corner."""
     form: Annotated[str, one_of("inside", "outside")] = "inside"
     """Where the step size stands. inside: v ← γv − η∇f, θ ← θ + v. outside: v ← γv + ∇f, θ ← θ − ηv. Same path."""

@@ -8,7 +8,7 @@ import numpy as np
 from optim.dips.curve import flats_ahead
 from optim.dips.sliding import slide
 from optim.errors import BadInput
-from optim.ground import length
+from optim.ground import is_inside, length
 from optim.loop import OVERFLOW, descend_batch
 from optim.objective import Array, Mask, Objective
 from optim.racing.scouting import NEAR, directions, downhill_from, steepness
@@ -153,14 +153,13 @@ def other_start(objective: Objective, window: Array, wider: Array, start: Array,
     """A start from which momentum, the second rule, ends higher than plain descent. It may need `wider` room."""
     starts = np.vstack([start, _starts_in(objective, window), _starts_in(objective, wider)])
     plain, ball = (descend_batch(objective.gradient, rule, starts, SHORT_TRIAL) for rule in rules)
-    stays = [
-        ((path >= low) & (path <= high)).all(axis=(0, 2)) for low, high in (window.T, wider.T) for path in (plain, ball)
-    ]
-    rests = length(plain[-1] - plain[-2]) + length(ball[-1] - ball[-9]) < 1e-3 * length(np.ptp(window, axis=1))
+    size = length(np.ptp(window, axis=1))
+    stays = [is_inside(room, path).all(axis=0) for room in (window, wider) for path in (plain, ball)]
+    rests = length(plain[-1] - plain[-2]) + length(ball[-1] - ball[-9]) < 1e-3 * size
     worse = np.nan_to_num((objective(ball[-1]) - objective(plain[-1])) / (objective(starts) - objective(plain[-1])))
-    rests &= length(plain[-1] - starts) > 0.04 * length(np.ptp(window, axis=1))
-    ride = np.nan_to_num(length(plain[-1] - starts) / length(np.ptp(window, axis=1))).clip(max=0.25)
+    rests &= length(plain[-1] - starts) > 0.04 * size
+    ride = np.nan_to_num(length(plain[-1] - starts) / size).clip(max=0.25)
     scores = (stays[0] & stays[1]) + 4 * (stays[2] & stays[3]) + rests * (1.5 + 2 * (worse > 0.01)) + ride
-    scores -= 0.2 * np.nan_to_num(length(ball - ball[-1]).max(axis=0) / length(np.ptp(window, axis=1)))
-    scores -= 9 * (length(starts - start) < 0.15 * length(np.ptp(window, axis=1)))
+    scores -= 0.2 * np.nan_to_num(length(ball - ball[-1]).max(axis=0) / size)
+    scores -= 9 * (length(starts - start) < 0.15 * size)
     return starts[scores.round(6).argmax()]

@@ -7,9 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from optim.dips.flats import Flat
-from optim.ground import length
+from optim.ground import holds, length
 from optim.objective import Array, Mask, Objective
-from optim.racing.framing import holds
 from optim.racing.scouting import directions, steepness
 
 

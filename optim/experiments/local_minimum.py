@@ -15,11 +15,11 @@ from optim.downhill import size_of
 from optim.errors import BadInput, quote
 from optim.experiments.base import Experiment
 from optim.functions import CUBIC, STYBLINSKI_TANG
+from optim.ground import holds
 from optim.loop import check_start, descend
 from optim.notes import window_with
 from optim.objective import Array, Objective
 from optim.presets import objective_of
-from optim.racing.framing import holds
 from optim.racing.scouting import steepness
 from optim.rules import Ema, GradientDescent, Rule
 from optim.trajectory import Trajectory

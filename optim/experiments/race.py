@@ -12,6 +12,7 @@ from optim.events import RaceEvent, events_of
 from optim.experiments.base import Experiment
 from optim.finish import Finish
 from optim.fitting import read_fit
+from optim.ground import holds
 from optim.limits import MOST_RUNS
 from optim.notes import window_with
 from optim.objective import Array, Objective
@@ -19,7 +20,7 @@ from optim.outcome import Outcome
 from optim.presets import PRESETS, objective_of
 from optim.racing import logged
 from optim.racing.entry import RaceEntry, read_logs
-from optim.racing.framing import fit_logs, fit_window, holds
+from optim.racing.framing import fit_logs, fit_window
 from optim.racing.plan import RacePlan, entries_of
 from optim.racing.settings import TOO_MANY, RaceSettings
 from optim.racing.shadows import shadows

@@ -6,7 +6,7 @@ import numpy as np
 
 from optim.downhill import size_of
 from optim.finish import Finish
-from optim.ground import length
+from optim.ground import holds, length
 from optim.history import Stop
 from optim.objective import Array
 from optim.outcome import Outcome, Verdict
@@ -35,10 +35,6 @@ def fit_window(finish: Finish, course: Racecourse, preferred: Array | None = Non
     beginnings = [_within(run, course.centre, ROOM * reach) for run in leaving]
     points = np.vstack([kept, *beginnings, *_surroundings(finish, landmarks, course, reach)])
     return _around(points, size_of(course.start), has_function=True)
-
-
-def holds(window: Array, points: Array) -> bool:
-    return bool(((points >= window[:, 0]) & (points <= window[:, 1])).all())
 
 
 def _fills(window: Array, points: Array) -> bool:

@@ -1,6 +1,5 @@
 """The kinds of value that only a race's settings hold."""
 
-from pathlib import PurePath
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, ValidatorFunctionWrapHandler, WrapValidator
@@ -8,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, ValidatorFunctionWrapHandl
 from optim.errors import BadInput
 from optim.formula.curves import parse_curve, parse_schedule
 from optim.limits import MOST_STEPS
-from optim.settings import Count, Decay, Number, beside_settings, listed, must
+from optim.settings import Count, Decay, Number, beside_settings, listed, must, path_as_text
 
 
 def _gamma(value: Any, as_number: ValidatorFunctionWrapHandler) -> Any:
@@ -29,11 +28,7 @@ def _as_list(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-File = Annotated[
-    str,
-    BeforeValidator(lambda file: str(file) if isinstance(file, PurePath) else file),
-    AfterValidator(beside_settings),
-]
+File = Annotated[str, path_as_text, AfterValidator(beside_settings)]
 Coordinates = Annotated[tuple[Number, ...], listed, BeforeValidator(_as_list)]
 Share = Annotated[Number, must(lambda share: 0 <= share < 1, "must be at least 0 and below 1. Try 0.9.")]
 Amount = Annotated[Number, must(lambda amount: amount >= 0, "must be 0 or more. Try 0.01.")]

@@ -52,7 +52,7 @@ def _rows_by_run(table: Table, column: int | None) -> dict[str, RowNumbers]:
     numbers: dict[str, int] = {}
     run_of_row = np.array([numbers.setdefault(name, len(numbers)) for name in table.texts(column)])
     if len(names := list(numbers)) > MOST_RUNS_IN_LOG:
-        raise TableFault(f"it has more than {MOST_RUNS_IN_LOG:,} runs, the limit. RowNumbers of one run share a name.")
+        raise TableFault(f"it has more than {MOST_RUNS_IN_LOG:,} runs, the limit. Rows of one run share a name.")
     groups = np.split(np.argsort(run_of_row, kind="stable"), np.cumsum(np.bincount(run_of_row))[:-1])
     if "" in names and len(names) > 1:
         raise TableFault("this row names no run. Give the name on every row.", table.lines[groups[numbers[""]][0]])

@@ -97,6 +97,8 @@ def test_a_save_by_rename_and_a_file_that_appears_are_noticed(settings):
 def test_the_files_of_refused_settings_are_watched_too(settings):
     settings.write_text('language = "fr.toml"\nruns = [{file = "run.csv"}, {method = "gd"}, 3]\n')
     assert files_named(settings, {}) == [settings.with_name("run.csv"), settings.with_name("fr.toml")]
+    settings.write_text('data = "missing.csv"\nlogo = "missing.png"\n')
+    assert files_named(settings, {}) == [settings.with_name("missing.csv"), settings.with_name("missing.png")]
 
 
 def test_a_save_cancels_the_film_in_progress(settings, monkeypatch):

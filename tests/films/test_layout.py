@@ -6,7 +6,7 @@ from manim_momentum.drawing.marks import Panel
 from manim_momentum.drawing.shapes import BOLD, line, marker
 from manim_momentum.lesson.beats import beats_of
 from manim_momentum.playback.film import Film
-from manim_momentum.playback.layout_check import check_layout
+from manim_momentum.playback.layout_check import Problem, check_layout
 from manim_momentum.settings.beats import beat_names
 from manim_momentum.widgets import Box, Label
 from manim_momentum.widgets.widget import Sketch
@@ -82,3 +82,7 @@ def test_titles_and_labels_appear_as_typed(title):
     film = film_of("race", title=title, runs=[{"method": "gd", "label": title[:20]}], function="valley")
     assert str(film.style.title) == title.strip()
     assert layout_problems(film) == []
+
+
+def test_a_time_just_short_of_a_minute_is_not_written_as_sixty_seconds():
+    assert str(Problem(59.97, "it overlaps")) == "1:00.0  it overlaps"

@@ -9,6 +9,7 @@ from short_film import Short
 from viewing import film_of, layout_problems, pictures
 
 from manim_momentum import Lesson
+from manim_momentum.cli.options import settings_from
 from manim_momentum.drawing import Dots
 from manim_momentum.lesson.target import load_target
 from manim_momentum.playback.film import make_film
@@ -142,3 +143,16 @@ def test_a_logo_is_found_beside_its_settings_file(tmp_path):
     saved(tmp_path, "bar.svg", BAR)
     spec = load_target(saved(tmp_path, "mine.toml", 'lesson = "valley"\nlogo = "bar.svg"'))
     assert tmp_path / "bar.svg" in spec.files_read
+
+
+def test_a_logo_on_the_command_line_starts_from_the_working_directory(tmp_path, monkeypatch):
+    logo = saved(tmp_path, "bar.png", png())
+    (tmp_path / "week1").mkdir()
+    saved(tmp_path, "week1/mine.toml", 'lesson = "valley"')
+    monkeypatch.chdir(tmp_path)
+    assert load_target("week1/mine.toml", settings_from(("logo=bar.png",))).presentation.logo == logo
+
+
+def test_a_logo_may_be_given_as_a_path(tmp_path):
+    logo = saved(tmp_path, "bar.png", png())
+    assert load_target("valley", {"logo": tmp_path / "bar.png"}).presentation.logo == logo

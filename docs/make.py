@@ -1,4 +1,4 @@
-"""Remakes the tables of settings, the reference and the gallery: `./run python docs/make.py [--pages] [LESSON...]`."""
+"""Remakes the tables of settings, the reference, the stills and the gallery: `./run python docs/make.py --help`."""
 
 import runpy
 from pathlib import Path
@@ -11,8 +11,6 @@ from manim_momentum.words.lessons import LESSONS
 
 DOCS = Path(__file__).parent
 MARK = "<!-- Everything below is written by docs/make.py. -->\n\n"
-# On a surface the race's camera moves, which makes its GIF too large for a page.
-IN_GALLERY = {"race": {"view": "map"}}
 
 
 def pages() -> dict[Path, str]:
@@ -29,13 +27,18 @@ def _lesson_page(lesson: str) -> str:
 
 @click.command()
 @click.argument("lessons", nargs=-1, type=click.Choice(LESSONS))
-@click.option("--pages", "only_pages", is_flag=True, help="Make no GIF.")
-def main(lessons: tuple[str, ...], only_pages: bool) -> None:
-    """Write the pages, and the GIFs of these lessons or else of all."""
+@click.option("--pages", "only_pages", is_flag=True, help="Make no picture.")
+@click.option("--stills", "only_stills", is_flag=True, help="Make the stills of the examples, and no GIF.")
+def main(lessons: tuple[str, ...], only_pages: bool, only_stills: bool) -> None:
+    """Write the pages, and the GIFs of these lessons. With no lesson, make every still and every GIF."""
     for path, text in pages().items():
         path.write_text(text, encoding="utf-8")
-    for lesson in () if only_pages else lessons or LESSONS:
-        print(manim_momentum.render(lesson, format="gif", out=DOCS / "gallery", **IN_GALLERY.get(lesson, {})).path)
+    if only_stills or not (only_pages or lessons):
+        stills = runpy.run_path(str(DOCS / "stills.py"))
+        for example in stills["examples"]():
+            stills["draw"](*example)
+    for lesson in () if only_pages or only_stills else lessons or LESSONS:
+        print(manim_momentum.render(lesson, format="gif", out=DOCS / "gallery").path)
 
 
 if __name__ == "__main__":

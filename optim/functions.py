@@ -1,6 +1,8 @@
 """The built-in functions."""
 
 from collections.abc import Callable
+from functools import reduce
+from operator import add
 
 import numpy as np
 
@@ -55,10 +57,10 @@ SADDLE = _of_two(lambda x, y: x**2 - y**2, lambda x, y: [2 * x, -2 * y], "x^2 �
 _BEALE_TERMS = ((1.5, 1), (2.25, 2), (2.625, 3))
 
 BEALE = _of_two(
-    lambda x, y: sum((c - x + x * y**k) ** 2 for c, k in _BEALE_TERMS),
+    lambda x, y: reduce(add, ((c - x + x * y**k) ** 2 for c, k in _BEALE_TERMS)),
     lambda x, y: [
-        sum(2 * (c - x + x * y**k) * (y**k - 1) for c, k in _BEALE_TERMS),
-        sum(2 * (c - x + x * y**k) * k * x * y ** (k - 1) for c, k in _BEALE_TERMS),
+        reduce(add, (2 * (c - x + x * y**k) * (y**k - 1) for c, k in _BEALE_TERMS)),
+        reduce(add, (2 * (c - x + x * y**k) * k * x * y ** (k - 1) for c, k in _BEALE_TERMS)),
     ],
     "(1.5 − x + xy)^2 + (2.25 − x + xy^2)^2 + (2.625 − x + xy^3)^2",
 )

@@ -60,7 +60,7 @@ class GrowingRule(Overlay):
         return self._become(self._in_words(top, (room.center[0] - width / 2, room.center[1]), _LARGE), {}, seconds)
 
     def in_symbols(self, room: Box, rows: int, seconds: float) -> Animation:
-        """With the first so many of its two memories written out. Their names move from the fraction to stand by them."""
+        """With the first `rows` of its two memories written out. Their names move from the fraction to them."""
         before, say = self._changes[-1].terms, self.style.say
         parts = self._written({"top": f"[{AVERAGE}|m]", "bottom": f"[{USUAL}|√(s)]"})
         terms = self._fraction(parts, room.at(0.32, 0.8), _LARGE)

@@ -16,7 +16,12 @@ from manim_momentum import drawing, widgets
 INTRODUCTION = """\
 # Widgets and marks
 
-[Writing a lesson](writing-a-lesson.md) shows these in use. Lengths are in Manim's units, and the frame is 8 high.
+This page is for looking things up while you write a scene in Python. [Writing a lesson](writing-a-lesson.md) and
+[Directing a film](directing.md) show these in use. A **widget** is an object in the picture, such as a plot or a
+skater. A **mark** is one stroke, fill or line of text that a widget is drawn with. A **dial** is a number that can be
+animated. A **world** is a loss drawn as a landscape, and a **rider** is a skater or ball in it.
+
+Lengths are in Manim's units, and the frame is 8 high.
 A `Color` is a [name of the theme](settings.md#every-lesson), such as `"momentum"`, or a code such as `"#56B4E9"`.
 A `Phrase` comes from `self.style.compose` or `self.style.formula`. Any `clock` may be a Manim `ValueTracker`.
 """

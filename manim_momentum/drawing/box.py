@@ -9,6 +9,8 @@ Point = tuple[float, float]
 
 
 class Box(NamedTuple):
+    """A rectangle, given by its four edges."""
+
     left: float
     bottom: float
     right: float

@@ -19,6 +19,8 @@ CENTER, LEFT, RIGHT = (0.5, 0.5), (0.0, 0.5), (1.0, 0.5)
 
 @dataclass(slots=True)
 class Lettering:
+    """Text at a place in the frame."""
+
     text: Typeset
     left: float
     top: float

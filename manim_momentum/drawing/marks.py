@@ -17,6 +17,8 @@ NOWHERE = Box(-99, -99, -99, -99)
 
 
 class Mark(Protocol):
+    """The base class of all that is painted in a frame."""
+
     def bounds(self) -> Box:
         """A box that holds everything that `paint` touches."""
 
@@ -32,6 +34,8 @@ def _holding(points: Points) -> Box:
 
 @dataclass(slots=True)
 class Stroke:
+    """Lines through lists of points."""
+
     lines: Sequence[Points]
     color: Color
     width: float
@@ -60,7 +64,7 @@ class Stroke:
 
 @dataclass(slots=True)
 class Fill:
-    """Rings inside other rings are holes."""
+    """A filled shape, given by its outlines. A ring inside another ring is a hole."""
 
     rings: Sequence[Points]
     color: Color
@@ -80,6 +84,8 @@ class Fill:
 
 @dataclass(slots=True)
 class Dots:
+    """Filled circles of one size."""
+
     centers: Points
     radius: float
     color: Color
@@ -97,6 +103,8 @@ class Dots:
 
 @dataclass(slots=True)
 class Panel:
+    """A filled rectangle with round corners."""
+
     box: Box
     color: Color
     alpha: float = 1.0

@@ -28,7 +28,7 @@ def dashed(start: XY, end: XY, color: Color, alpha: float = 1.0) -> Stroke:
 
 
 def arrow(tail: XY, tip: XY, color: Color, width: float = BOLD, alpha: float = 1.0) -> Mark:
-    """It ends exactly at `tip`. The head shrinks on a short arrow, and an arrow of no length is nothing."""
+    """An arrow that ends exactly at `tip`. The head shrinks on a short arrow, and one of no length is not drawn."""
     (x0, y0), (x1, y1) = tail, tip
     length = math.hypot(x1 - x0, y1 - y0)
     if length < 0.004:
@@ -53,7 +53,7 @@ def glyph(center: Sequence[float], shape: int, radius: float, color: Color, alph
 
 
 def marker(center: Sequence[float], shape: int, color: Color, radius: float = MARKER_RADIUS) -> Figure:
-    """Where a run is now."""
+    """A small shape that shows where a run is now."""
     x, y = center
     marks = [
         Dots([(x, y)], 1.9 * radius, color, 0.22),

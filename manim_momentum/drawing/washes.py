@@ -56,7 +56,10 @@ def fading(box: Box, color: Color, alpha: float, solid: float) -> Wash:
 
 @dataclass(slots=True)
 class Glow:
-    """Strongest in the middle of an ellipse. An `outward` glow is clear there, and covers all that lies outside."""
+    """A light that is strongest in the middle of an ellipse.
+
+    An `outward` glow is clear there, and covers all that lies outside.
+    """
 
     oval: Oval
     color: Color

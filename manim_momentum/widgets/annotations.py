@@ -20,6 +20,8 @@ ABOVE, ABOVE_LEFT, BELOW_LEFT = (0.5, 0), (1, 0), (1, 1)
 
 
 class Curve(Widget):
+    """A line through some points of a plot."""
+
     depth_in_picture = PATHS
 
     def __init__(

@@ -14,6 +14,8 @@ from optim.objective import Array
 
 @dataclass(frozen=True)
 class Axis:
+    """The range, scale and name of one axis of a plot."""
+
     low: float
     high: float
     name: Phrase | None = None
@@ -29,7 +31,7 @@ class Axis:
         return cls(low - pad, high + pad, name)
 
     def share(self, values: ArrayLike) -> Array:
-        """0 at the low end and 1 at the high end."""
+        """How far along the axis the values lie, from 0 at the low end to 1 at the high end."""
         if self.log:
             return np.log(np.maximum(values, 1e-300) / self.low) / math.log(self.high / self.low)
         return (np.asarray(values) - self.low) / (self.high - self.low)
@@ -39,7 +41,7 @@ class Axis:
         return replace(self, low=middle - length / 2, high=middle + length / 2)
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
-        """About `most`, and more if that would give too few to show the scale."""
+        """About `most` ticks with their labels, and more if that would be too few to show the scale."""
         return next(
             (ticks for extra in range(4) if len(ticks := self._ticks(most + extra)) >= 3), self._ticks(most + 3)
         )

@@ -20,7 +20,7 @@ def gears(steps: float, first: int = FIRST_GEAR) -> int:
 
 
 class StepClock(Dial):
-    """It is never eased, because easing would look like momentum."""
+    """The step that the widgets show. It is never eased, because easing would look like momentum."""
 
     def __init__(self, step: float = 0) -> None:
         super().__init__(step)
@@ -38,7 +38,7 @@ class StepClock(Dial):
         return tracked(self._read_step)
 
     def run(self, to: float, seconds: float) -> Animation:
-        """At one pace."""
+        """Go to step `to` at a steady pace."""
         return self._follow(lambda: np.array([self.value, to]), seconds)
 
     def rewind(self, seconds: float = 1.2) -> Animation:
@@ -53,7 +53,7 @@ class StepClock(Dial):
         return self._follow(lambda: np.repeat(steps, 2), float(times[-1]), times / times[-1])
 
     def race(self, to: float, seconds: float, stride: int = 1, first: int = FIRST_GEAR) -> Animation:
-        """Slowly for the `first` steps, then in ever higher gears, each for the same time.
+        """Play the `first` steps slowly, and then speed up in stages (gears) that each take the same time.
 
         Where only every `stride`-th step is known, those count as the steps.
         """

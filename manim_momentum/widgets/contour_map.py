@@ -18,9 +18,9 @@ from optim.objective import Array, Objective
 
 
 class ContourMap(Plot):
-    """With no objective it is bare.
+    """A function seen from above. With no objective, it has only its axes.
 
-    To give both axes one scale it can "widen" the window, or "shrink" itself unless that would leave a thin strip.
+    To give both axes one scale, `fit` can "widen" the window, or "shrink" the map unless that would leave a thin strip.
     With "stretch" each axis has its own scale.
     """
 

@@ -50,7 +50,7 @@ class Tween(Animation):
 
 
 class Dial(ValueTracker):
-    """A widget that reads `value` while it draws is redrawn whenever the dial turns."""
+    """A number that can be animated. A widget that reads `value` while it draws is redrawn whenever it changes."""
 
     def _read(self) -> float:
         return self.points.item(0)

@@ -22,16 +22,17 @@ def pause(seconds: float) -> Animation:
 
 
 def then(*events: Animation) -> Animation:
-    """One after the other."""
+    """Play the events one after the other."""
     return Succession(*events, introducer=True)
 
 
 def together(*events: Animation) -> Animation:
-    """All at once. It lasts as long as the longest."""
+    """Play the events all at once. This lasts as long as the longest."""
     return AnimationGroup(*events, introducer=True) if events else pause(0)
 
 
 def after(seconds: float, *events: Animation) -> Animation:
+    """Wait, and then play the events all at once."""
     return then(pause(seconds), together(*events))
 
 
@@ -41,7 +42,7 @@ class OnWords(NamedTuple):
 
 
 def on(color: Color, *events: Animation) -> OnWords:
-    """When the sentence reaches its first words in this colour. If it has none, at once."""
+    """Play the events when the sentence reaches its first words in this colour, or at once if it has none."""
     return OnWords(color, together(*events))
 
 
@@ -50,7 +51,7 @@ class Throughout(NamedTuple):
 
 
 def throughout(event: Animation) -> Throughout:
-    """It lasts exactly as long as the sentence and its other events, so that from one to the next it never stops."""
+    """Make an event last as long as the sentence and its other events, so that it runs on into the next sentence."""
     return Throughout(event)
 
 

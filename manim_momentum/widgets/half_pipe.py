@@ -18,7 +18,7 @@ STEEPEST = 1.7
 
 
 class HalfPipe(Widget):
-    """It spans y from −`rim` to `rim`."""
+    """The valley's cross-section as a ramp, which spans y from −`rim` to `rim`."""
 
     def __init__(self, region: Box, rim: float, title: Phrase | None = None) -> None:
         super().__init__(region)

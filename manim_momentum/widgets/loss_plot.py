@@ -35,6 +35,8 @@ def loss_axis(runs: Sequence[Trajectory]) -> Axis:
 
 
 class LossPlot(Plot):
+    """A plot of the loss against the step."""
+
     def __init__(self, region: Box, runs: Sequence[Trajectory], label: str = "loss") -> None:
         """Axes that fit all of `runs`. `label` is the key of its title."""
         x = step_axis(*reversed(step_range(runs)))

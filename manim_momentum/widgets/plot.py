@@ -19,7 +19,7 @@ TICK_ROW, TITLE_ROW, GAP = 0.36, 0.4, 0.11
 
 
 class Plot(Widget):
-    """`region` holds the labels too; the data is drawn in `area`."""
+    """Two axes with their ticks and names. `region` holds the labels too, and the data is drawn in `area`."""
 
     def __init__(self, region: Box, x: Axis, y: Axis, title: Phrase | None = None, gutter: float = 0.0) -> None:
         super().__init__(region)

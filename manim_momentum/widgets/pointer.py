@@ -19,8 +19,9 @@ from manim_momentum.words.theme import Color
 
 
 class Pointer(Widget):
-    """It grows from its tail as `grown` turns from 0 to 1. Its name stands on the side away from `clear_of`,
-    or wherever else it is clear of `avoid`.
+    """A named arrow on a plot, which grows from its tail as `grown` turns from 0 to 1.
+
+    Its name stands on the side away from `clear_of`, or wherever else it is clear of `avoid`.
     """
 
     depth_in_picture = ARROWS

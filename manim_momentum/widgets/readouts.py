@@ -40,7 +40,7 @@ class StepCounter(Widget):
 
 
 class Readouts(StepCounter):
-    """The losses from the left, and the step at the right."""
+    """A row of numbers, with each run's loss at the left and the step at the right."""
 
     def __init__(
         self, region: Box, runs: Sequence[Trajectory], clock: StepClock, looks: Sequence[Look] | None = None

@@ -35,7 +35,7 @@ def standing(pipe: HalfPipe, y: float, speed: float, color: Color, kick: float =
 
 
 class Rider(Widget):
-    """Without momentum the skater comes to rest at every iterate and kicks off again."""
+    """A skater who rides a run's y on a `HalfPipe`. Without momentum, it stops at every step and kicks off again."""
 
     depth_in_picture = MARKERS
 

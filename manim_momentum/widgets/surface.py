@@ -25,7 +25,7 @@ _MIDDLE = (0.0, 0.0, 0.0)
 
 
 class Surface(Widget):
-    """Angles are in degrees. At azimuth 0, x runs to the right and y away from the viewer.
+    """A function as a lit surface. Angles are in degrees. At azimuth 0, x runs to the right and y away from the viewer.
 
     It is fitted to `region` for every azimuth between the two of `turn`, and starts at the first.
     """

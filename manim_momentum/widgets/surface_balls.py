@@ -63,6 +63,8 @@ class SurfaceBall(Widget):
 
 
 class SurfaceRuns(Widget):
+    """Runs as balls on a `Surface`. `paths_of` makes the routes from the runs."""
+
     def __init__(self, surface: Surface, routes: Sequence[Route], clock: Dial) -> None:
         super().__init__(surface.box)
         # Earlier trails are wider, so that one does not hide another that takes the same way.

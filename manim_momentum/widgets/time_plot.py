@@ -17,7 +17,10 @@ from optim.trajectory import Trajectory
 
 
 class TimePlot(Plot):
-    """`axis` is 0 for x and 1 for y. The range holds zero, and is symmetric for y."""
+    """A plot of one coordinate against the step.
+
+    `axis` is 0 for x and 1 for y. The range holds zero, and is symmetric for y.
+    """
 
     def __init__(
         self,

@@ -17,6 +17,8 @@ SMALL_MARKER = 0.075
 
 
 class Tracks(Widget):
+    """The trails, markers and labels of several runs on one plot."""
+
     def __init__(
         self,
         plot: Plot,

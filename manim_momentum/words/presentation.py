@@ -116,31 +116,37 @@ class Presentation(Settings):
     title: Annotated[str, text_up_to(LONGEST_TITLE)] | None = None
     """The title at the top of the picture, of up to 80 characters."""
     beats: Annotated[tuple[str, ...], listed, must(bool, "must name at least one beat.")] | None = None
-    """The beats to keep, which play in the lesson's order. "all" adds the deeper beats to the usual ones."""
+    """The parts of the film to keep. They always play in the lesson's order. "all" adds the deeper beats to the usual
+    ones."""
     language: Annotated[str, BeforeValidator(_language)] = "en"
-    """en, zh-Hans, zh-Hant, or the path of your own catalogue file."""
+    """The language of the film: en, zh-Hans, zh-Hant, or the path of your own translation."""
     theme: ThemeName = "dark"
-    """dark or light. If left out, light goes with a light background in `colors`."""
+    """The set of colours, dark or light. If left out, it is light when `colors` gives a light background."""
     font: Annotated[str, text_up_to(100)] | None = None
     """The family name of an installed font, for everything but formulas."""
     captions: OnOrOff = "on"
-    """off gives the caption strip's room to the picture, unless a logo needs it. Subtitles are still written."""
+    """With off, the film shows no captions, and the picture takes their room unless a logo needs it. The subtitle files
+    are still written."""
     pace: Pace = 1.0
-    """From 0.5 to 3: at 1.5 the film is half again as fast. Speech keeps its own speed, and is never cut short."""
+    """How fast the film plays, from 0.5 to 3. Speech keeps its own speed, and is never cut short."""
     logo: LogoFile | None = Field(default=None, examples=["logo.png"])
-    """With a logo of your own: its PNG or SVG file. It stands in the bottom right corner."""
+    """With a logo of your own, name its PNG or SVG file here. It stands in the bottom right corner."""
     form: Annotated[str, one_of("inside", "outside")] = "inside"
-    """Where the step size stands. inside: v ← γv − η∇f, θ ← θ + v. outside: v ← γv + ∇f, θ ← θ − ηv. Same path."""
+    """Whether formulas put the step size inside the velocity (v ← γv − η∇f, θ ← θ + v) or outside it (v ← γv + ∇f, θ ←
+    θ − ηv). The path is the same."""
     narrate: bool = False
-    """Speak the captions. A Piper voice needs the narration extra. If left out, it is on with your own recordings."""
+    """Whether the captions are spoken. A synthetic voice needs the extra narration. If left out, it is on when voice
+    names your own recordings."""
     voice: VoiceSource | None = None
-    """A folder for your own recordings; or a Piper voice, by name or as the path of its .onnx file."""
+    """A folder for your own recordings, or a synthetic voice for Piper, by name or as the path of its .onnx file."""
     symbols: Symbols = Symbols.model_construct()
-    """Your letters for momentum, step size, position, velocity and the two axes."""
+    """Your letters for the momentum (gamma), the step size (lr), the position (theta), the velocity (v) and the two
+    axes (x and y)."""
     colors: dict[Annotated[str, AfterValidator(_color_role)], HexColor] = {}
-    """Your own colours, in place of the theme's."""
+    """Your own colours in place of the theme's, each as a name and a code, such as momentum = "#4FC3F7"."""
     wording: dict[str, Annotated[str, text_up_to(LONGEST_CAPTION)]] = {}
-    """Your words for any caption, in up to 200 characters. {name} is a computed value; any other {…} is a formula."""
+    """Your words for any caption, in up to 200 characters. {name} is a computed value, and any other {…} is a
+    formula."""
 
     @model_validator(mode="after")
     def _suit_theme_to_background(self) -> Self:

@@ -25,19 +25,19 @@ def _is_our_start(start: Any) -> bool:
 class LocalMinimumSettings(Settings):
     function: Function = Field(None, examples=["0.05x^4 - 0.5x^2 + 0.3x + y^2"])
     """Your own formula in one or two variables, or a built-in function of `race`. The numbers that you leave out are
-    then chosen by trying."""
+    then chosen by trial runs."""
     lr: StepSize | None = 0.2
-    """The step size of both balls."""
+    """The step size η of both balls. One follows plain descent, and the other has momentum."""
     gamma: Decay | None = 0.9
-    """The momentum, from 0 to below 1."""
+    """The momentum γ, from 0 to below 1."""
     start: Annotated[tuple[Number, ...], listed] | None = (3.0, 3.0)
     """Where both balls begin, with a number for each variable."""
     steps: Steps | None = 20
     """How many steps each ball takes."""
     window: Window | None = Field(None, examples=[((-4, 4), (-4, 4))])
-    """What to show, as [low, high] for each variable. By default it is fitted to the runs."""
+    """The range to show, as [low, high] for each variable. By default it is fitted to the runs."""
     notes: Notes = Field((), examples=[EXAMPLE])
-    """Your own names for up to six places."""
+    """Up to six places to label, each written as { at = [1.6, 1], text = "best fit" }."""
 
     @property
     def is_ours(self) -> bool:

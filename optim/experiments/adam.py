@@ -33,25 +33,30 @@ class AdamSettings(ValleySettings):
     steps: Annotated[
         Count, must(lambda steps: FEWEST_STEPS <= steps <= MOST_STEPS, f"must be from {FEWEST_STEPS} to 2,000 here.")
     ] = 400
-    """How many steps each run takes. To count as settled, it must stay near the minimum for the last tenth of them."""
+    """How many steps each run takes. A run counts as settled if it stays near the minimum for the last tenth of
+    them."""
     adaptive_lr: StepSize | None = Field(None, examples=[5])
-    """The step size of AdaGrad, RMSProp and Adam, which is a length. By default 3% of the way to the minimum."""
+    """The step size of AdaGrad, RMSProp and Adam. For these methods it is a distance, and by default it is 3% of the
+    distance from the start to the minimum."""
     alpha: Share = 0.9
-    """How slowly RMSProp's mean square forgets. With PyTorch's 0.99 it takes over 500 steps to break out."""
+    """The share of its mean squared gradient that RMSProp keeps at each step. With PyTorch's 0.99, it takes over 500
+    steps before RMSProp starts to hop about the minimum."""
     beta1: Share = 0.9
-    """How slowly Adam's average forgets."""
+    """The share of its mean gradient that Adam keeps at each step."""
     beta2: Share = 0.999
-    """How slowly Adam's mean square forgets."""
+    """The share of its mean squared gradient that Adam keeps at each step."""
     eps: Positive = 1e-8
-    """What keeps the root above 0, in all three methods."""
+    """The small number that AdaGrad, RMSProp and Adam add to the divisor, so that it is never 0."""
     angle: Annotated[Number, must(lambda angle: 1 <= angle <= 89, "must be from 1 to 89 degrees. Try 45.")] | None = (
         Field(None, examples=[45])
     )
-    """By how many degrees the valley is turned at the end. By default 45, or as far as your function is turned."""
+    """By how many degrees the valley is turned at the end of the film. By default it is 45, or as far as your function
+    is turned."""
     noise: Positive | None = Field(None, examples=[375])
-    """The standard deviation of the noise in the gradient. By default 5% of the slope across at the start."""
+    """The standard deviation of the noise in the gradient. By default it is 5% of the slope across the valley at the
+    start."""
     seed: Seed = 0
-    """The same seed gives the same noise."""
+    """The seed of the random numbers. The same seed gives the same noise."""
 
 
 def fading_average(values: Array, kept: float) -> Array:

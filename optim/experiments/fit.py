@@ -37,19 +37,21 @@ _WILD = 30
 
 class FitSettings(Settings):
     data: File | None = Field(None, examples=["hours.csv"])
-    """In place of Old Faithful's eruptions: a table (CSV, TSV or .npy) of 6 to 2,000 rows, relative to the settings
-    file. Give model and target with it."""
+    """In place of the eruptions of the geyser Old Faithful, you can fit a table of your own (CSV, TSV or .npy) with 6
+    to 2,000 rows. The path starts from the settings file. Give model and target with it."""
     model: str = "w*eruptions + b"
-    """A formula in one column and two parameters. Any name that is no column is a parameter. If it is not linear in
-    them, ground far above the start is cut off flat. Only a line's data is centred."""
+    """The model, as a formula in one column and two parameters. Any name that is not a column is a parameter. If the
+    model is not linear in its parameters, ground far above the start is cut off flat. The film centres the data only if
+    the model is a straight line."""
     target: str = "waiting"
     """The column that the model predicts. The loss is the mean squared error."""
     start: Annotated[tuple[Number, Number], listed] | None = Field(None, examples=[(0, 0)])
-    """The parameters at the start, in the model's order. By default both are 0, unless that nearly fits already."""
+    """The parameters at the start, in the order in which the model names them. By default both are 0, unless that
+    nearly fits the data already."""
     lr: StepSize | None = Field(None, examples=[0.06])
-    """The step size η of both methods. By default a little below the largest at which plain descent is stable."""
+    """The step size η of both methods. By default it is a little below the largest at which plain descent is stable."""
     gamma: Decay = 0.8
-    """The momentum γ, for the model and for the network."""
+    """The momentum γ, both for the model and for the neural network at the end of the film."""
     steps: Steps = 60
     """How many steps each method takes on the model."""
     batch: Annotated[Count, must(lambda rows: 2 <= rows <= 64, "must be from 2 to 64 rows. Try 5.")] = 5

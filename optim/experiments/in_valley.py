@@ -43,7 +43,7 @@ def _usual_start(bowl: Bowl) -> Position:
 
 ValleyStepSize = Annotated[
     StepSize,
-    Field(description="The step size of the main comparison. If left out, it is scaled to the steep curvature."),
+    Field(description="The step size η of the film's main comparison. If left out, it is scaled to your valley."),
 ]
 CurvaturePair = Annotated[
     tuple[Positive, Positive],
@@ -61,16 +61,17 @@ class ValleySettings(Settings):
     most_stretch: ClassVar[float] = MOST_STRETCH
 
     function: Function = Field(None, examples=["(x + y - 3)^2 + 20(x - y - 1)^2"])
-    """In place of curvatures: a bowl-shaped quadratic of your own, which may be shifted or turned."""
+    """In place of curvatures, you can give a bowl-shaped quadratic of your own. It may be shifted or turned."""
     lr: ValleyStepSize = 0.016
     gamma: Decay = 0.7
-    """The momentum of the main comparison, from 0 to below 1."""
+    """The momentum γ of the film's main comparison, from 0 to below 1."""
     start: Annotated[tuple[Number, Number], listed] = USUAL_START
-    """Where every run begins, as [x, y]. With a function and no start, one like this is chosen."""
+    """Where every run begins, as [x, y]. If you give a function and no start, a similar place in your valley is
+    chosen."""
     steps: Steps = 50
     """How many steps each run takes."""
     curvatures: CurvaturePair = (2.0, 100.0)
-    """The second derivatives along and across the valley: [2, 100] is x² + 50y²."""
+    """The second derivatives of the loss along the valley and across it. [2, 100] gives x² + 50y²."""
 
     @property
     def bowl(self) -> Bowl:

@@ -37,13 +37,14 @@ class NoiseSettings(ValleySettings):
     steps: Annotated[Count, must(lambda steps: 1 <= steps <= MOST_STEPS, f"must be from 1 to {MOST_STEPS:,} here.")] = (
         400
     )
-    """How many steps the clouds have to arrive in. In the film they go on moving after that."""
+    """How many steps the runs are given to reach the minimum. In the film they go on moving after that."""
     noise: Positive | None = Field(None, examples=[375])
-    """The standard deviation of the noise in the gradient. By default 5% of the slope across at the start."""
+    """The standard deviation of the noise in the gradient. By default it is 5% of the slope across the valley at the
+    start."""
     cloud: Annotated[Count, must(lambda runs: 10 <= runs <= MOST_RUNS, f"must be from 10 to {MOST_RUNS:,}.")] = 200
-    """How many runs each cloud has."""
+    """How many runs make up a cloud. They share their settings, and each has its own noise."""
     seed: Annotated[Count, must(lambda seed: 0 <= seed < 2**63, "must be a whole number from 0 up.")] = 0
-    """The same seed gives the same film."""
+    """The seed of the random numbers. The same seed gives the same film."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,47 +40,51 @@ def _is_rule(rule: Any) -> bool:
 
 class RaceEntry(Settings):
     method: Annotated[str, one_of(*RULES, *SOLVERS)] | None = None
-    """gd, momentum, ema, nesterov, adagrad, rmsprop, adam, adamw, adadelta, newton, BFGS, CG or Nelder-Mead."""
+    """One of gd (plain gradient descent), momentum, ema (momentum as a moving average), nesterov, adagrad, rmsprop,
+    adam, adamw, adadelta, newton, BFGS, CG and Nelder-Mead."""
     file: File | None = None
-    """In place of a method: a logged run (CSV, TSV or .npy), relative to the settings file."""
+    """In place of a method, you can name a logged run (CSV, TSV or .npy). The path starts from the settings file."""
     columns: GivenColumns | None = None
-    """For a file: which columns hold what, as in { parameters = ["a", "b"], loss = "L", step = "it" }. By default they
+    """Which columns of that file hold what, as in { parameters = ["a", "b"], loss = "L", step = "it" }. By default they
     are guessed."""
     label: LabelText | None = None
     """The run's name on screen, of up to 40 characters."""
     lr: StepSize | None = None
-    """The step size. For gd, momentum, ema and nesterov, by default the race's, and for newton 1. Otherwise it is
-    chosen by trying."""
+    """The step size. By default gd, momentum, ema and nesterov take the race's, and newton takes 1. Otherwise it is
+    chosen by trial runs."""
     gamma: Gamma | None = None
-    """For momentum, ema and nesterov: a number, or a formula in the step t such as "t/(t+3)". By default the race's."""
+    """The momentum of momentum, ema or nesterov, as a number or a formula in the step t, such as "t/(t+3)". By default
+    it is the race's."""
     alpha: Share | None = None
-    """For rmsprop: how slowly the mean square forgets. By default 0.99."""
+    """The share of its mean squared gradient that rmsprop keeps at each step. By default it is 0.99."""
     beta1: Share | None = None
-    """For adam and adamw: how slowly the mean forgets. By default 0.9."""
+    """The share of its mean gradient that adam or adamw keeps at each step. By default it is 0.9."""
     beta2: Share | None = None
-    """For adam and adamw: how slowly the mean square forgets. By default 0.999."""
+    """The share of its mean squared gradient that adam or adamw keeps at each step. By default it is 0.999."""
     rho: Share | None = None
-    """For adadelta: how slowly its two mean squares forget. By default 0.9."""
+    """The share of its two mean squares that adadelta keeps at each step. By default it is 0.9."""
     eps: Positive | None = None
-    """For the adaptive methods: what keeps the root above 0. By default as in PyTorch."""
+    """The small number that keeps an adaptive method from dividing by 0. By default it is as in PyTorch."""
     batch: Batch | None = None
-    """With data: how many rows each step uses, reshuffled at each epoch. By default all."""
+    """With data, this is how many rows each step uses. They are reshuffled at each epoch. By default it uses all."""
     noise: Amount | None = None
     """The standard deviation of Gaussian noise on each coordinate of the gradient."""
     seed: Seed | None = None
-    """For this run's batches and noise. By default the race's."""
+    """The seed for this run's minibatches and noise. By default it is the race's."""
     schedule: Schedule | None = None
-    """What multiplies lr: "cosine", "linear", or a formula in t and steps such as "0.5^floor(t/20)"."""
+    """How lr changes during the run: "cosine", "linear", or a formula in t and steps that multiplies lr, such as
+    "0.5^floor(t/20)"."""
     warmup: Warmup | None = None
     """The number of steps over which lr rises to its full size."""
     weight_decay: Amount | None = None
-    """As in PyTorch: so much of the position is added to the gradient. For adamw it is decoupled, by default 0.01."""
+    """This multiple of the position is added to the gradient, as in PyTorch. For adamw it shrinks the position directly
+    instead, and is 0.01 by default."""
     clip: Positive | None = None
-    """The largest norm of the gradient, before the decay is added."""
+    """A gradient is scaled down to this norm if it is longer, before the weight decay is added."""
     start: Coordinates | None = None
-    """Where this run begins. By default where the race does."""
+    """Where this run begins. By default it begins where the race does."""
     color: HexColor | None = None
-    """The run's colour, such as "#FF8800". By default its method's."""
+    """The run's colour, such as "#FF8800". By default it has the colour of its method."""
     positions: GivenArray = None
     losses: GivenArray = None
     rule: Annotated[

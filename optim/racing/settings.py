@@ -27,35 +27,41 @@ def _entries(value: Any) -> Any:
 
 class RaceSettings(Settings):
     function: Function = Field(None, examples=["x^2 + 50y^2"])
-    """A formula in one or two variables; or valley, cubic, rosenbrock, beale, himmelblau, styblinski_tang,
-    rastrigin or saddle. By default beale, or none if there are logged runs."""
+    """A formula in one or two variables, or one of the built-in functions valley, cubic, rosenbrock, beale, himmelblau,
+    styblinski_tang, rastrigin and saddle. By default it is beale, or none if there are logged runs."""
     data: File | None = Field(None, examples=["hours.csv"])
-    """In place of a function: a table (CSV, TSV or .npy) to fit a model to, relative to the settings file."""
+    """In place of a function, you can give a table (CSV, TSV or .npy) to fit a model to. The path starts from the
+    settings file."""
     model: str | None = Field(None, examples=["w*hours + b"])
-    """With data: a formula in its columns. Any other name is a parameter. Backticks quote a column's name."""
+    """With data, this is the model, as a formula in the table's columns. Any other name is a parameter. Put backticks
+    around a column's name if it is not one word."""
     target: str | None = Field(None, examples=["score"])
-    """With data: the column that the model predicts."""
+    """With data, this is the column that the model predicts."""
     loss: Annotated[str, one_of(*LOSSES)] | None = Field(None, examples=["squared"])
-    """With data: squared, the default, or logistic for a target of 0 or 1, where the model gives the log-odds."""
+    """With data, this is squared (the default) or logistic. For logistic, the target is 0 or 1, and the model gives the
+    log-odds."""
     seed: Seed | None = Field(None, examples=[0])
-    """For batches, noise and the rows that are sampled for the picture. By default 0."""
+    """The seed for minibatches, for noise, and for the rows that are sampled for the picture. By default it is 0."""
     start: Coordinates | None = Field(None, examples=[(150, 75)])
-    """Where the runs begin. By default the first logged run's, or the built-in function's, or chosen by trying."""
+    """Where the runs begin. By default it is the start of the first logged run or of the built-in function, or else it
+    is chosen by trial runs."""
     steps: Steps | None = Field(None, examples=[50])
-    """How many steps each method takes. By default the longest log's, the built-in function's, or enough to arrive."""
+    """How many steps each method takes. By default it is the length of the longest log, or the built-in function's
+    number, or else enough for the runs to arrive."""
     lr: StepSize | None = Field(None, examples=[0.012])
-    """The step size of gd, momentum, ema and nesterov runs that give none. By default each gets its own."""
+    """The step size of each gd, momentum, ema or nesterov run that gives none. If left out, one is chosen for each."""
     gamma: Gamma | None = Field(None, examples=[0.7])
-    """The momentum of runs that give none, or a formula for it in t. By default the built-in function's, or 0.9."""
+    """The momentum of each run that gives none, as a number or a formula in the step t. By default it is the built-in
+    function's, or else 0.9."""
     view: Annotated[str, one_of("map", "surface")] | None = Field(None, examples=["map"])
-    """surface, which is the default, or map, which is the same ground from above. A function of x alone is always a
-    ramp, and logs with no function are always flat."""
+    """With surface, the default, you see a landscape. With map, you see the same ground from above. A function of one
+    variable is always a ramp, and logs with no function are always a flat plot."""
     notes: Notes = Field((), examples=[EXAMPLE])
-    """Up to six places to label, each as { at = [1.6, 1], text = "best fit" }."""
+    """Up to six places to label, each written as { at = [1.6, 1], text = "best fit" }."""
     window: Window | None = Field(None, examples=[((-50, 190), (-95, 95))])
-    """What to show, as [[x low, x high], [y low, y high]]. By default it is fitted to the runs."""
+    """The range to show, as [[x low, x high], [y low, y high]]. By default it is fitted to the runs."""
     runs: Annotated[tuple[RaceEntry, ...], BeforeValidator(_entries), listed] = ()
-    """One [[runs]] table for each. By default plain descent, momentum and one or two more."""
+    """Write one [[runs]] table for each run. By default the race has plain descent, momentum and one or two more."""
 
     @property
     def has_logs(self) -> bool:

@@ -25,6 +25,8 @@ _AT_ONCE = 0.01
 
 
 class Arena:
+    """Gives a world a flag at `goal`, a clock and a step counter, and keeps track of its riders."""
+
     def __init__(
         self, world: World, goal: ArrayLike, kind: Callable[[World, Trajectory, StepClock], Runner] = Skater
     ) -> None:
@@ -41,11 +43,11 @@ class Arena:
         return riders
 
     def race(self, to: int, seconds: float, first: int = FIRST_GEAR) -> Animation:
-        """Run the clock in gears, but no further than there is a rider to watch."""
+        """Run the clock as `StepClock.race` does, but no further than there is a rider to watch."""
         return self.clock.race(min(to, max(rider.last_seen for rider in self.riders)), seconds, first=first)
 
     def finish_shot(self, step: int) -> Shot:
-        """The flag, and where the riders are at a step. If one flies out or swings wide, the way that each went."""
+        """A shot of the flag, and of the riders at a step. If one flies out or swings wide, it shows their paths."""
         if any(self._is_wild(rider, step) for rider in self.riders):
             return self.camera.wide(*(rider.during(0, step) for rider in self.riders), self.flag, turn=14, rise=20)
         ends = [
@@ -87,11 +89,11 @@ class Arena:
         return together(rider.celebrate(), self.flag.wave(1.6)) if outcome is Outcome.ARRIVED else rider.feel("shrug")
 
     def greet(self, rider: Runner, outcome: Outcome) -> Animation:
-        """The same, in brief and on the spot."""
+        """Like `react`, but brief and on the spot."""
         return rider.feel("cheer" if outcome is Outcome.ARRIVED else "shrug")
 
     def name(self, rider: Runner, step: float) -> Tag:
-        """Its method's name, over its head at a step, or by its trail if it has flown out."""
+        """A label with the rider's method, over its head at a step, or by its trail if it has flown out."""
         if rider.act.exit_step < step:
             on_trail = between(rider.run.positions, 0.85 * rider.act.progress(rider.act.exit_step))
             return Tag(rider.trail, look_of(rider.run).title, at=self.world.landscape.lift(on_trail))

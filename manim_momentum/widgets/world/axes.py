@@ -24,7 +24,7 @@ _CLOSE = 0.06
 
 
 class Axes(Thing):
-    """They cross at `through`, and have numbers wherever the camera leaves room for them.
+    """Axes on the ground, which cross at `through`, and have numbers wherever the camera leaves room for them.
 
     A number gives way to anything that comes close.
     """

@@ -22,7 +22,7 @@ _AROUND = np.vstack([np.zeros(3), np.eye(3), -np.eye(3), 0.58 * np.array(list(pr
 
 
 class Ball(Runner):
-    """One that hops does not spin."""
+    """A run shown as a ball. One that hops does not spin."""
 
     def hull(self, stance: Stance) -> Array:
         return stance.contact + RADIUS * stance.size * (stance.board[2] + _AROUND)

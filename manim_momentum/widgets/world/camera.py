@@ -52,7 +52,10 @@ def points_of(landscape: Landscape, subjects: Sequence[Subject]) -> Array:
 
 
 class Camera:
-    """A shot frames its subjects by itself. Angles are in degrees, and `turn` is from the view along the valley."""
+    """The camera of a world. A shot frames its subjects by itself.
+
+    Angles are in degrees, and `turn` is measured from the view along the valley.
+    """
 
     def __init__(self, landscape: Landscape, room: Box, facing: float, hand: float, rider_size: float) -> None:
         """`facing` is the azimuth from the end, in radians, and `hand` the way round that shots turn from there."""
@@ -109,7 +112,7 @@ class Camera:
         return view
 
     def shot(self, *subjects: Subject, turn: float, rise: float, room: Box | None = None, fill: float = 1.0) -> Shot:
-        """With no subjects, the whole landscape. They take the share `fill` of the room."""
+        """The subjects take the share `fill` of the room. With no subjects, it shows the whole landscape."""
         points = points_of(self.landscape, subjects or self.landscape.sides)
         view = self._framing(points, turn, rise, room, fill)
         return lambda: view
@@ -121,7 +124,7 @@ class Camera:
         return self.shot(*subjects, turn=turn, rise=rise, room=room, fill=0.85)
 
     def from_end(self, *subjects: Subject, room: Box | None = None) -> Shot:
-        """The valley is a half-pipe."""
+        """Look along the valley, so that its cross-section is seen as a half-pipe."""
         return self.shot(*subjects, turn=0, rise=3, room=room, fill=0.92)
 
     def from_side(self, *subjects: Subject, room: Box | None = None) -> Shot:
@@ -187,7 +190,7 @@ class Camera:
 
     @property
     def is_moving(self) -> bool:
-        """From one shot to another."""
+        """Whether it is on its way from one shot to another."""
         return 0 < self._share.value < 1
 
     @property

@@ -23,6 +23,8 @@ _ALONG = np.linspace(0, 1, 12)
 
 
 class Flag(Thing):
+    """The flag that marks a minimum."""
+
     depth_in_picture = MARKERS
 
     def __init__(self, world: World, place: ArrayLike) -> None:

@@ -50,7 +50,7 @@ def _moved_onto(words: Lettering, box: Box) -> Lettering:
 
 
 class Formula(Floating):
-    """Its terms are the coloured parts of its notation."""
+    """A formula over the world. Its terms are the coloured parts of its notation."""
 
     depth_in_picture = WORDS + 0.5
     precedence = 1

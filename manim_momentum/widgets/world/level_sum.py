@@ -17,8 +17,9 @@ _ROW = 0.3
 
 
 class LevelSum:
-    """What is kept and the push, tip to tail in a row under the valley's floor, and the move that they leave.
+    """One step as a sum of arrows, seen from the end of the valley.
 
+    The velocity that is kept and the push lie tip to tail under the valley's floor, with the move that they add up to.
     All are lengths across the valley, from `here`. `push` may read dials. In a far shot, `spread` parts the rows.
     """
 

@@ -22,7 +22,7 @@ _DASH = (0.1, 0.14)
 
 
 class Line(Thing):
-    """Straight in (x, y), and lying on the ground. It is drawn as `grown` turns from 0 to 1."""
+    """A line that is straight in (x, y), and lies on the ground. It is drawn as `grown` turns from 0 to 1."""
 
     depth_in_picture: float = ARROWS
 
@@ -64,7 +64,7 @@ class Line(Thing):
 
 
 class Arrow(Line):
-    """It ends exactly at its end, so its length is the length of the move that it stands for."""
+    """An arrow on the ground. Its tip is exactly at `end`, so it is as long as the move that it stands for."""
 
     depth_in_picture = MARKERS + 0.5  # an arrow that ends at a rider must not be lost under the board
 
@@ -126,7 +126,7 @@ class StraightArrow(Arrow):
 
 
 class Bracket(Span):
-    """It measures the length between its ends."""
+    """A bracket that measures the length between its ends."""
 
     def __init__(self, world: World, start: Place, end: Place, color: Color = "text") -> None:
         super().__init__(world, start, end, color, 1.15 * LINE)

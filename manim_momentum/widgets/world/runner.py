@@ -36,7 +36,8 @@ class Shading(Sketch):
 
 
 class Runner(Thing):
-    """With momentum it rolls. Without, it hops. Its `trail` is the true path."""
+    """The base class of skaters and balls. With momentum it rolls, and without it hops. Its `trail` is the true
+    path."""
 
     depth_in_picture = MARKERS
 

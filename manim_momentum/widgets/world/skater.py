@@ -29,7 +29,7 @@ _PUFFS = np.array([(0.3, 0.05, 0.03), (0.42, -0.02, 0.07), (-0.3, 0.06, 0.04), (
 
 
 class Skater(Runner):
-    """One who rolls wears a scarf, which shows the speed that it carries."""
+    """A run shown as a skater. One who rolls wears a scarf, which shows the speed that it carries."""
 
     def __init__(self, world: World, run: Trajectory, clock: StepClock, color: Color | None = None) -> None:
         super().__init__(world, run, clock, color)

@@ -13,7 +13,10 @@ from optim.objective import Array
 
 
 class Step:
-    """What it keeps and the new push lie tip to tail, and the move closes the triangle."""
+    """One step with momentum, as arrows on the ground.
+
+    The velocity that is kept and the new push lie tip to tail, and the move closes the triangle.
+    """
 
     def __init__(self, rider: Runner, step: int) -> None:
         self.world, run = rider.world, rider.run

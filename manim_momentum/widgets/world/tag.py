@@ -33,7 +33,7 @@ def plate(box: Box, alpha: float = 1.0) -> Panel:
 
 
 class Tag(Movable):
-    """It takes a clear place near its subject, and leaves that only when something else needs it."""
+    """A label, which takes a clear place near its subject, and leaves that only when something else needs it."""
 
     depth_in_picture = WORDS
 

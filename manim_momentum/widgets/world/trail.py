@@ -13,7 +13,7 @@ from optim.objective import Array
 
 
 class Trail(Thing):
-    """Straight in (x, y) between its rows, with a dot on each, up to the row that `reached` gives."""
+    """A path on the ground, with a dot at each of its `rows`. It is drawn up to the row that `reached` gives."""
 
     depth_in_picture = PATHS
 

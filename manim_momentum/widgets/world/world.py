@@ -34,7 +34,10 @@ _WHOLE = FRAME.grown(0.02)
 
 
 class World(Widget):
-    """`start` and `goal` say which way the valley runs, and so what the camera's shots mean."""
+    """A loss as a landscape that fills the frame.
+
+    `start` and `goal` say which way the valley runs, and so what the camera's shots mean.
+    """
 
     def __init__(
         self,

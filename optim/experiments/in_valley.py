@@ -154,9 +154,14 @@ class InValley(Experiment[V]):
 
     def __init__(self, values: V) -> None:
         super().__init__(values.in_own_axes())
+        self._as_given = values
         self.bowl = values.bowl
         self.valley = self.bowl.own
         self.gentle, self.steep = self.bowl.curvatures
+
+    @property
+    def settings_used(self) -> V:
+        return self._as_given
 
     @property
     def reported_runs(self) -> dict[str, Trajectory]:

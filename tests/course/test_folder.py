@@ -23,7 +23,7 @@ def rendered(tmp_path, monkeypatch):
         for job in jobs:
             files = {job.entry.path(kind): scratch / kind for kind in job.kinds}
             for path in files.values():
-                path.write_text(json.dumps({"duration": output.fps, "beats": [], "cues": []}))
+                path.write_text(json.dumps({"duration": output.fps, "beats": [], "cues": [], "quiz": None}))
             made.extend(name for name in files if not name.startswith("."))
             finish(files)
         return []

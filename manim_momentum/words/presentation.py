@@ -132,8 +132,8 @@ class Presentation(Settings):
     logo: LogoFile | None = Field(default=None, examples=["logo.png"])
     """With a logo of your own, name its PNG or SVG file here. It stands in the bottom right corner."""
     form: Annotated[str, one_of("inside", "outside")] = "inside"
-    """Whether formulas put the step size inside the velocity (v ← γv − η∇f, θ ← θ + v) or outside it (v ← γv + ∇f, θ ←
-    θ − ηv). The path is the same."""
+    """Where the formulas put the step size. With inside, they read v ← γv − η∇f, θ ← θ + v. The path is the same with
+    outside, where they read v ← γv + ∇f, θ ← θ − ηv."""
     narrate: bool = False
     """Whether the captions are spoken. A synthetic voice needs the extra narration. If left out, it is on when voice
     names your own recordings."""

@@ -15,7 +15,7 @@ from manim_momentum.cli.main import main
 from manim_momentum.playback.film import Film
 from manim_momentum.settings.output import OutputSettings
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 ELSEWHERE = ("pytest", "pip ", "--narrate", "voice=", "preview", "benchmarks/", "docs/make.py")
 """These install, wait, fetch, need recordings or measure; other tests or the CI script cover all but the last."""
 
@@ -65,10 +65,28 @@ def test_examples_work(page, tmp_path, monkeypatch, tiny_frames):
                     assert Film(value).timeline.duration > 5
 
 
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL | re.MULTILINE)
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.+)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL | re.MULTILINE)
-    assert [link for link in re.findall(r"\]\((?!http)([^)#]+)", prose) if not (page.parent / link).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor and target.suffix == ".md":
+            assert anchor in anchors(target), path
+
+
+def test_every_still_is_made_from_an_example():
+    made = [picture for _, _, picture, _ in runpy.run_path(str(ROOT / "docs" / "stills.py"))["examples"]()]
+    assert sorted(made) == sorted((ROOT / "docs" / "pictures").iterdir())
 
 
 def test_the_generated_pages_are_up_to_date_and_the_gallery_is_small():

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from optim.ground import DUST, Ground, ground_at, is_as_low, length, level_point
+from optim.geometry import along_each_axis, length
+from optim.ground import DUST, Ground, ground_at, is_as_low, level_point
 from optim.objective import Array, Objective
 
 ABYSS = 1e30
@@ -104,7 +105,7 @@ def _search(objective: Objective, point: Array, scale: float) -> tuple[Array, fl
 
 def _is_pole(objective: Objective, point: Array, scale: float) -> bool:
     """Toward a minimum the fall dies out. Toward a pole, each threefold approach falls as far as the last."""
-    rays = np.vstack([np.eye(len(point)), -np.eye(len(point))])
+    rays = along_each_axis(len(point))
     heights = objective(point + scale * np.geomspace(1e-5, 1e-9, 9)[:, None, None] * rays)
     with np.errstate(all="ignore"):
         falls = -np.diff(heights, axis=0)

@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 LONGEST_QUOTE = 60
 MOST_CHOICES = 30
-NEAR = 0.78
+LEAST_LIKENESS = 0.78
 """The share of their letters that two names must have in common for one to be offered for the other."""
 
 
@@ -24,7 +24,9 @@ def suggest(name: object, valid: Iterable[str]) -> str:
     """A sentence with the valid name that `name` is a slip for, or else with the valid names."""
     by_lower = {option.lower(): option for option in valid}
     typed = normalize("NFKC", str(name)[:LONGEST_QUOTE]).lower()
-    near = get_close_matches(typed, by_lower, n=1, cutoff=NEAR) or [each for each in by_lower if _is_slip(typed, each)]
+    near = get_close_matches(typed, by_lower, n=1, cutoff=LEAST_LIKENESS) or [
+        each for each in by_lower if _is_slip(typed, each)
+    ]
     if near:
         return f"Did you mean {by_lower[near[0]]}?"
     options = list(by_lower.values())

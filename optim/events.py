@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from optim.finish import PASSING, Finish
-from optim.ground import length
+from optim.finish import Finish, is_at_saddle
+from optim.geometry import length
 from optim.objective import Array
 from optim.outcome import NEAR, Outcome, Verdict, first_for_good
 from optim.trajectory import Trajectory
@@ -162,9 +162,7 @@ def _crawl(run: Trajectory) -> int | None:
 def _lingering(run: Trajectory, saddle: Array | None) -> int | None:
     if saddle is None or run.steps < LINGERING:
         return None
-    distances = length(run.positions - saddle)
-    is_there = distances <= PASSING * max(distances[0], 0.1)
-    stays = np.flatnonzero(np.convolve(is_there, np.ones(LINGERING), "valid") == LINGERING)
+    stays = np.flatnonzero(np.convolve(is_at_saddle(run, saddle), np.ones(LINGERING), "valid") == LINGERING)
     return int(stays[0]) if len(stays) else None
 
 

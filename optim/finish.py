@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from optim.downhill import Low
-from optim.ground import length
+from optim.geometry import length
 from optim.judge import saddle_near
-from optim.objective import Array
+from optim.objective import Array, Mask
 from optim.outcome import Outcome, Verdict, first_for_good
 from optim.survey import Survey
 from optim.trajectory import Trajectory
@@ -134,9 +134,13 @@ def _slowest_on_its_way(run: Trajectory) -> Array:
     return run.positions[slopes[: regrown[0] if len(regrown) else None].argmin()]
 
 
-def _meets(run: Trajectory, saddle: Array) -> bool:
+def is_at_saddle(run: Trajectory, saddle: Array) -> Mask:
     distances = length(run.positions - saddle)
-    return bool(distances.min() <= PASSING * max(distances[0], 0.1))
+    return distances <= PASSING * max(distances[0], 0.1)
+
+
+def _meets(run: Trajectory, saddle: Array) -> bool:
+    return bool(is_at_saddle(run, saddle).any())
 
 
 def _clear_from(run: Trajectory, saddle: Array, distance: float) -> int | None:

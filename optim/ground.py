@@ -4,6 +4,7 @@ from enum import Enum, auto
 
 import numpy as np
 
+from optim.geometry import length
 from optim.objective import Array, Mask, Objective
 
 DUST = 1e-13
@@ -20,19 +21,6 @@ class Ground(Enum):
     OTHER = auto()
 
 
-def length(vectors: Array) -> Array:
-    return np.linalg.norm(vectors, axis=-1)
-
-
-def is_inside(window: Array, points: Array) -> Mask:
-    """A window has a row of (low, high) for each axis."""
-    return np.asarray(((points >= window[:, 0]) & (points <= window[:, 1])).all(axis=-1))
-
-
-def holds(window: Array, points: Array) -> bool:
-    return bool(is_inside(window, points).all())
-
-
 def is_as_low(values: Array, value: float) -> Mask:
     return np.asarray(values <= value + DUST * abs(value))
 
@@ -40,6 +28,12 @@ def is_as_low(values: Array, value: float) -> Mask:
 def slope(objective: Objective, points: Array) -> Array:
     with np.errstate(all="ignore"):
         return objective.gradient(points)
+
+
+def steepness(objective: Objective, points: Array) -> Array:
+    """The gradient's norm, and 0 where it has none."""
+    with np.errstate(all="ignore"):
+        return np.nan_to_num(length(slope(objective, points)), posinf=0)
 
 
 def hessian(objective: Objective, point: Array, scale: float) -> Array:

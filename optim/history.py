@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from optim import prospects
 from optim.downhill import Low, downhill, size_of
 from optim.dust import without_dust
-from optim.ground import is_inside, length, slope
+from optim.geometry import is_inside, length
+from optim.ground import slope
 from optim.objective import Array, Indices, Objective
 from optim.outcome import Verdict, first_for_good, steps_to_settle
 from optim.quadratics import QuadraticForm
@@ -104,9 +105,12 @@ class History:
 
     @cached_property
     def gradients(self) -> Array:
+        return self._gradients_at(self.positions)
+
+    def _gradients_at(self, points: Array) -> Array:
         if self.objective is None:
             raise ValueError("A run without a function has no gradients.")
-        return _read_only(slope(self.objective, self.positions))
+        return _read_only(slope(self.objective, points))
 
     @cached_property
     def step_sizes(self) -> Array:
@@ -128,11 +132,7 @@ class History:
     @cached_property
     def felt(self) -> Array:
         """Row t is the gradient that the step from t was given: of its batch, with noise, clipping and decay."""
-        if self.record:
-            return _read_only(self.record.felt)
-        if self.objective is None:
-            raise ValueError("A run without a function has no gradients.")
-        return _read_only(slope(self.objective, self.lookaheads))
+        return _read_only(self.record.felt) if self.record else self._gradients_at(self.lookaheads)
 
     def batch(self, step: int) -> Indices | None:
         """The rows of data that the step from `step` used, or None if it used them all."""
@@ -221,7 +221,7 @@ class History:
 
     def settles_at(self, share: float) -> int | None:
         """The step from which the run stays within `share` of its starting distance from the origin."""
-        return steps_to_settle(np.linalg.norm(self.positions, axis=-1), share)
+        return steps_to_settle(length(self.positions), share)
 
     def at(self, step: float) -> Array:
         """The point on the straight segment between two iterates. Past the end, the end."""

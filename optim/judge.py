@@ -7,7 +7,8 @@ must bear it out.
 import numpy as np
 
 from optim.downhill import size_of
-from optim.ground import is_as_low, is_saturated, length, nearest_saddle, slope, width_of_well
+from optim.geometry import along_each_axis, length
+from optim.ground import is_as_low, is_saturated, nearest_saddle, slope, width_of_well
 from optim.history import History
 from optim.objective import Array, Mask
 from optim.outcome import NEAR, Verdict, first_for_good
@@ -60,8 +61,7 @@ def _is_high_flat(run: History, survey: Survey) -> bool:
 
 def _heights_around(run: History, point: Array) -> Array:
     assert run.objective is not None
-    steps = 0.01 * size_of(point) * np.eye(len(point))
-    return run.objective(point + np.vstack([steps, -steps])) - run.objective(point)
+    return run.objective(point + 0.01 * size_of(point) * along_each_axis(len(point))) - run.objective(point)
 
 
 def _on_floor(run: History, value: float) -> Mask:
@@ -77,9 +77,13 @@ def near(run: History, place: Array, room: float) -> float:
     return max(min(NEAR * float(length(run.start - place)), WELL * room), least)
 
 
+def _rows_of_tail(run: History) -> int:
+    return max(3, round(TAIL * run.steps))
+
+
 def _rests_from(run: History, is_there: Mask) -> int | None:
     has_stopped = run.stop == "tolerance" or run.training.runs_out  # so it stays where it is
-    tail = 1 if has_stopped else max(3, round(TAIL * run.steps))
+    tail = 1 if has_stopped else _rows_of_tail(run)
     return first_for_good(is_there) if is_there[-tail:].all() else None
 
 
@@ -120,7 +124,7 @@ def _under_decay(run: History) -> Verdict | None:
 
 def _is_balanced(run: History) -> bool:
     """Under clipping or AdamW, no formula gives its place, but the moves are nothing beside the pull."""
-    tail = -max(3, round(TAIL * run.steps))
+    tail = -_rows_of_tail(run)
     pulls = run.decay * length(run.positions[:-1][tail:])
     if run.training.weight_decay:
         is_cancelled = bool(run.training.clip) and length(run.felt[tail:]).sum() < NEAR * pulls.sum()

@@ -10,7 +10,8 @@ import numpy as np
 
 from optim import judge
 from optim.downhill import downhill
-from optim.ground import is_saturated, length
+from optim.geometry import length
+from optim.ground import is_saturated
 from optim.history import History
 from optim.objective import Array
 from optim.outcome import Verdict, first_for_good
@@ -94,21 +95,21 @@ def _scatter(run: History, well: float) -> Scatter:
     if run.record and run.record.retakes and (retakes := run.record.retakes()).shape[1]:
         is_alike = np.ones(retakes.shape[1], dtype=bool)
         if run.minimum is not None:
-            places = _window(retakes, judge.TAIL).mean(axis=0)
+            places = _last_share(retakes, judge.TAIL).mean(axis=0)
             is_alike = (length(places - run.minimum) <= well) == (length(run.late_place - run.minimum) <= well)
         if is_alike.sum() >= FEWEST_RETAKES:
             paths, share = retakes[:, is_alike], judge.TAIL
-    return Scatter(_window(paths, share), _window(paths[: len(paths) // 2 + 1], 2 * share))
+    return Scatter(_last_share(paths, share), _last_share(paths[: len(paths) // 2 + 1], 2 * share))
 
 
-def _window(paths: Array, share: float) -> Array:
+def _last_share(paths: Array, share: float) -> Array:
     return paths[-max(3, round(share * len(paths))) :]
 
 
 def _arrival(run: History, minimum: Array, radius: float) -> int | None:
     """From where it is near for good, but for jolts like those of its last steps."""
     distances = length(run.positions - minimum)
-    jolt = np.clip(_window(distances, judge.TAIL).max(), 1.5 * radius, 3 * radius)
+    jolt = np.clip(_last_share(distances, judge.TAIL).max(), 1.5 * radius, 3 * radius)
     if (row := first_for_good(distances <= jolt)) is None:
         return None
     return row + int((distances[row:] <= radius).argmax())

@@ -3,7 +3,7 @@
 import numpy as np
 
 from optim import theory
-from optim.ground import length
+from optim.geometry import length
 from optim.objective import Array, Objective
 from optim.outcome import Verdict
 from optim.quadratics import QuadraticForm, quadratic_form

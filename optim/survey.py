@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from optim.downhill import Low, downhill, refined, size_of
-from optim.ground import DUST, length
+from optim.geometry import grid_of, length
+from optim.ground import DUST
 from optim.history import History
 from optim.objective import Array, Objective
 
@@ -48,7 +49,7 @@ def _dips(objective: Objective, centre: Array, reach: float, origin: Array) -> I
         yield from points[np.isfinite(objective(points))]
         return
     ticks = np.linspace(-reach, reach, max(int(POINTS ** (1 / len(centre))), 3))
-    grid = centre + np.stack(np.meshgrid(*[ticks] * len(centre)), axis=-1)
+    grid = centre + grid_of(*[ticks] * len(centre))
     values = np.nan_to_num(objective(grid), nan=np.inf, posinf=np.inf)
     is_dip = (values == minimum_filter(values, size=3)) & (values < np.inf)
     yield from grid[is_dip][np.argsort(values[is_dip], kind="stable")[:FOLLOWED]]

@@ -297,7 +297,7 @@ class GeometricSeries(Lesson):
     def narrowness(self) -> None:
         region = self.valley.camera.room
         cleared = together(*(thing.vanish() for thing in self.valley.things))
-        chart = Instrument(self.valley, region, BestMomentumChart(region, self.experiment.stretch))
+        chart = Instrument(self.valley, region, BestMomentumChart(region, self.experiment.kappa))
         self.say("narrower", cleared, chart.appear())
 
     @beat

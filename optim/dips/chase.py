@@ -7,11 +7,11 @@ import numpy as np
 from optim.dips.choosing import Numbers
 from optim.dips.flats import Flat
 from optim.dips.way import Way
-from optim.ground import length
+from optim.geometry import length
+from optim.ground import steepness
 from optim.loop import descend, descend_batch
 from optim.objective import Array, Mask, Objective
 from optim.outcome import Outcome, Verdict
-from optim.racing.scouting import steepness
 from optim.rules import Ema, GradientDescent, Rule
 from optim.trajectory import Trajectory
 

@@ -8,10 +8,11 @@ import numpy as np
 from optim.dips.curve import flats_ahead
 from optim.dips.sliding import slide
 from optim.errors import BadInput
-from optim.ground import is_inside, length
+from optim.geometry import directions, grid_of, is_inside, length
+from optim.ground import steepness
 from optim.loop import OVERFLOW, descend_batch
 from optim.objective import Array, Mask, Objective
-from optim.racing.scouting import NEAR, directions, downhill_from, steepness
+from optim.racing.scouting import ARRIVED_WITHIN, downhill_from
 from optim.racing.starting import choose_start
 from optim.racing.trials import TO_SPARE
 from optim.racing.tuning import FEWEST_STEPS, ROUND, ROUND_STEPS, SHORT_TRIAL
@@ -32,7 +33,7 @@ class Numbers(NamedTuple):
     steps: int
 
 
-def _round(values: Array, rounds: tuple[float, ...]) -> Array:
+def _rounded_up(values: Array, rounds: tuple[float, ...]) -> Array:
     """Up to the next round number."""
     ladder = np.array([float(f"{each}e{power}") for power in range(-13, 13) for each in rounds])
     return ladder[np.searchsorted(ladder, values).clip(max=len(ladder) - 1)]
@@ -44,7 +45,7 @@ def _sloping(objective: Objective, starts: Array) -> Array:
 
 def _starts_in(objective: Objective, window: Array) -> Array:
     ticks = [np.linspace(low, high, 41 if len(window) == 1 else 14)[1:-1] for low, high in window]
-    starts = np.stack(np.meshgrid(*ticks), axis=-1).reshape(-1, len(window))
+    starts = grid_of(*ticks).reshape(-1, len(window))
     return _sloping(objective, starts.round(2 - math.floor(math.log10(np.ptp(window, axis=1).min()))))
 
 
@@ -69,6 +70,7 @@ def _paths(objective: Objective, starts: Array, lrs: Array, gammas: Array) -> Ar
 @np.errstate(all="ignore")
 def _scores(objective: Objective, plain: Array, ball: Array, trip: Array, dip: Array) -> tuple[Array, Mask]:
     """How well each pair of runs tells a story, and whether they part. The way down to `dip` is `trip` long."""
+    # Plain descent is calm if it only goes down, keeps to the way, and has all but stopped by step 60.
     heights, end = objective(plain[:40]), objective(plain[-1])
     is_calm = (np.diff(heights, axis=0) <= 1e-9 * np.abs(heights[0] - end)).all(axis=0)
     is_calm &= length(plain - plain[0]).max(axis=0) < 1.1 * trip
@@ -77,11 +79,12 @@ def _scores(objective: Objective, plain: Array, ball: Array, trip: Array, dip: A
     # Of a ball that falls without end, what counts is that it got away downhill.
     gone = np.take_along_axis(ball, (apart > 3).argmax(axis=0)[None, ..., None], axis=0)[0]
     falls = (apart[-1] > 20) & (objective(gone) < end) & ((apart[:4] < 3).all(axis=0))
-    rests = length(ball[-40:] - ball[-1]).max(axis=0) < NEAR * trip
+    rests = length(ball[-40:] - ball[-1]).max(axis=0) < ARRIVED_WITHIN * trip
     last = np.where(falls, objective(gone), objective(ball[-1]))
     gain = np.nan_to_num((end - last) / (heights[0] - last)) * (rests | falls) * (apart[-1] > 0.1)
     # On a surface, a start that only lingers by a saddle lies on the very edge between two wells.
     is_caught = (length(plain[-1] - dip) < 0.05 * trip) | (objective.dimension == 1)
+    # The story that the lesson wants: plain descent is caught, and the ball ends lower.
     tells = is_calm & is_caught & (gain > 0.01)
     is_deepest = falls | (last <= last[tells & rests].min(initial=np.inf) + 1e-3 * (heights[0] - last))
     passage = (length(ball - ball[0]) >= length(plain[-1] - plain[0])).argmax(axis=0)
@@ -89,6 +92,7 @@ def _scores(objective: Objective, plain: Array, ball: Array, trip: Array, dip: A
     # The ball should go through the very place where plain descent ends, and not past it.
     misses = (length(ball[:40] - plain[-1]).min(axis=0) / trip).clip(0.1, 1) * (objective.dimension > 1)
     overshoots = length(plain[1] - plain[0]) > 0.7 * trip
+    # The next best story: they come to rest in different places, though the ball is no lower.
     parts = is_calm & rests & (apart[-1] > 0.3) & (length(plain[40] - dip) < 0.05 * trip)
     scores = np.asarray(
         20 * is_calm
@@ -110,9 +114,9 @@ def _steps(plain: Array, ball: Array) -> int:
     if (is_gone := ~(length(ball - ball[0]) < 12 * trip)).any():
         needed = int(is_gone.argmax())
     else:
-        needed = int(np.flatnonzero(np.r_[True, length(ball - ball[-1]) > NEAR * trip / 2])[-1])
-    needed = max(needed, int(np.flatnonzero(np.r_[True, length(plain[:60] - plain[60]) > NEAR * trip])[-1]))
-    return int(_round(np.array(max(TO_SPARE * needed, FEWEST_STEPS)), ROUND_STEPS))
+        needed = int(np.flatnonzero(np.r_[True, length(ball - ball[-1]) > ARRIVED_WITHIN * trip / 2])[-1])
+    needed = max(needed, int(np.flatnonzero(np.r_[True, length(plain[:60] - plain[60]) > ARRIVED_WITHIN * trip])[-1]))
+    return int(_rounded_up(np.array(max(TO_SPARE * needed, FEWEST_STEPS)), ROUND_STEPS))
 
 
 @np.errstate(all="ignore")
@@ -134,7 +138,7 @@ def choose(
     ways = slide(objective, starts, np.maximum(np.abs(starts).max(axis=1), 1) / 50)
     trips = length(ways - starts).max(axis=0).clip(1e-9)
     steepest = steepness(objective, ways[:80]).max(axis=0)
-    lrs = _round(np.outer(trips / steepest, _HOPS), ROUND) if lr is None else np.full((len(starts), 1), lr)
+    lrs = _rounded_up(np.outer(trips / steepest, _HOPS), ROUND) if lr is None else np.full((len(starts), 1), lr)
     gammas = np.array(GAMMAS if gamma is None else [gamma])
     paths = _paths(objective, starts, lrs, np.r_[0, gammas])
     plain, ball = paths[:, :, :, :1], paths[:, :, :, 1:]

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from optim.ground import length, nearest_saddle
+from optim.geometry import length
+from optim.ground import nearest_saddle, steepness
 from optim.objective import Array, Objective
-from optim.racing.scouting import steepness
 
 LEVEL = 0.12
 """Ground is almost level below this share of the steepest slopes on both sides of it."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from optim.dips.way import Way
-from optim.ground import length
+from optim.geometry import grid_of, length
 from optim.objective import Array
 from optim.outcome import Verdict
 from optim.trajectory import Trajectory
@@ -30,17 +30,15 @@ def window_for(way: Way, runs: Sequence[Trajectory]) -> Array:
     for run in runs:
         if run.verdict not in _LOST:
             points = np.vstack([points, run.positions[length(run.positions - way.focus) < 3 * reach]])
-    size = np.ptp(points, axis=0)
-    middle, size = (
-        points.min(axis=0) + size / 2,
-        np.maximum(size, 0.55 * size.max()) * (1.14 if len(size) == 1 else 1.35),
-    )
+    spread = np.ptp(points, axis=0)
+    middle = points.min(axis=0) + spread / 2
+    size = np.maximum(spread, 0.55 * spread.max()) * (1.14 if len(spread) == 1 else 1.35)
     return np.column_stack([middle - size / 2, middle + size / 2])
 
 
 def compression(way: Way, window: Array) -> tuple[float, float | None]:
     """A level, and the knee beyond which heights are compressed: as little as lets every feature be seen."""
-    grid = np.stack(np.meshgrid(*(np.linspace(low, high, 60) for low, high in window)), axis=-1)
+    grid = grid_of(*(np.linspace(low, high, 60) for low, high in window))
     values, marks = way.objective(grid), way.objective(landmarks(way))
     values, marks = values[np.isfinite(values)], marks[np.isfinite(marks)]
     marks = marks[np.r_[True, np.diff(marks) != 0]]

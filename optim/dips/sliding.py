@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from optim.ground import length, slope
+from optim.geometry import length
+from optim.ground import slope
 from optim.objective import Array, Objective
 
 STRIDES = 260

@@ -8,9 +8,9 @@ from optim.dips.flats import MOST_FLATS, Flat, flats_on
 from optim.dips.sliding import slide
 from optim.dips.way import Way, turning_point
 from optim.downhill import downhill, size_of
-from optim.ground import length, nearest_saddle, slope
+from optim.geometry import directions, length
+from optim.ground import nearest_saddle, slope
 from optim.objective import Array, Mask, Objective
-from optim.racing.scouting import directions
 
 IN_THE_DIP = 0.6
 """A path goes through the dip if it is this near, as a share of the way to the crest."""
@@ -67,9 +67,8 @@ class SurfaceWay(Way):
     def is_outside(self, points: Array) -> Mask:
         if self.dip is None:
             return np.zeros(points.shape[:-1], bool)
-        return self._lead_elsewhere(slide(self.objective, points.reshape(-1, 2), self._stride)).reshape(
-            points.shape[:-1]
-        )
+        slides = slide(self.objective, points.reshape(-1, 2), self._stride)
+        return self._lead_elsewhere(slides).reshape(points.shape[:-1])
 
     def _slope_along(self, path: Array, step: int, part: float) -> float:
         move = path[step + 1] - path[step]
@@ -82,8 +81,7 @@ class SurfaceWay(Way):
             along = partial(self._slope_along, path, step)
             if along(0) < 0 < along(1):
                 part = turning_point(along, 0, 1)
-                if length(path[step] + part * (path[step + 1] - path[step]) - self.dip) < IN_THE_DIP * length(
-                    self.onward
-                ):
+                lowest = path[step] + part * (path[step + 1] - path[step])
+                if length(lowest - self.dip) < IN_THE_DIP * length(self.onward):
                     return step + part
         return None

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from optim.dips.flats import Flat
-from optim.ground import holds, length
+from optim.geometry import directions, holds, length
+from optim.ground import steepness
 from optim.objective import Array, Mask, Objective
-from optim.racing.scouting import directions, steepness
 
 
 class Way(ABC):

@@ -1,13 +1,12 @@
 """Momentum's velocity as a sum of faded pushes, axis by axis."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from optim.experiments.base import UNSEEN, compare, mostly_below
 from optim.experiments.in_valley import InValley, ValleySettings, ValleyStepSize
-from optim.loop import descend_batch
 from optim.objective import Array
 from optim.outcome import Outcome, first_for_good
 from optim.rules import GradientDescent, Momentum
@@ -150,11 +149,9 @@ class CancellationExperiment(InValley[CancellationSettings]):
     @cached_property
     def sweep(self) -> Sweep:
         lrs = 2 / self.steep * np.linspace(0.6, 1.025, 171)
-        starts, steps = np.tile(self.plain.start, (len(lrs), 1)), min(self.settings.steps, SWEPT_STEPS)
-        rules = GradientDescent(lrs[:, None]), Momentum(lrs[:, None], self.settings.gamma)  # type: ignore[arg-type]
-        return Sweep(
-            lrs, np.array([descend_batch(self.valley.gradient, rule, starts, steps).swapaxes(0, 1) for rule in rules])
-        )
+        plain = self.paths_at(lrs, GradientDescent, SWEPT_STEPS)
+        momentum = self.paths_at(lrs, partial(Momentum, gamma=self.settings.gamma), SWEPT_STEPS)
+        return Sweep(lrs, np.array([plain, momentum]))
 
     def kept(self, step: int) -> Array:
         return kept_share(self.momentum, step)

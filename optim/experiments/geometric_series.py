@@ -101,7 +101,3 @@ class GeometricSeriesExperiment(InValley[ValleySettings]):
         if best is not self.sweep[-1]:
             return "not_most"
         return "most" if all(runs_lower(more, less) for less, more in pairwise(self.sweep)) else "mixed"
-
-    @property
-    def stretch(self) -> float:
-        return self.steep / self.gentle

@@ -1,15 +1,17 @@
 """The valley that most lessons share."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
+import numpy as np
 from pydantic import Field, ValidationInfo, ValidatorFunctionWrapHandler, field_validator, model_validator
 
 from optim.bowl import Bowl, NoBowl, Position
 from optim.errors import BadInput, quote
 from optim.experiments.base import Experiment
-from optim.loop import descend
-from optim.objective import Objective
+from optim.loop import descend, descend_batch
+from optim.objective import Array, Objective
 from optim.outcome import NEAR, Outcome
 from optim.presets import Function, objective_of
 from optim.rules import Rule
@@ -158,6 +160,7 @@ class InValley(Experiment[V]):
         self.bowl = values.bowl
         self.valley = self.bowl.own
         self.gentle, self.steep = self.bowl.curvatures
+        self.kappa = self.steep / self.gentle
 
     @property
     def settings_used(self) -> V:
@@ -169,6 +172,11 @@ class InValley(Experiment[V]):
 
     def run(self, rule: Rule, steps: int | None = None) -> Trajectory:
         return descend(self.valley, rule, self.settings.start, steps or self.settings.steps)
+
+    def paths_at(self, lrs: Array, rule_at: Callable[[Any], Rule], most_steps: int) -> Array:
+        """The path from the start at each of some step sizes, all made at once."""
+        starts, steps = np.tile(self.settings.start, (len(lrs), 1)), min(self.settings.steps, most_steps)
+        return descend_batch(self.valley.gradient, rule_at(lrs[:, None]), starts, steps).swapaxes(0, 1)
 
     def finish(self, *runs: Trajectory) -> int:
         """The step at which the first of some runs has arrived, or else their last."""

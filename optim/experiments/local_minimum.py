@@ -15,12 +15,12 @@ from optim.downhill import size_of
 from optim.errors import BadInput, quote
 from optim.experiments.base import Experiment
 from optim.functions import CUBIC, STYBLINSKI_TANG
-from optim.ground import holds
+from optim.geometry import holds
+from optim.ground import steepness
 from optim.loop import check_start, descend
 from optim.notes import window_with
 from optim.objective import Array, Objective
 from optim.presets import objective_of
-from optim.racing.scouting import steepness
 from optim.rules import Ema, GradientDescent, Rule
 from optim.trajectory import Trajectory
 
@@ -41,7 +41,7 @@ class LocalMinimumExperiment(Experiment[LocalMinimumSettings]):
         self.objective = objective_of(values.function) or (cut_of(CUBIC) if is_cut else CUBIC)
         """What the film shows."""
         self._elsewhere: list[Trajectory] = []
-        self._given = self._checked(values.window)
+        self._given_window = self._checked(values.window)
         numbers = self._numbers(values, start and start[: 1 if is_cut else None])
         super().__init__(values.model_copy(update=numbers._asdict()))
         if self.is_ours:
@@ -49,21 +49,20 @@ class LocalMinimumExperiment(Experiment[LocalMinimumSettings]):
             fitted = np.array([(-EDGE - 0.3, max(numbers.start[0], 2) + 0.7)])
         else:
             self.way, fitted = self._explore(numbers)
-        notes = [note.model_copy(update={"at": note.at[: 1 if is_cut else None]}) for note in values.notes]
-        self.notes, self.window = (
-            notes,
-            window_with(notes, fitted if self._given is None else self._given, bool(values.window)),
+        self.notes = [note.model_copy(update={"at": note.at[: 1 if is_cut else None]}) for note in values.notes]
+        self.window = window_with(
+            self.notes, fitted if self._given_window is None else self._given_window, bool(values.window)
         )
         if self.is_ours:
-            chase = Chase(
-                CUBIC, numbers, self.way, np.array([(-EDGE, EDGE)] * 2), np.arange(1, 100 * MOST_LR + 1) / 100
-            )
+            hops = np.arange(1, 100 * MOST_LR + 1) / 100
+            chase = Chase(CUBIC, numbers, self.way, np.array([(-EDGE, EDGE)] * 2), hops)
         else:
             hops = np.unique([float(f"{lr:.2g}") for lr in numbers.lr * np.geomspace(0.5, 40, 150)])
             chase = Chase(self.objective, numbers, self.way, self.window, hops)
         self.chase, self.ball, self.opening = chase, chase.ball, chase.run(chase.ball.rule, 2)
         first_lr = numbers.lr / 2 if self.is_ours else numbers.lr
         self.careful, self.plain = (chase.run(GradientDescent(lr)) for lr in (first_lr, 2 * first_lr))
+        # Among our two wells, these are the places where the slope of Styblinski–Tang is zero.
         self.global_minimum, self.ridge, self.local_minimum = np.sort(np.roots([2, 0, -16, 2.5]).real).tolist()
 
     def _checked(self, window: tuple[tuple[float, float], ...] | None) -> Array | None:
@@ -78,10 +77,11 @@ class LocalMinimumExperiment(Experiment[LocalMinimumSettings]):
         if self.is_ours and values.start and values.lr and values.gamma is not None and values.steps:
             return Numbers(values.start, values.lr, values.gamma, values.steps)
         start = None if given is None else self._sloping(check_start(self.objective, given))
-        numbers = choose(self.objective, start, values.lr, values.gamma, values.steps, self._given)
-        if self._given is not None and not holds(self._given, np.array(numbers.start)):
+        numbers = choose(self.objective, start, values.lr, values.gamma, values.steps, self._given_window)
+        if self._given_window is not None and not holds(self._given_window, np.array(numbers.start)):
             raise BadInput(
-                f"window = {quote(self._given.tolist())} must hold start = {quote(list(numbers.start))}. Widen it."
+                f"window = {quote(self._given_window.tolist())} must hold start = {quote(list(numbers.start))}. "
+                "Widen it."
             )
         rules: list[Rule] = [Ema(numbers.lr, numbers.gamma), GradientDescent(numbers.lr)]
         if any(descend(self.objective, rule, numbers.start, 2).broke_off for rule in rules):
@@ -104,17 +104,15 @@ class LocalMinimumExperiment(Experiment[LocalMinimumSettings]):
 
     def _explore(self, numbers: Numbers) -> tuple[Way, Array]:
         rules: list[Rule] = [GradientDescent(numbers.lr), Ema(numbers.lr, numbers.gamma)]
-        start, runs = (
-            np.array(numbers.start),
-            [descend(self.objective, rule, numbers.start, numbers.steps) for rule in rules],
-        )
+        start = np.array(numbers.start)
+        runs = [descend(self.objective, rule, numbers.start, numbers.steps) for rule in rules]
         way = CurveWay(self.objective, start) if len(start) == 1 else SurfaceWay(self.objective, start, runs[1].end)
-        if self._given is not None:
-            way.keep_to(self._given)
+        if self._given_window is not None:
+            way.keep_to(self._given_window)
         window = window_for(way, runs)
         if way.crest is not None and runs[0].survey.lowest.value > -np.inf:
-            room = window if self._given is None else self._given
-            wider = room + (self._given is None) * 0.25 * np.ptp(room, axis=1)[:, None] * (-1, 1)
+            room = window if self._given_window is None else self._given_window
+            wider = room + (self._given_window is None) * 0.25 * np.ptp(room, axis=1)[:, None] * (-1, 1)
             other = other_start(self.objective, room, wider, start, (rules[0], rules[1]))
             self._elsewhere = [descend(self.objective, rule, other, max(numbers.steps, BOWL_STEPS)) for rule in rules]
             if not all(holds(window, run.positions) for run in self._elsewhere):

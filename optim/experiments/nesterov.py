@@ -90,12 +90,10 @@ class NesterovExperiment(InValley[NesterovSettings]):
     def envelope(self, run: Trajectory, steps: int) -> Array:
         """Rows of (step, bound on |y|). There is none at a double root, or for a swing that grows."""
         size, rate = theory.envelope(run.rule, self.steep, run.start[1]), self.rate_across(run)
+        if not (size < 10 * abs(run.start[1]) and rate <= 1):
+            return np.zeros((0, 2))
         times = np.linspace(0, steps, 80)
-        return (
-            np.column_stack([times, size * rate**times])
-            if size < 10 * abs(run.start[1]) and rate <= 1
-            else np.zeros((0, 2))
-        )
+        return np.column_stack([times, size * rate**times])
 
     @property
     def damping(self) -> str:

@@ -151,9 +151,8 @@ class NoiseExperiment(InValley[NoiseSettings]):
         firsts = {}
         for method, cloud in zip(("gd", "momentum"), self.clouds, strict=True):
             path = cloud.positions[: self.settings.steps + 1, 0]
-            path = path[
-                : len(path) if np.abs(path).max() < OVERFLOW else int((np.abs(path).max(axis=1) >= OVERFLOW).argmax())
-            ]
+            if (has_overflowed := np.abs(path).max(axis=1) >= OVERFLOW).any():
+                path = path[: has_overflowed.argmax()]
             firsts[method] = Trajectory(path, self.valley(path), method, self.valley, cloud.rule)
         return firsts
 

@@ -12,7 +12,7 @@ from optim.events import RaceEvent, events_of
 from optim.experiments.base import Experiment
 from optim.finish import Finish
 from optim.fitting import read_fit
-from optim.ground import holds
+from optim.geometry import holds
 from optim.limits import MOST_RUNS
 from optim.notes import window_with
 from optim.objective import Array, Objective
@@ -149,18 +149,22 @@ class RaceExperiment(Experiment[RaceSettings]):
     @cached_property
     def goals(self) -> list[Array]:
         """The lowest minimum found, if it is in the window; or all that are as low, of those that runs head for."""
-        if (objective := self.objective and self._loss) is None or not (lowest := self.finish.lowest).is_minimum:
+        if not self._has_ground or not (lowest := self.finish.lowest).is_minimum:
             return []
-        points = [point for point in self.minima if self.finish.is_lowest(float(objective(point)))] or [lowest.point]
+        points = [point for point in self.minima if self._is_lowest(point)] or [lowest.point]
         return [point for point in points if holds(self.window, point)]
 
     @property
     def traps(self) -> list[Array]:
         """The higher minima in the window that runs head for."""
-        if (objective := self.objective and self._loss) is None:
+        if not self._has_ground:
             return []
-        higher = (point for point in self.minima if not self.finish.is_lowest(float(objective(point))))
-        return [point for point in higher if holds(self.window, point)]
+        return [point for point in self.minima if not self._is_lowest(point) and holds(self.window, point)]
+
+    def _is_lowest(self, minimum: Array) -> bool:
+        """It goes by the true loss, since the ground that is drawn may be that of a sample."""
+        assert self._loss is not None
+        return self.finish.is_lowest(float(self._loss(minimum)))
 
     @cached_property
     def events(self) -> list[RaceEvent]:

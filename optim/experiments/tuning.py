@@ -173,10 +173,6 @@ class TuningExperiment(InValley[TuningSettings]):
     def path(self, lr: float, gamma: float) -> Array:
         return descend_batch(self.valley.gradient, Momentum(lr, gamma), self.chosen.start, self.tour_steps)
 
-    @property
-    def kappa(self) -> float:
-        return self.steep / self.gentle
-
     def steps_when_narrowed(self, times: float) -> tuple[int, int]:
         """With κ so many times as large. The start has moved in with its wall, and keeps its height."""
         return best_steps(times * self.kappa, self.chosen.start * (1, times**-0.5))

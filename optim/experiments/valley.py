@@ -7,7 +7,6 @@ import numpy as np
 from optim import theory
 from optim.experiments.base import compare
 from optim.experiments.in_valley import InValley, ValleySettings, tidy
-from optim.loop import descend_batch
 from optim.objective import Array
 from optim.outcome import NEAR, Outcome
 from optim.rules import GradientDescent, Momentum
@@ -148,10 +147,7 @@ class ValleyExperiment(InValley[ValleySettings]):
     def sweep(self) -> tuple[Array, Array]:
         """Step sizes from tiny to past the limit, and the start of plain descent's path at each."""
         lrs = self.limit * np.arange(1, 441) / 400
-        starts = np.tile(self.careful.start, (len(lrs), 1))
-        rule = GradientDescent(lrs[:, None])
-        paths = descend_batch(self.valley.gradient, rule, starts, min(self.settings.steps, SWEEP_STEPS))
-        return lrs, paths.swapaxes(0, 1)
+        return lrs, self.paths_at(lrs, GradientDescent, SWEEP_STEPS)
 
     @property
     def swing(self) -> str | None:

@@ -14,7 +14,7 @@ from optim.notices import tell
 from optim.objective import Array, Mask
 from optim.tables import BLANK, Expected, Table, TableFault, open_table
 from optim.tables.cells import is_absent
-from optim.tables.opening import shown_name
+from optim.tables.opening import shown_path
 
 _TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 _TOTALS = {"total", "totals", "grand total", "sum", "mean", "average", "合计", "合計", "总计", "總計", "平均"}
@@ -38,14 +38,14 @@ def read_data(path: Path, model_text: str, target: str, has_classes: bool) -> Fi
         used = [*model.given, target]
         values = _numbers(table, [_place(table, names, name) for name in used])
         if _ends_with_total(table):
-            tell(f"{shown_name(path)}, line {table.lines[-1]} sums up the others, so it is left out.")
+            tell(f"{shown_path(path)}, line {table.lines[-1]} sums up the others, so it is left out.")
             values = values[:-1]
         is_whole = _check_values(values, used, table, has_classes)
         gaps = table.lines[: len(values)][~is_whole]
     reads = f" from {', '.join(map(typed, model.given))}" * bool(model.given)
     left_out = f" {len(gaps):,} row(s) with a missing value are left out, from line {gaps[0]} on." if len(gaps) else ""
     tell(
-        f"Read {is_whole.sum():,} rows of {shown_name(path)}. The model predicts {typed(target)}{reads}, "
+        f"Read {is_whole.sum():,} rows of {shown_path(path)}. The model predicts {typed(target)}{reads}, "
         f"and its parameters are {', '.join(model.free)}.{left_out}"
     )
     columns = np.ascontiguousarray(values[is_whole].T)

@@ -51,7 +51,10 @@ def flatten(tree: Node, variables: tuple[str, ...], source: Source) -> Program:
     return program
 
 
-def _folded(program: Program, values: Sequence[Any], number: Callable[[float], Any], apply: Callable[..., Any]) -> Any:
+def _run_on_stack(
+    program: Program, values: Sequence[Any], number: Callable[[float], Any], apply: Callable[..., Any]
+) -> Any:
+    """Run a program on any kind of value. `number` makes one of a constant, and `apply` one of an operation."""
     named, stack = dict(zip(slots(len(values)), values, strict=True)), list[Any]()
     for item in program:
         if isinstance(item, float) or item in named:
@@ -64,7 +67,9 @@ def _folded(program: Program, values: Sequence[Any], number: Callable[[float], A
 def evaluate(program: Program, values: Sequence[Any]) -> Any:
     """With a number or an array for each variable."""
     with np.errstate(all="ignore"):
-        return _folded(program, values, np.float64, lambda operation, *operands: _OPERATIONS[operation](*operands))
+        return _run_on_stack(
+            program, values, np.float64, lambda operation, *operands: _OPERATIONS[operation](*operands)
+        )
 
 
 def is_linear(program: Program, free: int, fixed: int) -> bool:
@@ -75,7 +80,7 @@ def is_linear(program: Program, free: int, fixed: int) -> bool:
             return max(degrees)
         return sum(degrees) if operation == "*" else 2 * any(degrees)
 
-    return _folded(program, [1] * free + [0] * fixed, lambda _: 0, degree) <= 1
+    return _run_on_stack(program, [1] * free + [0] * fixed, lambda _: 0, degree) <= 1
 
 
 def with_fixed_parts_apart(program: Program, free: int, fixed: int) -> tuple[Program, list[Program]]:
@@ -96,7 +101,7 @@ def with_fixed_parts_apart(program: Program, free: int, fixed: int) -> tuple[Pro
         is_mixed = any(map(has_free, operands))
         return [*(item for operand in operands for item in (set_apart(operand) if is_mixed else operand)), operation]
 
-    return _folded(program, [[name] for name in names], lambda number: [number], join), parts
+    return _run_on_stack(program, [[name] for name in names], lambda number: [number], join), parts
 
 
 def _postfix(node: Node) -> Iterator[tuple[float | str, int]]:

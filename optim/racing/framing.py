@@ -6,7 +6,7 @@ import numpy as np
 
 from optim.downhill import size_of
 from optim.finish import Finish
-from optim.ground import holds, length
+from optim.geometry import holds, length
 from optim.history import Stop
 from optim.objective import Array
 from optim.outcome import Outcome, Verdict

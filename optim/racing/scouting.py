@@ -6,27 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from optim.downhill import nearest_minimum, size_of
-from optim.ground import length, level_point, slope
+from optim.geometry import directions, length
+from optim.ground import level_point, steepness
 from optim.objective import Array, Objective
 
-NEAR = 0.01
+ARRIVED_WITHIN = 0.01
 """A trial has arrived within this share of its starting distance. A verdict asks less, so that the two agree."""
-
-
-def directions(dimension: int, count: int = 16) -> Array:
-    """Unit vectors that point every way."""
-    if dimension == 1:
-        return np.array([[1.0], [-1.0]])
-    if dimension > 2:
-        return np.vstack([np.eye(dimension), -np.eye(dimension)])
-    angles = np.linspace(0, 2 * np.pi, count, endpoint=False)
-    return np.column_stack([np.cos(angles), np.sin(angles)])
-
-
-def steepness(objective: Objective, points: Array) -> Array:
-    """The gradient's norm, and 0 where it has none."""
-    with np.errstate(all="ignore"):
-        return np.nan_to_num(length(slope(objective, points)), posinf=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +72,7 @@ class Racecourse:
     @cached_property
     def steady_lr(self) -> float:
         """Above this, not even momentum comes to rest at the minimum. It is at most the boldest."""
-        radius = NEAR * self.distance
+        radius = ARRIVED_WITHIN * self.distance
         curvature = 0 if self.minimum is None else steepness(self.objective, self._ring(radius)).max() / radius
         return float(1 / max(1 / self.boldest_lr, curvature / 4))
 

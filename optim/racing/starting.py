@@ -9,10 +9,11 @@ import numpy as np
 
 from optim.downhill import downhill, size_of
 from optim.errors import BadInput
-from optim.ground import length
+from optim.geometry import directions, grid_of, length
+from optim.ground import steepness
 from optim.loop import OVERFLOW
 from optim.objective import Array, Objective
-from optim.racing.scouting import Racecourse, directions, downhill_from, steepness
+from optim.racing.scouting import Racecourse, downhill_from
 from optim.racing.tuning import arrivals
 
 USUAL_START = (2.0, 1.5)
@@ -89,7 +90,7 @@ def _first_to_bottom(courses: Iterable[Racecourse], deepest: Array) -> Racecours
 @lru_cache(maxsize=1)
 def _grid(objective: Objective) -> tuple[Array, Array]:
     """Points, and the heights at them: infinite where no run could start."""
-    points = np.stack(np.meshgrid(*[_TICKS] * objective.dimension), axis=-1)
+    points = grid_of(*[_TICKS] * objective.dimension)
     heights = objective(points)
     return points, np.where(np.abs(heights) < OVERFLOW, heights, np.inf)
 

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from optim.downhill import size_of
-from optim.ground import length
+from optim.geometry import length
 from optim.loop import OVERFLOW, descend_batch
 from optim.objective import Array
 from optim.outcome import steps_to_settle
-from optim.racing.scouting import NEAR, Racecourse
+from optim.racing.scouting import ARRIVED_WITHIN, Racecourse
 from optim.training import Trained, Training
 
 TO_SPARE = 1.3
@@ -97,7 +97,7 @@ def _leaving(course: Racecourse, lr: float, path: Array) -> Trial:
 def _staying(course: Racecourse, lr: float, path: Array) -> Trial:
     steps, goal = len(path) - 1, _goal(course, path)
     distances = length(path - goal)
-    settled = steps_to_settle(distances, NEAR)
+    settled = steps_to_settle(distances, ARRIVED_WITHIN)
     finish = settled if settled and settled * TO_SPARE <= steps else np.inf
     levels = np.nan_to_num(_levels(course, path[_rows_to_check(steps)]), nan=np.inf)
     # A run that goes round a bend loses height while its distance grows.
@@ -121,7 +121,7 @@ def _goal(course: Racecourse, path: Array) -> Array:
     drift = length(path[-max(len(path) // 4, 3) :] - end).max() / length(end - course.start)
     level = _levels(course, end)
     is_as_low = course.minimum is not None and level <= -1 + 1e-9
-    return end if (drift < NEAR / 2 and is_as_low) or (drift < _AT_REST and level < -0.25) else course.centre
+    return end if (drift < ARRIVED_WITHIN / 2 and is_as_low) or (drift < _AT_REST and level < -0.25) else course.centre
 
 
 def _rows_to_check(steps: int) -> NDArray[np.int64]:

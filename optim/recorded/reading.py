@@ -15,7 +15,7 @@ from optim.recorded.runs import LoggedRun, RunMaker
 from optim.recorded.unnamed import by_position
 from optim.recorded.vocabulary import Role, key, role
 from optim.tables import Expected, Table, TableFault, open_table
-from optim.tables.opening import shown_name
+from optim.tables.opening import shown_path
 
 
 def read_log(
@@ -39,7 +39,7 @@ def read_log(
         table, list(records)
     )
     gaps = f" {maker.gaps:,} step(s) without a value are left out." if maker.gaps else ""
-    tell(f"Read {shown_name(path)} with {account}.{gaps} To read it otherwise, give the run `columns`.")
+    tell(f"Read {shown_path(path)} with {account}.{gaps} To read it otherwise, give the run `columns`.")
     return runs
 
 

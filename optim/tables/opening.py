@@ -22,14 +22,14 @@ _WAYS_OUT = {
 }
 
 
-def shown_name(path: Path) -> str:
+def shown_path(path: Path) -> str:
     return str(path) if len(str(path)) <= _LONGEST_PATH else "…" + str(path)[-_LONGEST_PATH:]
 
 
 @contextmanager
 def open_table(path: Path, expected: Expected) -> Iterator[Table]:
     """A TableFault, here or in the `with` block, becomes a BadInput that names the file and the line."""
-    is_array, name = path.suffix.lower() == ".npy", shown_name(path)
+    is_array, name = path.suffix.lower() == ".npy", shown_path(path)
     try:
         _check_file(path)
         yield read_array(path) if is_array else TextTable(decode(path.read_bytes(), name), expected)

@@ -131,4 +131,4 @@ def test_a_narrower_valley_wants_more_momentum():
     gammas = np.arange(0, 1, 0.005)
     fastest = [min(gammas, key=partial(rate, stretch)) for stretch in (5, 50, 500)]
     assert fastest == sorted(fastest)
-    assert list(map(series.best_gamma, (5, experiment("geometric_series").stretch, 500))) == approx(fastest, abs=0.005)
+    assert list(map(series.best_gamma, (5, experiment("geometric_series").kappa, 500))) == approx(fastest, abs=0.005)

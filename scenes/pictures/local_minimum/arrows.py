@@ -13,7 +13,8 @@ from manim_momentum.widgets import Runner, Thing, together
 from manim_momentum.widgets.widget import WORDS
 from manim_momentum.widgets.world.tag import plate
 from optim import Trajectory
-from optim.ground import length, slope
+from optim.geometry import length
+from optim.ground import slope
 from optim.history import between
 from optim.objective import Array, Objective
 

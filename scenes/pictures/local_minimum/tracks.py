@@ -18,9 +18,8 @@ from optim import Objective, Trajectory
 from optim.dips.framing import compression, landmarks
 from optim.dips.way import Way
 from optim.experiments.local_minimum import LocalMinimumExperiment
-from optim.ground import length
+from optim.geometry import directions, length
 from optim.objective import Array
-from optim.racing.scouting import directions
 
 
 class Slope(Ramp):

@@ -16,6 +16,7 @@ from manim_momentum.widgets.world.world import Overlay
 from manim_momentum.words.numbers import rounded
 from manim_momentum.words.theme import Color
 from optim.experiments.noise import SIGMAS, Cloud, NoiseExperiment
+from optim.geometry import circle
 from optim.history import between
 from optim.objective import Array
 from optim.rules import method_name
@@ -77,8 +78,8 @@ class Ellipse(Line):
         return together(*(dial.to(each, seconds) for dial, each in zip(self._spread, spread.tolist(), strict=True)))
 
     def _points(self, share: float) -> Array:
-        turns, window = np.linspace(0, 2 * np.pi * share, 121), self.world.window
-        places = SIGMAS * np.array([dial.value for dial in self._spread]) * np.c_[np.cos(turns), np.sin(turns)]
+        window = self.world.window
+        places = SIGMAS * np.array([dial.value for dial in self._spread]) * circle(121, share)
         return self.world.landscape.lift(places.clip(window[:2], window[2:]))
 
 
@@ -87,8 +88,7 @@ class FineContours(Overlay):
 
     def __init__(self, world: World, runs: NoiseExperiment, reach: float) -> None:
         super().__init__(world)
-        turns = np.linspace(0, 2 * np.pi, 121)
-        ring = reach * np.c_[np.cos(turns), np.sin(turns) / (runs.steep / runs.gentle) ** 0.5]
+        ring = reach * (circle(121) / (1, runs.kappa**0.5))
         self._rings = [world.landscape.lift(ring * size) for size in (0.15, 0.35, 0.6, 0.9, 1.25, 1.65, 2.1)]
         self.add(Shading(self._lines))
 

@@ -17,7 +17,7 @@ from manim_momentum.widgets import World
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.widgets.world.framing import fitted, hidden_share
 from optim.experiments.race import RaceExperiment
-from optim.ground import length
+from optim.geometry import along_each_axis, is_inside, length
 from optim.objective import Array, Objective
 from optim.trajectory import Trajectory
 
@@ -75,17 +75,16 @@ class Ground:
             if race.finish.saddle is None:
                 return np.zeros((0, race.dimension))
             middle, reach = race.finish.saddle, 0.3
-        ways = np.vstack([np.eye(race.dimension), -np.eye(race.dimension)])
-        return (middle + reach * np.ptp(race.window, axis=1) * ways).clip(*race.window.T)
+        return (middle + reach * np.ptp(race.window, axis=1) * along_each_axis(race.dimension)).clip(*race.window.T)
 
     def _visited(self) -> Array:
         """Where the runs go within the window, and the places that are marked."""
-        race, (low, high) = self.race, self.race.window.T
+        race = self.race
         rows = [run.positions[np.unique(np.geomspace(1, run.steps + 1, 200).astype(int)) - 1] for run in race.field]
         places = np.vstack(
             [*rows, *race.goals, *race.traps, self.surroundings(), *(note.at for note in race.settings.notes)]
         )
-        return places[((places >= low) & (places <= high)).all(axis=1)]
+        return places[is_inside(race.window, places)]
 
     def _heights(self, around: Array) -> tuple[float, float | None]:
         """A level and a knee that keep the course from looking flat beside the values `around` it."""

@@ -10,6 +10,7 @@ from manim_momentum.drawing.figures.solids import DARK
 from manim_momentum.drawing.marks import Fill, Mark, Stroke
 from manim_momentum.widgets import Axes, Box, Dial, Spot, World
 from manim_momentum.words.theme import Color
+from optim.geometry import circle
 
 
 class Cone(Spot):
@@ -35,10 +36,10 @@ class Ripple(Spot):
         self.spread = Dial(0)
 
     def draw(self) -> Iterable[Mark]:
-        world, share, turns = self.world, self.spread.value % 1, np.linspace(0, math.tau, 40)
+        world, share = self.world, self.spread.value % 1
         radius = world.rider_size * world.figure_scale * (0.1 + 0.6 * share)
         xx, yx, xy, yy, x, y = world.disc(self.anchor(), radius)
-        ring = np.column_stack([np.cos(turns), np.sin(turns)]) @ [[xx, yx], [xy, yy]] + (x, y)
+        ring = circle(40) @ [[xx, yx], [xy, yy]] + (x, y)
         return [*super().draw(), Stroke([ring.tolist()], self.tint, 0.034, math.sin(math.pi * share))]
 
 

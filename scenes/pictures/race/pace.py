@@ -7,6 +7,7 @@ from manim import Animation
 
 from manim_momentum.widgets.clock import StepClock, gears
 from optim.events import Kind, RaceEvent, passing_by
+from optim.geometry import distances_along
 from optim.objective import Array
 from optim.trajectory import Trajectory, step_range
 
@@ -30,8 +31,7 @@ def _covered(run: Trajectory, window: Array, steps: Array) -> Array:
     else:
         best = np.fmin.accumulate(run.losses)
         places = np.nan_to_num((best - best[-1]) / (np.nanmax(best) - best[-1] or 1))[:, None]
-    moves = np.linalg.norm(np.diff(places, axis=0), axis=1)
-    return np.interp(steps, run.step_numbers, np.r_[0, moves.cumsum()])
+    return np.interp(steps, run.step_numbers, distances_along(places))
 
 
 class RaceClock(StepClock):

@@ -1,13 +1,12 @@
 """Marks that say why a rider does what it does."""
 
-import numpy as np
-
 from manim_momentum.drawing.figures.solids import normalized
 from manim_momentum.drawing.shapes import LINE
 from manim_momentum.scenes.pictures.race.riders import Racer
 from manim_momentum.widgets import Arrow, Line, Spot, Tag, Thing
 from manim_momentum.widgets.widget import MARKERS
 from manim_momentum.words.theme import Color
+from optim.geometry import circle
 from optim.history import between
 from optim.judge import near, well_around
 from optim.objective import Array, Objective
@@ -59,9 +58,9 @@ class FinishRing(Line):
 
     def __init__(self, rider: Racer) -> None:
         super().__init__(rider.world, (0, 0), (0, 0), "text", LINE)
-        run, turns = rider.run, np.linspace(0, 2 * np.pi, 41)
+        run = rider.run
         assert run.minimum is not None
-        self._ring = run.minimum + near(run, run.minimum, well_around(run)) * np.c_[np.cos(turns), np.sin(turns)]
+        self._ring = run.minimum + near(run, run.minimum, well_around(run)) * circle(41)
 
     def _points(self, share: float) -> Array:
         return self.world.landscape.lift(self._ring)

@@ -21,6 +21,7 @@ from manim_momentum.widgets.tracking import Memo
 from manim_momentum.widgets.widget import PATHS
 from manim_momentum.widgets.world.acting import FLIGHT, Hopping, Moment, Rolling
 from manim_momentum.widgets.world.ball import RADIUS
+from optim.geometry import directions, distances_along
 from optim.objective import Array
 from optim.outcome import first_for_good
 from optim.trajectory import Trajectory
@@ -114,7 +115,6 @@ class Field:
         self.build = ground.build if self.has_skaters else float(np.interp(count, (1, 5, 12), (0.8, 0.62, 0.46)))
         """The riders' size, as a share of the usual."""
         self._apart = 0 if in_lanes else self.build * world.rider_size * (0.62 if self.has_skaters else 2.15 * RADIUS)
-        turns = math.tau * np.arange(count) / count
         self.turn = min(TURN + np.array([0, -20, 20, -40, 40]), key=lambda turn: self._unevenness(runs[0].start, turn))
         """Skaters who meet line up square to a camera at this turn."""
         row, winner = world.camera.toward_viewer(self.turn + 90), ground.race.finish.order[0]
@@ -123,7 +123,7 @@ class Field:
         ranks = np.argsort(ground.race.finish.order)
         self._seats, self._gives_way = (ranks + 1) // 2, ranks[:, None] > ranks
         in_a_row = np.outer(onward * self._seats * (-1.0) ** ranks, row)
-        seats = in_a_row if self.has_skaters else np.column_stack([np.cos(turns), np.sin(turns)])
+        seats = in_a_row if self.has_skaters else directions(2, count)
         self._biases = _units(seats[:, None] - seats)
         self._asides: Memo[Array] = Memo()
         kind = _Skater if self.has_skaters else _Ball
@@ -179,7 +179,7 @@ class Glint(Thing):
     def __init__(self, rider: Racer) -> None:
         super().__init__(rider.world)
         self._way, self._tint, self.gone = rider.way, self.style.theme.mix(rider.tint, "text", 0.55), Dial(0)
-        covered = np.r_[0, np.linalg.norm(np.diff(self._way, axis=0), axis=1).cumsum()]
+        covered = distances_along(self._way)
         self._shares = covered / (covered[-1] or 1)
 
     def extent(self) -> Array:

@@ -24,7 +24,7 @@ from manim_momentum.widgets.world.notes import PlaceNotes
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.style import current_style, styled
 from optim.experiments.race import RaceExperiment
-from optim.ground import holds
+from optim.geometry import holds
 from optim.objective import Array
 
 TOO_LONG = "The function is too long to show, so the film leaves its formula out. You can name it in the title."

@@ -18,6 +18,7 @@ from manim_momentum.words.numbers import percent, rounded
 from manim_momentum.words.phrase import Phrase
 from optim import theory
 from optim.experiments.tuning import TuningExperiment
+from optim.geometry import circle
 from optim.objective import Array
 from optim.outcome import Outcome
 from optim.rules import LinearRule, Momentum
@@ -120,8 +121,8 @@ class Tour(Instrument):
     def _cursor(self) -> Iterable[Mark]:
         if not (dropped := self.dropped.value):
             return
-        lr, gamma, turns = self._lr.value, self._gamma.value, np.linspace(0, 2 * np.pi, 30)
-        ring = (self._at(lr, gamma) + (0.6 - 0.48 * dropped) * np.c_[np.cos(turns), np.sin(turns)]).tolist()
+        lr, gamma = self._lr.value, self._gamma.value
+        ring = (self._at(lr, gamma) + (0.6 - 0.48 * dropped) * circle(30)).tolist()
         yield Figure([Stroke([ring], "background", 2.4 * LINE), Stroke([ring], "text", 1.2 * LINE)], dropped)
         values = {"lr": rounded(lr, trim=True), "gamma": rounded(gamma, 2, trim=True)}
         text = self.style.formula("η = lr,   γ = gamma", **values)

@@ -11,9 +11,8 @@ from manim_momentum.drawing.shapes import LINE
 from manim_momentum.widgets.dial import Dial
 from manim_momentum.widgets.widget import PATHS
 from manim_momentum.widgets.world.world import Thing, World
+from optim.geometry import circle
 from optim.objective import Array
-
-_TURNS = np.linspace(0, 2 * np.pi, 181)
 
 
 class Contour(Thing):
@@ -24,9 +23,7 @@ class Contour(Thing):
     def __init__(self, world: World, start: Array, curvatures: tuple[float, float]) -> None:
         super().__init__(world)
         self.reach = Dial(1)
-        self._shape = abs(start[0]) * np.column_stack(
-            [np.cos(_TURNS), np.sqrt(curvatures[0] / curvatures[1]) * np.sin(_TURNS)]
-        )
+        self._shape = abs(start[0]) * (circle(181) * (1, np.sqrt(curvatures[0] / curvatures[1])))
 
     def extent(self) -> Array:
         return self.world.landscape.lift(self.reach.value * self._shape)

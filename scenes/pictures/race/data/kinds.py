@@ -17,6 +17,7 @@ from manim_momentum.widgets import Axis
 from manim_momentum.widgets.dial import phase
 from manim_momentum.words.phrase import Phrase
 from optim.fitting.fit import MOST_DOTS, ShownRows
+from optim.geometry import distances_along
 from optim.objective import Array
 from optim.outcome import Outcome, first_for_good
 
@@ -140,7 +141,7 @@ class Boundaries(FitView):
 
     def _hatches(self, line: Array, run: int) -> list[list[list[float]]]:
         """A contour has the higher ground on its left."""
-        covered = np.r_[0, np.hypot(*np.diff(line, axis=0).T).cumsum()]
+        covered = distances_along(line)
         at = np.arange(_HATCHES * (run + 1) / (len(self.runs) + 1), covered[-1] - 0.02, _HATCHES)
         feet, ahead = (np.column_stack([np.interp(at + on, covered, axis) for axis in line.T]) for on in (0, 0.01))
         tips = feet + 14 * (ahead - feet) @ [[0, 1], [-1, 0]]

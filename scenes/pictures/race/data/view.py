@@ -17,11 +17,12 @@ from manim_momentum.widgets.widget import GROUND, MARKERS, PATHS, Sketch
 from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.theme import Color
 from optim.fitting.fit import MOST_DOTS, ShownRows
+from optim.geometry import circle
 from optim.objective import Array
 
 _ASIDE = 0.4
 """How much light is left to the fits that a sentence is not about."""
-_CIRCLE = np.column_stack([wave(np.linspace(0, 2 * np.pi, 17)) for wave in (np.cos, np.sin)])
+_CIRCLE = circle(17)
 _ARMS = 0.042 * np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]])
 
 

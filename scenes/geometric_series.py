@@ -8,8 +8,9 @@ from manim import Animation, linear
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.scenes.pictures.geometric_series.best_momentum_chart import BestMomentumChart
 from manim_momentum.scenes.pictures.geometric_series.fold import Fold
+from manim_momentum.scenes.pictures.geometric_series.markers import Goal, Signpost
 from manim_momentum.scenes.pictures.geometric_series.moves import ROWS, Moves
-from manim_momentum.scenes.pictures.geometric_series.road import Goal, Road, Signpost, pushing
+from manim_momentum.scenes.pictures.geometric_series.road import Road, pushing
 from manim_momentum.scenes.pictures.geometric_series.slope_board import SlopeBoard
 from manim_momentum.scenes.pictures.geometric_series.track import MOST_PIECES, Track
 from manim_momentum.scenes.pictures.geometric_series.trials import Trials

@@ -8,20 +8,14 @@ from manim_momentum.drawing.box import FRAME
 from manim_momentum.drawing.shapes import BOLD, THIN
 from manim_momentum.scenes.pictures.noise.averaging_plot import AveragingPlot
 from manim_momentum.scenes.pictures.noise.balance import REACH, inward, outward
-from manim_momentum.scenes.pictures.noise.clouds import (
-    CORNERS,
-    Centre,
-    Ellipse,
-    FineContours,
-    Swarm,
-    in_figures,
-    measure,
-    noisy_world,
-)
+from manim_momentum.scenes.pictures.noise.clouds import Centre, Ellipse, Swarm
 from manim_momentum.scenes.pictures.noise.echo import Echo
+from manim_momentum.scenes.pictures.noise.ground import CORNERS, FineContours, noisy_world
 from manim_momentum.scenes.pictures.noise.jolt import ERROR, Jolt, Minibatch
-from manim_momentum.scenes.pictures.noise.pushes import Needles, PushRows
+from manim_momentum.scenes.pictures.noise.needles import Needles
+from manim_momentum.scenes.pictures.noise.pushes import PushRows
 from manim_momentum.scenes.pictures.noise.sum_of_three import SumOfThree
+from manim_momentum.scenes.pictures.noise.widths import in_figures, measure
 from manim_momentum.widgets import (
     Arena,
     Arrow,

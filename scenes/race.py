@@ -9,6 +9,7 @@ from manim_momentum.scenes.pictures.race.board import Board
 from manim_momentum.scenes.pictures.race.course import Course
 from manim_momentum.scenes.pictures.race.data.boards import FitBoard, FitCourse
 from manim_momentum.scenes.pictures.race.flat import FlatBoard
+from manim_momentum.scenes.pictures.race.news import stops_for, worth_telling
 from manim_momentum.scenes.pictures.race.rule_sheet import RuleSheet
 from manim_momentum.scenes.pictures.race.summing_up import summing_up
 from manim_momentum.widgets import pause, then, together
@@ -58,8 +59,8 @@ class Race(Lesson):
     def race(self) -> None:
         board, clock = self.board, self.board.clock
         has_long_names = any(len(str(look.title)) > LONG_NAME for look in board.looks) or len(board.runs) > 6
-        events = clock.worth_telling(self.experiment.events, most=3 - has_long_names - bool(self.experiment.fit))
-        opening, *legs = pairwise([*clock.stops_for(events, board.runs), clock.last])
+        events = worth_telling(clock, self.experiment.events, most=3 - has_long_names - bool(self.experiment.fit))
+        opening, *legs = pairwise([*stops_for(clock, events, board.runs), clock.last])
         self.set_off(*opening)
         for event, (first, last) in zip(events, legs, strict=True):
             twin = braking_twin(board.runs, event) if event.kind is Kind.CLIMBS else None

@@ -19,6 +19,7 @@ import manim_momentum
 from manim_momentum.drawing.lettering import Lettering
 from manim_momentum.drawing.marks import Dots, Stroke
 from manim_momentum.playback.renderer import FrameRequest
+from manim_momentum.scenes.pictures.race.news import worth_telling
 from manim_momentum.scenes.pictures.race.pace import RaceClock
 from manim_momentum.settings.output import FORMATS
 from optim import BadInput, quadratic
@@ -177,7 +178,7 @@ class Simulation:
         if self.logs or not self.paths:
             raise CannotTell
         race = RaceExperiment(self.settings)
-        return RaceClock(race.field, race.window).worth_telling(race.events, most=3)
+        return worth_telling(RaceClock(race.field, race.window), race.events, most=3)
 
     def went_past(self, event):
         """Whether, on its last approach, it got to the other side of its end by over 2% of the whole way."""

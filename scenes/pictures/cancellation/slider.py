@@ -29,15 +29,15 @@ class Slider:
     def _lr(self) -> float:
         return float(f"{self._sweep.lrs[round(self._index.value)]:.3g}")
 
-    def _held(self, path: Array) -> Array:
+    def _until_too_wide(self, path: Array) -> Array:
         return path[: next(iter(np.flatnonzero(np.abs(path[:, 1]) > self._widest)), len(path))]
 
     def _in_view(self, method: int) -> Array:
-        return self._held(self._paths()[method])
+        return self._until_too_wide(self._paths()[method])
 
     def places(self) -> Array:
         """Where the paths go, over the whole slide."""
-        return np.vstack([self._held(path) for method in self._sweep.paths for path in method[::17]])
+        return np.vstack([self._until_too_wide(path) for method in self._sweep.paths for path in method[::17]])
 
     def appear(self) -> Animation:
         return together(*(thing.appear(0.6) for thing in (self._bars, *self.trails[::-1])))

@@ -153,7 +153,9 @@ class Tray(Overlay):
         joints = np.vstack([np.zeros(2), self.rival, *stacks])
         low, high = joints.min(axis=0), joints.max(axis=0)
         self._magnified, unit = magnified, world.landscape.unit / (magnified, 1)
+        # One scale, the largest at which both chains fit. It is in units of the frame for each axis.
         scales = (np.array([column.height, rows.width]) * unit / np.maximum(high - low, 1e-300)).min() / unit
+        # The rival's name stands behind its tail, so the rows must leave room for it there.
         if ahead := (high[1] if self.rival[1] > 0 else -low[1]) * bool(self.rival[1]):
             scales *= min((rows.width - _NAME) / ahead / scales[1], 1)
         # The arrows keep the directions that they have on the ground, seen along the valley.

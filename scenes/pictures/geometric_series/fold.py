@@ -5,46 +5,35 @@ from collections.abc import Iterable
 import numpy as np
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.lettering import CAPTION, LABEL
 from manim_momentum.drawing.marks import Mark
 from manim_momentum.drawing.shapes import BOLD, arrow, dashed
-from manim_momentum.widgets import Dial, Overlay, World
+from manim_momentum.scenes.pictures.geometric_series.bars import Bars
+from manim_momentum.widgets import Dial, World
 from manim_momentum.widgets.dial import phase
-from manim_momentum.words.numbers import rounded
 from optim.experiments.geometric_series import flipping_total, total
 
 PIECES = 9
 
 
-class Fold(Overlay):
+class Fold(Bars):
     """The steady move stays in the top row. A copy of it is `folded`, one piece after another, and then `summed`."""
 
     def __init__(self, world: World, region: Box, gamma: float) -> None:
-        super().__init__(world)
-        self._region, self._gamma, self._bars = region, gamma, region.inset(left=2.45, right=1.2)
+        super().__init__(world, region, gamma)
         self._scale = self._bars.width / min(max(total(gamma), 2), PIECES)
         self._lengths = gamma ** np.arange(PIECES)
         self.folded, self.summed = Dial(0), Dial(0)
 
-    def occupied(self) -> list[Box]:
-        return [self._region]
-
     def _at(self, length: float, row: float) -> tuple[float, float]:
-        return self._bars.left + self._scale * length, self._region.top - (row + 0.6) * self._region.height / (
-            PIECES + 4
-        )
+        y = self._region.top - (row + 0.6) * self._region.height / (PIECES + 4)
+        return self._bars.left + self._scale * length, y
 
     def _name(self, key: str, row: float, color: str, alpha: float = 1) -> Mark:
-        return self.letter(
-            self.style.say(key), (self._region.left, self._at(0, row)[1]), (0, 0.5), 1.1 * LABEL, color, alpha, 2.3
-        )
+        return self._name_at(self.style.say(key), self._at(0, row)[1], color, alpha)
 
     def _total(self, length: float, row: float, drawn_to: float, alpha: float = 1) -> Mark:
-        (x, y), words = (
-            self._at(drawn_to, row),
-            self.style.formula("times g", times=rounded(length, 2 + (length > 1), trim=True)),
-        )
-        return self.letter(words, (x + 0.15, y), (0, 0.5), 1.1 * CAPTION, "momentum", alpha)
+        x, y = self._at(drawn_to, row)
+        return self._length_at(length, 2 + (length > 1), (x + 0.15, y), "momentum", alpha)
 
     def draw(self) -> Iterable[Mark]:
         folded, colors = self.folded.value * PIECES, ["push", *["carried"] * PIECES]

@@ -7,12 +7,12 @@ import numpy as np
 from manim import Animation, linear
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.lettering import CAPTION, LABEL
+from manim_momentum.drawing.lettering import CAPTION
 from manim_momentum.drawing.marks import Mark, Panel, Stroke
 from manim_momentum.drawing.shapes import BOLD, dashed
-from manim_momentum.widgets import Dial, Overlay, World
+from manim_momentum.scenes.pictures.geometric_series.bars import Bars
+from manim_momentum.widgets import Dial, World
 from manim_momentum.widgets.dial import phase
-from manim_momentum.words.numbers import rounded
 from manim_momentum.words.phrase import Phrase
 from optim.experiments.geometric_series import partial_total, total
 from optim.objective import Array
@@ -21,13 +21,11 @@ ROWS = 5
 _MOST_PIECES = 200
 
 
-class Moves(Overlay):
+class Moves(Bars):
     """`built` counts the rows. `settled` adds the row that they approach."""
 
     def __init__(self, world: World, region: Box, gamma: float) -> None:
-        super().__init__(world)
-        self._region, self._gamma = region, gamma
-        self._bars = region.inset(left=2.45, right=1.2)
+        super().__init__(world, region, gamma)
         self._row = region.height / (ROWS + 2)
         self.built, self.settled, self.compared = Dial(0), Dial(0), Dial(0)
         self._traced, self._read = Dial(0), Dial(0)
@@ -47,14 +45,11 @@ class Moves(Overlay):
         xs, fading = self._bars.left + self._scale() * self._sums(ROWS), 1 - phase(self.settled.value, 0, 0.2)
         for row, (left, right) in enumerate(pairwise(xs)):
             y = self._y(row + self._read.value * (ROWS - 1 - row))
-            corners = [
-                (left, y - 0.46 * self._row),
-                (right, y - 0.46 * self._row),
-                (right, y + 0.46 * self._row),
-                (left, y + 0.46 * self._row),
-            ]
+            low, high = y - 0.46 * self._row, y + 0.46 * self._row
             if alpha := fading * phase(self._traced.value - row, 0, 0.6):
-                yield Stroke([[*corners, corners[0]]], "flag", 1.3 * BOLD, alpha)
+                yield Stroke(
+                    [[(left, low), (right, low), (right, high), (left, high), (left, low)]], "flag", 1.3 * BOLD, alpha
+                )
             if (named := fading * phase(self._read.value, 0.8, 1)) and right - left > 0.5:
                 number = str(ROWS - row)
                 yield self.letter(number, ((left + right) / 2, self._y(ROWS)), size=CAPTION, color="flag", alpha=named)
@@ -67,10 +62,7 @@ class Moves(Overlay):
         yield self._length(1, ROWS + 1, phase(shown, 0.8, 1), "gd")
 
     def _name(self, name: Phrase, row: int, alpha: float, color: str = "momentum") -> Mark:
-        return self.letter(name, (self._region.left, self._y(row)), (0, 0.5), 1.1 * LABEL, color, alpha, 2.3)
-
-    def occupied(self) -> list[Box]:
-        return [self._region]
+        return self._name_at(name, self._y(row), color, alpha)
 
     def _scale(self) -> float:
         """The long run comes into view only when it is shown."""
@@ -107,14 +99,7 @@ class Moves(Overlay):
 
     def _length(self, length: float, row: int, alpha: float, color: str = "momentum") -> Mark:
         place = self._bars.left + self._scale() * length + 0.1, self._y(row)
-        return self.letter(
-            self.style.formula("times g", times=rounded(length, trim=True)),
-            place,
-            (0, 0.5),
-            1.1 * CAPTION,
-            color,
-            alpha,
-        )
+        return self._length_at(length, 3, place, color, alpha)
 
     def _long_run(self, share: float) -> Iterator[Mark]:
         whole = total(self._gamma)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from manim import Animation
 
-from manim_momentum.scenes.pictures.local_minimum.signs import names_in
+from manim_momentum.scenes.pictures.local_minimum.signs import keep_names_to
 from manim_momentum.scenes.pictures.local_minimum.tracks import Track, at_rest
 from manim_momentum.widgets import Box, Runner, together
 from manim_momentum.widgets.world.camera import Shot, Subject
@@ -77,4 +77,4 @@ class Shots:
         return [ball.at(step) for ball in balls for step in range(min(ball.run.steps, 80) + 1)]
 
     def move(self, shot: Shot, seconds: float) -> Animation:
-        return together(self.track.camera.to(shot, seconds), names_in(self.track.world, shot, self.places.things))
+        return together(self.track.camera.to(shot, seconds), keep_names_to(self.track.world, shot, self.places.things))

@@ -66,7 +66,7 @@ def after_the_title(formula: Formula) -> Animation:
     return after(TITLE_SECONDS + 0.5, formula.appear())
 
 
-def names_in(world: World, shot: Shot, notes: Sequence[Thing]) -> Animation:
+def keep_names_to(world: World, shot: Shot, notes: Sequence[Thing]) -> Animation:
     """A label whose place leaves the shot goes, or it would name the frame's edge. A note comes back with its place."""
     view, room = shot(), world.camera.room.grown(0.45)
 

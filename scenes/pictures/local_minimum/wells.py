@@ -4,7 +4,7 @@ import numpy as np
 from manim import Animation
 
 from manim_momentum.scenes.pictures.local_minimum.arrows import Arrows
-from manim_momentum.scenes.pictures.local_minimum.signs import footnote, names_in
+from manim_momentum.scenes.pictures.local_minimum.signs import footnote, keep_names_to
 from manim_momentum.scenes.pictures.local_minimum.tracks import Slope
 from manim_momentum.widgets import Runner, Span, StraightArrow, Tag, then, together
 from manim_momentum.words.numbers import percent, rounded
@@ -31,7 +31,7 @@ class Wells(Slope):
         return self.camera.to(self._walls, seconds)
 
     def to_the_floor(self) -> Animation:
-        return together(self.camera.to(self._floor, 2), names_in(self.world, self._floor, []))
+        return together(self.camera.to(self._floor, 2), keep_names_to(self.world, self._floor, []))
 
     def name_the_shallow(self) -> Animation:
         """With a level line from it to above the other well."""

@@ -33,6 +33,7 @@ class _Ends(Axis):
     """For a narrow plot of steps."""
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
+        # These shares take off the room that `step_axis` leaves at either end.
         first, last = (round(self.low + share * (self.high - self.low)) for share in (1 / 42, 41 / 42))
         return [(first, f"{current_style().say('step')} {first:,}"), (last, f"{last:,}")]
 

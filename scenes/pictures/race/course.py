@@ -6,10 +6,10 @@ import numpy as np
 from manim import Animation, linear
 
 from manim_momentum.drawing.box import CAPTION_STRIP, SAFE
+from manim_momentum.scenes.pictures.race.glint import Glint
 from manim_momentum.scenes.pictures.race.ground import Ground
 from manim_momentum.scenes.pictures.race.landmarks import Ripple
 from manim_momentum.scenes.pictures.race.reasons import FinishRing, going_uphill, looking_ahead, stride
-from manim_momentum.scenes.pictures.race.riders import Glint
 from manim_momentum.scenes.pictures.race.starting_line import StartingLine
 from manim_momentum.widgets import Tag, Thing, after, then, together
 from manim_momentum.widgets.world.camera import Shot

@@ -127,10 +127,8 @@ class Ground:
         landscape, room = world.landscape, self.layout.room_beside(self.layout.corner)
         points = landscape.lift(self._visited())
         points = points[:: len(points) // 150 + 1]
-        start, approaches = (
-            landscape.lift(self.runs[0].start),
-            np.array([approach(landscape, run) for run in self.runs]),
-        )
+        start = landscape.lift(self.runs[0].start)
+        approaches = np.array([approach(landscape, run) for run in self.runs])
         tilt = landscape.footing(start, world.rider_size)[1]
 
         def merit(azimuth: float) -> float:

@@ -24,6 +24,11 @@ def whole_picture() -> Box:
     return SAFE._replace(bottom=CAPTION_STRIP.top + 0.2 if has_strip else SAFE.bottom).grown(-0.05, 0)
 
 
+def longest_name(board: Board) -> float:
+    """The width that the runs' names need, in the smallest type."""
+    return SMALLEST * max(Widget().set_type(look.title).width for look in board.looks)
+
+
 @dataclass(frozen=True)
 class Layout:
     """The instrument and the standings share one corner of the frame."""
@@ -42,7 +47,7 @@ class Layout:
 
     @classmethod
     def of(cls, board: Board) -> "Layout":
-        whole, longest = whole_picture(), SMALLEST * max(Widget().set_type(look.title).width for look in board.looks)
+        whole, longest = whole_picture(), longest_name(board)
         table = table_of(board.race.finish.runs, (TABLE_WIDTH, whole.height), (_WIDEST_TABLE, whole.height))
         return cls(whole, table, min(max(longest + 1.5, _WIDTH), _WIDEST), _PLOT_HEIGHT + board.has_schedule)
 
@@ -89,6 +94,10 @@ class Layout:
             else table._replace(top=whole.top, bottom=table.top + 0.35)
         )
         return [Instrument(world, region, losses(board, region))] if region.height > 2 else []
+
+    def scoreboard(self, board: Board) -> Scoreboard:
+        finish = board.race.finish
+        return Scoreboard(self.listed, self.table, self.results, finish, board.looks, board.clock, self.columns)
 
     def instrument(self, board: Board) -> Widget:
         """What is plotted above the standings."""

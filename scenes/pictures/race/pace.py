@@ -1,4 +1,4 @@
-"""The clock of a race, which gives its time to the steps in which things happen, and the events worth a sentence."""
+"""The clock of a race, which gives its time to the steps in which things happen."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,6 @@ import numpy as np
 from manim import Animation
 
 from manim_momentum.widgets.clock import StepClock, gears
-from optim.events import Kind, RaceEvent, passing_by
 from optim.geometry import distances_along
 from optim.objective import Array
 from optim.trajectory import Trajectory, step_range
@@ -15,13 +14,6 @@ LONGEST = 8.0
 _FIRST_GEAR, _WITH_BATCHES = 4, 6
 _IDLE = 0.07
 """The time for a gear in which nothing moves, beside that for the busiest."""
-_APART = 0.1
-"""The least share of the race between two events that are both told."""
-_EARLY = 0.5
-"""A lead that is lost within this share of the race is no news."""
-_MOST_ALIKE = 2
-_NEWS = [Kind.ARRIVES, Kind.DIVERGES, Kind.CAUGHT, Kind.ESCAPES, Kind.LINGERS]
-_NEWS += [Kind.CRAWLS, Kind.CLIMBS, Kind.LEADS, Kind.OVERSHOOTS, Kind.FALLS]
 
 
 def _covered(run: Trajectory, window: Array, steps: Array) -> Array:
@@ -66,30 +58,3 @@ class RaceClock(StepClock):
         steps = np.r_[first, between[:: 1 if first < last else -1], last]
         shares = np.interp(steps, self._steps, self._shares) - self.share_at(first)
         return self._follow(lambda: steps, seconds, shares / shares[-1], geared=True)
-
-    def stops_for(self, events: Sequence[RaceEvent], runs: Sequence[Trajectory]) -> list[int]:
-        """The start, and where each sentence begins. One on a crawl or a return begins early, to show it in motion."""
-        stops = [self.first]
-        for event in events:
-            approach = passing_by(runs[event.run]) if event.kind is Kind.ARRIVES else None
-            early = event.step // 3 if event.kind is Kind.CRAWLS else event.step if approach is None else approach
-            stops.append(min(max(early, stops[-1] + 1), event.step))
-        return stops
-
-    def worth_telling(self, events: Sequence[RaceEvent], most: int) -> list[RaceEvent]:
-        """The first of each kind comes before a second of any, and no two are told at once."""
-        told: list[RaceEvent] = []
-        waiting = [event for event in events if self.slow_until < event.step < self.last]
-        waiting = [each for each in waiting if each.kind is not Kind.LEADS or self.share_at(each.until) > _EARLY]
-
-        def staleness(event: RaceEvent) -> tuple[int, int, int]:
-            alike = sum(other.kind is event.kind for other in told)
-            if event.kind is Kind.LEADS:  # the last change decides the race
-                return alike, _NEWS.index(event.kind), -event.step
-            return alike, _NEWS.index(event.kind), sum(other.run == event.run for other in told)
-
-        while waiting and len(told) < most:
-            told.append(news := min(waiting, key=staleness))
-            waiting = [each for each in waiting if abs(self.share_at(each.step) - self.share_at(news.step)) >= _APART]
-            waiting = [each for each in waiting if staleness(each)[0] < (_MOST_ALIKE if each.kind in _NEWS[:3] else 1)]
-        return sorted(told)

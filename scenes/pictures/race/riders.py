@@ -1,7 +1,7 @@
 """The riders of a race. They keep clear of each other however many they are, and may ride a log that skips steps."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,18 +10,15 @@ from manim import Animation, linear
 from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.draped import Draped
 from manim_momentum.drawing.figures.ball import rolled_to
-from manim_momentum.drawing.marks import Mark, Stroke
-from manim_momentum.drawing.polyline import clip_segments, split
-from manim_momentum.drawing.shapes import BOLD
+from manim_momentum.drawing.polyline import clip_segments
 from manim_momentum.scenes.pictures.race.ground import TURN, Ground, approach
 from manim_momentum.scenes.pictures.race.pace import RaceClock
-from manim_momentum.widgets import Ball, Dial, Runner, Skater, StepClock, Thing
+from manim_momentum.widgets import Ball, Runner, Skater, StepClock
 from manim_momentum.widgets.route import Look, Route
 from manim_momentum.widgets.tracking import Memo
-from manim_momentum.widgets.widget import PATHS
 from manim_momentum.widgets.world.acting import FLIGHT, Hopping, Moment, Rolling
 from manim_momentum.widgets.world.ball import RADIUS
-from optim.geometry import directions, distances_along
+from optim.geometry import directions
 from optim.objective import Array
 from optim.outcome import first_for_good
 from optim.trajectory import Trajectory
@@ -169,25 +166,3 @@ class Field:
 
 def _units(vectors: Array) -> Array:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
-
-
-class Glint(Thing):
-    """A light that runs along a finished trail as `gone` turns from 0 to 1."""
-
-    depth_in_picture = PATHS + 0.2
-
-    def __init__(self, rider: Racer) -> None:
-        super().__init__(rider.world)
-        self._way, self._tint, self.gone = rider.way, self.style.theme.mix(rider.tint, "text", 0.55), Dial(0)
-        covered = distances_along(self._way)
-        self._shares = covered / (covered[-1] or 1)
-
-    def extent(self) -> Array:
-        return self._way
-
-    def draw(self) -> Iterable[Mark]:
-        head, view = 1.15 * self.gone.value, self.world.view
-        points = self._way[(self._shares < head) & (self._shares > head - 0.15)]
-        if len(points) > 1:
-            seen = self.world.landscape.sightlines(view).sees(points)
-            yield Stroke(split(view.project(points), seen), self._tint, 1.7 * BOLD)

@@ -33,10 +33,8 @@ class Slope(Ground):
         usual = float(np.median(heights[:100])) - level
         self.is_compressed = usual < 0.08 * (top - level)
         knee = max(usual, 1e-3 * (top - level)) if self.is_compressed else _TRUE * (top - level) or 1.0
-        self.rise, course = (
-            float(np.interp(count, (1, 4, 12), (20, 26, 30))),
-            float(np.interp(count, (1, 4, 12), (6, 5, 4.2))),
-        )
+        self.rise = float(np.interp(count, (1, 4, 12), (20, 26, 30)))
+        course = float(np.interp(count, (1, 4, 12), (6, 5, 4.2)))
         ends = low - _BEYOND * (high - low), high + _BEYOND * (high - low)
         length = min(course * (ends[1] - ends[0]) / float(np.ptp(xs)), 6 * course)
         rise = (float(xs[heights.argmin()]), float(xs[heights.argmax()])) if top > level else None

@@ -14,7 +14,6 @@ from manim_momentum.scenes.pictures.race.landmarks import Cone, PlainAxes
 from manim_momentum.scenes.pictures.race.layout import Layout, Panelled
 from manim_momentum.scenes.pictures.race.map import Map
 from manim_momentum.scenes.pictures.race.riders import MOST_SKATERS, Field, Racer
-from manim_momentum.scenes.pictures.race.scoreboard import Scoreboard
 from manim_momentum.scenes.pictures.race.slope import Slope
 from manim_momentum.widgets import Flag, Formula, Line, Spot, StepBadge, Tag, Thing, after, together
 from manim_momentum.widgets.looks import method_label
@@ -48,9 +47,7 @@ class StartingLine(Board):
         subjects = [*self._subjects(), *map(self.field.outlines_at, (self.clock.first, self.clock.last))]
         self._whole, self._last_shot = ground.whole_course(subjects), ground.beside_table(subjects)
         layout = ground.layout
-        self.scores = Scoreboard(
-            layout.listed, layout.table, layout.results, race.finish, self.looks, self.clock, layout.columns
-        )
+        self.scores = layout.scoreboard(self)
         self.instrument = layout.instrument(self)
         self.panel = Panelled(world, layout, self.scores, self.instrument)
         self._last_plot = layout.under_table(self, world)
@@ -99,23 +96,25 @@ class StartingLine(Board):
         marked += [self.world.landscape.lift(self.ground.place(point))[None] for point in self.ground.surroundings()]
         return [*ways, *(way + headroom for way in ways), *ends, *marked]
 
+    def _title_box(self) -> Box:
+        """Where the title will stand, if nothing moves it."""
+        return Box(*Title(self.world, current_style().title).footprints()(np.zeros((1, 2)))[0])
+
     def _formula(self) -> list[Formula]:
-        """None, if the function has no notation or that does not fit."""
+        """It is empty if the function has no notation or that does not fit."""
         style, objective = current_style(), self.ground.objective
         if not objective.notation:
             return []
         layout = self.ground.layout
         room = layout.room_beside(layout.corner, self._is_crowd)
-        text = (
-            Phrase.words(f"{name}:  ") + style.function(objective)
-            if (name := self.race.function_name)
-            else style.function(objective)
-        )
+        text = style.function(objective)
+        if name := self.race.function_name:
+            text = Phrase.words(f"{name}:  ") + text
         line = self.world.set_type(text)
         if line.width * SMALLEST > room.width - 0.4 or line.full_height * SMALLEST > 1:
             style.remarks.append(TOO_LONG)
             return []
-        top = Box(*Title(self.world, style.title).footprints()(np.zeros((1, 2)))[0]).bottom - 0.2
+        top = self._title_box().bottom - 0.2
         middle = 0.4 + (room.center[0] - 0.4) * (line.width * 0.4 > room.width / 2 or self._is_crowd)
         return [Formula(self.world, text, (middle, top), room=room.width - 0.4, size=min(0.4, 1 / line.full_height))]
 

@@ -46,10 +46,8 @@ class StepDiagram:
         self._stretched = camera.from_above(*seen, heads, room=room, stretch=self.factor)
         self.map = camera.from_above(*seen, heads, (0, 0), room=room) if self.factor > 1 else self._stretched
         top = points[:, 1].max() * self.world.landscape.unit[1]
-        self._lane, self._row = (
-            top + 0.075 * width * self.world.landscape.unit[1],
-            0.065 * width * self.world.landscape.unit[1],
-        )
+        self._lane = top + 0.075 * width * self.world.landscape.unit[1]
+        self._row = 0.065 * width * self.world.landscape.unit[1]
         side = float(run.start[0] < 0)
         notes = [say("stretched", factor=self.factor)] if self.factor > 1 else []
         if camera.clears(self._stretched, [FRAME], (0, 0)):

@@ -92,7 +92,6 @@ class Lane(Thing):
         yield from (Stroke([places.tolist()], self.tint, 0.8 * BOLD), Dots(places.tolist(), 0.058, self.tint))
         if shown := phase(self._flat.value, 0.85, 1):
             (x, y), side = places[0], float(places[0, 0] > places[-1, 0])
-            name = self.letter(self._name, (x, y - 0.2), (side, 1), 0.95 * CAPTION, self.tint, shown, room=4).kept_in(
-                SAFE
-            )
+            name = self.letter(self._name, (x, y - 0.2), (side, 1), 0.95 * CAPTION, self.tint, shown, room=4)
+            name = name.kept_in(SAFE)
             yield from (plate(name.box.grown(-0.03), shown), name)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-import numpy as np
 from manim import Animation
 
 from manim_momentum.drawing.box import FRAME, Box, Point
@@ -15,11 +14,9 @@ from manim_momentum.scenes.pictures.race.data.kinds import view_of
 from manim_momentum.scenes.pictures.race.data.layout import FitLayout
 from manim_momentum.scenes.pictures.race.flat import plane_of
 from manim_momentum.scenes.pictures.race.ground import Ground
-from manim_momentum.scenes.pictures.race.scoreboard import Scoreboard
 from manim_momentum.widgets import Dial, Formula, Instrument, Widget, World, after, then, together
 from manim_momentum.widgets.readouts import StepCounter
 from manim_momentum.widgets.widget import MARKERS, Sketch
-from manim_momentum.widgets.world.badge import Title
 from manim_momentum.words.style import current_style
 from optim.experiments.race import RaceExperiment
 
@@ -63,7 +60,7 @@ class FitCourse(Course):
         return False
 
     def _under_title(self) -> float:
-        return Box(*Title(self.world, current_style().title).footprints()(np.zeros((1, 2)))[0]).bottom - 0.25
+        return self._title_box().bottom - 0.25
 
     def _below_title(self, box: Box) -> Box:
         return box.inset(top=self._lowered * (1 - self._raised.value))
@@ -111,9 +108,7 @@ class FitBoard(Board):
     def __init__(self, region: Box, race: RaceExperiment) -> None:
         super().__init__(race)
         self._layout = layout = FitLayout.of(self, region.inset(right=0.06))
-        self.scores = Scoreboard(
-            layout.listed, layout.table, layout.results, race.finish, self.looks, self.clock, layout.columns
-        )
+        self.scores = layout.scoreboard(self)
         self.fit = view_of(lambda: layout.fit(self.scores.opened.value), self)
         self._room = layout.right._replace(bottom=layout.corner.top + 0.1)
         self._paths, self._charts = plane_of(self, self._room), layout.instrument(self)

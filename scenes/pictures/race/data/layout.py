@@ -4,10 +4,9 @@ import math
 from dataclasses import dataclass
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.lettering import SMALLEST
 from manim_momentum.scenes.pictures.race.board import Board
 from manim_momentum.scenes.pictures.race.charts import charts
-from manim_momentum.scenes.pictures.race.layout import Layout, whole_picture
+from manim_momentum.scenes.pictures.race.layout import Layout, longest_name, whole_picture
 from manim_momentum.scenes.pictures.race.scoreboard import BESIDE_NAME, list_height
 from manim_momentum.scenes.pictures.race.table import table_of
 from manim_momentum.widgets import Instrument, Widget, World
@@ -22,7 +21,7 @@ class FitLayout(Layout):
         whole = whole or whole_picture()
         width = whole.width - _FIT_WIDTH - _GAP
         table = table_of(board.race.finish.runs, (width, _LOW_TABLE), (width, whole.height), most=0.76)
-        longest = SMALLEST * max(Widget().set_type(look.title).width for look in board.looks)
+        longest = longest_name(board)
         columns = 2 if len(board.looks) > (3 if longest <= _FIT_WIDTH / 2 - 0.1 - BESIDE_NAME else 6) else 1
         return cls(whole, table, width, is_high=False, headroom=0.9, columns=columns)
 

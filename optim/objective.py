@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -55,6 +56,7 @@ class Objective:
             return self.value(np.asarray(points, dtype=float))
 
 
+@lru_cache(maxsize=16, typed=True)  # films on one objective share its terrain and its views
 def quadratic(*curvatures: float) -> Objective:
     """½ Σ λᵢθᵢ², with its minimum at the origin."""
     scale = np.array(curvatures, dtype=float)

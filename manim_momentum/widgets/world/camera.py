@@ -3,7 +3,9 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from hashlib import sha256
 from typing import NamedTuple, Protocol, runtime_checkable
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from manim import Animation
@@ -11,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from manim_momentum.drawing.box import FRAME, Box
 from manim_momentum.drawing.landscape import Landscape
+from manim_momentum.drawing.terrain import Terrain
 from manim_momentum.drawing.view import LENS, View
 from manim_momentum.widgets.dial import Dial, Tween
 from manim_momentum.widgets.tracking import Memo, tracked
@@ -21,6 +24,8 @@ from optim.objective import Array
 Shot = Callable[[], View]
 _OVERHANG = 0.3
 """How far beyond its room a shot lets a figure reach that is drawn larger than life."""
+_found: WeakKeyDictionary[Terrain, dict[tuple[object, ...], View]] = WeakKeyDictionary()
+"""The views that have been searched for on a terrain. Each playing of a film asks for the same ones."""
 
 
 @runtime_checkable
@@ -100,6 +105,14 @@ class Camera:
         return view
 
     def _unhidden(self, points: Array, turn: float, rise: float, room: Box, stretch: float) -> View:
+        landscape, found = self.landscape, _found.setdefault(self.landscape.terrain, {})
+        setting = landscape.aspect, landscape.tall, self._rider_size, *self.lenses
+        key = sha256(points.tobytes()).digest(), self.azimuth(turn), rise, room, stretch, setting
+        if key not in found:
+            found[key] = self._risen_clear(points, turn, rise, room, stretch)
+        return found[key]
+
+    def _risen_clear(self, points: Array, turn: float, rise: float, room: Box, stretch: float) -> View:
         closest = 0.5 * FRAME.height / self._rider_size * (1 + 2 * (rise == 90))
         on_ground = points[self.landscape.holds(points)]
         for elevation in np.radians([*np.arange(rise, 90, 4), 90]):  # rise until no ground is in the way

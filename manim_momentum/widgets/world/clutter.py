@@ -1,6 +1,7 @@
 """What words in a world must keep off, as points and boxes in the frame."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -89,16 +90,23 @@ def _of_marks(marks: Iterable[Mark]) -> Iterator[Clutter]:
 def _along(lines: list[Points]) -> Clutter:
     if not lines:
         return Clutter()
-    corners = np.array(list(chain.from_iterable(lines)), dtype=float)
+    corners = np.fromiter(chain.from_iterable(chain.from_iterable(lines)), float).reshape(-1, 2)
+    return _sampled(corners.tobytes(), tuple(map(len, lines)))
+
+
+@lru_cache(maxsize=512)  # a widget is drawn anew when any of its lines changes, and most of them have not
+def _sampled(packed: bytes, lengths: tuple[int, ...]) -> Clutter:
+    corners = np.frombuffer(packed).reshape(-1, 2)
     if is_safe := SAFE.contains(corners).all():
         first, last, kept = corners[:-1], corners[1:], np.ones(len(corners) - 1, bool)
     else:
         first, last, kept = clip_segments(corners[:-1], corners[1:], FRAME)
-    kept[np.cumsum([len(line) for line in lines])[:-1] - 1] = False  # from one line to the next
+    kept[np.cumsum(lengths)[:-1] - 1] = False  # from one line to the next
     if not kept.any():
         return Clutter()
     first, moves = first[kept], (last - first)[kept]
     run = np.concatenate([[0], np.hypot(*moves.T).cumsum()])
     along = np.interp(np.arange(0, run[-1] + _SPACING, _SPACING), run, np.arange(len(run)) * (1 - 1e-12))
-    points = first[along.astype(int)] + moves[along.astype(int)] * (along % 1)[:, None]
+    rows = along.astype(int)
+    points = first.take(rows, axis=0) + moves.take(rows, axis=0) * (along - rows)[:, None]
     return Clutter(points) if is_safe else Clutter(strays=points)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -23,6 +24,14 @@ def fitted(
     points: Array, azimuth: float, elevation: float, room: Box, lens: float, closest: float, stretch: float
 ) -> View:
     """`closest` is the largest scale allowed."""
+    return _fitted(points.astype(float).tobytes(), azimuth, elevation, room, lens, closest, stretch)
+
+
+@lru_cache(maxsize=1024)  # each playing of a film asks for the same views
+def _fitted(
+    packed: bytes, azimuth: float, elevation: float, room: Box, lens: float, closest: float, stretch: float
+) -> View:
+    points = np.frombuffer(packed).reshape(-1, 3)
     target = (points.min(axis=0) + points.max(axis=0)) / 2
     view = View(tuple(target), azimuth, elevation, 0.2, room.center, lens, stretch)
     for _ in range(14):  # the perspective depends on the scale, so each try only comes closer

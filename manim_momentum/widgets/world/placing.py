@@ -90,12 +90,13 @@ def _survey(
             riders = {}
             continue
         before, riders = riders, {part: box for part in parts if isinstance(part, Runner) and (box := box_of(part))}
+        if not (movables := [part for part in parts if isinstance(part, Movable) and not part.is_in_flight]):
+            continue
         swept = [box.toward(before.get(rider, box), share) for rider, box in riders.items() for share in (0, 0.3, 0.6)]
         fixed = (clutter_of(part) for part in parts if not isinstance(part, Movable | Axes | Runner))
         clutter[look] = Clutter.joining([*fixed, Clutter(boxes=np.reshape(swept, (-1, 4)))])
-        for part in parts:
-            if isinstance(part, Movable) and not part.is_in_flight:
-                stays[part][look] = part.footprints()
+        for words in movables:
+            stays[words][look] = words.footprints()
     return clutter, stays
 
 

@@ -23,7 +23,7 @@ from optim.objective import Array
 from optim.trajectory import Trajectory
 
 _RING = np.array([(1, 0, 0), (-1, 0, 0), (0, 0.5, 0), (0, -0.5, 0)])
-_BUILD = [(0, 1), (0.15, 0.5), (0.3, 0.5), (0.45, 0.5), (0.6, 1), (0.6, 0.3), (0.75, 0.4), (0.9, 0.5)]
+_BUILD = np.array([(0, 1), (0.15, 0.5), (0.3, 0.5), (0.45, 0.5), (0.6, 1), (0.6, 0.3), (0.75, 0.4), (0.9, 0.5)])
 """How wide it is at each height."""
 _PUFFS = np.array([(0.3, 0.05, 0.03), (0.42, -0.02, 0.07), (-0.3, 0.06, 0.04), (-0.44, 0, 0.08)])
 
@@ -48,8 +48,8 @@ class Skater(Runner):
 
     def hull(self, stance: Stance, reach: float = 0.33) -> Array:
         ring = reach * _RING @ stance.board
-        levels = [height * stance.up + width * ring for height, width in _BUILD]
-        return stance.contact + stance.size * np.vstack([*levels, stance.up])
+        levels = _BUILD[:, 0, None, None] * stance.up + _BUILD[:, 1, None, None] * ring
+        return stance.contact + stance.size * np.concatenate([levels.reshape(-1, 3), stance.up[None]])
 
     def _posed(self) -> figure.SkaterFigure:
         stance, pose, wind, *_ = self.moment

@@ -71,12 +71,14 @@ class Tag(Movable):
     def footprints(self) -> Footprints:
         point, room = self.world.view.project(self.anchor()), self.world.camera.room.grown(*_PADDING)
         half = np.array(self._lettering((0, 0)).box.grown(*_PADDING)[2:])
+        lowest, highest = room[:2] + half, room[2:] - half
 
         def boxes(spots: Array) -> Array:
-            ways = np.c_[np.cos(self._toward + spots[:, 0]), np.sin(self._toward + spots[:, 0])]
+            turns = self._toward + spots[:, :1]
+            ways = np.concatenate([np.cos(turns), np.sin(turns)], axis=1)
             centers = point + (_GAP + spots[:, 1:]) * ways + half * (1.6 * ways).clip(-1, 1)
-            centers = centers.clip(room[:2] + half, room[2:] - half)
-            return np.c_[centers - half, centers + half]
+            centers = centers.clip(lowest, highest)
+            return np.concatenate([centers - half, centers + half], axis=1)
 
         return boxes
 

@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 
 import pytest
 
@@ -10,6 +11,8 @@ gc.set_threshold(100_000, 10, 50)
 # For the programs that the tests start: none should compile our sources anew, or keep threads spinning.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# A shell starts a background job with Ctrl-C ignored, and the renders that the tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)

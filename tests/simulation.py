@@ -1,5 +1,7 @@
 """Runs that share no code with ours, against which a caption's claim is checked."""
 
+from itertools import islice
+
 import numpy as np
 from pytest import approx
 from scipy.optimize import brentq, minimize
@@ -12,21 +14,29 @@ class Run:
 
     def __init__(self, curvatures, start, steps, lr, gamma, ahead=False):
         self.curvatures, self.lr, self.gamma, self.ahead = np.array(curvatures), lr, gamma, ahead
-        path, pushes, velocity = [np.array(start, dtype=float)], [], 0
-        while len(pushes) < steps:
-            push = -lr * self.curvatures * (path[-1] + ahead * gamma * velocity)
-            velocity = gamma * velocity + push
-            place = np.where(abs(path[-1] + velocity) < 1e-14 * abs(path[-1]), 0, path[-1] + velocity)
-            if self.curvatures @ place**2 / 2 >= 1e100:
+        path, pushes = [tuple(map(float, start))], []
+        gentle, steep = self.curvatures.tolist()
+        axes = self._along(gentle, path[0][0]), self._along(steep, path[0][1])
+        for (x, push_x), (y, push_y) in islice(zip(*axes, strict=True), steps):
+            if (gentle * x * x + steep * y * y) / 2 >= 1e100:
                 break
-            path.append(place)
-            pushes.append(push)
+            path.append((x, y))
+            pushes.append((push_x, push_y))
         self.path, self.pushes, self.steps = np.array(path), np.array(pushes), len(pushes)
         self.x, self.y = self.path.T
         self.moves = np.diff(self.path, axis=0)
         self.travel_across = abs(self.moves[:, 1]).sum()
         self.losses = self.path**2 @ self.curvatures / 2
         self.distances = np.hypot(self.x, self.y) / np.hypot(*start)
+
+    def _along(self, curvature, place):
+        """Each new place on one axis, and the push that led there."""
+        velocity = 0
+        while True:
+            push = -self.lr * curvature * (place + self.ahead * self.gamma * velocity)
+            velocity = self.gamma * velocity + push
+            place = 0.0 if abs(place + velocity) < 1e-14 * abs(place) else place + velocity
+            yield place, push
 
     def matrix(self, axis):
         """One step on one axis, as a map of (position, velocity)."""

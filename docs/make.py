@@ -22,7 +22,12 @@ def pages() -> dict[Path, str]:
 
 def _lesson_page(lesson: str) -> str:
     shared = "It also takes the [settings of every lesson](../settings.md#every-lesson)."
-    return f"{MARK}# {lesson}\n\n![](../gallery/{lesson}.gif)\n\n{lesson_reference(lesson)}\n{shared}\n"
+    use = (
+        "The GIF shows one beat, which is a short part of the film. "
+        f"`./run momentum render {lesson}` makes the whole film, and `./run momentum init {lesson} --out mine.toml` "
+        "writes the settings below into a file for you to edit. [Your first film](../first-film.md) explains the terms."
+    )
+    return f"{MARK}# {lesson}\n\n![](../gallery/{lesson}.gif)\n\n{use}\n\n{lesson_reference(lesson)}\n{shared}\n"
 
 
 @click.command()

@@ -122,7 +122,10 @@ def value_and_gradient(program: Program, dimension: int) -> tuple[Callable[[Arra
         height, *slopes = compute_both(*_by_variable(points))
         gradients = np.empty(points.shape)
         for axis, slope in enumerate(slopes):
-            gradients[..., axis] = np.where(np.isfinite(height), slope, height)
+            gradients[..., axis] = slope
+        is_finite = np.isfinite(height)
+        if np.count_nonzero(is_finite) < is_finite.size:
+            return np.where(is_finite[..., None], gradients, np.asarray(height)[..., None])
         return gradients
 
     return value, gradient

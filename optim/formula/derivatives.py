@@ -19,7 +19,7 @@ def chain_product(outer: Any, inner: Any) -> Any:
     product = outer * inner
     if isinstance(product, float) and product == product:  # one ordinary point, as at each step of a run
         return product
-    if np.size(product) > 200 and not np.isnan(product.sum()):  # the rows of a table, at each step of a run
+    if not np.count_nonzero(product != product):  # the rows of a table, or many runs at once
         return product
     return np.where((outer == 0) | (inner == 0), 0.0, product)[()]
 

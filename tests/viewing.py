@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from contextlib import chdir
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -10,6 +11,9 @@ from unittest.mock import patch
 
 import av
 import numpy as np
+from click.testing import CliRunner
+from manim import tempconfig
+from manim.__main__ import main as manim_command
 
 from manim_momentum.export.stills import Stills
 from manim_momentum.playback.film import Size, make_film
@@ -68,6 +72,14 @@ def run(name, *arguments, cwd, **options):
     """One of the installed programs, as a user would start it."""
     command = [program(name), *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", timeout=200, **options)
+
+
+def manim_render(*arguments, cwd):
+    """The command in this process, which has already imported Manim. It gives what `run` would."""
+    words = ["render", "--silent", *map(str, arguments)]
+    with chdir(cwd), tempconfig({}), patch.object(sys, "path", sys.path[:]):
+        done = CliRunner().invoke(manim_command, words, catch_exceptions=False)
+    return subprocess.CompletedProcess(words, done.exit_code, done.stdout, done.stderr)
 
 
 def experiment(lesson, **settings):

@@ -1,19 +1,26 @@
 """The interactive figure draws what `momentum trace` prints."""
 
 import csv
-import subprocess
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from playwright.sync_api import expect
 
+from manim_momentum.cli.main import main
 from manim_momentum.course.figure import figure_methods, figure_script
 from manim_momentum.settings.spec import load_spec
 from manim_momentum.words.lessons import LESSONS
 
 
-def traced(command, run, *arguments):
-    printed = subprocess.run([command, "trace", *arguments], capture_output=True, check=True, encoding="utf-8").stdout
+def momentum(*arguments):
+    done = CliRunner().invoke(main, list(map(str, arguments)))
+    assert done.exit_code == 0, (done.output, done.exception)
+    return done.stdout
+
+
+def traced(run, *arguments):
+    printed = momentum("trace", *arguments)
     return np.array([row[2:] for row in csv.reader(printed.splitlines()) if row[0] == run], dtype=float)
 
 
@@ -38,20 +45,20 @@ def figures(page, built):
     return page.locator(".explorer")
 
 
-def test_the_keyboard_moves_the_sliders_and_the_path(figures, command):
+def test_the_keyboard_moves_the_sliders_and_the_path(figures):
     figure = figures.first
-    assert_same_path(drawn(figure), traced(command, "momentum 0.016", "valley"))
+    assert_same_path(drawn(figure), traced("momentum 0.016", "valley"))
     press(figure.get_by_role("slider", name="Step size η"), "ArrowLeft", 3)
     press(figure.get_by_role("slider", name="Momentum γ"), "ArrowRight", 4)
     values = "valley", "--set", "lr=0.013", "--set", "gamma=0.9"
-    expected = traced(command, "momentum 0.013", *values)
+    expected = traced("momentum 0.013", *values)
     assert_same_path(drawn(figure), expected)
-    assert_same_path(drawn(figure, ".compared"), traced(command, "gd 0.013", *values))
+    assert_same_path(drawn(figure, ".compared"), traced("gd 0.013", *values))
     expect(figure.get_by_role("slider").first).to_have_attribute("aria-valuetext", "0.013")
     expect(figure.get_by_role("status")).to_contain_text(f"still on its way. Loss: {expected[-1, 2]:,.0f}.")
 
 
-def test_a_diverging_path_is_cut_at_the_edge_and_called_so(figures, command):
+def test_a_diverging_path_is_cut_at_the_edge_and_called_so(figures):
     figure = figures.first
     figure.get_by_role("slider", name="Momentum").press("Home")
     press(figure.get_by_role("slider", name="Step size"), "ArrowRight", 4)
@@ -61,7 +68,7 @@ def test_a_diverging_path_is_cut_at_the_edge_and_called_so(figures, command):
     expect(figure.get_by_role("status")).to_contain_text("diverges")
     expect(figure.locator(".run:not(.compared) .exit")).to_be_visible()
     # |y| = 75 × 1.1ᵗ passes the map's 105 at step 4.
-    assert_same_path(drawn(figure), traced(command, "gd 0.021", "valley")[:5])
+    assert_same_path(drawn(figure), traced("gd 0.021", "valley")[:5])
 
 
 def test_only_a_diverging_path_has_an_arrowhead_and_it_lies_on_top(figures):
@@ -76,31 +83,31 @@ def test_only_a_diverging_path_has_an_arrowhead_and_it_lies_on_top(figures):
     expect(figure.locator(".run:not(.compared) .exit")).to_be_hidden()
 
 
-def test_a_lesson_brings_its_own_valley_and_symbols(figures, built, command):
+def test_a_lesson_brings_its_own_valley_and_symbols(figures, built):
     figure = figures.last
     expect(figure.get_by_role("slider", name="Momentum β")).to_be_visible()
-    assert_same_path(drawn(figure), traced(command, "momentum 0.0533333333333", built.parent / "更多 #2.toml"))
+    assert_same_path(drawn(figure), traced("momentum 0.0533333333333", built.parent / "更多 #2.toml"))
 
 
-def test_the_method_can_be_chosen(page, tmp_path, command):
+def test_the_method_can_be_chosen(page, tmp_path):
     (tmp_path / "course.toml").write_text('lessons = ["nesterov"]\nformats = ["csv"]')
-    subprocess.run([command, "build", "course.toml"], cwd=tmp_path, check=True)
+    momentum("build", tmp_path / "course.toml", "--out", tmp_path / "course")
     page.goto((tmp_path / "course" / "index.html").as_uri())
     figure = page.locator(".explorer")
-    assert_same_path(drawn(figure), traced(command, "nesterov", "nesterov"))
+    assert_same_path(drawn(figure), traced("nesterov", "nesterov"))
     figure.get_by_role("radio", name="Nesterov").press("ArrowRight")
-    assert_same_path(drawn(figure), traced(command, "momentum", "nesterov"))
+    assert_same_path(drawn(figure), traced("momentum", "nesterov"))
     plain = drawn(figure, "[data-method=gd]")
     lr = float(figure.get_by_role("slider").first.get_attribute("aria-valuetext"))
     assert_same_path(plain, np.array([150, 75]) * (1 - lr * np.array([2, 100])) ** np.arange(len(plain))[:, None])
 
 
-def test_a_turned_and_shifted_bowl_is_drawn_in_the_users_variables(page, tmp_path, command):
+def test_a_turned_and_shifted_bowl_is_drawn_in_the_users_variables(page, tmp_path):
     (tmp_path / "mine.toml").write_text('lesson = "nesterov"\nfunction = "(a + 2b - 90)^2 + 20(2a - b - 30)^2 + 7"')
     (tmp_path / "course.toml").write_text('lessons = ["mine.toml"]\nformats = ["csv"]')
-    subprocess.run([command, "build", "course.toml"], cwd=tmp_path, check=True)
+    momentum("build", tmp_path / "course.toml", "--out", tmp_path / "course")
     page.goto((tmp_path / "course" / "index.html").as_uri())
-    figure, expected = page.locator(".explorer"), traced(command, "nesterov", tmp_path / "mine.toml")
+    figure, expected = page.locator(".explorer"), traced("nesterov", tmp_path / "mine.toml")
     np.testing.assert_allclose(drawn(figure) + np.array([30, 30]), expected[:, :2], atol=0.3)
     expect(figure.get_by_role("status")).to_contain_text(f"Loss: {expected[-1, 2]:.3g}.")
     expect(figure.locator(".scale var")).to_have_text(["a", "b"])

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from viewing import run
+from viewing import manim_render
 
 from manim_momentum.export.video.encoder import check_options
 from manim_momentum.settings.spec import load_spec
@@ -18,9 +18,9 @@ class Mine(Lesson):
 """
 
 
-def manim(folder, *flags, line="pass", **options):
+def manim(folder, *flags, line="pass"):
     (folder / "mine.py").write_text(SCENE.format(line=line))
-    return run("manim", "render", "--silent", "-r", "128,72", "--fps", "1", *flags, "mine.py", cwd=folder, **options)
+    return manim_render("-r", "128,72", "--fps", "1", *flags, "mine.py", cwd=folder)
 
 
 @pytest.mark.parametrize("flags", ["--video-codec mpeg4", "--pixel-format yuv444p"])

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import pytest
 from click.testing import CliRunner
-from viewing import ROOT, run, unexpected
+from viewing import ROOT, manim_render, unexpected
 
 from manim_momentum import Lesson
 from manim_momentum.cli.main import main
@@ -33,7 +33,8 @@ def momentum(*arguments):
 def shell(line, folder):
     words = [word for word in shlex.split(line, comments=True) if word != "./run"]
     if words[0] == "manim":
-        run("manim", *words[1:], "--silent", "-r", "128,72", "--fps", "1", cwd=folder, check=True)
+        done = manim_render(*words[2:], "-r", "128,72", "--fps", "1", cwd=folder)
+        assert (words[1], done.returncode) == ("render", 0), done.stderr
     elif words[1] == "build":  # a course of one lesson is built for real in tests/course
         assert main.commands["build"].make_context("build", words[2:]).params
     elif ">" in words:

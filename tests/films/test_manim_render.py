@@ -1,4 +1,4 @@
-"""The real `manim` command, and the files that it writes."""
+"""The `manim` command, and the files that it writes."""
 
 import math
 import re
@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 from short_film import RUN, Short
-from viewing import ROOT, decoded, film_of, pictures, run, shared_film
+from viewing import ROOT, decoded, film_of, manim_render, pictures, run, shared_film
 
 from manim_momentum import render
 from manim_momentum.drawing.box import FRAME
@@ -21,12 +21,13 @@ SCENES = sorted(path for path in (ROOT / "scenes").glob("*.py") if path.stem != 
 TINY = ["-r", "256,144", "--fps", "1"]
 
 
-def manim(*arguments, cwd):
+def in_its_own_process(*arguments, cwd):
     return run("manim", "render", "--silent", *arguments, cwd=cwd)
 
 
 @pytest.mark.parametrize("scene", SCENES, ids=lambda path: path.stem)
 def test_every_lesson_renders(scene, tmp_path):
+    manim = in_its_own_process if scene.stem == "valley" else manim_render
     done = manim(*TINY, "--media_dir", "here", scene, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     movie, subtitles = sorted(
@@ -48,13 +49,13 @@ def test_flags_and_a_users_own_scenes_file(tmp_path):
     stills = []
     for lr in (0.016, 0.035):
         (tmp_path / "mine.toml").write_text(f'lesson = "valley"\nlr = {lr}\nbeats = ["race"]')
-        assert manim("-ql", "-s", "-o", "still", "scenes.py", cwd=tmp_path).returncode == 0
+        assert manim_render("-ql", "-s", "-o", "still", "scenes.py", cwd=tmp_path).returncode == 0
         with Image.open(next(tmp_path.rglob("still.png"))) as image:
             stills.append(np.array(image))
     assert stills[0].shape == (480, 854, 3)
     assert not np.array_equal(*stills)
     for kind in ("gif", "webm"):
-        assert manim(*TINY, "--format", kind, "-o", "short", "scenes.py", cwd=tmp_path).returncode == 0
+        assert manim_render(*TINY, "--format", kind, "-o", "short", "scenes.py", cwd=tmp_path).returncode == 0
         assert 3 < len(decoded(next(tmp_path.rglob(f"short.{kind}")))) <= 11  # the loop, of at most ten seconds
 
 
@@ -62,6 +63,7 @@ def test_flags_and_a_users_own_scenes_file(tmp_path):
     ("flags", "cause"), [(["-r", "255,144"], "even"), (["--renderer", "opengl"], "Cairo"), (["-t"], "transparent")]
 )
 def test_what_is_unsupported_is_refused_in_a_sentence(flags, cause, tmp_path):
+    manim = in_its_own_process if "opengl" in flags else manim_render  # that flag changes Manim's classes for good
     done = manim(*flags, ROOT / "scenes" / "race.py", cwd=tmp_path)
     assert (done.returncode, done.stderr.count("\n"), cause in done.stderr) == (2, 1, True)
 
@@ -119,7 +121,7 @@ def test_subtitles_are_in_step_with_the_captions(short):
 
 
 def test_the_loop_gif_is_small_true_to_speed_and_ends_where_it_began(tmp_path):
-    film, path = film_of("valley"), render("valley", format="gif", out=tmp_path).path
+    film, path = shared_film("valley"), render("valley", format="gif", out=tmp_path).path
     with Image.open(path) as gif:
         frames = [
             (np.array(frame.convert("RGB")).astype(int), frame.info["duration"])

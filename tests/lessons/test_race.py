@@ -595,7 +595,7 @@ def test_a_lead_by_luck_is_no_event():
 
 
 @pytest.mark.parametrize("name", ["line_fit", "logistic_fit", "many_minima", "cosine_schedule"])
-def test_an_example_on_data_is_short_and_readable(name):
+def test_an_example_on_data_is_short(name):
+    """tests/films/test_examples.py checks the layout of every example."""
     film = film_of(str(ROOT / "examples" / f"{name}.toml"))
     assert 20 <= film.timeline.beats[-1].end <= 45
-    assert layout_problems(film) == []

@@ -15,6 +15,7 @@ from click.testing import CliRunner
 from manim import tempconfig
 from manim.__main__ import main as manim_command
 
+from manim_momentum.cli.main import main
 from manim_momentum.export.stills import Stills
 from manim_momentum.playback.film import Size, make_film
 from manim_momentum.playback.layout_check import check_layout
@@ -62,6 +63,20 @@ def frames_of(cut, name):
 def decoded(path):
     with av.open(str(path)) as container:
         return [frame.to_ndarray(format="rgb24") for frame in container.decode(video=0)]
+
+
+def momentum(*arguments, code=0):
+    """Our command, in this process. One argument alone is a whole line. It must end with the exit `code`."""
+    done = CliRunner().invoke(main, arguments[0] if len(arguments) == 1 else list(map(str, arguments)))
+    assert done.exit_code == code, (arguments, done.output, done.exception)
+    return done
+
+
+def edit(path, old, new):
+    """As a user would, in a text editor. With no `old`, the new line goes at the end."""
+    text = Path(path).read_text(encoding="utf-8")
+    assert old in text
+    Path(path).write_text(text.replace(old, new, 1) if old else f"{text}\n{new}\n", encoding="utf-8")
 
 
 def program(name):

@@ -17,8 +17,8 @@ from manim_momentum.settings.output import FORMATS, SIZES
 @click.option("--language", "languages", multiple=True, metavar="LIST", help="Of en, zh-Hans, zh-Hant, or files.")
 @click.option("--quality", metavar="|".join(SIZES))
 @click.option("--fps", metavar="N")
-@click.option("--theme", metavar="dark|light")
-@click.option("--captions", metavar="on|off", help="off gives the picture the caption strip's room.")
+@options.theme
+@options.captions
 @click.option("--narrate/--no-narrate", default=None, help="Speak the captions.")
 def build(
     course_file: Path | None, out: Path, formats: tuple[str, ...], languages: tuple[str, ...], **flags: Any
@@ -31,7 +31,8 @@ def build(
     from manim_momentum.course.building import build_course
     from manim_momentum.course.syllabus import load_course
 
-    changes = options.given(formats=",".join(formats) or None, languages=_languages(languages) or None, **flags)
+    names = [options.from_here("language", name.strip()) for listed in languages for name in listed.split(",")]
+    changes = options.given(formats=",".join(formats) or None, languages=names or None, **flags)
     course = load_course(course_file, changes)
     report = build_course(course, out)
     notes = [f"Removed {path}" for path in report.removed] + [f"Kept your edited {path}" for path in report.edited]
@@ -39,9 +40,3 @@ def build(
         print(note, file=sys.stderr)
     page = out / course.editions[0].page
     print(*(path for path in report.written if path != page), page, sep="\n")
-
-
-def _languages(lists: tuple[str, ...]) -> list[str]:
-    """A path on the command line starts from the working directory, not from the course file."""
-    names = [name.strip() for listed in lists for name in listed.split(",")]
-    return [str(Path(name).absolute()) if name.endswith(".toml") else name for name in names]

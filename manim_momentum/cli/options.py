@@ -14,11 +14,14 @@ from optim.errors import BadInput, quote
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
-_TEXT_KEYS = ("title", "function", "font", "voice", "wording.", "symbols.", "colors.")
+_TEXT_KEYS = ("title", "function", "model", "target", "font", "voice", "wording.", "symbols.", "colors.")
+"""These stay text even where they read as TOML, as a column that is named 2024 does."""
 
 target = click.argument("target")
 changes = click.option("--set", "assignments", multiple=True, metavar="KEY=VALUE", help="Change a setting; repeatable.")
 beat = click.option("--beat", metavar="NAME", help="Only this beat.")
+theme = click.option("--theme", metavar="dark|light")
+captions = click.option("--captions", metavar="on|off", help="off gives the picture the caption strip's room.")
 
 
 def out(default: str) -> Callable[[Command], Command]:
@@ -28,8 +31,8 @@ def out(default: str) -> Callable[[Command], Command]:
 def presentation(command: Command) -> Command:
     for option in (
         click.option("--narrate", is_flag=True, default=None, help="Speak the captions."),
-        click.option("--captions", metavar="on|off", help="off gives the picture the caption strip's room."),
-        click.option("--theme", metavar="dark|light"),
+        captions,
+        theme,
         click.option("--language", metavar="en|zh-Hans|zh-Hant|FILE"),
     ):
         command = option(command)
@@ -61,9 +64,12 @@ def settings_from(assignments: tuple[str, ...], **flags: Any) -> dict[str, Any]:
             {**(earlier if isinstance(earlier, dict) else {}), inner: _value(key, text)} if dot else _value(key, text)
         )
     settings |= given(**flags)
-    # A path on the command line starts from the working directory, not from the settings file.
-    paths = {key: value for key, value in settings.items() if isinstance(value, str) and _is_a_path(key, value)}
-    return settings | {key: str(Path(at_home(path)).absolute()) for key, path in paths.items()}
+    return {key: from_here(key, value) if isinstance(value, str) else value for key, value in settings.items()}
+
+
+def from_here(key: str, text: str) -> str:
+    """A path on the command line starts from the working directory, and not from the settings or course file."""
+    return str(Path(at_home(text)).absolute()) if _is_a_path(key, text) else text
 
 
 def _is_a_path(key: str, text: str) -> bool:

@@ -8,18 +8,12 @@ import time
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
-from viewing import ROOT, program, run, unexpected
+from viewing import ROOT, momentum, program, run, unexpected
 
 from manim_momentum import trace
-from manim_momentum.cli.main import main
 from manim_momentum.export.files.pending import all_or_none
 from manim_momentum.settings.spec import load_spec
 from manim_momentum.words.lessons import LESSONS
-
-
-def momentum(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)))
 
 
 @pytest.mark.parametrize(
@@ -59,8 +53,7 @@ def momentum(*arguments):
     ids=lambda value: str(value)[:40],
 )
 def test_bad_input_exits_2_with_the_cause_and_writes_nothing(arguments, words, tmp_path):
-    done = momentum("render", *arguments.split(), "--out", tmp_path / "out")
-    assert done.exit_code == 2
+    done = momentum("render", *arguments.split(), "--out", tmp_path / "out", code=2)
     assert all(word in done.stderr for word in words), done.stderr
     assert len(done.stderr) < 400
     assert not (tmp_path / "out").exists()
@@ -85,8 +78,8 @@ def test_bad_input_exits_2_with_the_cause_and_writes_nothing(arguments, words, t
 )
 def test_bad_settings_files(text, words, tmp_path):
     (tmp_path / "a.toml").write_bytes(text)
-    done = momentum("trace", tmp_path / "a.toml")
-    assert (done.exit_code, words in done.stderr) == (2, True), done.stderr
+    done = momentum("trace", tmp_path / "a.toml", code=2)
+    assert words in done.stderr
 
 
 def test_a_file_as_notepad_saves_it(tmp_path):
@@ -187,7 +180,7 @@ def test_an_interrupted_render_leaves_the_last_good_output(signal, tmp_path):
         process.send_signal(signal)
         message = process.communicate(timeout=30)[1]
     if signal == 9:
-        assert momentum("render", "race", "--format", "txt", "--out", tmp_path).exit_code == 0
+        momentum("render", "race", "--format", "txt", "--out", tmp_path)
         (tmp_path / "race.txt").unlink()
         shutil.rmtree(tmp_path / ".momentum")
     else:
@@ -214,5 +207,11 @@ def test_a_full_disk_gives_one_line_and_leaves_the_last_good_output(kind, tmp_pa
 
 
 def test_a_folder_that_cannot_be_made():
-    done = momentum("render", "race", "--out", ROOT / "LICENSE" / "out")
-    assert (done.exit_code, done.stderr.startswith("Cannot write")) == (1, True)
+    done = momentum("render", "race", "--out", ROOT / "LICENSE" / "out", code=1)
+    assert done.stderr.startswith("Cannot write")
+
+
+def test_the_target_may_be_a_column_that_is_named_by_a_number(tmp_path):
+    (tmp_path / "sales.csv").write_text("1,3\n2.5,6\n3,7\n4,9\n", encoding="utf-8")
+    fit = ["--set", f"data={tmp_path / 'sales.csv'}", "--set", "model=w*`1` + b", "--set", "target=2"]
+    assert "The model predicts `2` from `1`" in momentum("trace", "race", *fit).stderr

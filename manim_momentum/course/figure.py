@@ -21,6 +21,7 @@ MOST_STEPS = 60
 """Keeps the figures of three lessons under a megabyte."""
 HALF_HEIGHT = 0.5
 """The map is in the user's variables. It reaches 1 either side of the minimum, and this far up and down."""
+CONTOURS = 12
 _FARTHEST = 6e4
 """Coordinates are sent as 16-bit floats."""
 
@@ -92,17 +93,13 @@ def _drawn(path: Array, outcome: Outcome) -> Array:
     return path[: on_map[-1] + 2] if outcome is Outcome.DIVERGED else path
 
 
-CONTOURS = 12
-
-
 def figure_view(entry: CourseEntry) -> dict[str, Any] | None:
     """Lengths are in the map's units."""
     if not figure_methods(entry.spec):
         return None
     valley, style, methods = valley_of(entry.spec), entry.spec.style, figure_methods(entry.spec)
     unit, (lrs, gammas) = map_unit(valley), grid(valley)
-    stretch = math.sqrt(valley.curvatures[1] / valley.curvatures[0])
-    bowl = valley.bowl
+    bowl, stretch = valley.bowl, math.sqrt(valley.curvatures[1] / valley.curvatures[0])
     corners = np.array([(1, HALF_HEIGHT), (1, -HALF_HEIGHT)]) @ bowl.axes.T
     corner = float(np.hypot(corners[:, 0] / stretch, corners[:, 1]).max())
     letters = zip(("lr", "gamma", *"xy"), (*"ηγ", *bowl.objective.variables), strict=True)

@@ -75,12 +75,11 @@ def _lesson_view(course: Course, entry: CourseEntry, folder: Path) -> dict[str, 
 
 def _tracks(course: Course, entry: CourseEntry, timeline: Timeline, folder: Path) -> Iterator[Track]:
     """Subtitles in every language, timed to this film. They are inline, as Chromium loads none from file://."""
+    fps = OutputSettings(fps=course.settings.fps).rate
     for other in course.entries:
         if other.spec.name != entry.spec.name:
             continue
-        if cut := reworded(
-            timeline, read_outline(folder / other.path(OUTLINE)), OutputSettings(fps=course.settings.fps).rate
-        ):
+        if cut := reworded(timeline, read_outline(folder / other.path(OUTLINE)), fps):
             source = "data:text/vtt;base64," + base64.b64encode(subtitles.vtt(cut).encode()).decode()
             yield Track(other.tag, other.spec.style.catalogue["language.name"], source)
 

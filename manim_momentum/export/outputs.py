@@ -28,16 +28,14 @@ from manim_momentum.words.style import Style
 from optim.notices import tell
 
 
-def deliver(
-    spec: FilmSpec, output: OutputSettings, folder: Path, name: str | None = None, show_progress: bool = True
-) -> list[Path]:
+def deliver(spec: FilmSpec, output: OutputSettings, folder: Path, name: str | None = None) -> list[Path]:
     """The paths written."""
     stem = folder / (name or (f"{spec.name}-{output.beat}" if output.beat else spec.name))
     protect_inputs((Path(f"{stem}.{kind}") for kind in output.format), spec.files_read)
     unasked = [kind for kind in COMPANIONS if kind not in output.format and {"mp4", "webm"} & set(output.format)]
     companions = Companions(Path(f"{stem}.mp4"), unasked, spec.files_read)
     output = output.model_copy(update={"format": (*output.format, *companions.to_make())})
-    film, progress = make_film(spec, beat=output.beat), partial(progress_bar, stem.name, shown=show_progress)
+    film, progress = make_film(spec, beat=output.beat), partial(progress_bar, stem.name)
     if "svg" in output.format:
         protect_inputs((stem.with_name(file) for file in figure_frames(film, stem.name)), spec.files_read)
     with Ledger(stem.parent).recording() as pending:

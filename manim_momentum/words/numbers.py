@@ -21,12 +21,8 @@ def rounded(value: float, digits: int = 3, trim: bool = False) -> str:
         return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
     if value == 0:
         return "0"
-    while (
-        trim
-        and digits < 12
-        and abs(float(f"{value:.{digits}g}")) == 1
-        and not math.isclose(abs(value), 1, rel_tol=1e-12)
-    ):
+    is_one = math.isclose(abs(value), 1, rel_tol=1e-12)
+    while trim and not is_one and digits < 12 and abs(float(f"{value:.{digits}g}")) == 1:
         digits += 1  # a rate or a γ that is not 1 must not read as 1
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     power = int(exponent)

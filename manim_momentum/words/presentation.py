@@ -73,7 +73,7 @@ def _language(value: Any, info: ValidationInfo) -> str:
 
 
 def at_home(path: str) -> str:
-    """Or the prompter would make a folder that is called ~."""
+    """With a leading ~ as the home folder. A shell leaves it as it is after `--set voice=`, and so does TOML."""
     return os.path.expanduser(path)  # noqa: PTH111 (never raises)
 
 

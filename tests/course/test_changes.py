@@ -6,6 +6,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from viewing import edit
 
 from manim_momentum.course import fingerprints as fingerprinting
 from manim_momentum.course.syllabus import load_course
@@ -31,12 +32,6 @@ FILES = {
 def outputs(kinds, names="ab", tags=("en", "fr")):
     paths = {f"{tag}/{name}.{kind}" for tag in tags for name in names for kind in kinds}
     return {f".momentum/{path}" if path.endswith(".json") else path for path in paths} | PAGES
-
-
-def edit(path, old, new):
-    text = Path(path).read_text(encoding="utf-8")
-    assert old in text
-    Path(path).write_text(text.replace(old, new, 1) if old else f"{text}\n{new}\n", encoding="utf-8")
 
 
 def current():

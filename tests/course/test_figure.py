@@ -4,23 +4,16 @@ import csv
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 from playwright.sync_api import expect
+from viewing import momentum
 
-from manim_momentum.cli.main import main
 from manim_momentum.course.figure import figure_methods, figure_script
 from manim_momentum.settings.spec import load_spec
 from manim_momentum.words.lessons import LESSONS
 
 
-def momentum(*arguments):
-    done = CliRunner().invoke(main, list(map(str, arguments)))
-    assert done.exit_code == 0, (done.output, done.exception)
-    return done.stdout
-
-
 def traced(run, *arguments):
-    printed = momentum("trace", *arguments)
+    printed = momentum("trace", *arguments).stdout
     return np.array([row[2:] for row in csv.reader(printed.splitlines()) if row[0] == run], dtype=float)
 
 

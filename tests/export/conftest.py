@@ -64,6 +64,6 @@ def published(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         model = install_fake_voice(patch, folder).model
         spec = load_target(Short, {"title": title, "narrate": True, "voice": str(model)})
-        deliver(spec, output, folder, "valley", show_progress=False)
+        deliver(spec, output, folder, "valley")
         cut = make_film(spec).cut(output.rate)
     return SimpleNamespace(file=lambda kind: folder / f"valley.{kind}", cut=cut, style=spec.style, title=title)

@@ -57,7 +57,7 @@ def test_the_question_and_its_answer_come_before_the_reveal(published, deck):
 
 def test_a_reveal_alone_has_its_question_and_no_still(tmp_path):
     output = OutputSettings.check({"format": "pptx", "quality": "480p", "fps": 1, "beat": "race"})
-    (path,) = deliver(load_target(Short), output, tmp_path, show_progress=False)
+    (path,) = deliver(load_target(Short), output, tmp_path)
     question, _, _ = pptx.Presentation(str(path)).slides
     assert [shape.has_text_frame for shape in question.shapes] == [True, True]
 

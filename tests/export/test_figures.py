@@ -33,7 +33,7 @@ needs_poppler = pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs p
 
 def made(target, folder, formats, beat=None, **settings):
     output = OutputSettings.check({"format": formats, "beat": beat})
-    return deliver(load_target(target, settings), output, folder, "film", show_progress=False)
+    return deliver(load_target(target, settings), output, folder, "film")
 
 
 def filmed(target, beat=None, **settings):
@@ -111,7 +111,7 @@ def test_each_beat_has_a_figure_without_title_caption_or_logo(tmp_path):
 def test_a_figure_does_not_depend_on_the_frame_rate(tmp_path):
     output = OutputSettings.check({"format": "svg,pdf", "fps": 1})
     slow, usual = (
-        deliver(load_target(Short), output, tmp_path / "slow", show_progress=False),
+        deliver(load_target(Short), output, tmp_path / "slow"),
         made(Short, tmp_path, "svg,pdf"),
     )
     assert [path.read_bytes() for path in slow] == [path.read_bytes() for path in usual]

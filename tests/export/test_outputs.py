@@ -7,11 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
-from viewing import decoded
+from viewing import decoded, momentum
 
 from manim_momentum import render
-from manim_momentum.cli.main import main
 from manim_momentum.export import outputs
 from manim_momentum.export.files.ledger import LEDGER, Ledger
 from optim import BadInput
@@ -23,12 +21,6 @@ RACE = "render race --set function=valley --set steps=3 --fps 1 --beat start --o
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch, tiny_frames):
     monkeypatch.chdir(tmp_path)
-
-
-def momentum(line, code=0):
-    done = CliRunner().invoke(main, line)
-    assert done.exit_code == code, (done.output, done.exception)
-    return done
 
 
 def contents():
@@ -49,7 +41,7 @@ def test_no_output_replaces_a_log_by_any_path(out, link):
         link("train.csv", "other.csv")
     logged("other.csv" if link else "train.csv")
     before = contents()
-    done = momentum(["render", "train.toml", "--format", "txt,csv", "--out", out.format(cwd=Path.cwd())], 2)
+    done = momentum("render", "train.toml", "--format", "txt,csv", "--out", out.format(cwd=Path.cwd()), code=2)
     assert "train.csv would take the place of" in done.stderr
     assert contents() == before
 
@@ -64,7 +56,7 @@ def test_no_output_replaces_the_settings_the_catalogue_or_the_voice(piper):
         with pytest.raises(BadInput, match="which the film is made from"):
             render("mine.txt", format=kind, out=".")
     os.link("mine.txt", "mine-storyboard.png")
-    assert "made from" in momentum("storyboard mine.txt --out .", 2).stderr
+    assert "made from" in momentum("storyboard mine.txt --out .", code=2).stderr
 
 
 def test_a_build_neither_replaces_nor_removes_a_file_of_its_own_that_it_reads():
@@ -75,7 +67,7 @@ def test_a_build_neither_replaces_nor_removes_a_file_of_its_own_that_it_reads():
     logged("course/en/train.csv")
     log = Path("course/en/train.csv").read_bytes()
     for options in ("", "--format txt"):
-        assert "made from" in momentum(f"build course.toml {options}", 2).stderr
+        assert "made from" in momentum(f"build course.toml {options}", code=2).stderr
     assert Path("course/en/train.csv").read_bytes() == log
 
 
@@ -153,7 +145,7 @@ def test_one_locked_file_leaves_all_as_they_were_and_is_named(monkeypatch, locke
         patch.setattr(Path, "replace", lambda old, new: (refuse if new == Path(locked) else replace)(old, new))
         if not has_links:
             patch.setattr(os, "link", refuse)
-        assert momentum(again, 1).stderr.startswith(f"Cannot write {locked}: Access is denied. If it is open")
+        assert momentum(again, code=1).stderr.startswith(f"Cannot write {locked}: Access is denied. If it is open")
     assert contents() == before
     assert "race-start.vtt" in momentum(again).stdout
 
@@ -168,7 +160,7 @@ def test_ctrl_c_between_two_files_leaves_all_as_they_were(monkeypatch):
             raise KeyboardInterrupt
 
     monkeypatch.setattr(Path, "replace", interrupted)
-    momentum(f"{RACE} --set wording.start_together=Anew", 130)
+    momentum(f"{RACE} --set wording.start_together=Anew", code=130)
     assert contents() == before
 
 

@@ -7,10 +7,9 @@ from pathlib import Path
 import av
 import numpy as np
 import pytest
-from click.testing import CliRunner
 from short_film import Short
+from viewing import momentum
 
-from manim_momentum.cli.main import main
 from manim_momentum.course.fingerprints import fingerprints
 from manim_momentum.course.syllabus import load_course
 from manim_momentum.export.speech.narration import hear, remarks_on_speech
@@ -113,8 +112,7 @@ def test_the_film_waits_for_a_take_and_names_those_that_are_missing():
     record("takes/third sentence.wav")
     Path("takes/._valley-en-caption-00000000.wav").touch()
     options = "--set voice=takes --beat race --quality 480p --fps 2 --out ."
-    done = CliRunner().invoke(main, ["render", SCENE, *options.split()])
-    assert done.exit_code == 0, done.output
+    done = momentum("render", SCENE, *options.split())
     assert f"{place_for('That is all.').name}: That is all." in done.stderr
     assert "third sentence.wav is not played" in done.stderr
     assert not any(words in done.stderr for words in ("It comes", "It sets off", "00000000"))
@@ -145,8 +143,9 @@ def test_a_take_is_never_played_under_other_words_and_returns_with_its_own():
 
 
 def test_a_missing_folder_is_refused_and_not_made():
-    done = CliRunner().invoke(main, ["render", SCENE, "--set", "voice=alice", "--format", "txt"])
-    assert (done.exit_code, "there is no folder" in done.stderr, Path("alice").exists()) == (2, True, False)
+    done = momentum("render", SCENE, "--set", "voice=alice", "--format", "txt", code=2)
+    assert "there is no folder" in done.stderr
+    assert not Path("alice").exists()
 
 
 @pytest.mark.parametrize("voice", ["~/takes", Path("~/takes")])

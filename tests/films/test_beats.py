@@ -10,12 +10,10 @@ import av
 import numpy as np
 import pptx
 import pytest
-from click.testing import CliRunner
 from PIL import Image
-from viewing import LONGER, frames_of, pictures
+from viewing import LONGER, frames_of, momentum, pictures
 
 from manim_momentum import Lesson, beat, deeper, loop, render
-from manim_momentum.cli.main import main
 from manim_momentum.drawing.marks import Dots
 from manim_momentum.export.storyboard import GAP, PANEL
 from manim_momentum.lesson.beats import beats_of
@@ -70,12 +68,6 @@ class Branching(Lesson):
 
 def branching(beat=None, scene=Branching, **settings):
     return make_film(load_target(scene, settings), beat=beat)
-
-
-def momentum(*arguments):
-    done = CliRunner().invoke(main, list(map(str, arguments)))
-    assert done.exit_code == 0, done.output
-    return done.stdout
 
 
 @pytest.mark.parametrize(
@@ -136,7 +128,7 @@ def test_a_deeper_beat_is_a_chapter_a_slide_and_part_of_the_transcript(asked, tm
 def test_a_deeper_beat_in_a_storyboard_a_preview_and_a_course(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     scene = f"{__file__}:Branching"
-    sheet = momentum("storyboard", scene, "--beat", "aside", "--out", ".").splitlines()[-1]
+    sheet = momentum("storyboard", scene, "--beat", "aside", "--out", ".").stdout.splitlines()[-1]
     with Image.open(sheet) as image:
         assert image.size == (PANEL.width + 2 * GAP, PANEL.height + 2 * GAP)
 
@@ -165,8 +157,10 @@ def test_list_and_init_mark_the_beats_that_the_scene_marks(lesson):
     others = ", ".join(
         name + f" (part of {kinds[name].part_of})" * bool(kinds[name].part_of) for name in kinds if name not in usual
     )
-    assert f"beats: {', '.join(usual)}" + f" deeper: {others}" * bool(others) in " ".join(momentum("list").split())
-    assert (f"The deeper beats are {others}." in momentum("init", lesson).replace("\n## ", " ")) == bool(others)
+    assert f"beats: {', '.join(usual)}" + f" deeper: {others}" * bool(others) in " ".join(
+        momentum("list").stdout.split()
+    )
+    assert (f"The deeper beats are {others}." in momentum("init", lesson).stdout.replace("\n## ", " ")) == bool(others)
 
 
 @pytest.mark.parametrize("fps", [Fraction(30), Fraction(30000, 1001), Fraction(7)], ids=str)

@@ -7,8 +7,7 @@ import shutil
 from fractions import Fraction
 
 import pytest
-from click.testing import CliRunner
-from viewing import ROOT, manim_render, unexpected
+from viewing import ROOT, manim_render, momentum, unexpected
 
 from manim_momentum import Lesson
 from manim_momentum.cli.main import main
@@ -24,12 +23,6 @@ def blocks(page):
     return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
 
 
-def momentum(*arguments):
-    done = CliRunner().invoke(main, arguments)
-    assert done.exit_code == 0, (arguments, done.output, done.exception)
-    return done.stdout
-
-
 def shell(line, folder):
     words = [word for word in shlex.split(line, comments=True) if word != "./run"]
     if words[0] == "manim":
@@ -38,9 +31,9 @@ def shell(line, folder):
     elif words[1] == "build":  # a course of one lesson is built for real in tests/course
         assert main.commands["build"].make_context("build", words[2:]).params
     elif ">" in words:
-        (folder / words[-1]).write_text(momentum(*words[1:-2]), encoding="utf-8")
+        (folder / words[-1]).write_text(momentum(*words[1:-2]).stdout, encoding="utf-8")
     else:
-        assert momentum(*words[1:])
+        assert momentum(*words[1:]).stdout
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.stem)
@@ -57,7 +50,7 @@ def test_examples_work(page, tmp_path, monkeypatch, tiny_frames):
                     shell(line, tmp_path)
         elif kind == "toml" and not text.startswith("title"):
             (tmp_path / "page.toml").write_text(text if "lesson =" in text else f'lesson = "race"\n{text}', "utf-8")
-            problems = momentum("storyboard", "page.toml").splitlines()[:-1]
+            problems = momentum("storyboard", "page.toml").stdout.splitlines()[:-1]
             assert unexpected(problems) == []
         elif kind == "python":
             (tmp_path / "scenes.py").write_text(text, encoding="utf-8")

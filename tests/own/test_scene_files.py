@@ -10,13 +10,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 from PIL import Image
 from pptx import Presentation
-from viewing import decoded
+from viewing import decoded, edit, momentum
 
 import manim_momentum as mm
-from manim_momentum.cli.main import main
 from manim_momentum.lesson.target import load_target
 from manim_momentum.preview import follower
 from manim_momentum.preview.display import Display
@@ -67,21 +65,10 @@ class Bare(Lesson):
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
+def folder(tmp_path, monkeypatch, tiny_frames):
     monkeypatch.chdir(tmp_path)
-    for quality in output.SIZES:
-        monkeypatch.setitem(output.SIZES, quality, (128, 72))
     for name, text in {"mine.py": MINE, "rates.py": "LR = 0.5\n", "mine.csv": "8 4\n", "bare.py": BARE}.items():
         Path(name).write_text(text)
-
-
-def edit(name, old, new):
-    assert old in Path(name).read_text()
-    Path(name).write_text(Path(name).read_text().replace(old, new))
-
-
-def momentum(line):
-    return CliRunner().invoke(main, line.split(), catch_exceptions=False)
 
 
 def points(table):
@@ -146,8 +133,9 @@ def test_the_layout_is_checked():
 def test_no_output_replaces_what_the_scene_is_made_from(source):
     before = Path(source).read_bytes()
     Path("mine.txt").symlink_to(source)
-    done = momentum("render mine.py --format txt --out .")
-    assert (done.exit_code, f"place of {source}" in done.stderr, Path(source).read_bytes()) == (2, True, before)
+    done = momentum("render mine.py --format txt --out .", code=2)
+    assert f"place of {source}" in done.stderr
+    assert Path(source).read_bytes() == before
 
 
 @pytest.mark.parametrize(
@@ -169,8 +157,9 @@ def test_an_error_is_reported_at_its_own_line(name, old, new, code, message):
     faulty = "from manim_momentum.widgets import Widget\nclass Faulty(Widget):\n    def draw(self): return {}[0]\n"
     Path("mine.py").write_text(MINE + faulty)
     edit(name, old, new)
-    done = momentum("render mine.py --fps 1")
-    assert (done.exit_code, message in done.stderr, "Traceback" in done.stderr) == (code, True, False), done.stderr
+    done = momentum("render mine.py --fps 1", code=code)
+    assert message in done.stderr
+    assert "Traceback" not in done.stderr
     assert not list(Path().glob("media/*.mp4"))
 
 
@@ -229,7 +218,7 @@ def test_a_course_rebuilds_only_the_scene_that_changed():
     edit("bare.py", "A circle.", "A ring.")
     assert (built(), "A ring." in Path("course/en/bare.txt").read_text()) == (["bare.csv", "bare.txt"], True)
     edit("bare.py", "Circle()", "Circel()")
-    assert "course.toml: bare.py, line 6: NameError" in momentum("build course.toml").stderr
+    assert "course.toml: bare.py, line 6: NameError" in momentum("build course.toml", code=2).stderr
 
 
 def test_a_notice_is_told_once_for_each_command(capsys):

@@ -5,9 +5,8 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
+from viewing import momentum
 
-from manim_momentum.cli.main import main
 from manim_momentum.course.syllabus import load_course
 from manim_momentum.playback.film import make_film
 from manim_momentum.settings.spec import load_spec
@@ -97,16 +96,16 @@ def test_a_built_course_is_taken_over_with_nothing_lost(tmp_path, monkeypatch):
     mine.write_text("mine")
     build = "build course.toml --out built --fps 2"
 
-    refused = CliRunner().invoke(main, build)
-    assert (refused.exit_code, refused.stderr.count(" the build.")) == (2, 1), refused.output
+    refused = momentum(build, code=2)
+    assert refused.stderr.count(" the build.") == 1
     assert f"{edited} was changed after the build" in refused.stderr
     assert {path: path.read_bytes() for path in before} == before | {edited: b"corrected"}
 
     edited.write_bytes(before[edited])
-    done = CliRunner().invoke(main, build)
-    assert (done.exit_code, "Removed" in done.stderr) == (0, False), done.output
+    done = momentum(build)
+    assert "Removed" not in done.stderr
     assert all(path.is_file() for path in before)
     assert Path("built/en/race.mp4").read_bytes() != before[Path("built/en/race.mp4")]
     assert ("Mine: " in edited.read_text("utf-8"), mine.read_text()) == (True, "mine")
     assert "§" in Path("built/en-XA.html").read_text("utf-8")
-    assert "Everything is up to date." in CliRunner().invoke(main, build).stderr
+    assert "Everything is up to date." in momentum(build).stderr

@@ -4,9 +4,8 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
+from viewing import momentum
 
-from manim_momentum.cli.main import main
 from manim_momentum.settings.spec import load_spec
 from manim_momentum.words import migration
 from manim_momentum.words.catalogue import built_in, load_catalogue
@@ -34,14 +33,9 @@ def recut(monkeypatch):
     monkeypatch.setattr(migration, "changes", lambda: CHANGES)
 
 
-def momentum(line):
-    return CliRunner().invoke(main, line.split())
-
-
 def transcribe(catalogue, options="", target="race"):
     Path("fr.toml").write_text(FRENCH + catalogue, encoding="utf-8")
     done = momentum(f"render {target} --set steps=3 --language fr.toml --format txt --out . {options}")
-    assert done.exit_code == 0, done.output
     return Path(done.stdout.strip()).read_text(encoding="utf-8"), done.stderr
 
 
@@ -88,8 +82,8 @@ def test_settings_follow_renamed_keys_and_are_told_of_those_that_are_gone(recut)
 )
 def test_a_mistake_is_still_refused(recut, text, message):
     Path("fr.toml").write_text(text, encoding="utf-8")
-    done = momentum("trace race --set language=fr.toml")
-    assert (done.exit_code, message in done.stderr) == (2, True), done.stderr
+    done = momentum("trace race --set language=fr.toml", code=2)
+    assert message in done.stderr
 
 
 def test_the_table_names_only_keys_that_have_left_and_leads_to_keys_that_exist():
@@ -99,7 +93,7 @@ def test_the_table_names_only_keys_that_have_left_and_leads_to_keys_that_exist()
 
 
 def test_init_language_gives_a_whole_catalogue():
-    assert momentum("init language --out new/fr.toml").exit_code == 0
+    momentum("init language --out new/fr.toml")
     assert tomllib.loads(momentum("init language").stdout) == tomllib.loads(Path("new/fr.toml").read_text("utf-8"))
     catalogue = load_catalogue("new/fr.toml")
     assert (catalogue.entries, catalogue.untranslated) == (built_in().entries, set())
@@ -109,6 +103,6 @@ def test_init_never_overwrites():
     assert momentum("init race --out mine.toml").stdout == "mine.toml\n"
     written = Path("mine.toml").read_text(encoding="utf-8")
     assert written == momentum("init race").stdout
-    done = momentum("init valley --out mine.toml")
-    assert (done.exit_code, "mine.toml exists already" in done.stderr) == (2, True)
+    done = momentum("init valley --out mine.toml", code=2)
+    assert "mine.toml exists already" in done.stderr
     assert Path("mine.toml").read_text(encoding="utf-8") == written

@@ -1,6 +1,7 @@
 """What lies downhill from a point: a minimum, no bottom at all, or neither."""
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from optim.objective import Array, Objective
 
 ABYSS = 1e30
 """A search that falls to this many times the size of its first value has found that there is no bottom."""
+_searched: WeakKeyDictionary[Objective, dict[tuple[float, ...], tuple[Array, float, bool]]] = WeakKeyDictionary()
+"""By scale and starting point. A search is slow, and races on one function repeat many."""
 
 
 class Low(NamedTuple):
@@ -39,7 +42,11 @@ def downhill(objective: Objective, point: Array, scale: float, origin: Array | N
         return low
     if len(point) > 2:
         return _down_many_axes(objective, point, scale, origin)
-    found, value, has_stopped = _search(objective, point, scale)
+    searched, key = _searched.setdefault(objective, {}), (scale, *point.tolist())
+    if key not in searched:
+        searched[key] = _search(objective, point, scale)
+    found, value, has_stopped = searched[key]
+    found = found.copy()
     if value == -np.inf or (has_stopped and _is_pole(objective, found, scale)):
         return Low(found, -np.inf)
     if has_stopped and _is_minimum(objective, found, scale, origin):

@@ -5,7 +5,6 @@ Run this file with a number of seeds for a larger sweep than the tests make.
 
 import sys
 from collections import Counter
-from functools import cache
 
 import numpy as np
 from scipy.optimize import minimize
@@ -40,7 +39,6 @@ FUNCTIONS = {  # the least value, from the literature or by hand, and how far ou
     "x^3 - 3x y^2": (NO_BOTTOM, 1),
     "0.3x^3 + x^2 + 0.3y^3 + y^2": (NO_BOTTOM, 4),
 }
-objective_of = cache(parse_formula)
 
 
 def norm(vectors):
@@ -58,7 +56,7 @@ def curvatures(objective, point, nudge=1e-4):
 
 def sweep(formula, seed, races, steps):
     """Races of every method from random starts, at step sizes from timid to reckless. Each run with its long self."""
-    objective, reach = objective_of(formula), FUNCTIONS[formula][1]
+    objective, reach = parse_formula(formula), FUNCTIONS[formula][1]
     random = np.random.default_rng([seed, len(formula)])
     starts = random.uniform(-reach, reach, (races, objective.dimension))
     starts[random.random(races) < 0.2, 1:] = 0  # on a ridge, where there is one

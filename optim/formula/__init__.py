@@ -1,5 +1,7 @@
 """Typed formulas. The text is read by a grammar of our own and is never executed."""
 
+from functools import lru_cache
+
 from optim.formula.notation import notation
 from optim.formula.parser import parse
 from optim.formula.program import flatten
@@ -9,6 +11,7 @@ from optim.objective import Objective
 __all__ = ["parse_formula"]
 
 
+@lru_cache(maxsize=32)  # films on one formula share its terrain and its views
 def parse_formula(text: str) -> Objective:
     """The objective that a formula such as `x^2 + 50y^2` describes, or BadInput that points at the fault."""
     source = Source(text)

@@ -3,6 +3,7 @@ import os
 import signal
 
 import pytest
+from xdist.scheduler import LoadFileScheduling
 
 pytest.register_assert_rewrite("claims", "lesson_checks", "viewing")
 
@@ -11,8 +12,26 @@ gc.set_threshold(100_000, 10, 50)
 # For the programs that the tests start: none should compile our sources anew, or keep threads spinning.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Nor should glibc hand memory back after each frame, only to ask for it again.
+os.environ.setdefault("GLIBC_TUNABLES", "glibc.malloc.trim_threshold=268435456:glibc.malloc.mmap_threshold=33554432")
 # A shell starts a background job with Ctrl-C ignored, and the renders that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+SHARING = (
+    ("tests/course/",),  # the fixture `built`
+    ("tests/films/test_frames.py", "tests/films/test_layout.py", "tests/films/test_manim_render.py"),  # `shared_film`
+)
+
+
+class SharingTogether(LoadFileScheduling):
+    """A file's tests go to one worker, and so do files that share something costly, so that it is made once."""
+
+    def _split_scope(self, nodeid):
+        return next((files[0] for files in SHARING if nodeid.startswith(files)), super()._split_scope(nodeid))
+
+
+def pytest_xdist_make_scheduler(config, log):
+    return SharingTogether(config, log) if config.getoption("dist") == "loadfile" else None
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -105,7 +105,7 @@ def test_subtitles_that_are_edited_during_the_render_are_kept(monkeypatch):
 
 
 def test_one_record_serves_render_and_build():
-    Path("a.toml").write_text('lesson = "race"\nsteps = 3\nbeats = ["start"]')
+    Path("a.toml").write_text('lesson = "race"\nfunction = "valley"\nsteps = 3\nbeats = ["start"]')
     Path("course.toml").write_text('lessons = ["a.toml"]\nformats = ["vtt"]')
     momentum("render a.toml --format txt --out course")
     momentum("build course.toml")
@@ -136,7 +136,7 @@ def test_runs_that_share_a_folder_keep_each_others_entries():
 def test_one_locked_file_leaves_all_as_they_were_and_is_named(monkeypatch, locked, has_links):
     momentum(f"{RACE} --format mp4,csv,vtt")
     before, replace = contents(), Path.replace
-    again = f"{RACE} --format mp4,txt,csv --set function=himmelblau --set wording.start_together=Anew"
+    again = f"{RACE} --format mp4,txt,csv --set steps=4 --set wording.start_together=Anew"
 
     def refuse(*paths, **options):
         raise PermissionError(errno.EACCES, "Access is denied", str(paths[0]))

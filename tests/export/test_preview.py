@@ -15,7 +15,6 @@ from click.testing import CliRunner
 from short_film import Short
 
 from manim_momentum.cli.preview import preview
-from manim_momentum.export.files.signals import handling
 from manim_momentum.export.speech.sound import as_wav
 from manim_momentum.lesson.target import load_target
 from manim_momentum.preview import follower
@@ -163,10 +162,7 @@ def previewing(settings):
     few_frames = "from manim_momentum.preview import follower; follower.FPS /= 15"
     momentum = sys.executable, "-c", f"{few_frames}; from manim_momentum.cli.main import main; main()"
     command = [*momentum, "preview", settings, "--no-browser"]
-    # A test run in the background ignores Ctrl-C, and would pass that on.
-    with handling(signal.SIGINT, signal.default_int_handler):
-        process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
-    with process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield process, process.stdout.readline().strip()
         finally:

@@ -39,7 +39,7 @@ def shell(line, folder):
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.stem)
 def test_examples_work(page, tmp_path, monkeypatch, tiny_frames):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(OutputSettings, "rate", Fraction(1))
+    monkeypatch.setattr(OutputSettings, "rate", Fraction(1, 3))
     for name in ("scenes", "examples"):
         shutil.copytree(ROOT / name, tmp_path / name)
     (tmp_path / "my_run.csv").write_text(dict(blocks(ROOT / "docs" / "logged-runs.md"))["csv"], encoding="utf-8")

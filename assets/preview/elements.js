@@ -14,9 +14,15 @@ export function setText(id, text) {
 
 const shown = new Map();
 
-// Makes a list's elements again only if its items have changed, so that it keeps its focus and does not flicker.
+// Makes an element again only if its item has changed, so that the list keeps its focus and does not flicker.
 export function setList(id, items, makeItem) {
-  if (shown.get(id) === JSON.stringify(items)) return;
-  shown.set(id, JSON.stringify(items));
-  element(id).replaceChildren(...items.map(makeItem));
+  const list = element(id);
+  const before = shown.get(id) ?? [];
+  const now = items.map((item) => JSON.stringify(item));
+  shown.set(id, now);
+  while (list.children.length > items.length) list.lastElementChild.remove();
+  items.forEach((item, index) => {
+    if (index >= before.length) list.append(makeItem(item, index));
+    else if (now[index] !== before[index]) list.children[index].replaceWith(makeItem(item, index));
+  });
 }

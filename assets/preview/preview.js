@@ -18,6 +18,11 @@ function makeFrame({ picture, start, text }) {
   return make("figure", {}, button, make("figcaption", {}, `${clock}\u2003${text}`));
 }
 
+function showStoryboard({ storyboard, redrawn }) {
+  setList("storyboard", storyboard, makeFrame);
+  [...element("storyboard").children].forEach((frame, index) => frame.classList.toggle("outdated", index >= redrawn));
+}
+
 function showProblems({ problems, storyboard }) {
   const verdict = problems?.length ? "Layout problems:" : problems ? "No layout problems." : "Checking the layout…";
   setText("verdict", storyboard.length ? verdict : "");
@@ -62,7 +67,7 @@ events.onmessage = ({ data }) => {
   setText("status", state.status);
   setText("error", state.error ?? "");
   element("error").hidden = !state.error;
-  setList("storyboard", state.storyboard, makeFrame);
+  showStoryboard(state);
   showProblems(state);
   showFilm(state);
   showLines(state);

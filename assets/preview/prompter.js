@@ -17,9 +17,13 @@ function statusOf({ take, outdated }) {
   return take ? `Recorded as ${take}` : "Not recorded yet.";
 }
 
-function makeEntry({ text, beat, take, outdated }, index, lines) {
+function entryOf({ text, beat, take, outdated }, index, lines) {
   const className = take ? "recorded" : outdated ? "changed" : "";
-  const heading = beat && beat !== lines[index - 1]?.beat ? [make("h2", {}, beat)] : [];
+  return { text, className, title: beat === lines[index - 1]?.beat ? "" : beat };
+}
+
+function makeEntry({ text, className, title }, index) {
+  const heading = title ? [make("h2", {}, title)] : [];
   return make("li", {}, ...heading, make("button", { type: "button", className, onclick: () => goTo(index) }, text));
 }
 
@@ -36,7 +40,7 @@ function show() {
   if (audio.dataset.line !== line?.id) audio.pause();
   if (!line) return;
   setText("folder", recordings ?? "");
-  setList("lines", lines, makeEntry);
+  setList("lines", lines.map(entryOf), makeEntry);
   element("lines").querySelectorAll("button").forEach((entry, index) => (entry.ariaCurrent = index === place));
   if (element("line-picture").getAttribute("src") !== line.picture) element("line-picture").src = line.picture;
   setText("line-text", line.text);

@@ -26,6 +26,8 @@ class PageState:
     status: str = "Starting…"
     error: str | None = None
     storyboard: tuple[StoryboardFrame, ...] = ()
+    redrawn: int = 0
+    """How many of the storyboard's frames are up to date. The rest are from an earlier save."""
     problems: tuple[str, ...] | None = None
     """None until the layout has been checked."""
     film: str | None = None
@@ -36,7 +38,7 @@ class PageState:
 
     @property
     def files(self) -> set[str | None]:
-        return {self.film, *(frame.picture for frame in self.storyboard)}
+        return {self.film, *(frame.picture for frame in self.storyboard), *(line.picture for line in self.lines)}
 
 
 class Display:

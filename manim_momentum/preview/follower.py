@@ -83,7 +83,6 @@ class Follower:
 
     def _render(self, folder: Path) -> None:
         display, film = self._display, make_film(self._spec(), allow_missing_glyphs=True, beat=self._beat)
-        self._give_way()
         self._show_storyboard(film)
         self._give_way()
         display.update(problems=tuple(map(str, check_layout(film))))
@@ -92,23 +91,26 @@ class Follower:
         display.update(film=movie, film_is_current=True, status="Up to date")
 
     def _show_storyboard(self, film: Film) -> None:
+        """Each picture takes the place of an old one as soon as it is drawn."""
         display, cut, pictures = self._display, film.cut(FPS), dict[int, str]()
+        sentences = {frame: (float(cut.frames.index(frame) / FPS), "") for frame in cut.resting_frames}
+        sentences |= {cut.last_frame(cue): (cut.seconds(cue.start), str(cue.text)) for cue in cut.cues}
+        drawn: list[StoryboardFrame] = []
 
-        def keep(frame: int, image: Image.Image) -> None:
+        def show(frame: int, image: Image.Image) -> None:
+            self._give_way()
             image.save(encoded := io.BytesIO(), "JPEG", quality=90, subsampling=0)
             pictures[frame] = display.add_file(encoded.getvalue(), ".jpg")
+            drawn.append(StoryboardFrame(pictures[frame], *sentences[frame]))
+            storyboard = (*drawn, *display.state.storyboard[len(drawn) :])
+            display.update(storyboard=storyboard, redrawn=len(drawn), problems=None, error=None, film_is_current=False)
 
-        film.record(SIZE, FPS, [Stills(cut.resting_frames, keep)])
-        shown = {frame: (float(cut.frames.index(frame) / FPS), "") for frame in pictures}
-        shown |= {cut.last_frame(cue): (cut.seconds(cue.start), str(cue.text)) for cue in cut.cues}
+        film.record(SIZE, FPS, [Stills(cut.resting_frames, show)])
         display.prompter.follow(film.style, cut, pictures)
         display.update(
-            storyboard=tuple(StoryboardFrame(name, *shown[frame]) for frame, name in pictures.items()),
+            storyboard=tuple(drawn),
             recordings=str(film.style.presentation.recordings or ""),
             lines=display.prompter.lines(),
-            problems=None,
-            error=None,
-            film_is_current=False,
             status="Checking the layout…",
         )
         tell(*remarks_on_film(film.style, cut))

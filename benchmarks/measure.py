@@ -1,6 +1,7 @@
 """Measures whole processes side by side and prints Markdown tables: `./run python benchmarks/measure.py [PART]...`.
 
-Run it on an idle machine. The matplotlib peer needs the ffmpeg program.
+Name lessons among the parts to measure only those. Run it on an idle machine.
+The matplotlib peer needs the ffmpeg program.
 """
 
 import compileall
@@ -8,11 +9,13 @@ import os
 import random
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from cost import median, once
+from cost import Cost, median, once
+from saving import seconds_after_a_save
 
 from manim_momentum.export.workers import usable_cores
 from manim_momentum.settings.beats import beat_names
@@ -20,7 +23,9 @@ from manim_momentum.words.lessons import LESSONS
 
 HERE = Path(__file__).resolve().parent
 PYTHON, MANIM, MOMENTUM = (str(Path(sys.executable).with_name(name)) for name in ("python", "manim", "momentum"))
-SURFACE_RACE = ["view=surface", "function=himmelblau"]
+NAMED = [lesson for lesson in LESSONS if lesson in sys.argv[1:]]
+KEPT = tempfile.TemporaryDirectory()
+"""For the films and caches that several parts share."""
 EIGHT_RUNS = "runs=gd,momentum,ema,nesterov,adagrad,rmsprop,adam,BFGS"
 # In a process of its own, since children inherit this one's peak memory.
 LONGEST_BEAT = """
@@ -43,6 +48,7 @@ FRAMES = """
 import av, hashlib, sys
 seen = hashlib.sha256()
 with av.open(sys.argv[1]) as video:
+    video.streams.video[0].thread_type = "FRAME"
     for frame in video.decode(video=0):
         seen.update(frame.to_ndarray().tobytes())
 print(seen.hexdigest())
@@ -62,6 +68,15 @@ def manim(file: str, scene: str, *flags: str) -> list[object]:
 @cache
 def import_manim() -> float:
     return sorted(once(PYTHON, "-c", "import manim").seconds for _ in range(7))[3]
+
+
+def kept_for(lesson: str, name: str) -> Path:
+    return Path(KEPT.name, lesson, name)
+
+
+@cache
+def cold_render(lesson: str) -> Cost:
+    return once(MOMENTUM, "render", lesson, "--out", kept_for(lesson, "cold"), MOMENTUM_CACHE=kept_for(lesson, "cache"))
 
 
 def shots() -> Rows:
@@ -110,51 +125,49 @@ def lessons() -> Rows:
         "MB a minute",
         "Loop GIF",
     ]
-    for lesson, changes in [*((lesson, []) for lesson in LESSONS), ("race", SURFACE_RACE)]:
-        ours = once(MOMENTUM, "render", lesson, *sets(changes))
-        alone, plain_size, length = map(float, once(PYTHON, HERE / "encoder_alone.py", lesson, *changes).output.split())
-        loop = once(MOMENTUM, "render", lesson, "--format", "gif", *sets(changes))
-        sizes = [
-            f"{ours.cores:.2f}",
-            f"{ours.megabytes:.0f} MB",
-            f"{ours.written:.1f} MB ({ours.written / plain_size:.2f})",
-            f"{60 * ours.written / length:.1f}",
-            f"{loop.written:.2f} MB in {loop.seconds:.1f} s",
-        ]
+    for lesson in NAMED or LESSONS:
+        ours, film = cold_render(lesson), kept_for(lesson, "cold") / f"{lesson}.mp4"
+        alone, plain_size, length = map(float, once(PYTHON, HERE / "encoder_alone.py", film).output.split())
+        loop, size = once(MOMENTUM, "render", lesson, "--format", "gif"), film.stat().st_size / 1e6
         yield [
-            lesson + " on a surface" * bool(changes),
+            lesson,
             f"{length:.0f} s",
             f"{ours.seconds:.1f} s",
             f"{ours.seconds / alone:.2f}",
-            *sizes,
+            f"{ours.cores:.2f}",
+            f"{ours.megabytes:.0f} MB",
+            f"{size:.1f} MB ({size / plain_size:.2f})",
+            f"{60 * size / length:.1f}",
+            f"{loop.written:.2f} MB in {loop.seconds:.1f} s",
         ]
 
 
 def cores() -> Rows:
     """The serial share is the one for which Amdahl's law gives the speed-up that was seen."""
     count = usable_cores()
-    yield ["The valley, 1080p30", "On one core", f"On {count}", "Cores busy", "Speed-up", "Serial share"]
-    if count > 1:
-        one = once("taskset", "--cpu-list", min(os.sched_getaffinity(0)), MOMENTUM, "render", "valley")
-        every = once(MOMENTUM, "render", "valley")
+    yield ["Lesson, 1080p30", "On one core", f"On {count}", "Cores busy", "Speed-up", "Serial share"]
+    for lesson in (NAMED or ["valley"]) * (count > 1):
+        one = once("taskset", "--cpu-list", min(os.sched_getaffinity(0)), MOMENTUM, "render", lesson)
+        every = cold_render(lesson)
         gain = one.seconds / every.seconds
         times = [f"{cost.seconds:.1f} s" for cost in (one, every)]
-        yield ["valley", *times, f"{every.cores:.2f}", f"{gain:.2f}", f"{(count / gain - 1) / (count - 1):.0%}"]
+        yield [lesson, *times, f"{every.cores:.2f}", f"{gain:.2f}", f"{(count / gain - 1) / (count - 1):.0%}"]
 
 
 def rewording() -> Rows:
     """The first caption of a beat gets one more word."""
     yield ["One caption reworded, 1080p30", "Cold", "In a beat of median length", "In the longest beat", "Same frames"]
-    for lesson in LESSONS:
-        with tempfile.TemporaryDirectory() as folder:
-            render, warm, shares = [MOMENTUM, "render", lesson], {"MOMENTUM_CACHE": Path(folder, "cache")}, []
-            cold = once(*render, **warm).seconds
-            for change in once(PYTHON, "-c", REWORDINGS, lesson).output.splitlines():
-                again = once(*render, "--set", change, "--out", Path(folder, "warm"), **warm).seconds
-                shares.append(f"{again:.1f} s ({again / cold:.0%})")
-            once(*render, "--set", change, "--out", Path(folder, "cold"))
-            frames = {once(PYTHON, "-c", FRAMES, path).output for path in Path(folder).glob("*/*.mp4")}
-        yield [lesson, f"{cold:.1f} s", *shares, "yes" if len(frames) == 1 else "NO"]
+    for lesson in NAMED or ("valley", "race"):
+        cold, shares = cold_render(lesson).seconds, []
+        for change in once(PYTHON, "-c", REWORDINGS, lesson).output.splitlines():
+            render = [MOMENTUM, "render", lesson, "--set", change, "--out"]
+            again = once(*render, kept_for(lesson, "warm"), MOMENTUM_CACHE=kept_for(lesson, "cache")).seconds
+            shares.append(f"{again:.1f} s ({again / cold:.0%})")
+        once(*render, kept_for(lesson, "afresh"))
+        warm, afresh = (
+            once(PYTHON, "-c", FRAMES, kept_for(lesson, name) / f"{lesson}.mp4").output for name in ("warm", "afresh")
+        )
+        yield [lesson, f"{cold:.1f} s", *shares, "yes" if warm == afresh else "NO"]
 
 
 def first_start() -> Rows:
@@ -174,18 +187,19 @@ def first_start() -> Rows:
 def previews() -> Rows:
     yield [
         f"÷ `import manim` ({import_manim():.2f} s)",
-        "First beat, 480p",
-        "Last beat",
+        "First picture after a save",
+        "All pictures after a save",
+        "Last beat, 480p",
         "Longest beat",
         "Storyboard",
         "trace",
     ]
-    for lesson in LESSONS:
-        first, *_, last = beat_names(lesson)
-        longest = once(PYTHON, "-c", LONGEST_BEAT, lesson).output.strip()
-        commands = [["render", lesson, "--quality", "480p", "--beat", beat] for beat in (first, last, longest)]
+    for lesson in NAMED or LESSONS:
+        beats = beat_names(lesson)[-1], once(PYTHON, "-c", LONGEST_BEAT, lesson).output.strip()
+        commands = [["render", lesson, "--quality", "480p", "--beat", beat] for beat in beats]
         commands += [["storyboard", lesson], ["trace", lesson]]
-        yield [lesson, *(f"{median(MOMENTUM, *command).seconds / import_manim():.1f}" for command in commands)]
+        times = [*seconds_after_a_save(MOMENTUM, lesson), *(once(MOMENTUM, *command).seconds for command in commands)]
+        yield [lesson, *(f"{seconds / import_manim():.1f}" for seconds in times)]
 
 
 def commands() -> Rows:
@@ -195,10 +209,12 @@ def commands() -> Rows:
 
 
 def build() -> Rows:
-    yield ["`momentum build`, 1080p30", "Time", "Cores busy", "Memory"]
+    names = NAMED or ["valley", "race"]
+    yield [f"`momentum build` of {' and '.join(names)}, 1080p30", "Time", "Cores busy", "Memory"]
     with tempfile.TemporaryDirectory() as folder:
+        (course := Path(folder, "course.toml")).write_text(f"lessons = {names}\n")
         for name in ("From nothing", "Unchanged"):
-            cost = once(MOMENTUM, "build", "--out", folder)
+            cost = once(MOMENTUM, "build", course, "--out", Path(folder, "course"))
             yield [name, f"{cost.seconds:.2f} s", f"{cost.cores:.2f}", f"{cost.megabytes:.0f} MB"]
 
 
@@ -211,21 +227,35 @@ def exams(folder: Path, rows: int) -> Path:
 
 
 def variants() -> Rows:
-    yield ["The race lesson", "Time", "Memory"]
-    race = [MOMENTUM, "render", "race"]
+    """Most are small films, so that the feature's own cost is not lost in that of the frames."""
+    yield ["The race, at 480p15 unless stated", "Time", "Memory"]
+    small, examples = ["--quality", "480p", "--fps", "15"], HERE.parent / "examples"
+    race = [MOMENTUM, "render", "race", *small]
     many = ["function=rosenbrock", EIGHT_RUNS]
-    api = "import manim_momentum as m; m.race(lambda x, y: (x * x - 2) ** 2 + 3 * (y - x) ** 2, (2.1, -1))"
+    function = "lambda x, y: (x * x - 2) ** 2 + 3 * (y - x) ** 2"
+    api = f"import manim_momentum as m; m.race({function}, (2.1, -1), quality='480p', fps=15)"
     cases = {
         "As it is": race,
-        "Through `manim render`": manim("../scenes/race.py", "Race", "--fps", "30"),
+        "Through `manim render`": manim("../scenes/race.py", "Race", "-ql"),
         "A Python function, through the API": [PYTHON, "-c", api],
         "A typed formula": [*race, *sets(["function=x sin(3y) + (x^2 + y^2)/4"])],
+        "A data fit with minibatches": [MOMENTUM, "render", examples / "many_minima.toml", *small],
         "Chinese, light theme": [*race, "--language", "zh-Hant", "--theme", "light"],
         "Narrated": [*race, "--narrate"],
         "WebM": [*race, "--format", "webm"],
-        "MP4, PPTX, PDF, poster, subtitles and CSV": [*race, "--format", "mp4,pptx,pdf,png,srt,vtt,txt,csv"],
-        "2160p30": [*race, "--quality", "2160p"],
-        "2160p60": [*race, "--quality", "2160p", "--fps", "60"],
+        "SVG figures": [*race, "--format", "svg"],
+        "PDF handout": [*race, "--format", "pdf"],
+        "MP4, PPTX, poster, subtitles and CSV": [*race, "--format", "mp4,pptx,png,srt,vtt,txt,csv"],
+        "Its first beat at 2160p30": [
+            MOMENTUM,
+            "render",
+            "race",
+            "--quality",
+            "2160p",
+            "--beat",
+            beat_names("race")[0],
+        ],
+        "A user's scene file in its place, at 1080p30": [MOMENTUM, "render", examples / "custom_scene.py"],
     }
     for steps in (1000, 100_000):
         cases[f"8 runs of {steps:,} steps"] = [*race, *sets([*many, f"steps={steps}"])]
@@ -235,7 +265,9 @@ def variants() -> Rows:
     with tempfile.TemporaryDirectory() as folder:
         for rows in (1000, 100_000):
             fit = [f"data={exams(Path(folder), rows)}", "model=w*hours + b", "target=passed", "loss=logistic"]
-            cases[f"A logistic fit to {rows:,} rows"] = [*race, *sets([*fit, "runs=gd,momentum,adam"])]
+            fit += ["runs=gd,momentum,adam"]
+            cases[f"A logistic fit to {rows:,} rows"] = [*race, *sets(fit)]
+        cases["The last fit in minibatches of 32"] = [*race, *sets([*fit, "batch=32"])]
         for name, command in cases.items():
             cost = once(*command)
             yield [name, f"{cost.seconds:.1f} s", f"{cost.megabytes:.0f} MB"]
@@ -250,7 +282,10 @@ if __name__ == "__main__":
     # As pip has done for the peers. With PYTHONDONTWRITEBYTECODE set, every start would compile our code anew.
     for package in ("manim_momentum", "optim", "scenes"):
         compileall.compile_dir(HERE.parent / package, quiet=1)
-    for name in sys.argv[1:] or PARTS:
+    if unknown := set(sys.argv[1:]) - {*PARTS, *LESSONS}:
+        raise SystemExit(f"{', '.join(unknown)}: choose from {', '.join([*PARTS, *LESSONS])}.")
+    for name in [name for name in sys.argv[1:] if name in PARTS] or PARTS:
+        began = time.perf_counter()
         for index, row in enumerate(PARTS[name]()):
             print("| " + " | ".join(row) + " |" + ("\n" + "|---" * len(row) + "|") * (index == 0), flush=True)
-        print()
+        print(f"\n`{name}` took {time.perf_counter() - began:.0f} s.\n", flush=True)

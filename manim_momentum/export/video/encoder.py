@@ -32,6 +32,8 @@ class Codecs(NamedTuple):
 
 # A piece has no cuts or fades to search for, and drawn pictures gain little from small blocks or deep B-frames.
 _QUICK = "scenecut=0:weightp=0:weightb=0:partitions=i8x8,i4x4:b-adapt=0:bframes=3:b-pyramid=none:keyint=infinite"
+# What moves is smooth and moves little, so the nearest guess at its motion is as good as a search.
+_NEARBY = "me=dia:subme=1"
 # A fixed quantiser needs no look ahead, which would cost a third of the time and half the memory. Nor does it expect
 # motion to hide errors, as CRF does. The key frame is finer, since what stands still is copied from it.
 _EVEN = "ipratio=1.8:pbratio=1.9:sync-lookahead=0"
@@ -41,7 +43,7 @@ _VP9 = {"crf": "32", "b": "0", "deadline": "realtime", "cpu-used": "8", "row-mt"
 def _x264(fps: Fraction) -> dict[str, str]:
     """A frame that is seen for less time can be a little coarser."""
     quantiser = 22 + round(2 * math.log2(max(float(fps) / 30, 1)))
-    return {"preset": "veryfast", "qp": str(quantiser), "x264-params": f"{_QUICK}:{_EVEN}"}
+    return {"preset": "veryfast", "qp": str(quantiser), "x264-params": f"{_QUICK}:{_NEARBY}:{_EVEN}"}
 
 
 H264 = Codecs("libx264", "aac", _x264, delay=2)

@@ -2,7 +2,7 @@
 
 import math
 import weakref
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +24,7 @@ def _softened(light: Floats) -> Floats:
     """Along a steep wall, the grid would otherwise show as stairs."""
     for _ in range(4):  # twice along each axis
         padded = np.pad(light, ((2, 2), (0, 0)), mode="edge")
-        light = np.mean([padded[shift : shift + GRID] for shift in range(5)], axis=0).T
+        light = (reduce(np.add, (padded[shift : shift + GRID] for shift in range(5))) / 5).T
     return light
 
 
@@ -98,14 +98,17 @@ class Landscape:
         light = (sun[2] - sun[0] * east - sun[1] * north) / np.sqrt(east**2 + north**2 + 1)
         # Hollows get less of the sky than crests do, which is what makes a shallow dip look like one.
         hollow = np.gradient(east, 2 * self.aspect / GRID, axis=1) + np.gradient(north, 2 / GRID, axis=0)
-        light = _softened(light - 0.2 * np.tanh(hollow / 5))[..., None]
-        low, high, glow, dark = (np.array(self.theme[role], np.float32) for role in (*self.ramp, "glow", "shade"))
-        color = low + (high - low) * self.terrain.tone(np.nan_to_num(self._values)).astype(np.float32)[..., None]
-        color += (dark - color) * (0.75 - light).clip(0, 1.1) * 0.62
-        color += (glow - color) * (light - 0.45).clip(0, 0.6) ** 2 * 0.9
-        color[np.isnan(self._values)] = self.theme["panel"]
+        light = _softened(light - 0.2 * np.tanh(hollow / 5))
+        tone, undefined = self.terrain.tone(np.nan_to_num(self._values)).astype(np.float32), np.isnan(self._values)
+        shaded, lit = (0.75 - light).clip(0, 1.1) * 0.62, (light - 0.45).clip(0, 0.6) ** 2 * 0.9
         pixels = np.full((GRID, GRID, 4), 255, np.uint8)
-        pixels[..., :3] = color * 255 + 0.5
+        channels = zip(*(self.theme[role] for role in (*self.ramp, "glow", "shade", "panel")), strict=True)
+        for channel, (low, high, glow, dark, panel) in enumerate(channels):  # NumPy is slow along rows of three
+            color = low + (high - low) * tone
+            color += (dark - color) * shaded
+            color += (glow - color) * lit
+            color[undefined] = panel
+            pixels[..., channel] = color * 255 + 0.5
         return pixels.view(np.uint32).ravel()
 
     @cached_property

@@ -10,6 +10,7 @@ import cairo
 
 from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.pen import Pen
+from manim_momentum.drawing.stamps import stamp_discs, suit_stamps
 from manim_momentum.words.theme import Color
 
 Points = Sequence[Sequence[float]]
@@ -96,6 +97,9 @@ class Dots:
 
     def paint(self, pen: Pen, opacity: float) -> None:
         pen.color(self.color, self.alpha * opacity)
+        if suit_stamps(pen, len(self.centers), self.radius):
+            stamp_discs(pen, self.centers, self.radius)
+            return
         for x, y in self.centers:
             pen.context.arc(x, y, self.radius, 0, math.tau)
             pen.context.fill()

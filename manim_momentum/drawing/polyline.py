@@ -64,7 +64,7 @@ def split(points: Array, keep: NDArray[np.bool_], needed: NDArray[np.bool_] | No
 
 def corners_of(points: Array, tolerance: float) -> NDArray[np.bool_]:
     """Points enough to keep a smooth line within about `tolerance` of its shape: many on bends, few on straights."""
-    moves = np.diff(points @ [1, 1j], prepend=0, append=0)
+    moves = np.diff(points[:, 0] + 1j * points[:, 1], prepend=0, append=0)
     turns, lengths = np.abs(np.angle(moves[1:] * moves[:-1].conj())), np.abs(moves[1:]) + np.abs(moves[:-1])
     # A chord of length L across a bend of angle A strays from it by LA/8.
     worth = np.sqrt(turns * lengths / 16 / tolerance).cumsum()

@@ -32,6 +32,7 @@ class Body(Mobject):
         """The share of it, from the left, that `Create` has uncovered."""
         self._original = self
         self._marks: Memo[list[Mark]] = Memo()
+        self._last_shown: list[Mark] | None = None
 
     def marks(self) -> list[Mark]:
         raise NotImplementedError
@@ -61,17 +62,20 @@ class Body(Mobject):
     def fills_frame(self) -> bool:
         return self._home == FRAME
 
-    def check_place(self) -> None:
-        """Refuse a move that its marks do not follow."""
+    def marks_in_place(self) -> list[Mark]:
+        """For a frame. It refuses a move that its marks do not follow."""
         box, before = self._corners(), self._last_seen
         has_moved = _has_moved(self, box, before)
         if has_moved and (size := min(box.width, box.height)) < _ROUNDING:
             self._refuse(_CANNOT_TURN if size < -_ROUNDING else _CANNOT_VANISH)
         marks = self.marks()
+        if marks is self._last_shown and box == before.get(self):
+            return marks
         followed = {read.__self__: seen for read, seen in self._marks.reads.items() if _is_of_a_box(read)}
         if has_moved and marks and not any(_has_moved(other, seen, before) for other, seen in followed.items()):
             self._refuse(_FIXED_IN_WORLD if self.fills_frame else _FIXED_ON_PLOT)
-        self._last_seen = {**followed, self: box}
+        self._last_seen, self._last_shown = {**followed, self: box}, marks
+        return marks
 
     def _refuse(self, reason: str) -> NoReturn:
         raise BadInput(f"The widget {type(self).__name__} {reason}")

@@ -8,12 +8,13 @@ from manim import Mobject, ValueTracker
 
 from manim_momentum.drawing.box import FRAME, Box
 from manim_momentum.drawing.canvas import Sheet
-from manim_momentum.drawing.marks import NOWHERE, Figure
+from manim_momentum.drawing.marks import NOWHERE, Figure, Mark
 from manim_momentum.widgets.body import Body
 
 
 class _Part(NamedTuple):
     mobject: Mobject
+    marks: list[Mark]
     opacity: float
     edge: float | None
     """Nothing to the right of this shows."""
@@ -28,9 +29,7 @@ def layers_of(mobjects: Iterable[Mobject]) -> Iterator[Sheet | list[Mobject]]:
 
 
 def _sheet(part: _Part) -> Sheet:
-    widget, opacity, edge = part
-    assert isinstance(widget, Body)
-    marks = widget.marks()
+    widget, marks, opacity, edge = part
     if marks and edge is not None:
         left, bottom, _, top = FRAME.grown(100)
         marks = [Figure(marks, within=[(left, bottom), (edge, bottom), (edge, top), (left, top)])]
@@ -42,16 +41,17 @@ def _depth(part: _Part) -> tuple[float, float]:
 
 
 def _visible(mobject: Mobject, opacity: float, edge: float | None) -> Iterator[_Part]:
+    marks: list[Mark] = []
     if isinstance(mobject, Body):
         # A world and its things fade in, since an edge would cut a rider in two.
         opacity *= mobject.opacity * (mobject.revealed if mobject.fills_frame else mobject.revealed > 0)
         if opacity > 0:
-            mobject.check_place()
+            marks = mobject.marks_in_place()
         if opacity > 0 and mobject.revealed < 1 and not mobject.fills_frame:
             edge = _extent(mobject).at(mobject.revealed, 0)[0]
     if opacity > 0:
         if len(mobject.points) and not isinstance(mobject, ValueTracker):
-            yield _Part(mobject, opacity, edge)
+            yield _Part(mobject, marks, opacity, edge)
         for child in mobject.submobjects:
             yield from _visible(child, opacity, edge)
 

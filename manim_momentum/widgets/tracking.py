@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
+from operator import call, ne
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
@@ -27,7 +28,7 @@ class Memo(Generic[T]):
         return self._reads or {}
 
     def get(self, compute: Callable[[], T]) -> T:
-        if self._reads is None or any(read() != value for read, value in self._reads.items()):
+        if self._reads is None or any(map(ne, map(call, self._reads), self._reads.values())):
             reads: dict[Callable[[], Any], Any] = {}
             token = _reads.set(reads)
             try:

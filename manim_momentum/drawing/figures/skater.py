@@ -34,6 +34,11 @@ def _deck_outline(width: float, length: float) -> Array:
 
 _DECK = _deck_outline(BOARD_WIDTH, 0.33)
 _STRIPE = _deck_outline(0.045, 0.29)
+_TRUCKS = [[(x, -0.07, _WHEEL), (x, 0, DECK - 0.02), (x, 0.07, _WHEEL)] for x in (-WHEELBASE / 2, WHEELBASE / 2)]
+_HUBS = np.array([(x * WHEELBASE / 2, y * 0.078, _WHEEL) for x in (-1, 1) for y in (-1, 1)])
+_AXLES = _HUBS[:, None] + [(0, -0.01, 0), (0, 0.01, 0)]
+_ON_BOARD = np.vstack([(0, 0, 0), _DECK, _DECK - (0, 0, 0.014), _STRIPE, *_TRUCKS, *_AXLES])
+"""All its points, since to project them at once takes no longer than one."""
 
 
 class Part(NamedTuple):
@@ -131,33 +136,18 @@ class SkaterFigure:
 
 
 def board(stance: Stance, view: View, color: Color, tint: Callable[[Color], Color]) -> Iterator[Mark]:
-    def placed(points: Array) -> list[list[float]]:
-        return view.project(stance.contact + stance.size * points @ stance.board).tolist()
-
-    unit = stance.size * float(view.locate(stance.contact)[1])
+    places, scales, _ = view.locate(stance.contact + stance.size * _ON_BOARD @ stance.board)
+    rows, unit = iter(places[1:].tolist()), stance.size * float(scales[0])
+    top, bottom, stripe, *trucks = (list(islice(rows, len(part))) for part in (_DECK, _DECK, _STRIPE, *_TRUCKS))
+    wheels = [Solid([[(x, y, _WHEEL * unit) for x, y in islice(rows, 2)]], tint(_CREAM), _EDGE * unit) for _ in _HUBS]
     facing = stance.board @ view.toward_eye(stance.contact)
-    hubs = sorted(
-        ([x * WHEELBASE / 2, y * 0.078, _WHEEL] for x in (-1, 1) for y in (-1, 1)), key=lambda hub: hub @ facing
-    )
-    under: list[Mark] = [
-        Stroke(
-            [
-                placed(np.array([[x, -0.07, _WHEEL], [x, 0, DECK - 0.02], [x, 0.07, _WHEEL]]))
-                for x in (-WHEELBASE / 2, WHEELBASE / 2)
-            ],
-            tint("#9AA3B5"),
-            0.022 * unit,
-        )
-    ]
-    for hub in hubs:
-        ends = placed(hub + np.array([[0, -0.01, 0], [0, 0.01, 0]]))
-        under.append(Solid([[(x, y, _WHEEL * unit) for x, y in ends]], tint(_CREAM), _EDGE * unit))
-    top, bottom = placed(_DECK), placed(_DECK - (0, 0, 0.014))
+    under: list[Mark] = [Stroke(trucks, tint("#9AA3B5"), 0.022 * unit)]
+    under += (wheels[index] for index in (_HUBS @ facing).argsort(kind="stable"))
     from_above = facing[2] > 0.02
     deck: list[Mark] = [
         Stroke([ring + ring[:1] for ring in (top, bottom)], DARK, 0.032 * unit, 0.85),
         Stroke([ring + ring[:1] for ring in (top, bottom)], tint(_CREAM), 0.014 * unit),
         Fill([top if from_above else bottom], tint(_GRIP if from_above else color)),
-        Fill([placed(_STRIPE)] if from_above else [], tint(color)),
+        Fill([stripe] if from_above else [], tint(color)),
     ]
     yield from [*under, *deck] if from_above else [*deck, *under]

@@ -20,14 +20,26 @@ DARK = "#0B1020"
 _LIGHT = (-0.62, 0.78)
 
 
-def _trace(context: "cairo.Context[cairo.ImageSurface]", chains: Sequence[Chain], grown: float = 0.0) -> None:
+_Link = tuple[Sequence[float], Sequence[float], float, float]
+"""Two circles, and the angles at which their common tangents touch both."""
+
+
+def _links(chains: Sequence[Chain]) -> list[_Link]:
+    links = []
     for chain in chains:
-        for (x0, y0, r0), (x1, y1, r1) in pairwise(chain if len(chain) > 1 else [*chain, *chain]):
+        for first, second in pairwise(chain if len(chain) > 1 else [*chain, *chain]):
+            (x0, y0, r0), (x1, y1, r1) = first, second
             length, heading = math.hypot(x1 - x0, y1 - y0), math.atan2(y1 - y0, x1 - x0)
             half = math.acos(min(max((r0 - r1) / (length + 1e-12), -1), 1))
-            context.new_sub_path()
-            context.arc(x0, y0, max(r0 + grown, 0), heading + half, heading - half + math.tau)
-            context.arc(x1, y1, max(r1 + grown, 0), heading - half, heading + half)
+            links.append((first, second, heading + half, heading - half))
+    return links
+
+
+def _trace(context: "cairo.Context[cairo.ImageSurface]", links: list[_Link], grown: float = 0.0) -> None:
+    for (x0, y0, r0), (x1, y1, r1), left, right in links:
+        context.new_sub_path()
+        context.arc(x0, y0, max(r0 + grown, 0), left, right + math.tau)
+        context.arc(x1, y1, max(r1 + grown, 0), right, left)
 
 
 def _holding(chains: Sequence[Chain]) -> Box:
@@ -50,17 +62,17 @@ class Solid:
         return _holding(self.chains).grown(self.edge)
 
     def paint(self, pen: Pen, opacity: float) -> None:
-        context, inset = pen.context, 0.2 * self.chains[0][0][2]
+        context, links, inset = pen.context, _links(self.chains), 0.2 * self.chains[0][0][2]
         red, green, blue = pen.theme[self.color]
         outline, shaded = pen.theme.mix(self.color, DARK, 0.85), (0.84 * red, 0.75 * green, 0.8 * blue)
         for grown, color in ((self.edge, outline), (0.0, shaded)):
             pen.color(color, opacity)
-            _trace(context, self.chains, grown)
+            _trace(context, links, grown)
             context.fill()
         context.save()
         context.translate(_LIGHT[0] * inset, _LIGHT[1] * inset)
         pen.color(self.color, opacity)
-        _trace(context, self.chains, -inset)
+        _trace(context, links, -inset)
         context.fill()
         context.restore()
 
@@ -82,7 +94,7 @@ class Shadow:
         if abs(xx * yy - xy * yx) > 1e-6:
             pen.context.save()
             pen.context.transform(cairo.Matrix(*self.plane))
-            _trace(pen.context, self.chains)
+            _trace(pen.context, _links(self.chains))
             pen.context.restore()
             pen.color(DARK, self.alpha * opacity)
             pen.context.fill()
@@ -109,7 +121,7 @@ def cap(axis: Sequence[float], angle: float) -> Array:
 
 
 def normalized(vector: Array) -> Array:
-    return vector / max(math.hypot(*vector), 1e-12)
+    return vector / max(math.hypot(*vector.tolist()), 1e-12)
 
 
 def cross(first: Array, second: Array) -> Array:

@@ -162,8 +162,8 @@ class Runner(Thing):
         return world.landscape.sightlines(world.view).window_onto(stance.contact, 0.5 * stance.size)
 
     def dimmed(self, color: Color) -> Color:
-        theme = self.style.theme
-        return theme.mix(color, theme.mix("surface_low", "background", 0.5), 1 - self.light.value)
+        theme, dark = self.style.theme, 1 - self.light.value
+        return theme.mix(color, theme.mix("surface_low", "background", 0.5), dark) if dark else theme[color]
 
     def _shadow(self) -> Iterator[Mark]:
         world, stance = self.world, self.moment.stance

@@ -117,6 +117,27 @@ def test_a_save_cancels_the_film_in_progress(settings, monkeypatch):
     assert (display.state.film, display.state.error, statuses[-1]) == (None, None, "Rendering the film… 0%")
 
 
+def test_new_pictures_take_the_place_of_the_old_one_by_one(monkeypatch):
+    boards, looks = [], {"theme": "dark"}
+
+    class WatchedBoard(Display):
+        def update(self, **changes):
+            super().update(**changes)
+            assert self.state.files - {None} <= self.files.keys()
+            if "redrawn" in changes:
+                boards.append([frame.picture for frame in self.state.storyboard])
+
+    monkeypatch.setattr(follower, "FPS", Fraction(1))
+    watcher = follower.Follower(display := WatchedBoard("mine"), lambda: load_target(Short, looks), list, None)
+    watcher.refresh()
+    old, looks["theme"] = boards[-1], "light"
+    boards.clear()
+    watcher.refresh()
+    new = [frame.picture for frame in display.state.storyboard]
+    assert len(new) > 1 and not {*old} & {*new} and display.state.error is None
+    assert boards == [new[:count] + old[count:] for count in range(1, len(new) + 1)]
+
+
 def as_a_browser_records(loudness):
     with av.open(content := io.BytesIO(), "w", "webm") as file:
         stream = file.add_stream("libopus", 48_000, layout="mono")

@@ -24,7 +24,7 @@ def _softened(light: Floats) -> Floats:
     """Along a steep wall, the grid would otherwise show as stairs."""
     for _ in range(4):  # twice along each axis
         padded = np.pad(light, ((2, 2), (0, 0)), mode="edge")
-        light = (reduce(np.add, (padded[shift : shift + GRID] for shift in range(5))) / 5).T
+        light = (reduce(np.add, (padded[shift : shift + GRID] for shift in range(5))) / np.float32(5)).T
     return light
 
 

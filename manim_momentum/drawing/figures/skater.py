@@ -34,7 +34,9 @@ def _deck_outline(width: float, length: float) -> Array:
 
 _DECK = _deck_outline(BOARD_WIDTH, 0.33)
 _STRIPE = _deck_outline(0.045, 0.29)
-_TRUCKS = [[(x, -0.07, _WHEEL), (x, 0, DECK - 0.02), (x, 0.07, _WHEEL)] for x in (-WHEELBASE / 2, WHEELBASE / 2)]
+_TRUCKS = np.array(
+    [[(x, -0.07, _WHEEL), (x, 0, DECK - 0.02), (x, 0.07, _WHEEL)] for x in (-WHEELBASE / 2, WHEELBASE / 2)]
+)
 _HUBS = np.array([(x * WHEELBASE / 2, y * 0.078, _WHEEL) for x in (-1, 1) for y in (-1, 1)])
 _AXLES = _HUBS[:, None] + [(0, -0.01, 0), (0, 0.01, 0)]
 _ON_BOARD = np.vstack([(0, 0, 0), _DECK, _DECK - (0, 0, 0.014), _STRIPE, *_TRUCKS, *_AXLES])

@@ -86,7 +86,7 @@ class Pushes:
         """A method that takes no average gets the one that it would have with `beta1`."""
         rule, felt = run.rule, -run.felt
         if isinstance(rule, Adam):
-            beta1 = kept = rule.beta1
+            beta1, kept = rule.beta1 or beta1, rule.beta1
             squares = fading_average(felt**2, rule.beta2) / correction(rule.beta2, run.steps)[:, None]
         elif isinstance(rule, RmsProp):
             kept, squares = rule.alpha, fading_average(felt**2, rule.alpha)
@@ -191,6 +191,17 @@ class AdamExperiment(InValley[AdamSettings]):
         return bool(self.slopes[1] >= 8 * self.slopes[0])
 
     @property
+    def stretch(self) -> float:
+        """Dividing each part of the first push by its size is plain descent on a map stretched across by this."""
+        return math.sqrt(self.slopes[1] / self.slopes[0])
+
+    @property
+    def stretches_to_a_bowl(self) -> bool:
+        """Whether the stretch takes a narrow valley to one that is under twice as long as it is wide."""
+        length = math.sqrt(self.steep / self.gentle)
+        return length > 3 and 0.5 < length / self.stretch < 2
+
+    @property
     def adagrad_crawls(self) -> bool:
         """Whether it ends its ride far off, in steps that have shrunk to a fraction."""
         place, move = self.adagrad.positions[RIDE], self.adagrad.velocities[RIDE]
@@ -204,6 +215,10 @@ class AdamExperiment(InValley[AdamSettings]):
             return None
         has_rested = np.maximum.accumulate((moves < 0.02) & (np.arange(len(moves)) >= arrival))
         return next(iter(np.flatnonzero((has_rested & (moves > 1))[:-10]).tolist()), None)
+
+    @property
+    def breakout_axis(self) -> int:
+        return int(np.abs(self.pushes(self.rmsprop).steps[self.breakout or 0]).argmax())
 
     @property
     def clean_verdict(self) -> str:
@@ -240,10 +255,10 @@ class AdamExperiment(InValley[AdamSettings]):
         return "crawls" if after >= 2 * before and is_low and is_slow else "changes"
 
     @property
-    def bands_are_alike(self) -> bool:
-        """Whether in the turned valley the steep wall gives both axes about the same usual size."""
-        usual = self.pushes(self.turned).usual[:RIDE]
-        return self.is_lopsided and bool((usual.max(axis=1) < 1.3 * usual.min(axis=1)).all())
+    def both_feel_the_wall(self) -> bool:
+        """Whether in the turned valley the steep wall gives the first push about the same size on both axes."""
+        sizes = np.abs(self.pushes(self.turned).felt[0])
+        return self.is_lopsided and bool(sizes.max() < 1.5 * sizes.min())
 
     def warming_up(self, steps: int) -> tuple[Array, Array]:
         """Under a steady push of 1, and without the correction: Adam's average, and its usual size."""

@@ -6,19 +6,27 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from manim import Animation
 
-from manim_momentum.drawing import Dots, Mark, Stroke, arrow, line
+from manim_momentum.drawing import Dots, Fill, Mark, Stroke, arrow, line
 from manim_momentum.drawing.box import FRAME
-from manim_momentum.drawing.shapes import THIN
+from manim_momentum.drawing.shapes import LINE, THIN
 from manim_momentum.scenes.pictures.adam.ground import Ground
-from manim_momentum.widgets import Arrow, Box, Dial, Overlay, Thing, together
+from manim_momentum.widgets import Arrow, Box, Dial, Overlay, Tag, Thing, together
 from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.widget import ARROWS, PATHS
 from manim_momentum.widgets.world.badge import Badge
 from manim_momentum.widgets.world.tag import plate
-from optim.experiments.adam import AdamExperiment
+from manim_momentum.words.numbers import power_of_ten, rounded
+from optim.experiments.adam import AdamExperiment, turning
 from optim.objective import Array
 
 DIRECTIONS = "along", "across"
+
+
+def in_brief(size: float) -> str:
+    """To two digits, or as the nearest power of ten where those would not fit."""
+    if not size or 1e-3 <= size < 1e6:
+        return rounded(float(f"{size:.2g}"), 2)
+    return "≈" + power_of_ten(round(math.log10(size)))
 
 
 class StepSizeSlider(Badge):
@@ -41,24 +49,24 @@ class SplitPush:
         self._ground, self._runs = ground, runs
         self.small, self.large = min(1.65 * runs.lr / runs.slopes.max(), 0.5 / runs.steep), 2.5 / runs.steep
         self.lr, self._parted = Dial(1.5 / runs.steep), Dial(0)
+        self.on_map = 0.25 * math.hypot(*runs.start) / runs.slopes.max()
+        """The step size at which the arrows suit a map of the whole valley."""
         self.evened = Dial(0)
-        """At 1, each part is as long as an adaptive method's step size."""
+        """At 1, the shorter part has become as long as the longer."""
         self.slider = StepSizeSlider(ground, lambda: self.lr.value / self.large)
         self.whole = Arrow(ground, runs.start, lambda: runs.start + self._move(), "push")
         self.along = Arrow(ground, runs.start, lambda: self._tip(0), "along")
         self.across = Arrow(ground, runs.start, lambda: self._tip(1), "across")
 
     def _move(self) -> Array:
-        """On stretched ground an arrow stands for a slope, so it is not stretched along with it."""
-        runs, share = self._runs, self.evened.value
-        lengths = (self.lr.value * runs.slopes) ** (1 - share) * runs.lr**share
-        return -np.sign(runs.start) * lengths / self._ground.magnification
+        slopes, share = self._runs.slopes, self.evened.value
+        return -np.sign(self._runs.start) * self.lr.value * (slopes + share * (slopes.max() - slopes))
 
     def _tip(self, axis: int) -> Array:
         return self._runs.start + self._move() * np.where(np.arange(2) == axis, 1, 1 - self._parted.value)
 
     def reach(self, lr: float) -> Array:
-        """Places that hold the arrows at a step size, and when they are evened."""
+        """Places that hold the arrows at a step size."""
         runs = self._runs
         shares = np.vstack([np.linspace((0, 0), way, 7) for way in np.eye(2)])
         places = runs.start - np.sign(runs.start) * np.maximum(lr * runs.slopes, runs.lr) * shares
@@ -67,22 +75,65 @@ class SplitPush:
     def split(self, seconds: float) -> Animation:
         return together(self.along.appear(), self.across.appear(), self.whole.vanish(0.6), self._parted.to(1, seconds))
 
+    def sizes(self, is_divided: bool) -> list[Tag]:
+        """The slope in each part, or that slope divided by itself."""
+        figures = [in_brief(slope) for slope in self._runs.slopes]
+        texts = [f"{figure} ÷ {figure} = 1" for figure in figures] if is_divided else figures
+        along = math.copysign(1, self._runs.start[0])
+        return [
+            Tag(self.along, texts[0], toward=90 + 60 * along),
+            Tag(self.across, texts[1], toward=90 - 90 * along, at=0.75),
+        ]
+
+
+class TurnedPush:
+    """The first push in the turned valley, and its parts along the fixed axes."""
+
+    def __init__(self, ground: Ground, runs: AdamExperiment) -> None:
+        turn = turning(runs.angle)
+        push = -runs.valley.gradient(runs.start) @ turn
+        parts = 0.5 * math.hypot(*runs.start) / math.hypot(*push) * np.diag(push) @ turn.T
+        self.whole = Arrow(ground, runs.start, runs.start + parts.sum(axis=0), "push")
+        self.parts = [Arrow(ground, runs.start, runs.start + parts[axis], DIRECTIONS[axis]) for axis in (0, 1)]
+        self.sizes = [
+            Tag(part, in_brief(abs(size)), toward=way, at=0.8)
+            for part, size, way in zip(self.parts, push, (60, 180), strict=True)
+        ]
+
 
 class Tiles(Overlay):
-    """At the start, the ground drops by as much along a tile as across it. So equal slopes make them square."""
+    """Squares about the flag, which show how the map is stretched."""
 
     depth_in_picture = PATHS - 0.5
 
-    def __init__(self, ground: Ground, runs: AdamExperiment) -> None:
+    def __init__(self, ground: Ground) -> None:
         super().__init__(ground)
-        self._start, self._side = runs.start, runs.lr / 2 * np.sqrt(runs.slopes[::-1] / runs.slopes)
+        self._ground = ground
 
     def draw(self) -> Iterable[Mark]:
-        corner, opposite = self.world.project([self._start, self._start + self._side])
-        xs, ys = (corner + np.outer(np.arange(-70, 71), opposite - corner)).T
+        sides = 1.3 * self._ground.magnification
+        xs, ys = (self.world.project((0, 0)) + np.outer(np.arange(-70, 71), sides)).T
         upright = [[(x, FRAME.bottom), (x, FRAME.top)] for x in xs[np.abs(xs) < FRAME.right].tolist()]
         level = [[(FRAME.left, y), (FRAME.right, y)] for y in ys[np.abs(ys) < FRAME.top].tolist()]
-        return [Stroke(upright, "along", THIN, 0.4), Stroke(level, "across", THIN, 0.4)]
+        return [Stroke(upright + level, "text", THIN, 0.16)]
+
+
+class Outline(Thing):
+    """One contour, picked out so that the eye can follow the valley's shape."""
+
+    depth_in_picture = PATHS - 0.3
+
+    def __init__(self, ground: Ground, runs: AdamExperiment) -> None:
+        super().__init__(ground)
+        turns, length = np.linspace(0, math.tau, 120), 0.85 * math.hypot(*runs.start)
+        self._places = length * np.c_[np.cos(turns), math.sqrt(runs.gentle / runs.steep) * np.sin(turns)]
+
+    def extent(self) -> Array:
+        return self.world.landscape.lift(self._places)
+
+    def draw(self) -> Iterable[Mark]:
+        ring = [self.world.project(self._places).tolist()]
+        return [Fill(ring, "contour", 0.16), Stroke(ring, "contour", LINE)]
 
 
 class EvenSteps(Thing):

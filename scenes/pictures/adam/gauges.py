@@ -12,11 +12,10 @@ from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.lettering import SMALLEST
 from manim_momentum.drawing.polyline import split
 from manim_momentum.drawing.shapes import BOLD, LINE, THIN
-from manim_momentum.scenes.pictures.adam.arrows import DIRECTIONS
+from manim_momentum.scenes.pictures.adam.arrows import DIRECTIONS, in_brief
 from manim_momentum.widgets import Dial, Overlay, Runner, StepClock, World, pause, then, together
 from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.widget import MARKERS
-from manim_momentum.words.numbers import power_of_ten, rounded
 from optim.experiments.adam import RIDE, Pushes
 from optim.history import between
 from optim.objective import Array
@@ -32,19 +31,11 @@ _FULL_STEP = 0.8
 class _Shown(NamedTuple):
     rider: Runner
     pushes: Pushes
-    is_turned: bool
 
     @property
     def up(self) -> Array:
-        """The way of the first push, on each axis. Where the axes are drawn, it is theirs."""
-        return np.ones(2) if self.is_turned else np.copysign(1, self.pushes.felt[0])
-
-
-def _in_brief(size: float) -> str:
-    """To two digits, or as the nearest power of ten where those would not fit."""
-    if not size or 1e-3 <= size < 1e6:
-        return rounded(float(f"{size:.2g}"), 2)
-    return "≈" + power_of_ten(round(math.log10(size)))
+        """The way of the first push, on each axis."""
+        return np.copysign(1, self.pushes.felt[0])
 
 
 class Gauges(Overlay):
@@ -52,29 +43,38 @@ class Gauges(Overlay):
 
     depth_in_picture = MARKERS + 0.8
 
-    def __init__(self, world: World, region: Box, clock: StepClock) -> None:
+    def __init__(self, world: World, region: Box, alone: Box, clock: StepClock) -> None:
+        """The two share `region`, until one is shown by itself in `alone`."""
         super().__init__(world)
-        self._clock, self._cards = clock, region.rows(1, 1, gap=0.12)[::-1]
+        self._clock, self._halves, self._alone = clock, region.rows(1, 1, gap=0.12)[::-1], alone
         self._runs: list[_Shown] = []
-        self._which, self._felt, self._centred = Dial(0), Dial(0), Dial(0)
-        self._log_heights = Dial(0), Dial(0)
-        self.banded, self.stepped, self.averaged, self.compared = Dial(0), Dial(0), Dial(0), Dial(0)
-        """These draw the band, the step, the average, and a frame around each usual size."""
+        self._which, self._felt, self._centred, self._merged = Dial(0), Dial(0), Dial(0), Dial(0)
+        self._log_heights, self._alphas = (Dial(0), Dial(0)), (Dial(1), Dial(1))
+        self.banded, self.stepped, self.averaged = Dial(0), Dial(0), Dial(0)
+        """These draw the band, the step and the average."""
 
-    def watch(self, rider: Runner, pushes: Pushes, is_turned: bool = False) -> Animation:
-        self._runs.append(_Shown(rider, pushes, is_turned))
+    @property
+    def _cards(self) -> list[Box]:
+        return [half.toward(self._alone, self._merged.value) for half in self._halves]
+
+    def only(self, axis: int, seconds: float = 0.8) -> Animation:
+        going, coming = self._alphas[1 - axis].to(0, seconds / 2), self._alphas[axis].to(1, seconds / 2)
+        return then(going, together(coming, self._merged.to(1, seconds / 2)))
+
+    def watch(self, rider: Runner, pushes: Pushes) -> Animation:
+        self._runs.append(_Shown(rider, pushes))
         return together(self._which.to(len(self._runs) - 1, _AT_ONCE), self._felt.to(0, _AT_ONCE))
 
     def fit(self, first: int, last: int, seconds: float = _AT_ONCE, is_shared: bool = False) -> Animation:
-        """Take the scale that holds some steps of the run that is watched. In a turned valley the two share one."""
-        _, pushes, is_turned = self._runs[-1]
+        """Take the scale that holds some steps of the run that is watched."""
+        pushes = self._runs[-1].pushes
         rows = slice(max(first, 0), last)
         felt = pushes.felt[rows] * self._runs[-1].up
         band = pushes.usual[rows].max(axis=0).clip(1e-300)
         is_two_sided = bool((felt < -0.12 * band).any())
         # One wild push must not dwarf the rest.
         heights = np.abs(felt).max(axis=0).clip(band, (1.75 if is_two_sided else 3) * band)
-        heights = np.full(2, heights.max()) if is_turned or is_shared else heights
+        heights = np.full(2, heights.max()) if is_shared else heights
         zooms = (dial.to(math.log(height), seconds) for dial, height in zip(self._log_heights, heights, strict=True))
         return together(*zooms, self._centred.to(is_two_sided, seconds))
 
@@ -108,15 +108,18 @@ class Gauges(Overlay):
 
     def draw(self) -> Iterable[Mark]:
         count = min(max(self._felt.value, self._clock.value), len(self._shown.pushes.felt))
-        for axis in (0, 1):
-            yield Panel(self._cards[axis], "background", 0.93, 0.14)
-        for axis in (0, 1):
-            yield from self._heading(axis, count)
-            yield from self._gauge(axis, count)
+        cards = [(axis, alpha) for axis in (0, 1) if (alpha := self._alphas[axis].value)]
+        if self._merged.value == 1:
+            yield Panel(self._alone, "background", 0.93, 0.14)
+        else:
+            yield from (Panel(self._cards[axis], "background", 0.93 * alpha, 0.14) for axis, alpha in cards)
+        for axis, alpha in cards:
+            marks = [*self._heading(axis, count), *self._gauge(axis, count)]
+            yield from marks if alpha == 1 else [Figure(marks, alpha)]
 
     def _heading(self, axis: int, count: float) -> Iterator[Mark]:
-        card, (_, pushes, is_turned), averaged = self._cards[axis], self._shown, self.averaged.value
-        name = self.style.formula("xy"[axis]) if is_turned else self.style.say(f"{DIRECTIONS[axis]}_word")
+        card, pushes, averaged = self._cards[axis], self._shown.pushes, self.averaged.value
+        name = self.style.say(f"{DIRECTIONS[axis]}_word")
         yield self.letter(name, (card.left + 0.18, card.top - 0.28), (0, 0.5), 0.32, DIRECTIONS[axis], room=1.1)
         alphas = {
             "usual_size": phase(self.banded.value, 0, 0.5),
@@ -126,13 +129,9 @@ class Gauges(Overlay):
         }
         yield from (Figure([self.label(key, axis)], alpha) for key, alpha in alphas.items() if alpha)
         if count >= 1 and (alpha := alphas["usual_size"]):
-            size, beside = _in_brief(pushes.usual[int(count) - 1, axis]), self.label("usual_size", axis).box
+            size, beside = in_brief(pushes.usual[int(count) - 1, axis]), self.label("usual_size", axis).box
             place = beside.right + 0.1, beside.center[1]
-            yield (figure := self.letter(size, place, (0, 0.5), 0.27 if len(size) < 7 else SMALLEST, USUAL, alpha))
-            if compared := self.compared.value:
-                frame = beside.union(figure.box).grown(0.08 + 0.3 * (1 - compared))
-                corners = [frame.at(*corner) for corner in ((0, 0), (0, 1), (1, 1), (1, 0), (0, 0))]
-                yield Stroke([corners], USUAL, 1.5 * THIN, compared)
+            yield self.letter(size, place, (0, 0.5), 0.27 if len(size) < 7 else SMALLEST, USUAL, alpha)
 
     def _gauge(self, axis: int, count: float) -> Iterator[Mark]:
         pushes, plot = self._shown.pushes, self._cards[axis].inset(0.18, 0.1, _STEP_COLUMN, _HEADING + 0.06)
@@ -183,24 +182,25 @@ class Gauges(Overlay):
             yield from self._step(plot, base, float(step))
 
     def _step(self, plot: Box, base: float, step: float) -> Iterator[Mark]:
-        """One that is too long for the gauge runs off it, with no head."""
+        """One that is too long for the gauge is drawn with a break in it."""
         x, full, shown = plot.right + 0.45, _FULL_STEP * (plot.top - base), self.stepped.value
         if not shown:
             return
         yield dashed((x - 0.22, base + full), (x + 0.22, base + full), "text", shown)
         yield self.letter(self.style.formula("η"), (x + 0.27, base + full), (0, 0.5), 0.3, alpha=shown, room=0.4)
         tip, tint = base + shown * step * full, self._shown.rider.tint
-        if plot.bottom <= tip <= plot.top:
-            yield arrow((x, base), (x, tip), tint, 0.11)
-        else:
-            yield line((x, base), (x, min(max(tip, plot.bottom), plot.top)), tint, 0.11)
+        end = min(max(tip, plot.bottom), plot.top)
+        yield arrow((x, base), (x, end), tint, 0.11)
+        if end != tip:
+            middle = (base + end) / 2
+            yield line((x - 0.15, middle - 0.06), (x + 0.15, middle + 0.06), "background", 0.09)
 
     def _flight(self, axis: int, row: int, foot: tuple[float, float], tip: float, share: float) -> Mark:
         """A push grows from the skater, and swings upright on its way to its bar."""
-        rider, pushes, _ = self._shown
-        there, flown = self.world.project(rider.run.positions[row]), phase(share, 0.4, 0.95)
-        tail = there + flown * (foot - there)
-        heading = math.atan2(*(np.eye(2)[axis] * pushes.felt[row])[::-1])
+        rider, pushes = self._shown
+        place, flown = rider.run.positions[row], phase(share, 0.4, 0.95)
+        there, ahead = self.world.project([place, place + np.eye(2)[axis] * pushes.steps[row] * rider.run.rule.lr])
+        tail, heading = there + flown * (foot - there), math.atan2(*(ahead - there)[::-1])
         heading += flown * math.remainder(math.copysign(math.pi / 2, tip - foot[1]) - heading, math.tau)
         length = abs(tip - foot[1]) * phase(share, 0, 0.3) * (1 + 0.8 * self._centred.value * (1 - flown))
         return arrow(tail, tail + length * np.array([math.cos(heading), math.sin(heading)]), DIRECTIONS[axis], 0.1)

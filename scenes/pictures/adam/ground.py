@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from manim_momentum.drawing import Baked, Figure, Fill, Mark, Panel, Stroke
 from manim_momentum.drawing.box import FRAME, Box
@@ -24,6 +23,11 @@ _CLOSEST_CONTOURS = 0.26
 _TONES = 7
 
 
+def magnification(stretched: float) -> Array:
+    """Most of a stretch is shown as a squeeze of the other axis, so that the picture stays in the frame."""
+    return np.exp(0.2 * abs(stretched) - np.maximum([stretched, -stretched], 0))
+
+
 class Ground(World):
     """Both axes have one scale, since an adaptive step is as long on one as on the other, and a turn must be rigid.
 
@@ -38,10 +42,9 @@ class Ground(World):
         length = float(max(2.1 * along, half, far_along))
         window = Box(-length, -half, length, half)
         super().__init__(runs.valley, window, runs.start, (0, 0), 0.92, length / half, rider_size=0.2)
-        self._start, self._lopsidedness = runs.start, float(runs.slopes[1] / runs.slopes[0])
         self._shape = np.array([math.sqrt(runs.steep / runs.gentle), 1])
         self.stretched = Dial(0)
-        """At 1, the two slopes at the start are equal."""
+        """The logarithm of how much the map is stretched upward, against sideways. The flag holds still."""
         self.turned = Dial(0)
         """Degrees anticlockwise, about the flag."""
         self.steeper = Dial(0)
@@ -61,22 +64,23 @@ class Ground(World):
 
     @property
     def magnification(self) -> Array:
-        """Of the lengths along and across."""
-        return self._lopsidedness ** (self.stretched.value * np.array([-0.5, 0.5]))
+        """Of the lengths along the frame's two axes."""
+        return magnification(self.stretched.value)
 
     @property
     def view(self) -> View:
-        view, (along, across) = super().view, self.magnification.tolist()
-        if along != across:
-            view = replace(self._pinned(view, self._start), scale=view.scale * across, stretch=along / across)
-        if degrees := self.turned.value:
-            view = replace(self._pinned(view, (0, 0)), azimuth=view.azimuth - math.radians(degrees))
-        return view
-
-    def _pinned(self, view: View, place: ArrayLike) -> View:
-        """The same map, with its target at a place that is to hold still."""
-        point = self.landscape.lift(place)
-        return replace(view, target=tuple(point.tolist()), center=tuple(view.project(point).tolist()))
+        view, (sideways, upward), degrees = super().view, self.magnification.tolist(), self.turned.value
+        if sideways == upward and not degrees:
+            return view
+        flag = self.landscape.lift((0, 0))
+        return replace(
+            view,
+            target=tuple(flag.tolist()),
+            center=tuple(view.project(flag).tolist()),
+            azimuth=view.azimuth - math.radians(degrees),
+            scale=view.scale * upward,
+            stretch=sideways / upward,
+        )
 
     def disc(self, center: Array, radius: float) -> Oval:
         """Close up, figures are drawn smaller than life, and so must their shadows be."""

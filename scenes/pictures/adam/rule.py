@@ -10,7 +10,7 @@ from manim import Animation, linear
 
 from manim_momentum.drawing import Figure, Lettering, Mark, Panel, line
 from manim_momentum.drawing.box import FRAME, Box, Point
-from manim_momentum.drawing.lettering import CENTER, LEFT, RIGHT
+from manim_momentum.drawing.lettering import CENTER, LEFT, SMALLEST
 from manim_momentum.drawing.shapes import THIN
 from manim_momentum.scenes.pictures.adam.gauges import AVERAGE, USUAL, Gauges
 from manim_momentum.widgets import Dial, Overlay, World, together
@@ -21,65 +21,69 @@ from optim.experiments.adam import AdamSettings
 
 Terms = dict[str, Lettering]
 """A term keeps its name from one form of the rule to the next, and so moves instead of being written again."""
-_SMALL, _LARGE, _DEFINED, _NOTE = 0.5, 0.8, 0.6, 0.36
+_SMALL, _LARGE, _DEFINED, _NOTE = 0.5, 0.7, 0.56, 0.32
 _EVERYWHERE = [FRAME.at(*corner) for corner in ((0, 0), (0, 1), (1, 1), (1, 0))]
-_AVERAGE = {"m": f"[{AVERAGE}|m]", "m_sign": "←", "m_kept": "β_1", "m_old": f"[{AVERAGE}|m]", "m_plus": "+"}
-_AVERAGE |= {"m_share": "(1−β_1)", "m_new": "[push|g]"}
-_SQUARES = {"s": f"[{USUAL}|s]", "s_sign": "←", "s_kept": "β_2", "s_old": f"[{USUAL}|s]", "s_plus": "+"}
-_SQUARES |= {"s_share": "(1−β_2)", "s_new": "[push|g^2]"}
 
 
 class _Change(NamedTuple):
     terms: Terms
     origins: Terms
     """Where some of the new terms come from."""
+    card: Box
 
 
 class GrowingRule(Overlay):
     """Each method gives the animation from the form before."""
 
-    def __init__(self, world: World, region: Box, gauges: Gauges, settings: AdamSettings) -> None:
+    def __init__(self, world: World, gauges: Gauges, settings: AdamSettings) -> None:
         super().__init__(world)
-        self._region, self._gauges, self._stage = region, gauges, Dial(0)
-        self._changes, self._settings = [_Change({}, {})], settings
+        self._gauges, self._stage = gauges, Dial(0)
+        self._changes, self._settings = [_Change({}, {}, FRAME)], settings
         self._symbols = making_way("η g m s β f", self.style.symbols)
 
-    def _in_words(self, top: Phrase, start: Point, size: float) -> Terms:
-        return self._fraction({"top_name": top, "s_name": self.style.say("usual_size").colored(USUAL)}, start, size)
-
-    def in_words(self, seconds: float) -> Animation:
-        label, top = self._gauges.label, self.style.say("the_push").colored("push")
+    def in_words(self, room: Box, seconds: float, is_averaged: bool = False) -> Animation:
+        """In the middle of `room`. The first time, its words come from the gauges."""
+        say, label, is_new = self.style.say, self._gauges.label, len(self._changes) == 1
+        top = say("average_push").colored(AVERAGE) if is_averaged else say("the_push").colored("push")
+        parts = {"top_name": top, "s_name": say("usual_size").colored(USUAL)}
         origins = {"s_name": label("usual_size"), "top_name": label("the_push"), "step": label("one_step")}
-        terms = self._in_words(top, self._region.at(0.02, 0.5), _SMALL)
-        return together(self.appear(0.01), self._become(terms, origins, seconds))
+        becoming = self._become(self._centred(parts, room.center, _SMALL), origins if is_new else {}, room, seconds)
+        return together(self.appear(0.01), becoming) if is_new else becoming
 
-    def averaged(self, room: Box, seconds: float) -> Animation:
-        """It grows, and takes the middle of `room`."""
-        top = self.style.say("average_push").colored(AVERAGE)
-        width = _holding(self._in_words(top, (0, 0), _LARGE).values()).width
-        return self._become(self._in_words(top, (room.center[0] - width / 2, room.center[1]), _LARGE), {}, seconds)
+    def _centred(self, parts: Mapping[str, Phrase], middle: Point, size: float) -> Terms:
+        width = _holding(self._fraction(parts, (0, 0), size).values()).width
+        return self._fraction(parts, (middle[0] - width / 2, middle[1]), size)
 
     def in_symbols(self, room: Box, rows: int, seconds: float) -> Animation:
         """With the first `rows` of its two memories written out. Their names move from the fraction to them."""
         before, say = self._changes[-1].terms, self.style.say
         parts = self._written({"top": f"[{AVERAGE}|m]", "bottom": f"[{USUAL}|√(s)]"})
-        terms = self._fraction(parts, room.at(0.32, 0.8), _LARGE)
+        terms = self._centred(parts, room.at(0.5, 0.82), _LARGE)
         memories = (
-            ("top_name", _AVERAGE, say("average_push").colored(AVERAGE), "β_1", self._settings.beta1),
-            ("s_name", _SQUARES, say("size_squared").colored(USUAL), "β_2", self._settings.beta2),
+            ("top_name", "m", AVERAGE, "g", "average_push", "β_1", self._settings.beta1),
+            ("s_name", "s", USUAL, "g^2", "size_squared", "β_2", self._settings.beta2),
         )
-        for place, (name, row, words, symbol, share) in enumerate(memories):
-            y = room.at(0, 0.42 - 0.26 * place)[1]
-            terms[name] = self.letter(words, (room.left + 0.3, y), LEFT, 1.2 * _NOTE, room=2.5)
+        for place, (name, symbol, color, new, words, beta, kept) in enumerate(memories):
+            left, y = room.at(0.03, 0.52 - 0.28 * place)
+            terms[name] = self.letter(say(words).colored(color), (left, y), LEFT, _NOTE, room=1.55)
             if place < rows:
-                terms |= self._row(self._written(row), (room.left + 3.1, y), _DEFINED)
-                value = Phrase.formula(f"{symbol} = {share:g}", self._symbols)
-                terms[symbol] = self.letter(value, (room.right - 0.3, y), RIGHT, _NOTE, "muted", room=2.2)
+                old = f"[{color}|{symbol}]"
+                row = {"": old, "sign": "←", "kept": f"{kept:g}", "old": old, "plus": "+", "share": f"{1 - kept:.6g}"}
+                written = self._written(
+                    {f"{symbol}_{key}": text for key, text in (row | {"new": f"[push|{new}]"}).items()}
+                )
+                width = _holding(self._row(written, (0, 0), _DEFINED).values()).width
+                terms |= self._row(written, (left + 1.75, y), _DEFINED * min((room.right - left - 1.9) / width, 1))
+                under = terms[f"{symbol}_kept"].box.center[0], y - 0.52
+                terms[beta] = self.letter(Phrase.formula(beta, self._symbols), under, CENTER, _NOTE, "muted")
+        if rows == len(memories):
+            small_print = say("left_out")
+            terms["left_out"] = self.letter(small_print, room.at(0.5, 0.03), CENTER, SMALLEST, "muted", room=room.width)
         origins = {} if "top" in before else {"top": _unseen(before["top_name"]), "bottom": _unseen(before["s_name"])}
-        return self._become(terms, origins, seconds)
+        return self._become(terms, origins, room.grown(0.15, 0.25), seconds)
 
-    def _become(self, terms: Terms, origins: Terms, seconds: float) -> Animation:
-        self._changes.append(_Change(terms, origins))
+    def _become(self, terms: Terms, origins: Terms, card: Box, seconds: float) -> Animation:
+        self._changes.append(_Change(terms, origins, card))
         return self._stage.to(len(self._changes) - 1, seconds, rate_func=linear)
 
     def _row(self, terms: Mapping[str, Phrase], start: Point, size: float) -> Terms:
@@ -104,8 +108,8 @@ class GrowingRule(Overlay):
         if not after.terms:
             return
         moved, forms = phase(share, 0, 0.4), (before or after.terms, after.terms)
-        old, new = (_holding(terms.values()).grown(0.16, 0.1) for terms in forms)
-        yield Panel(old.toward(new, moved), "background", 0.93 * (1 if before else moved), 0.14)
+        card = self._changes[int(index)].card.toward(after.card, moved) if before else after.card
+        yield Panel(card, "background", 0.93 * (1 if before else moved), 0.14)
         bar = _bar(forms[0]).toward(_bar(forms[1]), moved)
         y = bar.center[1]
         if drawn := 1 if before else phase(share, 0.5, 0.8):

@@ -55,13 +55,13 @@ class Contest:
 
         return Dotted(self._ground, rows, method, self._region, 1.15 if method == "adam" else 1)
 
-    def places(self) -> Array:
-        """All that the trails sweep over, as far as it is within reason."""
+    def places(self, turns: int | None = None) -> Array:
+        """All that the trails sweep over, as far as it is within reason. With one turn, before the valley moves."""
         runs, swept = self._runs, []
         for adam, degrees in zip(self._on_the_way(), np.linspace(0, runs.angle, 5).tolist(), strict=True):
             rows = np.vstack([runs.plain.positions[:20], runs.momentum.positions[:20], adam.positions[:100]])
             swept.append(rows[np.hypot(*rows.T) < 1.5 * math.hypot(*runs.start)] @ turning(degrees))
-        return np.vstack([(-0.25 * runs.start[0], 0), (0, 0), *swept])
+        return np.vstack([(-0.25 * runs.start[0], 0), (0, 0), *swept[:turns]])
 
     def draw_out(self, runs: dict[str, Trajectory], seconds: float) -> Animation:
         """On one clock, which quickens so that the first steps can be seen. The first time, they are counted."""
@@ -112,26 +112,28 @@ class FixedAxes(Overlay):
 
     def __init__(self, world: Ground, region: Box, start: Array) -> None:
         super().__init__(world)
-        self._region, self._turned, self._side = region, world.turned, math.copysign(1, start[0])
-        self.grown, self.measured = Dial(0), Dial(1)
-        """These draw the axes, and the figure for the angle."""
+        self._region, self._ground, self._side = region, world, math.copysign(1, start[0])
+        self.grown, self.alone = Dial(0), Dial(0)
+        """The first draws the axes. At 1 the second gives them the whole frame, with no figure for the angle."""
 
     def draw(self) -> Iterable[Mark]:
-        origin, region, grown = self.world.project((0, 0)), self._region, self.grown.value
-        names, degrees = [], self._turned.value
+        origin, grown, measured = self.world.project((0, 0)), self.grown.value, 1 - phase(self.alone.value, 0, 0.3)
+        region = self._region.toward(self._region._replace(right=-self._region.left), self.alone.value)
+        names, degrees = [], self._ground.turned.value
         for axis, color in enumerate(DIRECTIONS):
             way = np.eye(2)[axis]
             tail, tip = (origin + grown * way * (corner - origin) for corner in (region[:2], region[2:]))
             yield arrow(tail, tip, color, 0.032)
             name = self.style.formula("xy"[axis])
             names.append(self.letter(name, tuple(tip - 0.2 * way[::-1]), (1, 1), 0.44, color, phase(grown, 0.7, 1)))
-        floor = origin + grown * self._side * np.outer((-1.1, 5.5), turning(degrees)[0])
+        way = turning(degrees)[0] * self._ground.magnification
+        floor = origin + grown * self._side * np.outer((-1.1, 5.5), way / math.hypot(*way))
         yield Stroke([floor.tolist()], "text", THIN, 0.55, DASHED)
         yield from (mark for name in names for mark in name.on_plate())
         if degrees:  # on the side of the flag that the trails leave free
             ways = np.array([-self._side * turning(each)[0] for each in np.linspace(0, degrees, 20)])
-            yield Stroke([(origin + 0.55 * ways).tolist()], "text", 1.4 * THIN)
+            yield Stroke([(origin + 0.55 * ways).tolist()], "text", 1.4 * THIN, measured)
             places = (tuple(origin + 1.3 * ways[10] + (0, up)) for up in (0, 0.6, -0.6))
-            alpha = phase(degrees, 0, 1) * self.measured.value
+            alpha = phase(degrees, 0, 1) * measured
             angle = self.letter(f"{round(degrees)}°", (0, 0), size=0.36, alpha=alpha)
             yield from angle.clearest(places, region.grown(-0.1), [name.box for name in names]).on_plate()

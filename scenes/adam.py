@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from manim import Animation
+from manim import Animation, linear
 from numpy.linalg import norm
 
 from manim_momentum import Lesson, beat, deeper, loop
@@ -95,8 +95,8 @@ class Adam(Lesson):
             self.world,
             names=[self.style.formula(f"[{color}|{name}]") for name, color in zip("xy", DIRECTIONS, strict=True)],
         )
-        overview = eye.to(eye.wide(skater.at(0), self.flag, -0.6 * runs.start, turn=38, rise=27), 2.4)
-        self.say("weights", self.tidy(self.arena.restart(skater, seconds=1.6), overview), after(1.2, axes.appear(1)))
+        overview = eye.to(eye.wide(skater.at(0), self.flag, -0.6 * runs.start, turn=38, rise=27), 1.3)
+        self.say("weights", self.tidy(self.arena.restart(skater, seconds=0.6), overview), after(0.9, axes.appear(0.6)))
         shot = eye.shot(skater.at(0), push.reach(push.large), turn=42, rise=27, room=eye.room.inset(1, 0.1, 1, 0.2))
         closer = self.tidy(axes.vanish(), eye.to(shot, 1.2), self.flag.vanish(0.8))
         self.names = Tag(push.across, say("across_word"), toward=20), Tag(push.along, say("along_word"), toward=-160)
@@ -120,36 +120,31 @@ class Adam(Lesson):
         divided = then(together(*(tag.vanish() for tag in sizes)), together(*(tag.appear() for tag in ones)))
         self.say("divide", then(rising, measured, together(divided, push.evened.to(1, 1.4)), pause(1.2)))
         tiles, joined = Tiles(world), together(push.whole.grow(0.7), after(0.6, self.arena.clear(push.whole)))
-        stretching = then(
-            joined, together(tiles.appear(), outline.appear()), world.stretched.to(stretched, 3), pause(1.2)
-        )
+        stretching = then(joined, together(tiles.appear(), outline.appear()), world.stretched.to(stretched, 3.2))
         self.say("to_a_bowl" if runs.stretches_to_a_bowl else "stretched", stretching)
+        self.say("downhill", then(together(outline.size.to(outline.through_the_start, 1.8), tiles.vanish()), pause(1)))
         field = EvenSteps(world, runs)
         spreading = after(0.7, self.arena.clear(), field.appear(), field.spread.to(1, 1.6))
         self.say("never_shrinks", world.stretched.to(0, 0.9), spreading, after(2.2, self.flag.wave(1.6)))
 
     @beat
-    def usual_size(self) -> None:
-        runs, gauges, skater = self.experiment, self.gauges, self.skater(self.experiment.unaveraged, "spare2")
+    def record(self) -> None:
+        runs, gauges, skater = self.experiment, self.gauges, self.skater(self.experiment.adagrad)
         way = np.vstack([run.positions[: runs.ride(run) + 1] for run in (runs.rmsprop, runs.adam)])
-        way = way[norm(way, axis=1) < 4 * norm(runs.start)]
-        self.whole_way = self.eye.shot(
-            way, skater.at(0), self.flag, turn=80, rise=30, room=self.left.inset(0.3, 0.5, 0.3)
-        )
+        seen = way[norm(way, axis=1) < 4 * norm(runs.start)], skater.at(0), self.flag
+        self.whole_way = self.eye.shot(*seen, turn=80, rise=30, room=self.left.inset(0.3, 0.5, 0.3))
         aside = self.tidy(self.arena.clear(), self.eye.to(self.whole_way, 1.1), self.hand_over(skater, seconds=0.1))
         aside = together(aside, self.world.figures.to(1, 1.1))
-        opening = together(gauges.fit(0, 6, is_shared=True), gauges.appear(), self.arena.counter.appear())
-        self.say("record", then(aside, opening, gauges.feel(range(1), 1.4), gauges.feel(range(1, 3), 0.7)))
-        self.say("band", then(gauges.feel(range(3, 4), 0.7), gauges.banded.to(1, 1), self.clock.run(10, 2.4)))
-        self.say("rescale", gauges.fit(0, 6, 2.2), after(2, gauges.stepped.to(1, 0.7)))
-        forming = together(gauges.only(0), self.rule.in_words(self.over_gauge, 1.6))
-        self.say("fraction", then(forming, self.clock.run(15, 1.6)))
+        opening = together(gauges.fit(0, 9, is_shared=True), gauges.appear(), self.arena.counter.appear())
+        self.say("record", then(aside, opening, gauges.feel(range(1), 1.2), gauges.feel(range(1, 4), 0.55)))
+        self.say("band", then(gauges.summed.to(1, 4.6, rate_func=linear), gauges.banded.to(1, 0.9)))
+        self.say("rescale", then(gauges.fit(0, 9, 1.8), gauges.stepped.to(1, 0.7), pause(0.8)))
 
     @beat
     def adagrad(self) -> None:
-        runs, skater = self.experiment, self.skater(self.experiment.adagrad)
-        back = self.tidy(self.hand_over(skater, seconds=0.6))
-        self.say("adagrad_sums", then(back, self.clock.run(18, 4)))
+        runs, [skater] = self.experiment, self.arena.riders
+        forming = together(self.gauges.only(runs.breakout_axis), self.rule.in_words(self.over_gauge, 1.6, "root_total"))
+        self.say("adagrad_sums", then(forming, together(self.gauges.fit(0, RIDE, 1.2), self.clock.run(16, 3))))
         tired = [after(1.5, skater.feel("weary"))] if runs.adagrad_crawls else []
         self.say("adagrad_crawls" if tired else "adagrad_goes_on", throughout(self.clock.run(RIDE, 3)), *tired)
 
@@ -157,7 +152,9 @@ class Adam(Lesson):
     def rmsprop(self) -> None:
         runs, clock, skater = self.experiment, self.clock, self.skater(self.experiment.rmsprop)
         last, back = runs.ride(runs.rmsprop), self.tidy(self.hand_over(skater, ghosts=True))
-        self.say("rmsprop_fades", then(back, clock.run(last // 3, 3.6)))
+        self.say("rmsprop_fades", then(back, clock.run(last // 4, 3.2)))
+        naming = self.rule.in_words(self.over_gauge, 1.6)
+        self.say("usual", naming, throughout(clock.run(last // 2, 3)))
         key, mood = ("rmsprop_arrives", "cheer") if first_near(runs.rmsprop) else ("rmsprop_short", "shrug")
         self.say(key, then(clock.run(last, 2.4), skater.feel(mood)))
         if breakout := runs.breakout:
@@ -168,8 +165,7 @@ class Adam(Lesson):
         calm, last = max(breakout - 3, arrival), min(breakout + HOPS, skater.run.steps)
         hops = trail_since(skater, lambda: max(clock.step - 6, calm), self.left)
         closer = self.eye.to(self.map_of(self.left, places[arrival : last + 1]), 1.8)
-        swapping = self.gauges.only(self.experiment.breakout_axis)
-        magnifying = then(swapping, self.gauges.fit(calm - BARS, breakout + 1, 0.8))
+        magnifying = after(0.4, self.gauges.fit(calm - 2 * BARS, breakout + 1, 1.4))
         trails = skater.trail, *self.arena.ghosts
         resting = together(*(trail.fade_to_opacity(0, 1) for trail in trails), skater.feel(None))
         self.say("look_closer", closer, resting, magnifying, throughout(clock.run(calm, 4)))
@@ -278,16 +274,9 @@ class Adam(Lesson):
                 after(1.6, reason.struck.to(1, 1)),
                 contest.draw_out({"adam": runs.adam}, 3.5),
             )
-            self.say(
-                "popular",
-                after(
-                    0.8, world.steeper.to(0, 1.4), *(light.to(1) for light in others), factor.vanish(), reason.vanish()
-                ),
-            )
-        self.say(
-            "lined_up",
-            then(self.eye.to(self.whole_turn, 1.2), together(self.axes.appear(), self.axes.grown.to(1, 1.8))),
-        )
+        back = arena.clear(self.bars, *contest.trails.values()), world.steeper.to(0, 1.2)
+        axes = together(self.axes.appear(), self.axes.grown.to(1, 1.8))
+        self.say("lined_up", then(together(*back, self.eye.to(self.whole_turn, 1.2)), axes))
 
     @loop
     def turn(self) -> None:

@@ -153,8 +153,8 @@ class Fit(Lesson):
         runs, setting, (one_way, other_way, wall) = self.experiment, self.setting, self.experiment.walks
         best, floor = runs.basin.best, self.way(one_way, other_way)
         height = Tag(self.pin, self.misses.reading, "miss", 150, lambda: self.world.landscape.lift(setting.value))
-        turning = self.eye.to(self.shots.ride(), 1.2)
-        shown = together(self.misses.appear(), self.flag.light.to(0.35), turning, height.appear())
+        turning = self.eye.to(self.shots.ride(), 1.4)
+        shown = together(self.misses.appear(), self.flag.light.to(0.35), height.appear())
         walking = then(floor.grow(0.6), setting.to(other_way, 2), setting.to(one_way, 2), setting.to(best, 1))
         if runs.pivots:
             slope, names = runs.slope_axis or 0, self.knobs.names
@@ -163,10 +163,10 @@ class Fit(Lesson):
             ways = [self.way(best, corner, COLORS[slope]), self.way(corner, steeper, COLORS[1 - slope])]
             self.say("across_line", then(shown, together(ways[0].grow(2), setting.to(corner, 2))), first=names[slope])
             self.say("undone", ways[1].grow(2.2), setting.to(steeper, 2.2), second=names[1 - slope])
-            self.say("along_line", walking)
+            self.say("along_line", turning, after(0.8, walking))
         else:
             kind, ways = "narrow" if runs.is_narrow else "round", [self.way(best, wall)]
-            self.say(f"along_{kind}", shown, walking)
+            self.say(f"along_{kind}", shown, turning, walking)
             climbing = together(ways[0].grow(2.2), setting.to(wall, 2.2))
             self.say(f"across_{kind}", then(climbing, pause(1.4), setting.to(best, 1.6)))
         self.paths = floor, height, *ways
@@ -229,21 +229,23 @@ class Fit(Lesson):
             return
         line = SwungLine(plot)
         opening = together(gone, self.best.vanish(), line.appear(), plot.limits.to(plot.room_to_centre, 1.5))
-        self.say("hinge", then(opening, together(line.to_and_fro(4), clock.to(0, _AT_ONCE))))
-        sliding = then(world.centring.to(1, 4.2), line.to_and_fro(2.2))
+        opening = together(opening, after(0.4, world.widened.to(1, 1.8)))
+        self.say("hinge", then(opening, together(line.to_and_fro(3.2), clock.to(0, _AT_ONCE))))
+        sliding = then(world.centring.to(1, 5), line.to_and_fro(2.2))
         self.say("bowl" if runs.centres_to_a_bowl else "straightens", sliding)
         self.rider = Fitter(plot, runs.centred_run, clock)
         ready = together(line.vanish(), self.best.appear(), self.rider.appear(), self.counter.appear())
-        self.say(
-            "straight_in" if runs.goes_straight_in else "tries_again",
-            then(ready, clock.race(runs.centred_run.arrival or runs.settings.steps, 3), self.flag.wave(0.8)),
-        )
+        last = runs.centred_arrival
+        riding = clock.run(last, 2.8) if last <= 8 else clock.race(last, 2.8)
+        self.say("straight_in" if runs.goes_straight_in else "tries_again", then(ready, riding, self.flag.wave(1.4)))
 
     @beat
     def minibatch(self) -> None:
         runs, world, plot = self.experiment, self.world, self.plot
         gone = together(self.rider.vanish(), self.counter.vanish())
-        back = self.tidy(then(gone, together(world.centring.to(0, 1.4), plot.limits.to(plot.cloud, 1.4))))
+        back = self.tidy(
+            then(gone, together(world.centring.to(0, 1.4), world.widened.to(0, 1.4), plot.limits.to(plot.cloud, 1.4)))
+        )
         self.true_flag = MovingFlag(world, lambda: runs.basin.best)
         self.true_flag.light.set_value(0.3)
         self.say("handful", then(back, self.true_flag.appear(_AT_ONCE), pause(0.8), world.dealt.to(1, 2.6)))
@@ -253,7 +255,7 @@ class Fit(Lesson):
         self.rider = Fitter(plot, runs.handfuls.run, world.batch_clock)
         third = after(0.4, world.dealt.to(handfuls.SLOW, 1.6), self.rider.appear())
         self.say("named", whose.vanish(), then(third, world.batch_clock.run(3, 3)))
-        riding = throughout(world.batch_clock.run(handfuls.STEPS, 7))
+        riding = throughout(world.batch_clock.run(handfuls.STEPS, 6))
         self.say("rests" if runs.is_exact else "never_rests", riding)
 
     @beat
@@ -281,14 +283,17 @@ class Fit(Lesson):
 
     @beat
     def takeaway(self) -> None:
-        runs, world, plot, clock = self.experiment, self.world, self.plot, StepClock()
+        runs, world, plot, setting = self.experiment, self.world, self.plot, self.setting
         unwinding = (then(panel.begun.to(0, 0.4), panel.wound.to(0, 1.2), panel.vanish()) for panel in self.panels[:1])
         gone = self.tidy(self.sink(_AT_ONCE), *(thing.vanish(0.5) for thing in self.beside_first), *unwinding)
         world.sampled.set_value(0)
         plot.limits.set(plot.whole)
         self.eye.cut_to(self.shots.valley())
-        rider = Fitter(plot, runs.momentum, clock)
-        shown = after(1.1, *(thing.appear(0.6) for thing in (plot, self.knobs, self.flag, rider)))
+        best, (one_way, _, wall) = runs.basin.best, runs.walks
+        setting.set(self.on_the_way(0.75))
+        height = Tag(self.pin, self.misses.reading, "miss", 90, lambda: world.landscape.lift(setting.value))
+        things = plot, self.knobs, self.flag, self.pin, self.line, self.misses
+        shown = after(1.1, *(thing.appear(0.6) for thing in things), self.knobs.held.to(1))
         back = together(shown, after(0.4, world.bend.to(1, 1.5), world.shade.to(0)))
-        ending = together(rider.celebrate(), self.flag.wave(1.6)) if runs.fits(rider.run) else self.flag.wave(1.6)
-        self.conclude("takeaway", then(together(gone, back), clock.race(runs.settings.steps, 5.2), ending))
+        touring = then(setting.to(wall, 2), setting.to(one_way, 1.6), setting.to(best, 1.4))
+        self.conclude("takeaway", then(together(gone, back), together(height.appear(), touring), self.flag.wave(1.6)))

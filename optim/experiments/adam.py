@@ -127,12 +127,10 @@ class AdamExperiment(InValley[AdamSettings]):
         self.adagrad = self.run(Adagrad(self.lr, values.eps))
         self.rmsprop = self.run(RmsProp(self.lr, values.alpha, values.eps))
         self.adam = self.run(Adam(self.lr, values.beta1, values.beta2, values.eps))
-        self.unaveraged = self.run(replace(self.adam.rule, beta1=0.0), RIDE)
-        """Its usual size is a true root mean square from the first step on."""
         noisy = Training(noise=values.noise or tidy(0.05 * self.slopes[1]), seed=values.seed)
         self.jittery, self.smooth = (
             descend(self.valley, rule, self.start, values.steps, training=noisy)
-            for rule in (self.unaveraged.rule, self.adam.rule)
+            for rule in (replace(self.adam.rule, beta1=0.0), self.adam.rule)
         )
         self.adam_at = lru_cache(maxsize=64)(self._adam_at)
         self.turned = self.adam_at(self.angle)

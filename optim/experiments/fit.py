@@ -19,6 +19,7 @@ from optim.fitting.spirals import Learning, quickest
 from optim.loop import check_start, descend
 from optim.notices import held_back
 from optim.objective import Array
+from optim.outcome import NEAR, steps_to_settle
 from optim.racing.kinds import File
 from optim.rules import GradientDescent, Momentum
 from optim.settings import Count, Decay, Number, Settings, Steps, StepSize, listed, must
@@ -51,7 +52,9 @@ class FitSettings(Settings):
     lr: StepSize | None = Field(None, examples=[0.06])
     """The step size η of both methods. By default it is a little below the largest at which plain descent is stable."""
     gamma: Decay = 0.8
-    """The momentum γ, both for the model and for the neural network at the end of the film."""
+    """The momentum γ, for the model and for the network. On the network each method takes the step size that learns
+    soonest, of those at which the loss never leaps to 5 times its first value. Rounding can change the count of steps
+    a little from one computer to another."""
     steps: Steps = 60
     """How many steps each method takes on the model."""
     batch: Annotated[Count, must(lambda rows: 2 <= rows <= 64, "must be from 2 to 64 rows. Try 5.")] = 5
@@ -201,8 +204,9 @@ class FitExperiment(Experiment[FitSettings]):
 
     @cached_property
     def centred_run(self) -> Trajectory:
-        """From the same line, with the same step size."""
-        return descend(self.centred().objective, self.plain.rule, self.start @ self._shear(-1), self.settings.steps)
+        """From the same line, with a longer step where the gentler walls allow one."""
+        lr = max(self.plain.rule.lr, float(f"{0.65 / self.centred().curvatures[1]:.2g}"))
+        return descend(self.centred().objective, GradientDescent(lr), self.start @ self._shear(-1), self.settings.steps)
 
     @cached_property
     def centred_window(self) -> Array:
@@ -214,10 +218,20 @@ class FitExperiment(Experiment[FitSettings]):
         return self.can_centre and self.centred().narrowness < ROUND
 
     @property
+    def _centred_distances(self) -> Array:
+        return np.linalg.norm(self.centred_run.positions - self.centred().best, axis=1)
+
+    @property
+    def centred_arrival(self) -> int:
+        """The step from which the centred run stays near the best setting, or else its last."""
+        return steps_to_settle(self._centred_distances, NEAR) or self.settings.steps
+
+    @property
     def goes_straight_in(self) -> bool:
-        distances = np.linalg.norm(self.centred_run.positions - self.centred().best, axis=1)
+        distances = self._centred_distances
         way = np.linalg.norm(np.diff(self.centred_run.positions, axis=0), axis=1).sum()
-        return bool(distances[-1] < 0.02 * distances[0] and way < 1.05 * distances[0])
+        is_bolder = self.centred_run.rule.lr > self.plain.rule.lr
+        return is_bolder and bool(distances[-1] < NEAR * distances[0] and way < 1.05 * distances[0])
 
     @property
     def networks(self) -> tuple[Learning, Learning]:

@@ -16,6 +16,8 @@ KNOBS = sum((inputs + 1) * outputs for inputs, outputs in pairwise(LAYERS))
 LEARNT = 0.05
 """The spirals count as learnt once the loss is this low, and every point is on its own side."""
 MOST_STEPS = 600
+WILD = 5
+"""A run is given up once its loss leaps to this many times the first. If it then recovers, that is luck."""
 STEP_SIZES = (2.0, 4.0, 1.0, 2.8, 1.4, 5.6, 0.7, 8.0, 0.5, 11.0, 0.35, 0.25, 0.12, 0.05)
 """All are tried. The likeliest come first, so that the others can be given up early."""
 _EACH, _TURNS, _RADIUS = 100, 1.25, 2.0
@@ -93,7 +95,8 @@ def learn(lr: float, gamma: float, most_steps: int) -> Learning:
         loss, gradient = loss_and_gradient(state.position)
         weights.append(state.position)
         losses.append(loss)
-        if is_done := loss <= LEARNT and bool(((odds(state.position, points) > 0) == classes).all()):
+        is_done = loss <= LEARNT and bool(((odds(state.position, points) > 0) == classes).all())
+        if is_done or loss > WILD * losses[0]:
             break
         state = rule.step(state, _known(gradient))
     return Learning(lr, np.array(weights), np.array(losses), is_done)
@@ -104,6 +107,6 @@ def quickest(gamma: float) -> Learning:
     """At the step size that learns the spirals soonest, or if none does, that ends lowest."""
     best = learn(STEP_SIZES[0], gamma, MOST_STEPS)
     for lr in STEP_SIZES[1:]:
-        tried = learn(lr, gamma, best.steps)
-        best = min(best, tried, key=lambda each: (not each.is_done, each.steps, each.losses[-1]))
+        tried = learn(lr, gamma, best.steps if best.is_done else MOST_STEPS)
+        best = min(best, tried, key=lambda each: (each.steps if each.is_done else np.inf, each.losses[-1]))
     return best

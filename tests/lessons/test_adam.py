@@ -94,22 +94,30 @@ class Simulation(InValley):
     def momentum_wins(self):
         return self.momentum.stays_within(0.02) < min(self.plain.stays_within(0.02), self.adam.count or np.inf)
 
-    def bands_match(self):
-        x, y = self.turned.bands[:60].T
-        return self.slopes[1] >= 8 * self.slopes[0] and (abs(np.log(x / y)) < np.log(1.3)).all()
+    def stretched_curvatures(self):
+        """In the units in which dividing by the first slopes is plain descent."""
+        return np.diag(np.divide([self.gentle, self.steep], self.slopes))
+
+    def both_feel_the_wall(self):
+        x, y = self.turned.bands[0]
+        return self.slopes[1] >= 8 * self.slopes[0] and abs(np.log(x / y)) < np.log(1.5)
 
 
 BEFORE, AFTER = (lambda s: s.adam.count), (lambda s: s.turned.count)
 CLAIMS = {
     **dict.fromkeys(["what_it_knows", "turn_up", "turn_down", "divide", "never_shrinks"], NO_FACT),
-    **dict.fromkeys(["record", "band", "fraction", "rmsprop_fades", "average", "is_adam", "from_zero"], NO_FACT),
+    **dict.fromkeys(["record", "band", "usual", "rmsprop_fades", "average", "is_adam", "from_zero"], NO_FACT),
     **dict.fromkeys(["corrected", "jolts", "count", "lined_up", "turn", "unmoved", "takeaway"], NO_FACT),
-    "rescale": NO_FACT,
+    "weights": NO_FACT,
+    "rescale": always(lambda s: np.allclose(abs(s.adagrad.moves[0]), 1, 1e-2)),
+    "to_a_bowl": when(lambda s: s.steep > 9 * s.gentle and np.linalg.cond(s.stretched_curvatures()) < 4),
+    "stretched": unless("to_a_bowl"),
+    "downhill": NO_FACT,
+    "stays_narrow": always(lambda s: s.steep != s.gentle),
     "steeper": when(Simulation.only_adam_survives, times=lambda s: 3),
     "momentum_wins": when(lambda s: s.only_adam_survives() and s.momentum_wins()),
     "tuned_by_hand": when(lambda s: s.only_adam_survives() and not s.momentum_wins()),
     "scale_free": alongside("steeper"),
-    "popular": alongside("steeper"),
     "m_is": NO_FACT,
     "s_is": NO_FACT,
     "glides": when(Simulation.adam_leads),
@@ -137,10 +145,8 @@ CLAIMS = {
     "turned_stuck": when(lambda s: bool(s.adam.count and not s.turned.count), before=BEFORE, steps=AS_SET),
     "turned_unsettled": when(lambda s: not s.adam.count, steps=AS_SET),
     "turned_changes": unless("turned_crawls turned_stuck turned_unsettled", before=BEFORE, after=AFTER),
-    "same_wall": when(Simulation.bands_match),
+    "same_wall": when(Simulation.both_feel_the_wall),
     "only_axes": unless("same_wall"),
-    "same_band": alongside("same_wall"),
-    "own_bands": unless("same_wall"),
 }
 CASES = [
     {},
@@ -181,9 +187,11 @@ def test_the_runs():
 
 def test_every_step_in_a_gauge_is_its_top_divided_by_its_band():
     runs = experiment("adam")
-    for run in (runs.unaveraged, runs.adagrad, runs.rmsprop, runs.adam, runs.turned, runs.jittery, runs.smooth):
+    for run in (runs.adagrad, runs.rmsprop, runs.adam, runs.turned, runs.jittery, runs.smooth):
         pushes = runs.pushes(run)
-        assert pushes.steps == approx((pushes.average if run.method == "adam" else pushes.felt) / pushes.usual, 1e-5)
+        assert pushes.steps == approx(
+            (pushes.average if getattr(run.rule, "beta1", 0) else pushes.felt) / pushes.usual, 1e-5
+        )
 
 
 def test_the_first_steps_ignore_the_scale():
@@ -192,6 +200,13 @@ def test_the_first_steps_ignore_the_scale():
     assert runs.adam.velocities[1] == approx([-5, -5])
     assert runs.rmsprop.velocities[1] == approx([-50, -50])
     assert experiment("adam", curvatures=[2000, 100_000]).adam.positions == approx(runs.adam.positions, abs=1e-6)
+
+
+def test_on_the_stretched_map_the_divided_push_is_square_to_the_contour():
+    runs = experiment("adam", start=[-40, 90])
+    scale = np.array([1, runs.stretch])
+    step, slope = -np.sign(runs.start) * scale, runs.valley.gradient(runs.start) / scale
+    assert step / np.hypot(*step) == approx(-slope / np.hypot(*slope))
 
 
 def test_adagrad_crawls_but_arrives():

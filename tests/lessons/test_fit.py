@@ -85,11 +85,11 @@ class ByHand:
         self.best = curve_fit(self.predict, self.xs, self.ys, (1, 1), full_output=True, absolute_sigma=True)[0]
         self.plain, self.momentum = (self.run(self.xs, self.start, gamma) for gamma in (0, settings.gamma))
 
-    def run(self, xs, place, gamma):
+    def run(self, xs, place, gamma, lr=None):
         places, velocity = [place], 0
         for _ in range(self.settings.steps):
             gradient = 2 * np.mean((self.predict(xs, *place) - self.ys) * np.array(self.slopes(xs, *place)), axis=1)
-            velocity = gamma * velocity - self.lr * gradient
+            velocity = gamma * velocity - (lr or self.lr) * gradient
             places.append(place := place + velocity)
         return np.array(places)
 
@@ -151,7 +151,9 @@ class ByHand:
 
     @cached_property
     def goes_straight_in(self):
-        run = self.run(self.xs - self.xs.mean(), self.centred(self.start), 0)
+        if (lr := self.chosen.centred_run.rule.lr) <= self.lr:
+            return False
+        run = self.run(self.xs - self.xs.mean(), self.centred(self.start), 0, lr)
         first, last = np.linalg.norm(run[[0, -1]] - self.centred(self.best), axis=1)
         return bool(last < 0.02 * first and np.linalg.norm(np.diff(run, axis=0), axis=1).sum() < 1.05 * first)
 
@@ -296,6 +298,7 @@ def test_the_network_is_trained_by_its_rule_at_a_step_size_that_no_other_beats(g
             np.mean(spiral_losses(learning.weights[step] + nudge) - spiral_losses(learning.weights[step] - nudge)) / 2
         )
         assert (moves[step] - gamma * moves[step - 1]) @ nudge == pytest.approx(-learning.lr * slope, rel=1e-4)
+    assert learning.losses.max() <= 5 * learning.losses[0]
     assert min(spirals.STEP_SIZES) < learning.lr < max(spirals.STEP_SIZES)
     assert not any(spirals.learn(lr, gamma, learning.steps - 1).is_done for lr in spirals.STEP_SIZES)
 

@@ -125,14 +125,16 @@ class Outline(Thing):
 
     def __init__(self, ground: Ground, runs: AdamExperiment) -> None:
         super().__init__(ground)
-        turns, length = np.linspace(0, math.tau, 120), 0.85 * math.hypot(*runs.start)
-        self._places = length * np.c_[np.cos(turns), math.sqrt(runs.gentle / runs.steep) * np.sin(turns)]
+        turns, shape = np.linspace(0, math.tau, 120), np.array([1, math.sqrt(runs.gentle / runs.steep)])
+        self._ring = shape * np.c_[np.cos(turns), np.sin(turns)]
+        self.size, self.through_the_start = Dial(0.85 * math.hypot(*runs.start)), math.hypot(*runs.start / shape)
+        """Half its length."""
 
     def extent(self) -> Array:
-        return self.world.landscape.lift(self._places)
+        return self.world.landscape.lift(self.size.value * self._ring)
 
     def draw(self) -> Iterable[Mark]:
-        ring = [self.world.project(self._places).tolist()]
+        ring = [self.world.view.project(self.extent()).tolist()]
         return [Fill(ring, "contour", 0.16), Stroke(ring, "contour", LINE)]
 
 

@@ -13,6 +13,7 @@ from manim_momentum.drawing.lettering import SMALLEST
 from manim_momentum.drawing.polyline import split
 from manim_momentum.drawing.shapes import BOLD, LINE, THIN
 from manim_momentum.scenes.pictures.adam.arrows import DIRECTIONS, in_brief
+from manim_momentum.scenes.pictures.adam.squares import poured
 from manim_momentum.widgets import Dial, Overlay, Runner, StepClock, World, pause, then, together
 from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.widget import MARKERS
@@ -50,8 +51,8 @@ class Gauges(Overlay):
         self._runs: list[_Shown] = []
         self._which, self._felt, self._centred, self._merged = Dial(0), Dial(0), Dial(0), Dial(0)
         self._log_heights, self._alphas = (Dial(0), Dial(0)), (Dial(1), Dial(1))
-        self.banded, self.stepped, self.averaged = Dial(0), Dial(0), Dial(0)
-        """These draw the band, the step and the average."""
+        self.summed, self.banded, self.stepped, self.averaged = Dial(0), Dial(0), Dial(0), Dial(0)
+        """The first pours the pushes' squares into one. The others draw the band, the step and the average."""
 
     @property
     def _cards(self) -> list[Box]:
@@ -137,7 +138,7 @@ class Gauges(Overlay):
         pushes, plot = self._shown.pushes, self._cards[axis].inset(0.18, 0.1, _STEP_COLUMN, _HEADING + 0.06)
         base = plot.bottom + plot.height * (0.08 + 0.42 * self._centred.value)
         unit = (plot.top - base) / math.exp(self._log_heights[axis].value)
-        up, pitch = unit * float(self._shown.up[axis]), plot.width / min(max(count, 6), BARS)
+        up, pitch = unit * float(self._shown.up[axis]), plot.width / min(max(count, 7), BARS)
         rows = np.arange(max(math.ceil(count) - BARS, 0), math.ceil(count))
         xs = plot.right - pitch * (max(count, 1) - rows - 0.5)
         is_flying = self._felt.value > self._clock.value and count % 1 > 0
@@ -163,13 +164,24 @@ class Gauges(Overlay):
             for edge, alpha in zip(edges, (1, self._centred.value), strict=True):
                 yield Stroke(split(edge, plot.grown(0.01).contains(edge)), USUAL, LINE, alpha)
         tips = heights(up * pushes.felt[rows, axis]).tolist()
+        lit = 1 - 0.75 * phase(self.summed.value, 0, 0.1) * (1 - self.banded.value)
         for row, x, tip in zip(rows.tolist(), xs.tolist(), tips, strict=True):
             if row == rows[-1] and is_flying:
                 yield self._flight(axis, row, (min(x, plot.right - pitch / 2), base), tip, count % 1)
             elif plot.left < x < plot.right:
                 low, high = sorted((base, base + (tip - base) * (grown if row == rows[-1] else 1)))
                 weight = 0.25 + 0.75 * pushes.kept ** max(count - 1 - row, 0) if pushes.kept else 0.7
-                yield Panel(Box(x - 0.33 * pitch, low, x + 0.33 * pitch, high), DIRECTIONS[axis], weight, 0)
+                yield Panel(Box(x - 0.33 * pitch, low, x + 0.33 * pitch, high), DIRECTIONS[axis], weight * lit, 0)
+        if self.summed.value and self.banded.value < 1:
+            yield from poured(
+                xs,
+                base,
+                np.subtract(tips, base),
+                0.66 * pitch,
+                self.summed.value,
+                DIRECTIONS[axis],
+                1 - self.banded.value,
+            )
         if count >= 1:
             averaged = self.averaged.value
             along, values = curve(pushes.average if averaged else pushes.felt).T

@@ -41,11 +41,11 @@ class GrowingRule(Overlay):
         self._changes, self._settings = [_Change({}, {}, FRAME)], settings
         self._symbols = making_way("η g m s β f", self.style.symbols)
 
-    def in_words(self, room: Box, seconds: float, is_averaged: bool = False) -> Animation:
+    def in_words(self, room: Box, seconds: float, bottom: str = "usual_size", is_averaged: bool = False) -> Animation:
         """In the middle of `room`. The first time, its words come from the gauges."""
         say, label, is_new = self.style.say, self._gauges.label, len(self._changes) == 1
         top = say("average_push").colored(AVERAGE) if is_averaged else say("the_push").colored("push")
-        parts = {"top_name": top, "s_name": say("usual_size").colored(USUAL)}
+        parts = {"top_name": top, "s_name": say(bottom).colored(USUAL)}
         origins = {"s_name": label("usual_size"), "top_name": label("the_push"), "step": label("one_step")}
         becoming = self._become(self._centred(parts, room.center, _SMALL), origins if is_new else {}, room, seconds)
         return together(self.appear(0.01), becoming) if is_new else becoming

@@ -20,7 +20,7 @@ from optim.fitting.basin import aspect_of
 from optim.fitting.handfuls import SLOW
 from optim.objective import Array, Objective
 
-TALL, RIDER = 1.3, 0.21
+TALL, RIDER = 1.3, 0.18
 _SUN = math.radians(-150)
 _CEILING = 1.5
 """As a share of the top. Higher ground is cut off."""
@@ -43,7 +43,7 @@ class Ground(World):
     def __init__(self, runs: FitExperiment) -> None:
         objective, window = runs.fit.ground(runs.window), _box(runs.window)
         self._runs, self._shaped, self._lined = runs, Memo[Landscape](), Memo[tuple[Lines, Lines]]()
-        self.centring, self.batch_clock = Dial(0), StepClock()
+        self.centring, self.widened, self.batch_clock = Dial(0), Dial(0), StepClock()
         self.dealt, self.sampled = Dial(0), Dial(1)
         """How many handfuls have been shown slowly; and at 0 the ground is that of all the rows again."""
         super().__init__(objective, window, aspect=aspect_of(runs.window), rider_size=RIDER)
@@ -62,8 +62,8 @@ class Ground(World):
 
     @property
     def window(self) -> Box:
-        """It widens as the data is centred, since the best setting then moves far."""
-        share = self.centring.value
+        """It is widened before the data is centred, since the best setting then moves far."""
+        share = self.widened.value
         return self._window.toward(_box(self._runs.centred_window), share) if share else self._window
 
     @window.setter
@@ -94,7 +94,7 @@ class Ground(World):
         return Landscape(_TrueHeights(objective, window, top), self._first.aspect, TALL, _SUN, self.style.theme)
 
     def _shape(self) -> Landscape:
-        if share := self.centring.value:
+        if (share := self.centring.value) or self.widened.value:
             objective = self._runs.centred(share).objective
             return self._built(objective, self.window, (1 + 1.5 * share) * self._top_of(objective, self.window))
         if (handfuls := self.handfuls).keys() == {0}:

@@ -60,7 +60,7 @@ class Shots:
         return self._end_on(24, 0.5)
 
     def valley(self) -> Shot:
-        return self._end_on(25, 0.7, None, self._ways)
+        return self._end_on(25, 0.92, None, self._ways)
 
     def ride(self) -> Shot:
         """The way along the bottom runs across the picture, so that a lead shows."""

@@ -1,0 +1,31 @@
+"""Bars open into squares, and those pour into one square, whose side is the root of their sum."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from manim_momentum.drawing import Fill, Mark, Stroke
+from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.shapes import LINE, THIN
+from manim_momentum.widgets.dial import phase
+from manim_momentum.words.theme import Color
+from optim.objective import Array
+
+
+def poured(
+    xs: Array, base: float, bars: Array, width: float, share: float, color: Color, alpha: float
+) -> Iterator[Mark]:
+    """The large square stands to the left of the bars. Each fills a layer of it, and keeps its area."""
+    sizes = np.abs(bars)
+    side = float(np.hypot.reduce(sizes))
+    layers = base + np.r_[0, np.cumsum(sizes**2)] / max(side, 1e-9)
+    right = float(xs[0]) - width
+    for rank, (x, size) in enumerate(zip(xs.tolist(), sizes.tolist(), strict=True)):
+        leaves = 0.3 + 0.4 * rank / len(xs)
+        bar, square = (Box.around((x, base + size / 2), across, size) for across in (width, size))
+        layer = Box(right - side, layers[rank], right, layers[rank + 1])
+        box = bar.toward(square, phase(share, 0, 0.15)).toward(layer, phase(share, leaves, leaves + 0.2))
+        ring = [box.at(*corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))]
+        yield from (Fill([ring], color, 0.6 * alpha), Stroke([ring], "text", THIN, alpha * phase(share, 0, 0.1)))
+    if rooted := phase(share, 0.85, 1):
+        yield Stroke([[(right, base), (right, base + rooted * side)]], "ghost", 3 * LINE, alpha)

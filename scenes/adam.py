@@ -8,7 +8,7 @@ from numpy.linalg import norm
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.drawing.box import SAFE
-from manim_momentum.scenes.pictures.adam.arrows import DIRECTIONS, EvenSteps, Outline, SplitPush, Tiles, TurnedPush
+from manim_momentum.scenes.pictures.adam.arrows import DIRECTIONS, Outline, SplitPush, Tiles, TurnedPush
 from manim_momentum.scenes.pictures.adam.dotted import Dotted, SetAside, trail_since
 from manim_momentum.scenes.pictures.adam.gauges import BARS, Gauges
 from manim_momentum.scenes.pictures.adam.ground import Ground, magnification
@@ -34,7 +34,7 @@ from manim_momentum.widgets import (
 from manim_momentum.widgets.world.acting import Hopping
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.words.numbers import rounded
-from optim.experiments.adam import HOPS, RIDE, STEEPER, AdamExperiment, first_near, turning
+from optim.experiments.adam import BOUNCES, HOPS, RIDE, STEEPER, AdamExperiment, first_near, turning
 from optim.objective import Array
 from optim.trajectory import Trajectory
 
@@ -123,9 +123,11 @@ class Adam(Lesson):
         stretching = then(joined, together(tiles.appear(), outline.appear()), world.stretched.to(stretched, 3.2))
         self.say("to_a_bowl" if runs.stretches_to_a_bowl else "stretched", stretching)
         self.say("downhill", then(together(outline.size.to(outline.through_the_start, 1.8), tiles.vanish()), pause(1)))
-        field = EvenSteps(world, runs)
-        spreading = after(0.7, self.arena.clear(), field.appear(), field.spread.to(1, 1.6))
-        self.say("never_shrinks", world.stretched.to(0, 0.9), spreading, after(2.2, self.flag.wave(1.6)))
+        hopper, last = self.skater(runs.evened, "gd"), runs.evened.steps
+        setting_out = together(world.stretched.to(0, 0.7), self.arena.clear(), self.arena.restart(hopper, seconds=0.01))
+        closer = eye.to(self.map_of(eye.room, runs.evened.positions[last - BOUNCES - 3 :]), 1.6)
+        riding = then(together(self.clock.run(last - BOUNCES, 1.6), closer), self.clock.run(last, 2.6))
+        self.say("never_shrinks", then(setting_out, riding))
 
     @beat
     def record(self) -> None:
@@ -143,7 +145,9 @@ class Adam(Lesson):
     @beat
     def adagrad(self) -> None:
         runs, [skater] = self.experiment, self.arena.riders
-        forming = together(self.gauges.only(runs.breakout_axis), self.rule.in_words(self.over_gauge, 1.6, "root_total"))
+        forming = then(
+            self.gauges.only(runs.breakout_axis, 0.6), self.rule.in_words(self.over_gauge, 1.4, "root_total")
+        )
         self.say("adagrad_sums", then(forming, together(self.gauges.fit(0, RIDE, 1.2), self.clock.run(16, 3))))
         tired = [after(1.5, skater.feel("weary"))] if runs.adagrad_crawls else []
         self.say("adagrad_crawls" if tired else "adagrad_goes_on", throughout(self.clock.run(RIDE, 3)), *tired)
@@ -152,9 +156,9 @@ class Adam(Lesson):
     def rmsprop(self) -> None:
         runs, clock, skater = self.experiment, self.clock, self.skater(self.experiment.rmsprop)
         last, back = runs.ride(runs.rmsprop), self.tidy(self.hand_over(skater, ghosts=True))
-        self.say("rmsprop_fades", then(back, clock.run(last // 4, 3.2)))
-        naming = self.rule.in_words(self.over_gauge, 1.6)
-        self.say("usual", naming, throughout(clock.run(last // 2, 3)))
+        naming = self.rule.in_words(self.over_gauge, 1.2)
+        self.say("rmsprop_fades", then(together(back, naming), clock.run(last // 4, 3.2)))
+        self.say("usual", throughout(clock.run(last // 2, 3)))
         key, mood = ("rmsprop_arrives", "cheer") if first_near(runs.rmsprop) else ("rmsprop_short", "shrug")
         self.say(key, then(clock.run(last, 2.4), skater.feel(mood)))
         if breakout := runs.breakout:
@@ -171,7 +175,7 @@ class Adam(Lesson):
         self.say("look_closer", closer, resting, magnifying, throughout(clock.run(calm, 4)))
         bursting = together(clock.run(breakout + 4, 1.2), self.gauges.fit(breakout - BARS, last, 1))
         slowly = then(clock.run(breakout, 1), clock.run(breakout + 1, 1.5))
-        hopping = then(slowly, bursting, clock.run(last, 2.8))
+        hopping = then(slowly, bursting, clock.run(last, 2.2))
         self.say("breaks_out", hops.appear(), hopping)
 
     @beat
@@ -220,7 +224,7 @@ class Adam(Lesson):
         arena.riders = []
         self.say("is_adam", *alone, self.world.shade.to(0.7), rule.in_symbols(room, 0, 2.4), next(going_on))
         self.say("m_is", rule.in_symbols(room, 1, 2.4), next(going_on))
-        self.say("s_is", then(rule.in_symbols(room, 2, 2.2), pause(2.6)), next(going_on))
+        self.say("s_is", then(rule.in_symbols(room, 2, 2), pause(2.4)), next(going_on))
         self.mark_poster()
 
     @deeper(part_of="adam")
@@ -331,4 +335,4 @@ class Adam(Lesson):
             self.world.terraced.to(1, 1.5),
             turned.to(0, 2.6),
         )
-        self.conclude("takeaway", then(cleared, back, pause(0.6), turned.to(self.experiment.angle, 3), pause(0.8)))
+        self.conclude("takeaway", then(cleared, back, pause(0.6), turned.to(self.experiment.angle, 2.6), pause(0.6)))

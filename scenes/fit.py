@@ -11,6 +11,7 @@ from manim_momentum.scenes.pictures.fit.layout import Layout, Shots
 from manim_momentum.scenes.pictures.fit.network import LossCurves, Spirals, Wiring
 from manim_momentum.scenes.pictures.fit.posts import COLUMNS, ROWS, Pin, Posts, post_at
 from manim_momentum.scenes.pictures.fit.riders import Fitter, MovingFlag
+from manim_momentum.scenes.pictures.fit.ruler import Ruler
 from manim_momentum.scenes.pictures.fit.scatter import BestLine, Gap, ModelLine, Scatter, SwungLine
 from manim_momentum.scenes.pictures.fit.squares import MeanSquare, Squares, loss_in_words
 from manim_momentum.widgets import (
@@ -110,7 +111,8 @@ class Fit(Lesson):
         opening = then(misses.stick.to(1, 1.3), pause(0.5), misses.first.to(1, 1.4))
         self.say("miss", closer, after(0.5, opening), shape=self.shape)
         self.say("every_point", then(misses.dozen.to(1, 2), misses.rest.to(1, 1.3)))
-        self.say("average", misses.merged.to(1, 3.8))
+        self.definition = Label(self.style.say("loss_defined").colored("miss"), self.layout.definition, size=0.34)
+        self.say("average", misses.merged.to(1, 3.8), after(3.2, self.definition.appear()))
         better, worse = self.setting.to(self.on_the_way(0), 1.8), self.setting.to(self.on_the_way(0.42), 2)
         self.say("swells", then(better, pause(0.5), worse), shape=self.shape)
 
@@ -123,11 +125,14 @@ class Fit(Lesson):
             plot.to(self.layout.beside_ground, plot.whole, 1.5),
             setting.to(posts.first, 1.5),
             self.formula.vanish(),
+            self.definition.vanish(),
             self.mean.lifted.to(1, 1.5),
         )
         laying = together(aside, world.shade.to(0, 2), after(0.8, self.knobs.laid.to(1, 3)))
         self.say("floor", then(laying, pin.reached.to(1, 1.4)))
-        self.say("post", then(self.mean.flown.to(1, 3), posts.alone[0].to(1, _AT_ONCE)))
+        ruler = Ruler(world)
+        standing = then(self.mean.flown.to(1, 3), posts.alone[0].to(1, _AT_ONCE))
+        self.say("post", ruler.appear(), ruler.grown.to(1, 1.2), standing)
         moving = together(self.mean.vanish(), setting.to(posts.second, 2))
         height = Tag(pin, self.misses.reading, "miss", at=world.landscape.lift(posts.second) * (1, 1, 0), toward=-90)
         self.say("another_post", then(moving, together(posts.alone[1].to(1, 1.1), height.appear())), shape=self.shape)
@@ -141,6 +146,7 @@ class Fit(Lesson):
         self.say(
             "every_setting",
             self.misses.vanish(),
+            after(1.2, ruler.vanish()),
             posts.plant(COLUMNS * ROWS, 5, haste=3),
             self.eye.to(self.shots.valley(), 3),
         )
@@ -186,7 +192,11 @@ class Fit(Lesson):
             together(gone, self.setting.to(runs.start, 1.2)),
             together(handing_over, self.counter.appear(), self.best.appear()),
         )
-        self.say("hops", then(arriving, self.plain.hop_by_hop(min(3, steps), 1.6)), shape=self.shape)
+        self.say(
+            "overshoots" if runs.overshoots else "hops",
+            then(arriving, self.plain.hop_by_hop(min(3, steps), 1.6)),
+            shape=self.shape,
+        )
         self.say("creeps" if runs.creeps else "hops_on", throughout(clock.race(steps, 5)), after(1.5, self.flag.wave()))
 
     @loop
@@ -231,7 +241,9 @@ class Fit(Lesson):
         opening = together(gone, self.best.vanish(), line.appear(), plot.limits.to(plot.room_to_centre, 1.5))
         opening = together(opening, after(0.4, world.widened.to(1, 1.8)))
         self.say("hinge", then(opening, together(line.to_and_fro(3.2), clock.to(0, _AT_ONCE))))
-        sliding = then(world.centring.to(1, 5), line.to_and_fro(2.2))
+        sliding = then(
+            together(world.centring.to(1, 4.6), after(2, plot.limits.to(plot.centred, 2.6))), line.to_and_fro(2.2)
+        )
         self.say("bowl" if runs.centres_to_a_bowl else "straightens", sliding)
         self.rider = Fitter(plot, runs.centred_run, clock)
         ready = together(line.vanish(), self.best.appear(), self.rider.appear(), self.counter.appear())
@@ -249,7 +261,7 @@ class Fit(Lesson):
         self.true_flag = MovingFlag(world, lambda: runs.basin.best)
         self.true_flag.light.set_value(0.3)
         self.say("handful", then(back, self.true_flag.appear(_AT_ONCE), pause(0.8), world.dealt.to(1, 2.6)))
-        whose = Tag(self.flag, self.style.say("of_this_handful"), "flag", -60, self.flag.foot_on_the_ground)
+        whose = Tag(self.flag, self.style.say("of_this_handful"), "flag", 150, self.flag.foot_on_the_ground)
         dealing = whose.appear(), self.flag.wave(), after(2.6, world.dealt.to(2, 2))
         self.say("same_flag" if runs.is_exact else "own_flag", *dealing)
         self.rider = Fitter(plot, runs.handfuls.run, world.batch_clock)

@@ -24,7 +24,7 @@ from optim.trajectory import Trajectory
 FEWEST_STEPS, MOST_STEPS = 60, 2_000
 STEEPER = 3
 """By how much the loss is multiplied, to see who notices."""
-RIDE, NOISY_RIDE, HOPS = 60, 36, 42
+RIDE, NOISY_RIDE, HOPS, BOUNCES = 60, 36, 42, 6
 """For how many steps a skater is watched, unless something happens sooner or later."""
 
 
@@ -127,6 +127,9 @@ class AdamExperiment(InValley[AdamSettings]):
         self.adagrad = self.run(Adagrad(self.lr, values.eps))
         self.rmsprop = self.run(RmsProp(self.lr, values.alpha, values.eps))
         self.adam = self.run(Adam(self.lr, values.beta1, values.beta2, values.eps))
+        way_in = int(np.abs(self.start).max() / self.lr) + 1
+        self.evened = self.run(Adam(self.lr, beta1=0.0, beta2=0.0), way_in + BOUNCES)
+        """It divides each part of each push by its own size."""
         noisy = Training(noise=values.noise or tidy(0.05 * self.slopes[1]), seed=values.seed)
         self.jittery, self.smooth = (
             descend(self.valley, rule, self.start, values.steps, training=noisy)

@@ -175,6 +175,12 @@ class FitExperiment(Experiment[FitSettings]):
         return bool(np.abs(last - best).max() <= FITS * np.ptp(self.ys))
 
     @property
+    def overshoots(self) -> bool:
+        """Whether plain descent's first hop in a narrow valley lands on the other wall."""
+        before, after = (self.plain.positions[:2] - self.basin.best) @ self.basin.directions[1]
+        return self.is_narrow and bool(after * before < -0.2 * before**2)
+
+    @property
     def creeps(self) -> bool:
         """Whether plain descent loses nearly all its height in the first third of its steps, and yet does not fit."""
         left = self.plain.losses[self.plain.steps // 3] - self.basin.least

@@ -105,7 +105,8 @@ class Simulation(InValley):
 
 BEFORE, AFTER = (lambda s: s.adam.count), (lambda s: s.turned.count)
 CLAIMS = {
-    **dict.fromkeys(["what_it_knows", "turn_up", "turn_down", "divide", "never_shrinks"], NO_FACT),
+    **dict.fromkeys(["what_it_knows", "turn_up", "turn_down", "divide"], NO_FACT),
+    "never_shrinks": always(lambda s: (abs(Adaptive(s, 0, 0).moves[-1]) > 0.5).any()),
     **dict.fromkeys(["record", "band", "usual", "rmsprop_fades", "average", "is_adam", "from_zero"], NO_FACT),
     **dict.fromkeys(["corrected", "jolts", "count", "lined_up", "turn", "unmoved", "takeaway"], NO_FACT),
     "weights": NO_FACT,

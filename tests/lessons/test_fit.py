@@ -125,6 +125,11 @@ class ByHand:
         along, _, across = map(self.moved, self.chosen.walks)
         return self.is_line and self.is_narrow and along.min() < 0 < along.max() and across.min() * across.max() > 0
 
+    def overshoots(self):
+        slopes = np.array(self.slopes(self.xs, *self.best))
+        before, after = (self.plain[:2] - self.best) @ np.linalg.eigh(slopes @ slopes.T)[1][:, 1]
+        return self.is_narrow and after / before < -0.2
+
     def walls_are_steep(self):
         """For the same distance, and in the walks as they are shown."""
         rises = np.array([self.rise(place) for place in self.chosen.walks])
@@ -210,7 +215,8 @@ CLAIMS = {
     "across_narrow": alongside("along_narrow"),
     "along_round": unless("along_line along_narrow", lambda s: min(map(s.rise, s.chosen.walks)) > 0),
     "across_round": alongside("along_round"),
-    "hops": always(lambda s: np.allclose(s.chosen.plain.positions, s.plain), **SHAPE),
+    "overshoots": when(ByHand.overshoots, lambda s: np.allclose(s.chosen.plain.positions, s.plain), **SHAPE),
+    "hops": unless("overshoots", lambda s: np.allclose(s.chosen.plain.positions, s.plain), **SHAPE),
     "creeps": when(
         lambda s: (
             s.is_narrow and s.rise(s.plain[s.settings.steps // 3]) < 0.05 * s.rise(s.start) and not s.fits(s.plain)

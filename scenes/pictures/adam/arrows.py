@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from manim import Animation
 
-from manim_momentum.drawing import Dots, Fill, Mark, Stroke, arrow, line
+from manim_momentum.drawing import Dots, Fill, Mark, Stroke, line
 from manim_momentum.drawing.box import FRAME
 from manim_momentum.drawing.shapes import LINE, THIN
 from manim_momentum.scenes.pictures.adam.ground import Ground
 from manim_momentum.widgets import Arrow, Box, Dial, Overlay, Tag, Thing, together
-from manim_momentum.widgets.dial import phase
-from manim_momentum.widgets.widget import ARROWS, PATHS
+from manim_momentum.widgets.widget import PATHS
 from manim_momentum.widgets.world.badge import Badge
 from manim_momentum.widgets.world.tag import plate
 from manim_momentum.words.numbers import power_of_ten, rounded
@@ -136,27 +135,3 @@ class Outline(Thing):
     def draw(self) -> Iterable[Mark]:
         ring = [self.world.view.project(self.extent()).tolist()]
         return [Fill(ring, "contour", 0.16), Stroke(ring, "contour", LINE)]
-
-
-class EvenSteps(Thing):
-    """The evened step from places all over the map. They spread from the start to the flag as `spread` turns."""
-
-    depth_in_picture = ARROWS
-
-    def __init__(self, ground: Ground, runs: AdamExperiment) -> None:
-        super().__init__(ground)
-        apart, self.spread = max(2.6 * runs.lr, math.hypot(*runs.start) / 14), Dial(0)
-        along, across = (np.sign(far) * apart * (np.arange(-2, abs(far) / apart) + 0.5) for far in runs.start.tolist())
-        self._tails = np.stack(np.meshgrid(along, across), axis=-1).reshape(-1, 2)
-        self._moves = -runs.lr * np.sign(self._tails)
-        away = np.hypot(*(self._tails - runs.start).T)
-        self._delays = 0.8 * away / away.max()
-
-    def extent(self) -> Array:
-        return self.world.landscape.lift(self._tails)
-
-    def draw(self) -> Iterable[Mark]:
-        grown = np.array([phase(self.spread.value, delay, delay + 0.2) for delay in self._delays.tolist()])
-        tails, tips = (self.world.project(self._tails + share * self._moves) for share in (0, grown[:, None]))
-        shown = self.world.camera.room.contains(tails)
-        return [arrow(tail, tip, "push", 0.045) for tail, tip in zip(tails[shown], tips[shown], strict=True)]

@@ -93,9 +93,12 @@ class Gauges(Overlay):
     def _shown(self) -> _Shown:
         return self._runs[round(self._which.value)]
 
-    def label(self, key: str, axis: int = 1) -> Lettering:
-        """The name of a part, in a gauge's heading: "usual_size", "the_push", "average_push" or "one_step"."""
-        card = self._cards[axis]
+    def label(self, key: str, axis: int | None = None) -> Lettering:
+        """The name of a part, in a gauge's heading: "usual_size", "the_push", "average_push" or "one_step".
+
+        With no axis, in that of the gauge that is shown by itself.
+        """
+        card = self._alone if axis is None else self._cards[axis]
         x, color, room = {
             "usual_size": (card.left + 1.85, USUAL, 1.3),
             "the_push": (card.right - _STEP_COLUMN - 0.35, "push", 1.1),

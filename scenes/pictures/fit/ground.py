@@ -47,8 +47,8 @@ class Ground(World):
         self.dealt, self.sampled = Dial(0), Dial(1)
         """How many handfuls have been shown slowly; and at 0 the ground is that of all the rows again."""
         super().__init__(objective, window, aspect=aspect_of(runs.window), rider_size=RIDER)
-        self._top = self._top_of(objective, window)
-        self._whole = self._built(objective, window, self._top)
+        self.highest = self._top_of(objective, window)
+        self._whole = self._built(objective, window, self.highest)
         self.camera.landscape, self.camera.facing, self.camera.hand = self._whole, 0.0, 1.0
         self.camera.lenses = (0.2,)  # a wide one would make the posts lean
 
@@ -106,7 +106,7 @@ class Ground(World):
             lambda places: np.sum([share * loss.gradient(places) for share, loss in parts], axis=0),
             is_convex=whole.is_convex,
         )
-        return self._built(blend, self.window, self._top)
+        return self._built(blend, self.window, self.highest)
 
     @property
     def _lines(self) -> tuple[Lines, Lines]:

@@ -20,6 +20,7 @@ class Layout(NamedTuple):
     beside_ground: Box
     formula: Box
     knobs: Box
+    definition: Box
     mean_square: Box
     ground: Box
     panels: list[Box]
@@ -28,9 +29,9 @@ class Layout(NamedTuple):
     def of(cls, room: Box) -> Self:
         whole = room._replace(bottom=max(room.bottom - 0.2, SAFE.bottom), top=SAFE.top)
         (plot, column), (beside, ground) = whole.columns(2.5, 1, gap=0.2), whole.columns(1, 1.28, gap=0.1)
-        formula, knobs, square = column.rows(0.6, 1.3, 4.1, gap=0)
+        formula, knobs, square, definition = column.rows(0.6, 1.3, 3.6, 0.5, gap=0)
         panels = whole.columns(1, 0.78, 1, gap=0.12)
-        return cls(whole, plot, beside, formula, knobs, square.inset(bottom=0.25), ground, panels)
+        return cls(whole, plot, beside, formula, knobs, definition, square.inset(bottom=0.05), ground, panels)
 
 
 class Shots:

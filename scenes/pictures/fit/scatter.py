@@ -66,10 +66,14 @@ class Scatter(Overlay):
         return self.cloud.inset(-0.03 * self.cloud.width, -0.25 * self.cloud.height)
 
     @property
+    def centred(self) -> Box:
+        mean = float(self.runs.xs.mean())
+        return self.whole._replace(left=self.cloud.left - mean, right=self.cloud.right - mean)
+
+    @property
     def room_to_centre(self) -> Box:
         """Limits that hold the points both where they are and centred."""
-        mean, whole = float(self.runs.xs.mean()), self.whole
-        return whole.union(whole._replace(left=self.cloud.left - mean, right=self.cloud.right - mean))
+        return self.whole.union(self.centred)
 
     def to(self, region: Box, limits: Box, seconds: float) -> Animation:
         return together(self.region.to(region, seconds), self.limits.to(limits, seconds))

@@ -17,7 +17,7 @@ from manim_momentum.words.phrase import Phrase
 from optim.objective import Array
 
 DOZEN = 12
-_LARGEST = 3.3
+_LARGEST = 3
 """The side of the largest mean square that there is room for."""
 
 

@@ -9,7 +9,7 @@ from numpy.linalg import norm
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.drawing.box import SAFE
 from manim_momentum.scenes.pictures.adam.arrows import DIRECTIONS, Outline, SplitPush, Tiles, TurnedPush
-from manim_momentum.scenes.pictures.adam.dotted import Dotted, SetAside, trail_since
+from manim_momentum.scenes.pictures.adam.dotted import LIFT, Dotted, SetAside, trail_since
 from manim_momentum.scenes.pictures.adam.gauges import BARS, Gauges
 from manim_momentum.scenes.pictures.adam.ground import Ground, magnification
 from manim_momentum.scenes.pictures.adam.rule import GrowingRule
@@ -96,7 +96,9 @@ class Adam(Lesson):
             names=[self.style.formula(f"[{color}|{name}]") for name, color in zip("xy", DIRECTIONS, strict=True)],
         )
         overview = eye.to(eye.wide(skater.at(0), self.flag, -0.6 * runs.start, turn=38, rise=27), 1.3)
-        self.say("weights", self.tidy(self.arena.restart(skater, seconds=0.6), overview), after(0.9, axes.appear(0.6)))
+        self.say(
+            "two_weights", self.tidy(self.arena.restart(skater, seconds=0.6), overview), after(0.9, axes.appear(0.6))
+        )
         shot = eye.shot(skater.at(0), push.reach(push.large), turn=42, rise=27, room=eye.room.inset(1, 0.1, 1, 0.2))
         closer = self.tidy(axes.vanish(), eye.to(shot, 1.2), self.flag.vanish(0.8))
         self.names = Tag(push.across, say("across_word"), toward=20), Tag(push.along, say("along_word"), toward=-160)
@@ -121,8 +123,10 @@ class Adam(Lesson):
         self.say("divide", then(rising, measured, together(divided, push.evened.to(1, 1.4)), pause(1.2)))
         tiles, joined = Tiles(world), together(push.whole.grow(0.7), after(0.6, self.arena.clear(push.whole)))
         stretching = then(joined, together(tiles.appear(), outline.appear()), world.stretched.to(stretched, 3.2))
-        self.say("to_a_bowl" if runs.stretches_to_a_bowl else "stretched", stretching)
-        self.say("downhill", then(together(outline.size.to(outline.through_the_start, 1.8), tiles.vanish()), pause(1)))
+        self.say("to_a_bowl" if runs.stretches_to_a_bowl else "like_a_stretch", stretching)
+        self.say(
+            "is_downhill", then(together(outline.size.to(outline.through_the_start, 1.8), tiles.vanish()), pause(1))
+        )
         hopper, last = self.skater(runs.evened, "gd"), runs.evened.steps
         setting_out = together(world.stretched.to(0, 0.7), self.arena.clear(), self.arena.restart(hopper, seconds=0.01))
         closer = eye.to(self.map_of(eye.room, runs.evened.positions[last - BOUNCES - 3 :]), 1.6)
@@ -190,14 +194,11 @@ class Adam(Lesson):
         averaging = then(gauges.stepped.to(0, 0.3), gauges.averaged.to(1, 2.4))
         self.say("average", then(averaging, self.rule.in_words(self.over_gauge, 1.6, is_averaged=True)))
         kept = SetAside(self.world, runs.jittery.positions[first : last + 1], "rmsprop", self.left)
-        naming = after(1, Tag(kept, self.style.say("no_average")).appear())
         gliding, _ = self.late_ride(adam := self.skater(runs.smooth))
-        swap = together(kept.appear(0.01), jagged.vanish(0.01), kept.lifted.to(2.7, 1.2), naming, gliding)
+        swap = together(kept.appear(0.01), jagged.vanish(0.01), kept.lifted.to(LIFT, 1.2), gliding)
         key = "same_jolts" if runs.noise_verdict == "alike" else "jolts_cancel"
         self.say(key, then(swap, together(gauges.stepped.to(1), clock.run((first + last) // 2, 2.2))))
-        self.say(
-            f"noisy_{runs.noise_verdict}", throughout(clock.run(last, 3)), after(1.6, adam.fade_to_opacity(0, 0.6))
-        )
+        self.say(f"noisy_{runs.noise_verdict}", throughout(clock.run(last, 3)), adam.fade_to_opacity(0, 0.6))
 
     def late_ride(self, skater: Runner) -> tuple[Animation, Dotted]:
         """Put a skater in the middle of its noisy run, with a trail that begins there."""

@@ -11,7 +11,7 @@ from manim_momentum.scenes.pictures.fit.layout import Layout, Shots
 from manim_momentum.scenes.pictures.fit.network import LossCurves, Spirals, Wiring
 from manim_momentum.scenes.pictures.fit.posts import COLUMNS, ROWS, Pin, Posts, post_at
 from manim_momentum.scenes.pictures.fit.riders import Fitter, MovingFlag
-from manim_momentum.scenes.pictures.fit.ruler import Ruler
+from manim_momentum.scenes.pictures.fit.ruler import Patch, Ruler
 from manim_momentum.scenes.pictures.fit.scatter import BestLine, Gap, ModelLine, Scatter, SwungLine
 from manim_momentum.scenes.pictures.fit.squares import MeanSquare, Squares, loss_in_words
 from manim_momentum.widgets import (
@@ -72,7 +72,7 @@ class Fit(Lesson):
         """The ground goes, with all that stands on it and the plot."""
         gone = (
             thing.vanish(0.6 * seconds)
-            for thing in (self.rider, self.flag, self.true_flag, self.knobs, self.best, self.plot)
+            for thing in (self.rider, self.flag, self.counter, self.knobs, self.best, self.plot)
         )
         return together(*gone, self.world.bend.to(0, seconds), self.world.shade.to(1, seconds))
 
@@ -130,7 +130,7 @@ class Fit(Lesson):
         )
         laying = together(aside, world.shade.to(0, 2), after(0.8, self.knobs.laid.to(1, 3)))
         self.say("floor", then(laying, pin.reached.to(1, 1.4)))
-        ruler = Ruler(world)
+        ruler = Ruler(world, posts.planted)
         standing = then(self.mean.flown.to(1, 3), posts.alone[0].to(1, _AT_ONCE))
         self.say("post", ruler.appear(), ruler.grown.to(1, 1.2), standing)
         moving = together(self.mean.vanish(), setting.to(posts.second, 2))
@@ -185,15 +185,16 @@ class Fit(Lesson):
         runs, clock, steps = self.experiment, self.clock, self.experiment.settings.steps
         self.plain, self.counter = Fitter(self.plot, runs.plain, clock), StepBadge(self.world, clock)
         gone = self.tidy(*(thing.vanish() for thing in (self.misses, *self.paths)), self.flag.light.to(1))
+        self.rule = Label(self.style.say("hop_is"), self.layout.rule, size=0.36)
         handing_over = together(
             *(thing.vanish() for thing in (self.pin, self.line)), self.knobs.held.to(0, 0.3), self.plain.appear()
         )
         arriving = then(
             together(gone, self.setting.to(runs.start, 1.2)),
-            together(handing_over, self.counter.appear(), self.best.appear()),
+            together(handing_over, self.counter.appear(), self.best.appear(), self.rule.appear()),
         )
         self.say(
-            "overshoots" if runs.overshoots else "hops",
+            "hops_too_far" if runs.overshoots else "hops",
             then(arriving, self.plain.hop_by_hop(min(3, steps), 1.6)),
             shape=self.shape,
         )
@@ -203,7 +204,7 @@ class Fit(Lesson):
     def race(self) -> None:
         runs, clock = self.experiment, self.clock
         self.rider = Fitter(self.plot, runs.momentum, clock)
-        self.between_sentences(self.tidy(clock.rewind(0.8)))
+        self.between_sentences(self.tidy(clock.rewind(0.8), self.rule.vanish()))
         side_by_side(self.plain, self.rider)
         self.speeds = [rider.speed_along(runs.basin.directions[0]) for rider in (self.plain, self.rider)]
         ready = together(self.rider.appear(), *(arrow.appear() for arrow in self.speeds))
@@ -231,32 +232,10 @@ class Fit(Lesson):
         self.hold(0.8)
 
     @beat
-    def centre(self) -> None:
-        runs, world, plot, clock = self.experiment, self.world, self.plot, self.clock
-        gone = self.tidy(*(thing.vanish() for thing in (self.plain, self.rider, self.counter, *self.results)))
-        if not runs.can_centre:
-            self.say("no_centring", gone, after(1, self.flag.wave(2)))
-            return
-        line = SwungLine(plot)
-        opening = together(gone, self.best.vanish(), line.appear(), plot.limits.to(plot.room_to_centre, 1.5))
-        opening = together(opening, after(0.4, world.widened.to(1, 1.8)))
-        self.say("hinge", then(opening, together(line.to_and_fro(3.2), clock.to(0, _AT_ONCE))))
-        sliding = then(
-            together(world.centring.to(1, 4.6), after(2, plot.limits.to(plot.centred, 2.6))), line.to_and_fro(2.2)
-        )
-        self.say("bowl" if runs.centres_to_a_bowl else "straightens", sliding)
-        self.rider = Fitter(plot, runs.centred_run, clock)
-        ready = together(line.vanish(), self.best.appear(), self.rider.appear(), self.counter.appear())
-        last = runs.centred_arrival
-        riding = clock.run(last, 2.8) if last <= 8 else clock.race(last, 2.8)
-        self.say("straight_in" if runs.goes_straight_in else "tries_again", then(ready, riding, self.flag.wave(1.4)))
-
-    @beat
     def minibatch(self) -> None:
         runs, world, plot = self.experiment, self.world, self.plot
-        gone = together(self.rider.vanish(), self.counter.vanish())
         back = self.tidy(
-            then(gone, together(world.centring.to(0, 1.4), world.widened.to(0, 1.4), plot.limits.to(plot.cloud, 1.4)))
+            *(thing.vanish() for thing in (self.plain, self.rider, self.counter, self.knobs, *self.results))
         )
         self.true_flag = MovingFlag(world, lambda: runs.basin.best)
         self.true_flag.light.set_value(0.3)
@@ -266,9 +245,33 @@ class Fit(Lesson):
         self.say("same_flag" if runs.is_exact else "own_flag", *dealing)
         self.rider = Fitter(plot, runs.handfuls.run, world.batch_clock)
         third = after(0.4, world.dealt.to(handfuls.SLOW, 1.6), self.rider.appear())
-        self.say("named", whose.vanish(), then(third, world.batch_clock.run(3, 3)))
-        riding = throughout(world.batch_clock.run(handfuls.STEPS, 6))
+        closer = self.eye.to(self.shots.close_to(runs.handfuls.run.positions), 1.8), world.figures.to(0.45, 1.8)
+        self.say("named", whose.vanish(), *closer, then(third, world.batch_clock.run(3, 3)))
+        riding = throughout(world.batch_clock.run(handfuls.STEPS, 5.5))
         self.say("rests" if runs.is_exact else "never_rests", riding)
+
+    @beat
+    def centre(self) -> None:
+        runs, world, plot, clock = self.experiment, self.world, self.plot, self.clock
+        back = self.eye.to(self.shots.ride(), 1.2), world.figures.to(1, 1.2), world.sampled.to(0, 0.8)
+        gone = self.tidy(self.rider.vanish(), self.true_flag.vanish(), *back, after(0.9, self.knobs.appear()))
+        if not runs.can_centre:
+            self.say("no_centring", gone, after(1, self.flag.wave(2)))
+            return
+        line = SwungLine(plot)
+        opening = together(gone, self.best.vanish(), line.appear(), plot.limits.to(plot.room_to_centre, 1.5))
+        patch = Patch(world)
+        opening = together(opening, after(1, patch.appear(), world.widened.to(1, 1.8)))
+        self.say("hinge", then(opening, together(line.to_and_fro(2.8), clock.to(0, _AT_ONCE))))
+        sliding = then(
+            together(world.centring.to(1, 4.6), after(2, plot.limits.to(plot.centred, 2.6))), line.to_and_fro(2.2)
+        )
+        self.say("bowl" if runs.centres_to_a_bowl else "straightens", patch.vanish(), sliding)
+        self.rider = Fitter(plot, runs.centred_run, clock)
+        ready = together(line.vanish(), self.best.appear(), self.rider.appear(), self.counter.appear())
+        last = runs.centred_arrival
+        riding = clock.run(last, 2.8) if last <= 8 else clock.race(last, 2.8)
+        self.say("straight_in" if runs.goes_straight_in else "tries_again", then(ready, riding, self.flag.wave(1.4)))
 
     @beat
     def network(self) -> None:
@@ -298,7 +301,8 @@ class Fit(Lesson):
         runs, world, plot, setting = self.experiment, self.world, self.plot, self.setting
         unwinding = (then(panel.begun.to(0, 0.4), panel.wound.to(0, 1.2), panel.vanish()) for panel in self.panels[:1])
         gone = self.tidy(self.sink(_AT_ONCE), *(thing.vanish(0.5) for thing in self.beside_first), *unwinding)
-        world.sampled.set_value(0)
+        for dial in (world.centring, world.widened):
+            dial.set_value(0)
         plot.limits.set(plot.whole)
         self.eye.cut_to(self.shots.valley())
         best, (one_way, _, wall) = runs.basin.best, runs.walks

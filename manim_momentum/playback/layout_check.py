@@ -40,7 +40,8 @@ def check_layout(film: Film, samples_per_second: int = 3) -> list[Problem]:
     beginnings = set(map(cut.frame_at, film.timeline.plays)).intersection(cut.frames)
     frames = {*cut.frames[:: 30 // samples_per_second], *cut.resting_frames, *beginnings}
     scene.perform(FrameRequest(cut.fps, sorted(frames), see))
-    return sorted([*faults.problems.values(), *freezes.problems(), *_too_brief(cut)])
+    found = (*faults.problems.values(), *freezes.problems(), *_too_brief(cut))
+    return sorted(problem._replace(time=cut.seconds(problem.time)) for problem in found)
 
 
 class _Faults:

@@ -157,6 +157,10 @@ def test_a_freeze_counts_across_captions_but_not_in_a_deeper_beat(mark, seconds,
     class Still(InAWorld):
         settings = {"beats": ["still"]}
 
+        @beat
+        def left_out(self):
+            self.caption("Its time is not counted.", pause(2))
+
         @mark
         def still(self):
             self.play(self.arena.clock.run(2, 0.7))

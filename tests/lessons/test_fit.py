@@ -215,8 +215,8 @@ CLAIMS = {
     "across_narrow": alongside("along_narrow"),
     "along_round": unless("along_line along_narrow", lambda s: min(map(s.rise, s.chosen.walks)) > 0),
     "across_round": alongside("along_round"),
-    "overshoots": when(ByHand.overshoots, lambda s: np.allclose(s.chosen.plain.positions, s.plain), **SHAPE),
-    "hops": unless("overshoots", lambda s: np.allclose(s.chosen.plain.positions, s.plain), **SHAPE),
+    "hops_too_far": when(ByHand.overshoots, lambda s: np.allclose(s.chosen.plain.positions, s.plain), **SHAPE),
+    "hops": unless("hops_too_far", lambda s: np.allclose(s.chosen.plain.positions, s.plain), **SHAPE),
     "creeps": when(
         lambda s: (
             s.is_narrow and s.rise(s.plain[s.settings.steps // 3]) < 0.05 * s.rise(s.start) and not s.fits(s.plain)

@@ -90,5 +90,5 @@ class Axes(Thing):
             shown *= 1 - min(2 * opacity, 1) * (gaps < _CLOSE)
         for text, alpha in zip(texts, shown.tolist(), strict=True):
             if alpha := alpha * text.alpha:
-                yield Panel(text.bounds().grown(0.05), "background", 0.7 * alpha, 0.07)
+                yield Panel(text.bounds().grown(0.05), "background", 0.88 * alpha, 0.07)
                 yield replace(text, alpha=alpha)

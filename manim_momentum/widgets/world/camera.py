@@ -120,9 +120,16 @@ class Camera:
                 view = fitted(points, self.azimuth(turn), elevation, room, lens, closest, stretch)
                 if rise > 45 or abs(eye_of(view)[1]) < 0.88:
                     break
-            if not len(on_ground) or not hidden_share(self.landscape, view, on_ground):
+            if not len(on_ground) or not (
+                hidden_share(self.landscape, view, on_ground) or self._grazes(view, on_ground)
+            ):
                 break
         return view
+
+    def _grazes(self, view: View, points: Array) -> bool:
+        """An eye just outside the rim can have a clear line to its subjects, and yet the rim all over its picture."""
+        is_at_the_rim = abs(abs(eye_of(view)[1]) - 1) < 0.15
+        return is_at_the_rim and not self.landscape.sightlines(view).sees(self.landscape.under(points)).any()
 
     def shot(self, *subjects: Subject, turn: float, rise: float, room: Box | None = None, fill: float = 1.0) -> Shot:
         """The subjects take the share `fill` of the room. With no subjects, it shows the whole landscape."""

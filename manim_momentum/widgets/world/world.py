@@ -71,6 +71,8 @@ class World(Widget):
         self.shade, self.night = Dial(0), Dial(0)
         self.bend = Dial(1)
         """At 0 the ground is pressed flat."""
+        self.figures = Dial(1)
+        """Riders and flags are drawn at this share of their usual size."""
         self._pool = np.zeros(3)
         sky = Wash(_WHOLE, [(0.1, "background", 1), (0.62, "horizon", 1), (1, "sky", 1)])
         self._sky = Baked(lambda: [sky], _WHOLE, is_level=True)
@@ -113,7 +115,7 @@ class World(Widget):
 
     @property
     def figure_scale(self) -> float:
-        return enlargement(self.view, self.rider_size)
+        return enlargement(self.view, self.rider_size) * self.figures.value
 
     def disc(self, center: Array, radius: float) -> Oval:
         """A circle that lies on the ground, as the camera sees it."""

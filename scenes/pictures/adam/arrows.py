@@ -126,7 +126,7 @@ class Outline(Thing):
         super().__init__(ground)
         turns, shape = np.linspace(0, math.tau, 120), np.array([1, math.sqrt(runs.gentle / runs.steep)])
         self._ring = shape * np.c_[np.cos(turns), np.sin(turns)]
-        self.size, self.through_the_start = Dial(0.85 * math.hypot(*runs.start)), math.hypot(*runs.start / shape)
+        self.size, self.through_the_start = Dial(0.72 * math.hypot(*runs.start)), math.hypot(*runs.start / shape)
         """Half its length."""
 
     def extent(self) -> Array:

@@ -51,12 +51,6 @@ class Ground(World):
         """At 1 the loss is STEEPER times as large, and the terraces have drawn in to match."""
         self.terraced = Dial(0)
         """At 1 the map is a few plain terraces, which show the valley's shape and do not shimmer as it turns."""
-        self.figures = Dial(1)
-        """Riders and the flag are drawn at this share of their usual size."""
-
-    @property
-    def figure_scale(self) -> float:
-        return super().figure_scale * self.figures.value
 
     @property
     def steepness(self) -> float:

@@ -108,7 +108,10 @@ class GrowingRule(Overlay):
         if not after.terms:
             return
         moved, forms = phase(share, 0, 0.4), (before or after.terms, after.terms)
-        card = self._changes[int(index)].card.toward(after.card, moved) if before else after.card
+        old = self._changes[int(index)].card if before else after.card
+        # It slides clear of the gauge before it grows down past it.
+        sideways, card = old.toward(after.card, phase(share, 0, 0.25)), old.toward(after.card, phase(share, 0.2, 0.45))
+        card = card._replace(left=sideways.left, right=sideways.right)
         yield Panel(card, "background", 0.93 * (1 if before else moved), 0.14)
         bar = _bar(forms[0]).toward(_bar(forms[1]), moved)
         y = bar.center[1]

@@ -25,6 +25,11 @@ class Layout(NamedTuple):
     ground: Box
     panels: list[Box]
 
+    @property
+    def rule(self) -> Box:
+        """Over the ground, to the left of the step counter."""
+        return self.ground.inset(0.2, self.ground.height - 0.55, 2.9)
+
     @classmethod
     def of(cls, room: Box) -> Self:
         whole = room._replace(bottom=max(room.bottom - 0.2, SAFE.bottom), top=SAFE.top)
@@ -66,3 +71,9 @@ class Shots:
     def ride(self) -> Shot:
         """The way along the bottom runs across the picture, so that a lead shows."""
         return self._shot(62, 60, 0.35, None, self._ways)
+
+    def close_to(self, places: Array) -> Shot:
+        """With some ground around them, since each handful has its own lowest point."""
+        points = self._eye.landscape.lift(places)
+        around = points.mean(axis=0) + 0.42 * np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
+        return self._eye.shot(points, around, turn=self._side * 62, rise=60, room=self._room)

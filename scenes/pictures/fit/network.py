@@ -1,5 +1,6 @@
 """Two spirals, the network that learns them, and where it draws the border between them."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
@@ -98,7 +99,9 @@ class LossCurves(Plot):
         self._losses, self._clock = [learning.losses for learning in learnings], clock
         steps, most = max(map(len, self._losses)), max(float(np.quantile(each, 0.98)) for each in self._losses)
         loss = Axis(LEARNT / 2, 1.5 * most, log=True)
-        super().__init__(region.grown(0, -0.6), step_axis(steps), loss, current_style().say("loss"))
+        super().__init__(
+            region.grown(0, -0.6), step_axis(math.ceil(steps / 50) * 50), loss, current_style().say("loss")
+        )
 
     def draw(self) -> Iterable[Mark]:
         yield from super().draw()

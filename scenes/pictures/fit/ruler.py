@@ -1,12 +1,14 @@
-"""The upright axis of the floor, on which a post's height is read as a loss."""
+"""What gives the ground its scale: an upright axis for the loss, and the outline of the first floor."""
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
+from manim_momentum.drawing.box import SAFE
 from manim_momentum.drawing.lettering import CAPTION, RIGHT, SMALL
-from manim_momentum.drawing.marks import Mark
+from manim_momentum.drawing.marks import Mark, Stroke
 from manim_momentum.drawing.shapes import LINE, THIN, line
 from manim_momentum.scenes.pictures.fit.ground import TALL, Ground
 from manim_momentum.scenes.pictures.fit.scatter import MISS
@@ -24,9 +26,10 @@ class Ruler(Overlay):
     depth_in_picture = PATHS
     world: Ground
 
-    def __init__(self, world: Ground) -> None:
+    def __init__(self, world: Ground, planted: Dial) -> None:
+        """Its numbers give way to the posts that are `planted`."""
         super().__init__(world)
-        self.grown = Dial(0)
+        self.grown, self._planted = Dial(0), planted
 
     def _at(self, share: float) -> tuple[float, float]:
         world = self.world
@@ -35,12 +38,29 @@ class Ruler(Overlay):
         return x, y
 
     def draw(self) -> Iterable[Mark]:
-        reached, top = self.grown.value * _REACH, self.world.highest
+        foot, tip = self._at(0)[1], self._at(1)[1]
+        reach = min(_REACH, (SAFE.top - 0.55 - foot) / (tip - foot))
+        reached, top, numbered = self.grown.value * reach, self.world.highest, 1 - phase(self._planted.value, 0, 1)
         x, y = self._at(reached)
         yield line(self._at(0), (x, y), MISS, LINE, 0.7)
         yield self.letter(self.style.say("loss"), (x, y + 0.25), size=CAPTION, color=MISS, alpha=self.grown.value)
-        for loss, text in Axis(0, _REACH * top).ticks(3):
-            if loss and (alpha := phase(reached, loss / top - 0.05, loss / top)):
+        for loss, text in Axis(0, reach * top).ticks(3):
+            if loss and (alpha := numbered * phase(reached, loss / top - 0.05, loss / top)):
                 x, y = self._at(loss / top)
                 yield line((x - 0.08, y), (x, y), MISS, THIN, alpha)
                 yield self.letter(text, (x - 0.14, y), RIGHT, SMALL, MISS, alpha, 1)
+
+
+class Patch(Overlay):
+    """The floor that was shown so far, marked on the wider ground."""
+
+    depth_in_picture = PATHS
+
+    def __init__(self, world: Ground) -> None:
+        super().__init__(world)
+        corners = [world.window.at(*corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))]
+        self._edge = np.vstack([np.linspace(*ends, 20) for ends in pairwise(corners)])
+
+    def draw(self) -> Iterable[Mark]:
+        window = self.world.window
+        return [Stroke([self.world.project(self._edge.clip(window[:2], window[2:])).tolist()], "text", LINE, 0.8)]

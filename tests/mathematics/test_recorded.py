@@ -183,6 +183,7 @@ def test_trace_output_reads_back_bit_for_bit(read, runs, dimension):
         ("x,y\n", "no rows of numbers"),
         ("", "no rows of numbers"),
         ("x,y,损失\n1,2,3\n".encode("gbk"), "encoding UTF-8 or UTF-16"),
+        ("x,y\n1,2\n".encode("utf-16-le"), "encoding UTF-8 or UTF-16"),  # with no byte-order mark, nothing is guessed
         (b"x,y\n1,2\n\0\0\0", "encoding UTF-8 or UTF-16"),
         (np.c_[PATH, LOSSES], "could be the loss"),
         (np.ones((2, 50)), "Transpose"),

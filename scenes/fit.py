@@ -132,7 +132,7 @@ class Fit(Lesson):
         self.say("floor", then(laying, pin.reached.to(1, 1.4)))
         ruler = Ruler(world, posts.planted)
         standing = then(self.mean.flown.to(1, 3), posts.alone[0].to(1, _AT_ONCE))
-        self.say("post", ruler.appear(), ruler.grown.to(1, 1.2), standing)
+        self.say("post", standing, after(2, ruler.appear(0.2), ruler.grown.to(1, 1)))
         moving = together(self.mean.vanish(), setting.to(posts.second, 2))
         height = Tag(pin, self.misses.reading, "miss", at=world.landscape.lift(posts.second) * (1, 1, 0), toward=-90)
         self.say("another_post", then(moving, together(posts.alone[1].to(1, 1.1), height.appear())), shape=self.shape)
@@ -213,7 +213,7 @@ class Fit(Lesson):
     @beat(part_of="race")
     def verdict(self) -> None:
         runs, riders = self.experiment, (self.plain, self.rider)
-        gaps = [Gap(rider.line) for rider in riders]
+        gaps = [Gap(rider.line, rank) for rank, rider in enumerate(riders)]
         losses = [Tag(rider, loss_in_words(self.plot, rider.run.end), toward=-30) for rider in riders]
         self.results = *gaps, *losses
         results = (

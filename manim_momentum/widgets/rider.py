@@ -43,7 +43,7 @@ class Rider(Widget):
         super().__init__(pipe.box)
         self.pipe, self.clock, self.ys = pipe, clock, run.positions[:, 1]
         self.tint = color or look_of(run).color
-        self.kicks = not run.rule.gamma
+        self.kicks = not getattr(run.rule, "gamma", 1)
         self.exit_step = self._exit_step()
 
     def _exit_step(self) -> float | None:

@@ -190,9 +190,11 @@ class Gap(Widget):
 
     depth_in_picture = PLATE + 0.02
 
-    def __init__(self, model: ModelLine) -> None:
+    def __init__(self, model: ModelLine, rank: int) -> None:
+        """Gaps lie in the order of their `rank`, whichever a sentence names first."""
         super().__init__()
         self._model = model
+        self.set_z_index(self.depth_in_picture + 0.001 * rank)
 
     def draw(self) -> Iterable[Mark]:
         plot = self._model.plot

@@ -265,9 +265,9 @@ def variants() -> Rows:
     with tempfile.TemporaryDirectory() as folder:
         for rows in (1000, 100_000):
             fit = [f"data={exams(Path(folder), rows)}", "model=w*hours + b", "target=passed", "loss=logistic"]
-            fit += ["runs=gd,momentum,adam"]
-            cases[f"A logistic fit to {rows:,} rows"] = [*race, *sets(fit)]
-        cases["The last fit in minibatches of 32"] = [*race, *sets([*fit, "batch=32"])]
+            cases[f"A logistic fit to {rows:,} rows"] = [*race, *sets([*fit, "runs=gd,momentum,adam"])]
+        in_batches = 'runs=[{method="gd", batch=32}, {method="adam", batch=32}]'
+        cases["The last fit in minibatches of 32"] = [*race, *sets([*fit, in_batches])]
         for name, command in cases.items():
             cost = once(*command)
             yield [name, f"{cost.seconds:.1f} s", f"{cost.megabytes:.0f} MB"]

@@ -54,7 +54,7 @@ class Tags(Widget):
         self._area, self._planned_area = area, planned
         self._clock, self._markers, self._obstacles = clock, markers, obstacles
         self._routes, self._occupied, self._padding = routes, occupied, padding
-        self._project = lambda points: np.clip(np.nan_to_num(project(points)), *np.reshape(area(), (2, 2)))
+        self._to_frame = project
         first = min((route.first_step for route in routes if not route.is_landmark), default=0)
         last = max((until or max(route.last_step for route in routes)) - first, 1)
         # Whole steps, since those are where the picture may rest.
@@ -76,6 +76,11 @@ class Tags(Widget):
             np.arange(_SAMPLES * (len(self._steps) - 1) + 1) / _SAMPLES, np.arange(len(self._steps)), self._steps
         )
         self._passed = np.stack([self._project(route.sampled(self._samples)) for route in routes])
+
+    def _project(self, points: Array) -> Array:
+        """Held within the area. This is done for every frame, and `nan_to_num` and `clip` are slow on a few points."""
+        places, area = self._to_frame(points), self._area()
+        return np.minimum(np.maximum(np.where(np.isnan(places), 0, places), area[:2]), area[2:])
 
     @cached_property
     def _offsets(self) -> dict[int, Array]:

@@ -15,7 +15,7 @@ from manim_momentum.export.video.container import IS_OLD_PYAV
 BT709, LIMITED_RANGE = 1, 1
 """FFmpeg's codes."""
 _ONE_THREAD: dict[str, Any] = {} if IS_OLD_PYAV else {"threads": 1}
-_BLOCK = 128
+_BLOCK = 64
 """Patches are whole blocks, so that few sizes occur and each size's converter can be kept."""
 
 
@@ -30,7 +30,7 @@ class Patch(NamedTuple):
             plane[top : top + source.shape[0], left : left + source.shape[1]] = source
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=48)
 def _converter(width: int, height: int, thread: int) -> VideoReformatter:
     """Kept for each size, since setting one up is slow. No two threads may share one."""
     return VideoReformatter()

@@ -72,6 +72,8 @@ def _distinct_name(run: Trajectory, runs: Sequence[Trajectory]) -> Phrase:
     """How runs are trained says most. Only runs that are trained alike are told apart by their numbers."""
     name, style = method_label(run.method), current_style()
     rivals = [other for other in runs if other.method == run.method]
+    if len(rivals) == 1:
+        return name
     own = settings_by_name(run)
     for key in ("batch", "noise", "schedule", "warmup", "weight_decay", "clip"):
         alike = [other for other in rivals if settings_by_name(other).get(key) == own.get(key)]

@@ -8,6 +8,7 @@ from manim import Animation
 
 from manim_momentum.scenes.pictures.fit.scatter import ModelLine, Scatter
 from manim_momentum.widgets import Arrow, Flag, LiveTrail, Skater, StepClock, World, then
+from manim_momentum.widgets.tracking import Memo
 from manim_momentum.widgets.world.acting import Moment
 from optim.history import between
 from optim.objective import Array
@@ -60,11 +61,11 @@ class MovingFlag(Flag):
 
     def __init__(self, world: World, place: Callable[[], Array]) -> None:
         super().__init__(world, place())
-        self._place = place
+        self._place, self._lifted = place, Memo[Array]()
 
     @property
     def foot(self) -> Array:
-        return self.world.landscape.lift(self._place())
+        return self._lifted.get(lambda: self.world.landscape.lift(self._place()))
 
     def foot_on_the_ground(self) -> Array:
         """Or the nearest place that is."""

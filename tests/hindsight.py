@@ -62,12 +62,17 @@ def sweep(formula, seed, races, steps):
     starts[random.random(races) < 0.2, 1:] = 0  # on a ridge, where there is one
     steepest = np.array([[max(*np.abs(curvatures(objective, start)), 0.5)] for start in starts])
     fields = []
+
+    def gradient(points):
+        """For so few points, one at a time is quicker than arrays."""
+        return np.array([objective.gradient(point) for point in points])
+
     for name, kind in RULES.items():
         shares = 10 ** random.uniform(-2, 0.6, (races, 1))
         numbers = {"lr": shares * reach / 8 if name in ("adagrad", "rmsprop", "adam") else shares / steepest}
         if name in ("momentum", "ema", "nesterov"):
             numbers["gamma"] = random.choice([0.5, 0.9, 0.9, 0.99], (races, 1))
-        paths = descend_batch(objective.gradient, kind(**numbers), starts, LONGER * steps).swapaxes(0, 1)
+        paths = descend_batch(gradient, kind(**numbers), starts, LONGER * steps).swapaxes(0, 1)
         rules = [kind(**{key: float(values[race, 0]) for key, values in numbers.items()}) for race in range(races)]
         fields.append(
             [(descend(objective, rule, path[0], steps), path) for rule, path in zip(rules, paths, strict=True)]

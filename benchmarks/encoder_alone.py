@@ -2,7 +2,8 @@
 
 Usage: `encoder_alone.py FILM.mp4`.
 
-Frames are decoded a batch at a time, and only their encoding is timed.
+Frames are decoded a batch at a time, and only their encoding is timed. They cost x264 the same as the frames that were
+drawn, and are far quicker to come by.
 """
 
 import io

@@ -194,7 +194,7 @@ def previews() -> Rows:
         "Storyboard",
         "trace",
     ]
-    for lesson in NAMED or LESSONS:
+    for lesson in NAMED or ("valley", "fit", "race"):
         beats = beat_names(lesson)[-1], once(PYTHON, "-c", LONGEST_BEAT, lesson).output.strip()
         commands = [["render", lesson, "--quality", "480p", "--beat", beat] for beat in beats]
         commands += [["storyboard", lesson], ["trace", lesson]]
@@ -209,7 +209,7 @@ def commands() -> Rows:
 
 
 def build() -> Rows:
-    names = NAMED or ["valley", "race"]
+    names = NAMED or ["race"]
     yield [f"`momentum build` of {' and '.join(names)}, 1080p30", "Time", "Cores busy", "Memory"]
     with tempfile.TemporaryDirectory() as folder:
         (course := Path(folder, "course.toml")).write_text(f"lessons = {names}\n")

@@ -224,8 +224,8 @@ class Adam(Lesson):
         )
         arena.riders = []
         self.say("is_adam", *alone, self.world.shade.to(0.7), rule.in_symbols(room, 0, 2.4), next(going_on))
-        self.say("m_is", rule.in_symbols(room, 1, 2.4), next(going_on))
-        self.say("s_is", then(rule.in_symbols(room, 2, 2), pause(2.4)), next(going_on))
+        self.say("m_is", rule.in_symbols(room, 1, 1.6), next(going_on))
+        self.say("s_is", then(rule.in_symbols(room, 2, 1.2), pause(3.2)), next(going_on))
         self.mark_poster()
 
     @deeper(part_of="adam")

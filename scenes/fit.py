@@ -245,7 +245,7 @@ class Fit(Lesson):
         self.say("same_flag" if runs.is_exact else "own_flag", *dealing)
         self.rider = Fitter(plot, runs.handfuls.run, world.batch_clock)
         third = after(0.4, world.dealt.to(handfuls.SLOW, 1.6), self.rider.appear())
-        closer = self.eye.to(self.shots.close_to(runs.handfuls.run.positions), 1.8), world.figures.to(0.45, 1.8)
+        closer = self.eye.to(self.shots.close_to(runs.handfuls.run.positions), 1.8), world.figures.to(0.62, 1.8)
         self.say("named", whose.vanish(), *closer, then(third, world.batch_clock.run(3, 3)))
         riding = throughout(world.batch_clock.run(handfuls.STEPS, 5.5))
         self.say("rests" if runs.is_exact else "never_rests", riding)

@@ -146,7 +146,11 @@ class Noise(Lesson):
         crouching = on("momentum", after(0.6, rolling.feel("ready", 1)))
         rule = Formula(self.world, self.style.formula("noisy_momentum"), eye.room.at(0.74, 1), room=6.4, size=0.56)
         sketch = SumOfThree(self.world, eye.room.inset(6.2, 0.1, 0.1, 1.1))
-        self.say("its_rule", crouching, then(sketch.appear(), sketch.drawn.to(4, 4, rate_func=linear), rule.appear()))
+        self.say(
+            "its_rule",
+            crouching,
+            then(together(sketch.appear(), sketch.drawn.to(4, 4.4, rate_func=linear)), rule.appear()),
+        )
         self.say("guess", then(plain.feel("peer", 1), rolling.feel("cheer", 1), pause(1)))
         rides = (rider.during(0, min(runs.pour_steps, 8)) for rider in arena.riders)
         wide = eye.shot(
@@ -288,8 +292,10 @@ class Noise(Lesson):
         side_by_side(*riders)
         rides = (rider.during(0, min(rider.act.exit_step, 12)) for rider in riders)
         wide = eye.wide(*rides, self.flag, turn=16, rise=29)
-        coming = together(self.arena.clear(), self.flag.appear(), eye.to(wide, 2))
-        coming = together(coming, after(1.6, *(each.appear() for each in riders)))
+        # The way from so close a shot leads over empty ground, so the picture dips to dark instead.
+        dark = together(*(thing.vanish() for thing in self.world.things), self.world.shade.to(1, 0.35))
+        shown = together(self.world.shade.to(0, 0.5), *(each.appear(0.5) for each in (self.flag, *riders)))
+        coming = then(dark, eye.to(wide, 0.01), shown)
         longer = self.style.formula("η = times × lr", times=rounded(runs.repeats, 2, trim=True), lr=runs.settings.lr)
         name = Tag(plain, longer, toward=60)
         self.say("rival", then(coming, name.appear(), plain.feel("ready", 0.8)))

@@ -7,10 +7,10 @@ from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.scenes.pictures.tuning.blocks import Blocks
 from manim_momentum.scenes.pictures.tuning.narrowing import BestGamma, Narrowing
 from manim_momentum.scenes.pictures.tuning.rate_plane import finished_plane
-from manim_momentum.scenes.pictures.tuning.springs import TINTS, Floor, place_of, two_coils
+from manim_momentum.scenes.pictures.tuning.springs import TINTS, Coil, Floor, place_of, two_coils
 from manim_momentum.scenes.pictures.tuning.standing import standing
 from manim_momentum.scenes.pictures.tuning.tour import Tour, tour_world
-from manim_momentum.widgets import Arena, Formula, Instrument, Line, Tag, after, on, pause, then, together
+from manim_momentum.widgets import Arena, Formula, Instrument, Tag, after, on, pause, then, together
 from manim_momentum.widgets.looks import method_label
 from manim_momentum.widgets.world.tally import Tally
 from manim_momentum.words.numbers import percent, rounded
@@ -224,16 +224,17 @@ class Tuning(Lesson):
         start, wall = runs.chosen.start, np.array([0, world.window.top])
         cleared = self.tidy(arena.clear(), *(rider.vanish() for rider in arena.riders))
         shot = eye.shot(start * (1.5, 0) + wall * [(1, 0.7), (1, -0.7)], self.flag, turn=0, rise=30, room=below)
-        across = Line(world, start * (1.2, 0) - 0.65 * wall, start * (1.2, 0) + 0.65 * wall, "across")
-        along = Line(world, start * (1.2, 0), start * (-0.1, 0), "along")
+        across = Coil(world, start * (1.2, 0) - 0.65 * wall, start * (1.2, 0) + 0.65 * wall, "across")
+        along = Coil(world, start * (1.2, 0), start * (-0.1, 0), "along")
+        across.turns = along.turns = 14
 
         def stiffness() -> Phrase:
             return say("times_as_stiff", ratio=rounded(runs.kappa * tour.plane.stiffer.value, 2, trim=True))
 
         steep, gentle = Tag(across, stiffness, at=0.5, toward=90), Tag(along, say("soft_spring"), at=0.5, toward=0)
         unnamed = (name.to(0, 0.1) for name in (*tour.plane.named.values(), tour.bottom_edge))
-        drawn = after(1.5, steep.with_subject()), on("along", gentle.with_subject())
-        self.say("kappa", cleared, eye.to(narrowing.squeezing(shot), 1.6), *unnamed, *drawn, ratio=runs.kappa)
+        drawn = after(0.8, steep.with_subject()), after(1.4, gentle.with_subject())
+        self.say("kappa", cleared, eye.to(narrowing.squeezing(shot), 1), *unnamed, *drawn, ratio=runs.kappa)
         coming = together(tour.appear(0.6), narrowing.appear(0.6), gentle.vanish())
         self.say("stretch_it", then(coming, pause(0.6), narrowing.narrow(2, 2.6)))
         self.say("capped", narrowing.narrow(NARROWING, 4.5))

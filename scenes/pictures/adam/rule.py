@@ -39,7 +39,7 @@ class GrowingRule(Overlay):
         super().__init__(world)
         self._gauges, self._stage = gauges, Dial(0)
         self._changes, self._settings = [_Change({}, {}, FRAME)], settings
-        self._symbols = making_way("η p m s β f", self.style.symbols)
+        self._symbols = making_way("η g m s β f", self.style.symbols)
 
     def in_words(self, room: Box, seconds: float, bottom: str = "usual_size", is_averaged: bool = False) -> Animation:
         """In the middle of `room`. The first time, its words come from the gauges."""
@@ -60,8 +60,8 @@ class GrowingRule(Overlay):
         parts = self._written({"top": f"[{AVERAGE}|m]", "bottom": f"[{USUAL}|√(s)]"})
         terms = self._centred(parts, room.at(0.5, 0.82), _LARGE)
         memories = (
-            ("top_name", "m", AVERAGE, "p", "average_push", "β_1", self._settings.beta1),
-            ("s_name", "s", USUAL, "p^2", "size_squared", "β_2", self._settings.beta2),
+            ("top_name", "m", AVERAGE, "g", "average_push", "β_1", self._settings.beta1),
+            ("s_name", "s", USUAL, "g^2", "size_squared", "β_2", self._settings.beta2),
         )
         for place, (name, symbol, color, new, words, beta, kept) in enumerate(memories):
             left, y = room.at(0.03, 0.52 - 0.28 * place)
@@ -78,7 +78,9 @@ class GrowingRule(Overlay):
                 terms[beta] = self.letter(Phrase.formula(beta, self._symbols), under, CENTER, _NOTE, "muted")
         if rows == len(memories):
             small_print = say("left_out")
-            terms["left_out"] = self.letter(small_print, room.at(0.5, 0.03), CENTER, SMALLEST, "muted", room=room.width)
+            terms["left_out"] = self.letter(
+                small_print, room.at(0.5, 0.03), CENTER, 1.2 * SMALLEST, "muted", room=room.width
+            )
         origins = {} if "top" in before else {"top": _unseen(before["top_name"]), "bottom": _unseen(before["s_name"])}
         return self._become(terms, origins, room.grown(0.15, 0.25), seconds)
 

@@ -75,5 +75,5 @@ class Shots:
     def close_to(self, places: Array) -> Shot:
         """With some ground around them, since each handful has its own lowest point."""
         points = self._eye.landscape.lift(places)
-        around = points.mean(axis=0) + 0.42 * np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
+        around = points.mean(axis=0) + 0.52 * np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
         return self._eye.shot(points, around, turn=self._side * 62, rise=60, room=self._room)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import reduce
+from itertools import count
 
 import numpy as np
 from manim import Animation
@@ -18,6 +19,8 @@ Footprints = Callable[[Array], Array]
 
 _SHIFTS = np.stack(np.meshgrid(np.arange(-30, 31) * 0.4, np.arange(-20, 21) * 0.3), axis=-1).reshape(-1, 2)
 
+_SERIALS = count()
+
 
 class Movable(Thing):
     """A lesson moves it to a clear place before each animation. A spot is two numbers that stand for a place."""
@@ -31,6 +34,8 @@ class Movable(Thing):
         super().__init__(world)
         self.spot = Dial(0), Dial(0)
         self._glided = Dial(1)
+        self.serial = next(_SERIALS)
+        """The order in which they join a scene can depend on the frame rate. The order of their making cannot."""
 
     @property
     def is_in_flight(self) -> bool:

@@ -43,6 +43,7 @@ def make_room(timings: Sequence[Sequence[Animation]], shown: Sequence[Mobject], 
     if not any(isinstance(thing, Movable) for thing in things):
         return []
     movables = [part for thing in things for part in thing.get_family() if isinstance(part, Movable)]
+    movables.sort(key=lambda words: words.serial)
     kinds, moves, chosen = tuple(map(type, movables)), [], []
     for words, spot in _recall(foresights, movables, known[kinds]) if kinds in known else _choose(foresights, things):
         chosen.append((movables.index(words), spot))

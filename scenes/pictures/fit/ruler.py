@@ -39,16 +39,17 @@ class Ruler(Overlay):
 
     def draw(self) -> Iterable[Mark]:
         foot, tip = self._at(0)[1], self._at(1)[1]
-        reach = min(_REACH, (SAFE.top - 0.55 - foot) / (tip - foot))
+        reach = min(_REACH, (SAFE.top - 0.6 - foot) / (tip - foot))
         reached, top, numbered = self.grown.value * reach, self.world.highest, 1 - phase(self._planted.value, 0, 1)
         x, y = self._at(reached)
         yield line(self._at(0), (x, y), MISS, LINE, 0.7)
-        yield self.letter(self.style.say("loss"), (x, y + 0.25), size=CAPTION, color=MISS, alpha=self.grown.value)
+        name = self.letter(self.style.say("loss"), (x, y + 0.3), size=CAPTION, color=MISS, alpha=self.grown.value)
+        yield from name.on_plate()
         for loss, text in Axis(0, reach * top).ticks(3):
             if loss and (alpha := numbered * phase(reached, loss / top - 0.05, loss / top)):
                 x, y = self._at(loss / top)
                 yield line((x - 0.08, y), (x, y), MISS, THIN, alpha)
-                yield self.letter(text, (x - 0.14, y), RIGHT, SMALL, MISS, alpha, 1)
+                yield from self.letter(text, (x - 0.2, y), RIGHT, SMALL, MISS, alpha, 1).on_plate()
 
 
 class Patch(Overlay):

@@ -1,9 +1,11 @@
 """The mean loss over rows of data, and its exact gradient."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from optim.formula.program import Program, evaluate, is_linear, with_fixed_parts_apart
 from optim.objective import Array, Gradient, Indices
@@ -38,11 +40,14 @@ class Model:
     """A program whose variables are the parameters, and then the columns."""
 
     def __init__(self, program: Program, dimension: int, columns: int) -> None:
-        from optim.formula.calculus import value_and_partials  # SymPy is slow to import
-
         self.dimension, self.is_linear = dimension, is_linear(program, dimension, columns)
         self._program, self._features = with_fixed_parts_apart(program, dimension, columns)
-        self._with_slopes = value_and_partials(self._program, dimension, len(self._features))
+
+    @cached_property
+    def _with_slopes(self) -> Callable[..., list[Any]]:
+        from optim.formula.calculus import value_and_partials  # SymPy is large, and a linear model does without it
+
+        return value_and_partials(self._program, self.dimension, len(self._features))
 
     def features(self, columns: Array) -> Array:
         """The parts that no parameter changes, such as exp(−x²), worked out once for each row."""
@@ -53,12 +58,21 @@ class Model:
         """(..., parameters) and features × rows give (..., rows)."""
         return _spread(evaluate(self._program, [*_by_parameter(points), *inputs]), points, inputs)
 
+    def terms(self, inputs: Array) -> Array:
+        """Of a linear model: its constant part, and then what multiplies each parameter, for each row.
+
+        With one parameter set to i, its factor is the imaginary part, so no digits are lost in a subtraction.
+        """
+        units = np.eye(self.dimension)
+        factors = evaluate(self._program, [*_by_parameter(1j * units), *inputs]).imag
+        return np.vstack([self.output(np.zeros(self.dimension), inputs), _spread(factors, units, inputs)])
+
     def output_and_slopes(self, points: Array, inputs: Array) -> list[Array]:
         with np.errstate(all="ignore"):
             return [_spread(each, points, inputs) for each in self._with_slopes(*_by_parameter(points), *inputs)]
 
 
-def _by_parameter(points: Array) -> list[Array]:
+def _by_parameter(points: NDArray[Any]) -> list[NDArray[Any]]:
     return [points[..., axis, None] for axis in range(points.shape[-1])]
 
 
@@ -73,10 +87,7 @@ class MeanLoss:
     def __init__(self, model: Model, loss: Loss, inputs: Array, targets: Array) -> None:
         self._model, self._loss, self._inputs, self._targets = model, loss, model.features(inputs), targets
         self.count = len(targets)
-        self._terms: Array | None = None
-        """For a linear model: its constant part, and then what multiplies each parameter, for each row."""
-        if model.is_linear:
-            self._terms = np.array(model.output_and_slopes(np.zeros(model.dimension), self._inputs))
+        self._terms = model.terms(self._inputs) if model.is_linear else None
         self._known: dict[bytes, Array] = {}
         """On many rows: the loss and the gradient wherever a step took it, since the film asks for both again."""
 
@@ -139,9 +150,12 @@ class MeanLoss:
         return np.column_stack([self._loss.value(output, self._targets[rows]).sum(axis=-1), slopes])
 
     def _output_and_summed_slopes(self, points: Array, rows: slice | Indices) -> tuple[Array, Array]:
-        if self._terms is not None and (terms := self._terms[:, rows]).ndim == 2:
+        if self._terms is None:
+            output, *slopes = self._model.output_and_slopes(points, self._inputs[:, rows])
+        elif (terms := self._terms[:, rows]).ndim == 2:
             output = points @ terms[1:] + terms[0]
             return output, self._loss.slope(output, self._targets[rows]) @ terms[1:].T
-        output, *slopes = self._model.output_and_slopes(points, self._inputs[:, rows])
+        else:  # each point has rows of its own
+            output, slopes = self._model.output(points, self._inputs[:, rows]), list(terms[1:])
         pulls = self._loss.slope(output, self._targets[rows])
         return output, np.stack([np.einsum("...r,...r->...", pulls, slope) for slope in slopes], axis=-1)

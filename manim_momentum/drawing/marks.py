@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import Protocol
 
 import cairo
@@ -26,11 +25,15 @@ class Mark(Protocol):
     def paint(self, pen: Pen, opacity: float) -> None: ...
 
 
-def _holding(points: Points) -> Box:
-    if not points:
-        return NOWHERE
-    xs, ys = zip(*points, strict=True)
-    return Box(min(xs), min(ys), max(xs), max(ys))
+def _holding(lines: Iterable[Points], margin: float = 0.0) -> Box:
+    """One plain loop takes half the time of `min` and `max`."""
+    left = bottom = math.inf
+    right = top = -math.inf
+    for line in lines:
+        for x, y in line:
+            left, right = x if x < left else left, x if x > right else right
+            bottom, top = y if y < bottom else bottom, y if y > top else top
+    return Box(left - margin, bottom - margin, right + margin, top + margin) if left <= right else NOWHERE
 
 
 @dataclass(slots=True)
@@ -46,7 +49,7 @@ class Stroke:
     """For thin, smooth curves of many points, whose corners and ends need not be rounded."""
 
     def bounds(self) -> Box:
-        return _holding(list(chain.from_iterable(self.lines))).grown(self.width / 2)
+        return _holding(self.lines, self.width / 2)
 
     def paint(self, pen: Pen, opacity: float) -> None:
         pen.color(self.color, self.alpha * opacity)
@@ -72,7 +75,7 @@ class Fill:
     alpha: float = 1.0
 
     def bounds(self) -> Box:
-        return _holding(list(chain.from_iterable(self.rings)))
+        return _holding(self.rings)
 
     def paint(self, pen: Pen, opacity: float) -> None:
         pen.color(self.color, self.alpha * opacity)
@@ -93,7 +96,7 @@ class Dots:
     alpha: float = 1.0
 
     def bounds(self) -> Box:
-        return _holding(self.centers).grown(self.radius)
+        return _holding([self.centers], self.radius)
 
     def paint(self, pen: Pen, opacity: float) -> None:
         pen.color(self.color, self.alpha * opacity)
@@ -135,7 +138,7 @@ class Figure:
 
     def bounds(self) -> Box:
         boxes = [box for mark in self.marks if (box := mark.bounds()).left > NOWHERE.left]
-        return _holding([corner for box in boxes for corner in (box[:2], box[2:])])
+        return _holding((box[:2], box[2:]) for box in boxes)
 
     def paint(self, pen: Pen, opacity: float) -> None:
         context, alpha = pen.context, self.alpha * opacity

@@ -21,11 +21,17 @@ Floats = NDArray[np.float32]
 _SEEN = FRAME.grown(0.15)
 _FAR_OFF = 30
 """Heights in the picture are held within this, for ground that passes close by the eye."""
+_NUMBERS, _AROUND = np.arange(LINES, dtype=float), np.linspace(-2, 2, 17)
+
+
+def _held(values: NDArray[np.floating], most: float) -> NDArray[np.floating]:
+    """From 0 to `most`. On a few points, `clip` takes several times as long."""
+    return np.minimum(np.maximum(values, 0), most)
 
 
 def bilinear(grid: Floats, rows: NDArray[np.floating], columns: NDArray[np.floating]) -> Floats:
     height, width = grid.shape
-    top, left = np.floor(rows).clip(0, height - 2), np.floor(columns).clip(0, width - 2)
+    top, left = _held(np.floor(rows), height - 2), _held(np.floor(columns), width - 2)
     across, index, flat = columns - left, (top * width + left).astype(np.intp), grid.ravel()
     upper, lower = flat.take(index), flat[width:].take(index)
     upper += across * (flat[1:].take(index) - upper)
@@ -99,7 +105,7 @@ class Sightlines:
 
     def line_numbers(self, offsets: NDArray[np.floating]) -> NDArray[np.floating]:
         first, last = float(self.offsets[0]), float(self.offsets[-1])
-        return ((offsets - first) * ((LINES - 1) / (last - first))).clip(0, LINES - 1)
+        return _held((offsets - first) * ((LINES - 1) / (last - first)), LINES - 1)
 
     @cached_property
     def outline(self) -> Array:
@@ -121,9 +127,9 @@ class Sightlines:
         return self.horizon - self.ys
 
     def _look_up(self, table: Floats, offsets: Array, depths: Array) -> Floats:
-        lines, numbers = self.line_numbers(offsets), np.arange(LINES)
-        near, far = np.interp(lines, numbers, self._near), np.interp(lines, numbers, self._far)
-        return bilinear(table, lines, ((depths - near) / np.maximum(far - near, 1e-9)).clip(0, 1) * (DEPTHS - 1))
+        lines = self.line_numbers(offsets)
+        near, far = np.interp(lines, _NUMBERS, self._near), np.interp(lines, _NUMBERS, self._far)
+        return bilinear(table, lines, _held((depths - near) / np.maximum(far - near, 1e-9), 1) * (DEPTHS - 1))
 
     def sees(self, points: Array) -> Mask:
         """Whether the ground at each point is in front of the camera, and not hidden."""
@@ -142,7 +148,7 @@ class Sightlines:
         ridges = []
         for line in contourpy.contour_generator(z=slope, line_type="Separate").lines(0.0):
             depths, lines = np.asarray(line).T * [[1], [2]]
-            points = self._in_frame(np.interp(lines, np.arange(LINES), self.offsets), bilinear(self.ys, lines, depths))
+            points = self._in_frame(np.interp(lines, _NUMBERS, self.offsets), bilinear(self.ys, lines, depths))
             ridges.append((points, (bilinear(self._cover, lines, depths) < 0.006) & _SEEN.contains(points)))
         return ridges
 
@@ -151,12 +157,11 @@ class Sightlines:
         if not self._hides:
             return None
         offset, depth = self._place(point)
-        offsets = offset + np.linspace(-2, 2, 17) * radius / max(1 + self.view.spread * float(depth), 0.1)
-        near = np.interp(offsets, self.offsets, self._near, left=np.inf, right=np.inf)
-        depths = np.full(len(offsets), depth - 1.5 * radius)
-        tops = np.where(depths > near, self._look_up(self.horizon, offsets, depths), _SEEN.bottom)
-        if self._look_up(self._cover, offsets, depths + 1.5 * radius)[4:-4].max() < 0.004:
+        offsets = offset + _AROUND * radius / max(1 + self.view.spread * float(depth), 0.1)
+        if self._look_up(self._cover, offsets[4:-4], depth).max() < 0.004:
             return None
+        near, before = np.interp(offsets, self.offsets, self._near, left=np.inf, right=np.inf), depth - 1.5 * radius
+        tops = np.where(before > near, self._look_up(self.horizon, offsets, before), _SEEN.bottom)
         skyline = self._in_frame(offsets, tops.clip(_SEEN.bottom))
         return np.vstack(
             [skyline, (_SEEN.right, skyline[-1, 1]), _SEEN[2:], (_SEEN.left, _SEEN.top), (_SEEN.left, skyline[0, 1])]

@@ -40,7 +40,7 @@ class _Light:
 
 def ball(center: Point, radius: float, color: Color, spin: Array, within: Points | None = None) -> Figure:
     """The rows of `spin` are the ball's own axes, each as (right, up, toward the viewer)."""
-    spots = [(center + radius * cap(axis, 0.36)).tolist() for axis in (_SPOTS @ spin).tolist()]
+    spots = [cap(axis, 0.36, center, radius) for axis in (_SPOTS @ spin).tolist()]
     marks: list[Mark] = [Dots([center], 1.03 * radius + 0.008, DARK, 0.85), Dots([center], radius, color)]
     marks += [Fill(spots, "#FFFFFF", 0.8), _Light(center, radius)]
     return Figure(marks, solid=Box.around(center, 1.7 * radius, 1.7 * radius), within=within)

@@ -10,6 +10,7 @@ import numpy as np
 
 from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.pen import Pen
+from manim_momentum.drawing.polyline import Polyline
 from manim_momentum.drawing.washes import Oval
 from manim_momentum.words.theme import Color
 from optim.objective import Array
@@ -44,7 +45,7 @@ def _trace(context: "cairo.Context[cairo.ImageSurface]", links: list[_Link], gro
 
 def _holding(chains: Sequence[Chain]) -> Box:
     left, bottom, right, top = zip(
-        *((x - r, y - r, x + r, y + r) for chain in chains for x, y, r in chain), strict=True
+        *[(x - r, y - r, x + r, y + r) for chain in chains for x, y, r in chain], strict=True
     )
     return Box(min(left), min(bottom), max(right), max(top))
 
@@ -100,24 +101,27 @@ class Shadow:
             pen.context.fill()
 
 
-_ARC = np.linspace(0, 1, 15)
+_ARC = np.linspace(0, 1, 15).tolist()
 
 
-def cap(axis: Sequence[float], angle: float) -> Array:
-    """What shows of the part of a unit sphere within `angle` of `axis`, which is (right, up, toward the viewer)."""
+def cap(axis: Sequence[float], angle: float, center: Sequence[float], size: float) -> Polyline:
+    """What shows of the part of a sphere within `angle` of `axis`, which is (right, up, toward the viewer).
+
+    The sphere's radius is `size`. For so few points, plain numbers are quicker than arrays.
+    """
     right, up, facing = axis
     aside, height, radius = max(math.hypot(right, up), 1e-9), math.cos(angle), math.sin(angle)
     hidden_below = -height * facing / (radius * aside)
     if hidden_below >= 1:
-        return np.zeros((0, 2))
+        return []
     first = math.asin(max(hidden_below, -1))
-    turns = first + (math.pi - 2 * first) * _ARC
-    points = radius * np.cos(turns) + 1j * (height * aside - radius * facing * np.sin(turns))
+    sweep, middle, depth = math.pi - 2 * first, height * aside, radius * facing
+    points = [(radius * math.cos(turn := first + sweep * at), middle - depth * math.sin(turn)) for at in _ARC]
     if hidden_below > -1:  # the rest of the way round is the sphere's own edge
-        reach = math.atan2(points[0].real, points[0].imag)
-        points = np.append(points, 1j * np.exp(1j * reach * (1 - 2 * _ARC)))
-    points *= complex(up, -right) / aside if aside > 1e-9 else 1
-    return np.array([points.real, points.imag]).T
+        reach = math.atan2(*points[0])
+        points += [(math.sin(turn := reach * (2 * at - 1)), math.cos(turn)) for at in _ARC]
+    (x, y), (sin, cos) = center, (size * right / aside, size * up / aside) if aside > 1e-9 else (0, size)
+    return [[x + cos * across + sin * along, y + cos * along - sin * across] for across, along in points]
 
 
 def normalized(vector: Array) -> Array:

@@ -18,9 +18,13 @@ from manim_momentum.widgets.world.clutter import Clutter, clutter_of, shown_part
 from manim_momentum.widgets.world.runner import Runner
 from manim_momentum.widgets.world.world import Thing, World
 from manim_momentum.words.phrase import Phrase
-from optim.objective import Array
+from optim.objective import Array, Mask
 
 _CLOSE = 0.06
+
+
+def _are_close(boxes: Array, clutter: Clutter) -> Mask:
+    return clutter.gaps(boxes).min(axis=1, initial=1) < _CLOSE
 
 
 class Axes(Thing):
@@ -81,13 +85,17 @@ class Axes(Thing):
             return
         boxes = np.array([text.bounds() for text in texts])
         shown = np.where(np.tril(Clutter(boxes=boxes).gaps(boxes) < 0.05, -1).any(axis=1), 0.0, 1.0)
+        in_full = []  # they are measured together, which takes little longer than one
         for part, opacity in tracked(self._shown_neighbours):
             clutter = clutter_of(part)
             # Labels stay for a rider who falls, but numbers do not.
             if isinstance(part, Runner) and 0 < part.moment.fallen < 1:
                 clutter = Clutter(boxes=np.array([Box.holding(part.outline())]))
-            gaps = clutter.gaps(boxes).min(axis=1, initial=1)
-            shown *= 1 - min(2 * opacity, 1) * (gaps < _CLOSE)
+            if opacity >= 0.5:
+                in_full.append(clutter)
+            else:
+                shown *= 1 - 2 * opacity * _are_close(boxes, clutter)
+        shown *= ~_are_close(boxes, Clutter.joining(in_full))
         for text, alpha in zip(texts, shown.tolist(), strict=True):
             if alpha := alpha * text.alpha:
                 yield Panel(text.bounds().grown(0.05), "background", 0.88 * alpha, 0.07)

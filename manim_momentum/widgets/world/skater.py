@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 from manim import Animation
@@ -76,7 +77,8 @@ class Skater(Runner):
         if fallen == 1 or not view.is_ahead(stance.contact):
             return
         loose = stance._replace(contact=stance.contact - 0.7 * fallen * stance.size * stance.up)
-        marks = [*figure.board(loose, view, self._clothes, self.dimmed), *self._body.get(self._posed).body(self.dimmed)]
+        tint = cache(self.dimmed)  # many parts share a colour
+        marks = [*figure.board(loose, view, self._clothes, tint), *self._body.get(self._posed).body(tint)]
         solid = None if fallen else Box.holding(view.project(self.hull(stance, 0.17)))
         yield Figure(marks, 1 - phase(fallen, 0.8, 1), solid, self.unhidden())
         if dust and self.clock.pace.value > 0:

@@ -122,7 +122,7 @@ class World(Widget):
         normal = normalized(self.landscape.normal(center) * (self.bend.value, self.bend.value, 1))
         east = np.array([normal[2], 0, -normal[0]]) / math.hypot(normal[2], normal[0])
         middle, *ends = self.view.around(center).project(
-            center + 0.01 * np.array([np.zeros(3), east, np.cross(normal, east)])
+            center + 0.01 * np.array([np.zeros(3), east, cross(normal, east)])
         )
         (xx, yx), (xy, yy) = ((np.array(ends) - middle) * radius / 0.01).tolist()
         return xx, yx, xy, yy, float(middle[0]), float(middle[1])

@@ -15,7 +15,7 @@ from manim_momentum.words.theme import Theme
 Pixels = NDArray[np.uint8]
 """Rows × columns × RGBA."""
 
-_WORTH_MERGING = 120 * 120
+_WORTH_MERGING = 220 * 220
 """Each rectangle has a fixed cost, about that of repainting this many pixels."""
 
 

@@ -36,6 +36,13 @@ def pieces_of(cut: Cut) -> list[Sequence[int]]:
     return [frames[start:end] for start, end in pairwise(edges)]
 
 
+def _tapered(pieces: list[Sequence[int]]) -> list[Sequence[int]]:
+    """The last piece in a half and two quarters, so that the processes finish at about the same time."""
+    *others, last = pieces
+    edges = sorted({0, len(last) // 2, 3 * len(last) // 4, len(last)})
+    return [*others, *(last[start:end] for start, end in pairwise(edges))]
+
+
 class _Report(NamedTuple):
     frames: int
     pieces: int
@@ -107,6 +114,7 @@ def write_movies(
     """The files are in one folder, and of different formats. They are the same for any number of `cores`."""
     pieces = pieces_of(cut)
     most = min(_processes_worth_having(len(cut.frames), size), len(pieces)) if film.remake else 1
+    pieces = _tapered(pieces) if most > 1 else pieces
     # The number of threads changes what x264 writes, so it follows the film and not the machine.
     encoding = Encoding(size, cut.fps, dict(options or {}), threads=1 if most > 1 else _THREADS_ALONE)
     stepped = range(cut.frames[-1]) if most > 1 else set(cut.frames)

@@ -1,7 +1,9 @@
 """The marks that a frame is made of. They compare by value, so the canvas can tell what changed."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -157,6 +159,20 @@ class Figure:
         context.restore()
 
 
+_spare: deque[cairo.ImageSurface] = deque(maxlen=1)
+"""The picture that was last released. A moving camera would otherwise leave gaps of a frame's size in memory."""
+
+
+def _blank(width: int, height: int) -> cairo.ImageSurface:
+    with suppress(IndexError):
+        if (surface := _spare.pop()).get_width() == width and surface.get_height() == height:
+            context = cairo.Context(surface)
+            context.set_operator(cairo.OPERATOR_CLEAR)
+            context.paint()
+            return surface
+    return cairo.ImageSurface(cairo.FORMAT_ARGB32, width, height)
+
+
 @dataclass(eq=False)
 class Baked:
     """Costly marks that may stay for many frames: made when first painted, painted once, and then copied."""
@@ -176,7 +192,7 @@ class Baked:
         left, top, right, bottom = pen.pixels(self.box)
         if self.is_level:
             left, right = (middle := (left + right) // 2), middle + max((right - left) // 8, 1)
-        surface = cairo.ImageSurface(cairo.FORMAT_ARGB32, right - left, bottom - top)
+        surface = _blank(right - left, bottom - top)
         own = Pen(surface, pen.theme, pen.scale, (pen.origin[0] - left, pen.origin[1] - top))
         for mark in self.make():
             mark.paint(own, 1.0)
@@ -214,4 +230,6 @@ class Baked:
 
     def release(self) -> None:
         """Called when it leaves the picture, so that memory does not grow with the film."""
+        if self._pixels:
+            _spare.append(self._pixels[1])
         self._pixels = None

@@ -30,7 +30,7 @@ class Patch(NamedTuple):
             plane[top : top + source.shape[0], left : left + source.shape[1]] = source
 
 
-@lru_cache(maxsize=48)
+@lru_cache(maxsize=32)
 def _converter(width: int, height: int, thread: int) -> VideoReformatter:
     """Kept for each size, since setting one up is slow. No two threads may share one."""
     return VideoReformatter()

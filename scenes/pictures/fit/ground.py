@@ -11,6 +11,7 @@ from manim_momentum.drawing.box import FRAME
 from manim_momentum.drawing.landscape import Landscape, Lines
 from manim_momentum.drawing.marks import Baked, Figure, Mark
 from manim_momentum.drawing.terrain import Terrain
+from manim_momentum.drawing.view import View
 from manim_momentum.drawing.washes import stars
 from manim_momentum.widgets import Axis, Box, Dial, StepClock, World
 from manim_momentum.widgets.dial import phase
@@ -122,10 +123,11 @@ class Ground(World):
 
     def draw(self) -> Iterable[Mark]:
         view, whole, _ = self.view, FRAME.grown(0.02), self.landscape  # read, so that a new one is drawn
-        scenery = Baked(partial(self._scenery, view), whole)
-        if (solid := phase(self.bend.value, 0, 0.3)) == 1:
-            return [scenery]
-        return [Baked(lambda: [self._sky, *stars(view)], whole), *([Figure([scenery], solid)] if solid else [])]
+        solid = phase(self.bend.value, 0, 0.3)
+        return [Baked(partial(self._scenery, view) if solid == 1 else partial(self._fading_in, view, solid), whole)]
+
+    def _fading_in(self, view: View, solid: float) -> list[Mark]:
+        return [self._sky, *stars(view), *([Figure(list(self._scenery(view)), solid)] if solid else [])]
 
 
 def _multiplied_out(loss: Objective, window: Box) -> Objective:

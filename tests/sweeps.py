@@ -2,7 +2,7 @@
 
 import numpy as np
 
-SEEDS = range(7)
+SEEDS = range(1, 6)
 
 
 class Dice:

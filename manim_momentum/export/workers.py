@@ -96,6 +96,7 @@ def serve() -> None:
     """The life of a worker."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     atexit.register(gc.freeze)  # collecting objects on the way out would only take time
+    gc.set_threshold(200_000)  # importing and drawing make many objects and little garbage
     # The pipes are put out of reach of whatever reads or prints. Manim logs to stdout.
     lifeline, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

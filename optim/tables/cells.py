@@ -10,6 +10,8 @@ from optim.tables.table import BLANK
 _ABSENT = {"", "na", "n/a", "#n/a", "<na>", "none", "null", "-", "—"}
 _FAILED = {"#num!", "#div/0!"}
 """What a spreadsheet writes for a sum that overflowed."""
+_PLAIN_MARKS = str.maketrans(",．−－", "..--")
+"""`float` reads the full-width digits of a Chinese keyboard, but not their point or minus."""
 _MAYBE_THOUSANDS = re.compile(r"\s*[-+−]?[1-9]\d{0,2},\d{3}\s*")
 
 
@@ -20,7 +22,7 @@ def is_absent(cell: str) -> bool:
 def number(cell: str) -> float | None:
     """The number in a cell, with either decimal mark, or None."""
     try:
-        return float(cell.replace(",", ".").replace("−", "-"))
+        return float(cell.translate(_PLAIN_MARKS))
     except ValueError:
         return float("nan") if cell.strip().lower() in _FAILED else None
 
@@ -51,7 +53,7 @@ class NumberReader:
         if value is None:
             if is_absent(cell):
                 return BLANK
-            advice = "Write a plain number there, without thousands separators, or begin the line with #."
+            advice = "Write it like -1250.5, with no unit or thousands separator, or begin the line with #."
             raise TableFault(f"{quote(cell)} in column {quote(name)} is not a number. {advice}", line)
         if "," in cell:
             self._first_comma = self._first_comma or (line, cell)

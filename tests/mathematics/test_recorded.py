@@ -56,6 +56,7 @@ def table(header, row, mark="."):
         table("\ufeffStep;X (m);Y (m);Loss;;", "{i};{x};{y};{f};;", ",").replace("\n", "\r\n"),
         table("sep=;\nx;y;loss", "{x};{y};{f}", ",").replace("\n", "\r"),
         table("x\ty\tf(x, y)", "{x}\t{y}\t{f}", ","),
+        "x,y,loss\n１５０,７５,９．５\n１４５．２,－４５,４\n140.5,27.25,1.25\n",
         table('"x","y","loss"', '"{x}","{y}","{f}"', ","),
         table("Homework 3, second try,,\nlr,0.1,\n,,\nx,y,loss\n-,-,(J)", "{x},{y},{f}\n,,"),
         table("# made on day 2\n# x y loss", "{x} {y} {f}") + "# the end",

@@ -1,4 +1,8 @@
-"""Remakes the tables of settings, the reference, the stills and the gallery: `./run python docs/make.py --help`."""
+"""Remakes the tables of settings, the reference, the stills and the gallery.
+
+Run it as `./run --with dev python docs/make.py`. The stills need Chromium, LibreOffice and Poppler, which `./run pytest`
+installs. The two that show PyTorch are remade only if it is installed.
+"""
 
 import runpy
 from pathlib import Path
@@ -34,14 +38,17 @@ def _lesson_page(lesson: str) -> str:
 @click.argument("lessons", nargs=-1, type=click.Choice(LESSONS))
 @click.option("--pages", "only_pages", is_flag=True, help="Make no picture.")
 @click.option("--stills", "only_stills", is_flag=True, help="Make the stills of the examples, and no GIF.")
-def main(lessons: tuple[str, ...], only_pages: bool, only_stills: bool) -> None:
+@click.option("--still", "named", multiple=True, metavar="NAME", help="Make only the still pictures/NAME.webp.")
+def main(lessons: tuple[str, ...], only_pages: bool, only_stills: bool, named: tuple[str, ...]) -> None:
     """Write the pages, and the GIFs of these lessons. With no lesson, make every still and every GIF."""
     for path, text in pages().items():
         path.write_text(text, encoding="utf-8")
+    only_stills = only_stills or bool(named)
     if only_stills or not (only_pages or lessons):
         stills = runpy.run_path(str(DOCS / "stills.py"))
         for example in stills["examples"]():
-            stills["draw"](*example)
+            if not named or example.picture.stem in named:
+                stills["draw"](example)
     for lesson in () if only_pages or only_stills else lessons or LESSONS:
         print(manim_momentum.render(lesson, format="gif", out=DOCS / "gallery").path)
 

@@ -1,20 +1,27 @@
-"""The manual's stills. A page that shows `pictures/NAME.webp` gets it from the example just above that picture.
+"""The manual's stills. A page that shows `pictures/NAME.webp` gets it from the example just above that picture,
+or from the settings file that is linked in the same row of a table.
 
-It is the film's poster, or for a settings file with `pictures/NAME.webp#BEAT` the end of that beat.
+It is the film's poster, unless `pictures/NAME.webp#PART` asks for another part of the result: a beat of a settings
+file, a command's `svg`, `pdf` or `pptx`, the preview's `prompter`, or a course's `sliders`.
 """
 
 import contextlib
 import re
 import runpy
 import shlex
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from functools import partial
+from importlib.util import find_spec
+from io import BytesIO
 from pathlib import Path
+from typing import NamedTuple
 from unittest import mock
 
-from PIL import Image
+from PIL import Image, ImageOps
+from playwright.sync_api import Page, sync_playwright
 
 from manim_momentum import Lesson, api
 from manim_momentum.cli.main import main as momentum
@@ -22,64 +29,135 @@ from manim_momentum.words.logo import read_logo
 
 DOCS = Path(__file__).parent
 WIDTH = 640
-EXAMPLE = re.compile(r"^```(\w+)\n((?:(?!```).*\n)*)```\n\n!\[.*\]\((pictures/[^#)]+)#?(\w*)\)", re.MULTILINE)
+PICTURE = r"!\[[^\]]*\]\((pictures/[^#)]+)#?(\w*)\)"
+BLOCK = re.compile(rf"^```(\w+)\n((?:(?!```).*\n)*)```\n\n{PICTURE}", re.MULTILINE)
+ROW = re.compile(rf"^\|.*\(\.\./(examples/\w+\.toml)\).*{PICTURE}", re.MULTILINE)
+DRAFT = "--quality", "480p", "--fps", "1"
 poster = partial(api.render, format="png", quality="720p")
+quietly = partial(subprocess.run, check=True, stdout=subprocess.DEVNULL)
 
 
-def examples() -> Iterator[tuple[str, str, Path, str | None]]:
-    """The language and the text of every example that has a picture, the picture's path, and its beat."""
+class Example(NamedTuple):
+    language: str
+    """That of its code block. Python that needs PyTorch is marked `py`."""
+    text: str
+    picture: Path
+    part: str
+
+
+def examples() -> Iterator[Example]:
     for page in sorted(DOCS.glob("*.md")):
-        for language, text, picture, beat in EXAMPLE.findall(page.read_text(encoding="utf-8")):
-            yield language, text, DOCS / picture, beat or None
+        text = page.read_text(encoding="utf-8")
+        rows = [("sh", f"momentum render {file}", *picture) for file, *picture in ROW.findall(text)]
+        for language, code, picture, part in BLOCK.findall(text) + rows:
+            yield Example(language, code, DOCS / picture, part)
 
 
-def draw(language: str, text: str, picture: Path, beat: str | None) -> None:
+def lay_out_files(folder: Path) -> None:
+    """Those that the examples expect the reader to have."""
+    for name in ("scenes", "examples"):
+        shutil.copytree(DOCS.parent / name, folder / name)
+    shutil.copy(DOCS / "crest.svg", folder)
+    (folder / "my_run.csv").write_text(_first_block("logged-runs.md", "csv"), encoding="utf-8")
+
+
+def _first_block(page: str, language: str) -> str:
+    return (DOCS / page).read_text(encoding="utf-8").split(f"```{language}\n")[1].partition("```")[0]
+
+
+def draw(example: Example) -> None:
+    if example.language == "py" and not find_spec("torch"):
+        print(f"{example.picture} is left as it is, because PyTorch is not installed.")
+        return
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        Path("examples").symlink_to(DOCS.parent / "examples")
-        log = (DOCS / "logged-runs.md").read_text(encoding="utf-8").split("```csv\n")[1].partition("```")[0]
-        Path("my_run.csv").write_text(log, encoding="utf-8")
-        toml = _build_course if text.startswith("title") else partial(_render_settings, beat=beat)
-        {"sh": _run_last_command, "toml": toml, "python": _run_script}[language](text)
-        with _result() as still:
-            top = still.convert("RGB").crop((0, 0, still.width, min(still.height, still.width * 9 // 16)))
-        top.thumbnail((WIDTH, WIDTH), Image.Resampling.LANCZOS)
-        top.save(picture, quality=85, method=6)
+        lay_out_files(Path())
+        Path("week4.toml").write_text(_first_block("first-film.md", "toml"), encoding="utf-8")
+        toml = _course if example.text.startswith("title") else _settings
+        run = {"sh": _last_command, "toml": toml, "python": _script, "py": _script}[example.language]
+        still = run(example.text, example.part).convert("RGB")
+    top = still.crop((0, 0, still.width, min(still.height, still.width * 9 // 16)))
+    top.thumbnail((WIDTH, WIDTH), Image.Resampling.LANCZOS)
+    top.save(example.picture, quality=85, method=6)
+    print(example.picture)
 
 
-def _result() -> Image.Image:
-    """The last figure, whose name is the shortest, if figures were asked for; or else the PNG."""
-    if figures := [str(path) for path in Path("media").glob("*.svg")]:
-        return read_logo(min(figures, key=len))
-    return Image.open(next(Path("media").glob("*.png")))
+def _written_png() -> Image.Image:
+    return Image.open(next(Path("media").rglob("*.png")))
 
 
-def _build_course(text: str) -> None:
+def _last_command(text: str, part: str) -> Image.Image:
+    command = re.sub(r" --format \S+", "", text.splitlines()[-1].removeprefix("./run "))
+    words = shlex.split(command, comments=True)
+    if words[:2] == ["momentum", "preview"]:
+        return _preview(words, part)
+    if words[:2] == ["momentum", "render"]:
+        words += ["--format", part or "png", *(DRAFT if part else ("--quality", "720p"))]
+    quietly(words)
+    if part == "svg":  # the last figure has the shortest name
+        return read_logo(min(map(str, Path("media").glob("*.svg")), key=len))
+    return _four_pages(next(Path("media").glob(f"*.{part}"))) if part else _written_png()
+
+
+def _four_pages(document: Path) -> Image.Image:
+    if document.suffix == ".pptx":
+        quietly(["soffice", "--headless", "--convert-to", "pdf", "--outdir", document.parent, document])
+    quietly(["pdftoppm", "-png", "-l", "4", "-scale-to", "640", document.with_suffix(".pdf"), "page"])
+    sheet = Image.new("RGB", (1280, 720))
+    for index, path in enumerate(sorted(Path().glob("page-*.png"))):
+        framed = ImageOps.expand(Image.open(path).resize((632, 352)), 4, "grey")
+        sheet.paste(framed, (index % 2 * 640, index // 2 * 360))
+    return sheet
+
+
+@contextlib.contextmanager
+def _browsing(address: str) -> Iterator[Page]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page.set_default_timeout(300_000)
+        page.goto(address)
+        yield page
+
+
+def _preview(words: list[str], part: str) -> Image.Image:
+    with subprocess.Popen([*words, "--no-browser"], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            with _browsing(f"{server.stdout.readline().strip()}#{part}") as page:
+                # The prompter does not have to wait for the film.
+                page.wait_for_function(
+                    "id => (({ naturalWidth, readyState }) => naturalWidth || readyState == 4)(window[id])",
+                    arg="line-picture" if part else "film",
+                )
+                page.wait_for_timeout(2000)  # for the player's spinner to fade
+                return Image.open(BytesIO(page.screenshot()))
+        finally:
+            server.terminate()
+
+
+def _course(text: str, part: str) -> Image.Image:
     Path("course.toml").write_text(text, encoding="utf-8")
-    momentum(["build", "course.toml", "--out", "media", "--quality", "480p", "--fps", "1"], standalone_mode=False)
-    options = [
-        "--headless",
-        "--no-sandbox",
-        "--hide-scrollbars",
-        "--window-size=1280,720",
-        "--screenshot=media/page.png",
-    ]
-    subprocess.run(["chromium", *options, Path("media/index.html").resolve().as_uri()], check=True, capture_output=True)
+    momentum(["build", "course.toml", "--format", "mp4,png", *DRAFT], standalone_mode=False)
+    with _browsing(Path("course/index.html").resolve().as_uri()) as page:
+        return Image.open(BytesIO((page.locator(".explorer") if part else page).screenshot()))
 
 
-def _run_last_command(text: str) -> None:
-    words = shlex.split(text.splitlines()[-1].removeprefix("./run "), comments=True)[1:]
-    momentum(words + ["--format", "png", "--quality", "720p"] * (words[0] == "render"), standalone_mode=False)
-
-
-def _render_settings(text: str, beat: str | None) -> None:
+def _settings(text: str, beat: str) -> Image.Image:
     Path("mine.toml").write_text(text if "lesson =" in text else f'lesson = "race"\n{text}', encoding="utf-8")
-    poster("mine.toml", beat=beat)
+    poster("mine.toml", beat=beat or None)
+    return _written_png()
 
 
-def _run_script(text: str) -> None:
-    """A script either defines a scene, or calls `mm.race`, which then makes its poster in place of its film."""
+def _script(text: str, _: str) -> Image.Image:
+    """A script either defines a scene, or makes a film, in which case it makes the poster instead."""
+
+    def as_poster(*target: str, **settings: object) -> api.Video:
+        return poster(*target, **settings | {"format": "png"})
+
     Path("mine.py").write_text(text, encoding="utf-8")
-    with mock.patch.object(api, "render", poster):
+    with mock.patch.object(api, "render", as_poster), mock.patch("manim_momentum.render", as_poster):
         defined = runpy.run_path("mine.py").values()
     if any(isinstance(each, type) and issubclass(each, Lesson) for each in defined):
         poster("mine.py")
+    return _written_png()

@@ -3,7 +3,6 @@
 import re
 import runpy
 import shlex
-import shutil
 from fractions import Fraction
 
 import pytest
@@ -15,6 +14,7 @@ from manim_momentum.playback.film import Film
 from manim_momentum.settings.output import OutputSettings
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
+STILLS = runpy.run_path(str(ROOT / "docs" / "stills.py"))
 ELSEWHERE = ("pytest", "pip ", "--narrate", "voice=", "preview", "benchmarks/", "docs/make.py")
 """These install, wait, fetch, need recordings or measure; other tests or the CI script cover all but the last."""
 
@@ -40,9 +40,7 @@ def shell(line, folder):
 def test_examples_work(page, tmp_path, monkeypatch, tiny_frames):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(OutputSettings, "rate", Fraction(1, 3))
-    for name in ("scenes", "examples"):
-        shutil.copytree(ROOT / name, tmp_path / name)
-    (tmp_path / "my_run.csv").write_text(dict(blocks(ROOT / "docs" / "logged-runs.md"))["csv"], encoding="utf-8")
+    STILLS["lay_out_files"](tmp_path)
     for kind, text in blocks(page):
         if kind == "sh":
             for line in text.splitlines():
@@ -79,7 +77,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_still_is_made_from_an_example():
-    made = [picture for _, _, picture, _ in runpy.run_path(str(ROOT / "docs" / "stills.py"))["examples"]()]
+    made = [example.picture for example in STILLS["examples"]()]
     assert sorted(made) == sorted((ROOT / "docs" / "pictures").iterdir())
 
 

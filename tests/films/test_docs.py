@@ -44,7 +44,8 @@ def test_examples_work(page, tmp_path, monkeypatch, tiny_frames):
     for kind, text in blocks(page):
         if kind == "sh":
             for line in text.splitlines():
-                if not any(word in line for word in ELSEWHERE):
+                is_in_readme = page != PAGES[0] and line in PAGES[0].read_text(encoding="utf-8").splitlines()
+                if not is_in_readme and not any(word in line for word in ELSEWHERE):
                     shell(line, tmp_path)
         elif kind == "toml" and not text.startswith("title"):
             (tmp_path / "page.toml").write_text(text if "lesson =" in text else f'lesson = "race"\n{text}', "utf-8")

@@ -1,7 +1,7 @@
 """Remakes the tables of settings, the reference, the stills and the gallery.
 
-Run it as `./run --with dev python docs/make.py`. The stills need Chromium, LibreOffice and Poppler, which `./run pytest`
-installs. The two that show PyTorch are remade only if it is installed.
+Run it as `./run --with dev python docs/make.py`. The stills need Chromium, LibreOffice and Poppler, which
+`./run pytest` installs. The two that show PyTorch are remade only if it is installed.
 """
 
 import runpy

@@ -19,6 +19,8 @@ Chain = Sequence[Sequence[float]]
 """Circles as (x, y, radius). The shape is all that a circle sweeps on its way from each to the next."""
 DARK = "#0B1020"
 _LIGHT = (-0.62, 0.78)
+_SOFT_EDGE = cairo.ANTIALIAS_FAST
+"""Between two shades of one colour, fewer samples look the same and take half the time."""
 
 
 _Link = tuple[Sequence[float], Sequence[float], float, float]
@@ -71,6 +73,7 @@ class Solid:
             _trace(context, links, grown)
             context.fill()
         context.save()
+        context.set_antialias(_SOFT_EDGE)
         context.translate(_LIGHT[0] * inset, _LIGHT[1] * inset)
         pen.color(self.color, opacity)
         _trace(context, links, -inset)
@@ -96,9 +99,10 @@ class Shadow:
             pen.context.save()
             pen.context.transform(cairo.Matrix(*self.plane))
             _trace(pen.context, _links(self.chains))
-            pen.context.restore()
+            pen.context.set_antialias(_SOFT_EDGE)
             pen.color(DARK, self.alpha * opacity)
             pen.context.fill()
+            pen.context.restore()
 
 
 _ARC = np.linspace(0, 1, 15).tolist()

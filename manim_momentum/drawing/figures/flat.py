@@ -19,7 +19,7 @@ _SIDE = View((0, 0, 0), 0, 0, 1, (0, 0))
 def riding(speed: float, kick: float = 0.0) -> poses.Pose:
     """`speed` runs from −1, fast to the left, to 1, and `kick` from 0 to 1 through one push of the back foot."""
     moving = poses.kicking(poses.GLIDE, kick).heading(math.tanh(6 * speed))
-    return poses.READY.heading(0).toward(moving, min(1.0, 1.6 * abs(speed)))
+    return poses.AT_REST.toward(moving, min(1.0, 1.6 * abs(speed)))
 
 
 def _undimmed(color: Color) -> Color:

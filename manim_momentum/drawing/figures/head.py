@@ -3,15 +3,15 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, starmap
+from operator import mul
 
 import numpy as np
 
 from manim_momentum.drawing.figures.poses import Pose
 from manim_momentum.drawing.figures.solids import DARK, Solid, cap
-from manim_momentum.drawing.marks import Fill, Mark, Stroke
+from manim_momentum.drawing.marks import Fill, Mark, Points, Stroke
 from manim_momentum.drawing.polyline import Polyline
 from manim_momentum.words.theme import Color
-from optim.objective import Array
 
 _ACROSS = np.linspace(-1, 1, 7).tolist()
 _STRIPE = [(0.0, upward) for upward in np.linspace(0.56, 3.0, 13).tolist()]
@@ -20,11 +20,11 @@ _HAIR, _MOUTH = "#4A2C20", "#5B1F2A"
 
 
 def head(
-    center: Sequence[float], radius: float, face: Array, pose: Pose, color: Color, tint: Callable[[Color], Color]
+    center: Sequence[float], radius: float, face: Points, pose: Pose, color: Color, tint: Callable[[Color], Color]
 ) -> Iterator[Mark]:
     """The rows of `face` are its side, its front and its top, each as (right, up, toward the viewer)."""
     edge, (x, y) = 0.075 * radius, center
-    (side_x, side_y, side_z), (front_x, front_y, front_z), (top_x, top_y, top_z) = face.tolist()
+    (side_x, side_y, side_z), (front_x, front_y, front_z), (top_x, top_y, top_z) = face
 
     def on_head(sideways: float, upward: float) -> tuple[float, float, float]:
         """By longitude and latitude, from the middle of the face."""
@@ -64,6 +64,6 @@ def head(
     helmet = patch(math.pi, 1.2, 1.5, 1.11)
     yield Stroke([helmet + helmet[:1]], DARK, 1.7 * edge, 0.85)
     yield Fill([helmet], tint(color))
-    if np.dot(_SHINE, on_head(math.pi, 1.2)) > 0.3:
+    if sum(map(mul, _SHINE, on_head(math.pi, 1.2))) > 0.3:
         yield Fill([cap(_SHINE, 0.2, center, 1.05 * radius)], tint("#FFFFFF"), 0.3)
     yield Stroke(line(_STRIPE, 1.08), tint("#FFFFFF"), 0.2 * radius, 0.85)

@@ -57,6 +57,7 @@ def _pose(front: tuple[float, float, float], back: tuple[float, float, float], *
 
 
 READY = _pose((0.15, 0.1, -0.2), (-0.14, 0.05, -0.21), crouch=0.3, gaze=0.6, twist=0.15)
+AT_REST = READY.heading(0)
 PEER = _pose((0.16, 0.1, -0.17), (-0.17, -0.04, -0.15), crouch=0.5, bow=0.5, lean=0.12, gaze=0.5, nod=0.55, smile=0)
 WIND_UP = _pose(
     (-0.1, 0.14, -0.2), (-0.26, -0.05, -0.04), crouch=1, bow=0.45, lean=0.2, twist=0.3, gaze=0.9, smile=0, worry=-1

@@ -1,16 +1,17 @@
 """The skater as marks: a jointed figure on a board, drawn from far to near."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+from pyglm.glm import array, cross, dmat3, dot, dvec3, dvec4, transpose
 
 from manim_momentum.drawing.figures.head import head
 from manim_momentum.drawing.figures.poses import Pose
-from manim_momentum.drawing.figures.skeleton import DECK, HEAD, Stance, skeleton
-from manim_momentum.drawing.figures.solids import DARK, Chain, Solid, cross, normalized
+from manim_momentum.drawing.figures.skeleton import DECK, HEAD, Stance, skeleton, square_to
+from manim_momentum.drawing.figures.solids import DARK, Chain, Solid
 from manim_momentum.drawing.marks import Fill, Mark, Stroke
 from manim_momentum.drawing.view import View
 from manim_momentum.words.theme import Color
@@ -21,6 +22,7 @@ WHEELBASE, BOARD_WIDTH = 0.38, 0.18
 _WHEEL, _EDGE = 0.028, 0.009
 _CREAM, _GRIP = "#F4EBD8", "#252B3D"
 _LEG, _ARM = (0.056, 0.047, 0.04), (0.046, 0.039, 0.034)
+_SCARF = np.linspace(0, 1, 7).tolist()
 
 
 def _deck_outline(width: float, length: float) -> Array:
@@ -44,97 +46,84 @@ _ON_BOARD = np.vstack([(0, 0, 0), _DECK, _DECK - (0, 0, 0.014), _STRIPE, *_TRUCK
 
 
 class Part(NamedTuple):
-    """Spheres, as rows of (x, y, z, radius) in body heights, joined one to the next."""
+    """Spheres, as (x, y, z, radius) in body heights, joined one to the next."""
 
-    chains: list[Array]
+    chains: list[list[dvec4]]
     color: Color
 
 
-def _spheres(points: Sequence[Array] | Array, radii: Sequence[float] | Array) -> Array:
-    spheres = np.empty((len(radii), 4))
-    spheres[:, :3], spheres[:, 3] = points, radii
-    return spheres
+def _spheres(points: Iterable[dvec3], radii: Iterable[float]) -> list[dvec4]:
+    return list(map(dvec4, points, radii))
 
 
 class SkaterFigure:
     def __init__(self, stance: Stance, pose: Pose, view: View, color: Color, wind: Array | None = None) -> None:
         """With a `wind`, the skater wears a scarf, which streams that way and that far."""
         self.stance, self.pose, self.view, self.color, self.wind = stance, pose, view, color, wind
-        self.viewer = view.toward_eye(stance.contact)
-        self.bones = skeleton(pose, stance, self.viewer)
+        self._viewer, self._up = dvec3(view.toward_eye(stance.contact).tolist()), dvec3(stance.up.tolist())
+        self._bones = skeleton(pose, stance, self._viewer)
 
     def _torso(self) -> Part:
-        bones, across = self.bones, self.bones.torso[0]
-        waist = bones.hips + 0.05 * bones.torso[2]
+        bones, (across, _, spine) = self._bones, self._bones.torso
+        waist, chest = bones.hips + 0.05 * spine, bones.chest - 0.012 * spine
         sides = [
-            _spheres(
-                [waist + 0.028 * way * across, bones.chest + 0.04 * way * across - 0.012 * bones.torso[2]],
-                (0.07, 0.074),
-            )
-            for way in (1, -1)
+            _spheres([waist + 0.028 * way * across, chest + 0.04 * way * across], (0.07, 0.074)) for way in (1, -1)
         ]
-        hem = _spheres([side[0, :3] for side in sides], (0.07, 0.07))
-        return Part([*sides, hem], self.color)
+        return Part([*sides, [side[0] for side in sides]], self.color)
 
     def _scarf(self, wind: Array) -> Part:
-        bones, along = self.bones, np.linspace(0, 1, 7)[:, None]
-        speed, neck = math.hypot(*wind), bones.chest + 0.055 * bones.torso[2]
-        hanging = -0.2 * bones.torso[2] - 0.12 * bones.torso[1] + 0.12 * bones.torso[0]
-        flutter = 0.035 * speed * np.sin(7 * along + 23 * self.stance.contact[:2].sum()) * along * self.stance.up
-        points = neck + along * (0.46 * wind + (1 - speed) * hanging) + flutter
-        return Part([_spheres(points, np.linspace(0.03, 0.02, 7))], _CREAM)
+        torso, speed = self._bones.torso, math.hypot(*wind)
+        neck, ripple = self._bones.chest + 0.055 * torso[2], 23 * float(self.stance.contact[:2].sum())
+        tail = 0.46 * dvec3(wind.tolist()) + (1 - speed) * (torso * dvec3(0.12, -0.12, -0.2))
+        points = (neck + at * (tail + 0.035 * speed * math.sin(7 * at + ripple) * self._up) for at in _SCARF)
+        return Part([_spheres(points, (0.03 - 0.01 * at for at in _SCARF))], _CREAM)
 
     def _layers(self) -> list[tuple[float, list[Part]]]:
         """Each group of parts, with how near the viewer it counts as."""
-        bones, up = self.bones, self.stance.up
-        near = normalized(self.viewer - (self.viewer @ up) * up)
+        bones, near = self._bones, square_to(self._up, self._viewer)
         layers = []
-        for leg, shoe in zip(bones.legs, bones.shoes, strict=True):
-            parts = [
-                Part([_spheres(shoe, (0.036, 0.031))], _CREAM),
-                Part([_spheres(leg + np.outer((0, 0, 0.018), up), _LEG)], "trousers"),
-            ]
-            layers.append((-1 + float(leg[1:].mean(axis=0) @ near), parts))
-        collar = bones.chest + 0.05 * bones.torso[2] + np.outer((-0.03, 0.03), bones.torso[0])
+        for (hip, knee, ankle), shoe in zip(bones.legs, bones.shoes, strict=True):
+            leg = Part([_spheres([hip, knee, ankle + 0.018 * self._up], _LEG)], "trousers")
+            layers.append((dot(knee + ankle, near) / 2 - 1, [Part([_spheres(shoe, (0.036, 0.031))], _CREAM), leg]))
+        collar = (bones.chest + bones.torso * dvec3(aside, 0, 0.05) for aside in (-0.03, 0.03))
         neck = Part([_spheres(collar, (0.04, 0.04))], self.color if self.wind is None else _CREAM)
         layers.append((0.0, [self._torso(), neck]))
         if self.wind is not None:
             scarf = self._scarf(self.wind)
-            layers.append((float((scarf.chains[0][-1, :3] - bones.chest) @ near) - 0.12, [scarf]))
-        for arm in bones.arms:
-            hand = Part([_spheres([arm[2] + 0.12 * (arm[2] - arm[1])], [0.037])], "skin")
-            layers.append(
-                (
-                    float((arm[1] - bones.chest) @ near) + 0.02,
-                    [Part([_spheres(arm - np.outer((0, 0, 0.15), arm[2] - arm[1]), _ARM)], self.color), hand],
-                )
-            )
+            layers.append((dot(scarf.chains[0][-1].xyz - bones.chest, near) - 0.12, [scarf]))
+        for shoulder, elbow, wrist in bones.arms:
+            sleeve = Part([_spheres([shoulder, elbow, wrist - 0.15 * (wrist - elbow)], _ARM)], self.color)
+            hand = Part([[dvec4(wrist + 0.12 * (wrist - elbow), 0.037)]], "skin")
+            layers.append((dot(elbow - bones.chest, near) + 0.02, [sleeve, hand]))
         return sorted(layers, key=lambda layer: layer[0])
 
-    def _circles(self, chains: list[Array]) -> Iterator[Chain]:
+    def _circles(self, chains: list[list[dvec4]]) -> Iterator[Chain]:
         """All are projected at once, which takes no longer than one."""
-        spheres = np.concatenate(chains)
+        spheres = np.asarray(array([sphere for chain in chains for sphere in chain]))
         places, scales, _ = self.view.locate(self.stance.contact + self.stance.size * spheres[:, :3])
-        circles = iter(np.column_stack([places, spheres[:, 3] * self.stance.size * scales]).tolist())
+        circles = zip(*places.T.tolist(), (spheres[:, 3] * self.stance.size * scales).tolist(), strict=True)
         return (list(islice(circles, len(chain))) for chain in chains)
 
     def body(self, tint: Callable[[Color], Color]) -> Iterator[Mark]:
         parts = [part for _, layer in self._layers() for part in layer]
-        chains = [chain for part in parts for chain in part.chains]
-        circles = self._circles([_spheres([self.bones.head], [HEAD]), *chains])
+        circles = self._circles([[dvec4(self._bones.head, HEAD)], *(chain for part in parts for chain in part.chains)])
         [(x, y, radius)] = next(circles)
         for part in parts:
             yield Solid([next(circles) for _ in part.chains], tint(part.color), _EDGE * radius / HEAD)
-        right = normalized(self.view.axes[0] - (self.view.axes[0] @ self.viewer) * self.viewer)
-        camera = np.array([right, cross(self.viewer, right), self.viewer])
-        yield from head((x, y), radius, self.bones.face @ camera.T, self.pose, self.color, tint)
+        right = square_to(self._viewer, dvec3(self.view.axes[0].tolist()))
+        camera = transpose(dmat3(right, cross(self._viewer, right), self._viewer))
+        yield from head((x, y), radius, (camera * self._bones.face).to_list(), self.pose, self.color, tint)
 
     def silhouette(self) -> list[Array]:
         """The spheres that cast its shadow."""
-        bones, board = self.bones, self.stance.board
-        deck = _spheres(np.array([[-0.24, 0, DECK / 2], [0.24, 0, DECK / 2]]) @ board, [BOARD_WIDTH / 2] * 2)
-        limbs = [*(_spheres(leg, _LEG) for leg in bones.legs), *(_spheres(arm, _ARM) for arm in bones.arms)]
-        return [deck, *limbs, _spheres([bones.hips, bones.chest, bones.head], (0.085, 0.095, HEAD))]
+        bones, board = self._bones, dmat3(*self.stance.board.tolist())
+        chains = [
+            [dvec4(board * dvec3(along, 0, DECK / 2), BOARD_WIDTH / 2) for along in (-0.24, 0.24)],
+            *(_spheres(leg, _LEG) for leg in bones.legs),
+            *(_spheres(arm, _ARM) for arm in bones.arms),
+            _spheres([bones.hips, bones.chest, bones.head], (0.085, 0.095, HEAD)),
+        ]
+        return [np.asarray(array(chain)) for chain in chains]
 
 
 def board(stance: Stance, view: View, color: Color, tint: Callable[[Color], Color]) -> Iterator[Mark]:
@@ -146,9 +135,10 @@ def board(stance: Stance, view: View, color: Color, tint: Callable[[Color], Colo
     under: list[Mark] = [Stroke(trucks, tint("#9AA3B5"), 0.022 * unit)]
     under += (wheels[index] for index in (_HUBS @ facing).argsort(kind="stable"))
     from_above = facing[2] > 0.02
+    edges = [ring + ring[:2] for ring in (top, bottom)]
     deck: list[Mark] = [
-        Stroke([ring + ring[:1] for ring in (top, bottom)], DARK, 0.032 * unit, 0.85),
-        Stroke([ring + ring[:1] for ring in (top, bottom)], tint(_CREAM), 0.014 * unit),
+        Stroke(edges, DARK, 0.032 * unit, 0.85, fine=True),
+        Stroke(edges, tint(_CREAM), 0.014 * unit, fine=True),
         Fill([top if from_above else bottom], tint(_GRIP if from_above else color)),
         Fill([stripe] if from_above else [], tint(color)),
     ]

@@ -128,8 +128,7 @@ class Hopping(Act):
         board = turned(board, board[1], -0.35 * way * effort * math.sin(math.tau * flown) * (1 - flown))
         (begins, before), (ends, after) = next(pair for pair in pairwise(_HOP) if part < pair[1][0])
         gesture = before.toward(after, phase(part, begins, ends)).heading(way)
-        resting = poses.READY.heading(0)
-        pose = resting.toward(gesture, effort * phase(min(part, 1 - part), 0, 0.08))
+        pose = poses.AT_REST.toward(gesture, effort * phase(min(part, 1 - part), 0, 0.08))
         dust = max(part - TOUCH_DOWN, 0) / (1 - TOUCH_DOWN) * (effort > 0.6)
         return Moment(Stance(contact, board, normalized(UP + 0.3 * normal), self.size), pose, dust=dust)
 
@@ -154,7 +153,7 @@ class Rolling(Act):
         pose = poses.GLIDE.toward(poses.SKID, braking)
         if self.moves[int(step)] @ self.moves[int(step)] > self.moves[int(step) - 1] @ self.moves[int(step) - 1]:
             pose = pose.toward(poses.kicking(pose, 2 * part), calm)
-        pose = poses.READY.heading(0).toward(pose.heading(way), speed)
+        pose = poses.AT_REST.toward(pose.heading(way), speed)
         inward = change - (change @ heading) * heading
         up = normalized(UP + (0.3 + 0.4 * speed) * normal + 0.3 * speed * np.array([*np.tanh(inward), 0]))
         wind = -speed * normalized(np.array([*heading, 0.15]))

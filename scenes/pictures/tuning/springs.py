@@ -25,14 +25,12 @@ _COIL = np.linspace(0, 1, 20 * _TURNS)
 class Coil(Line):
     """It has no length at its anchor, so its pull is in proportion to the distance."""
 
-    turns: int
-
-    @classmethod
-    def to(cls, world: World, place: Callable[[], Array], axis: int, color: Color, width: float = 0.8 * LINE) -> "Coil":
+    def __init__(
+        self, world: World, place: Callable[[], Array], axis: int, color: Color, width: float = 0.8 * LINE
+    ) -> None:
         """From the line of the minimum on one axis, to a place that may move."""
-        coil = cls(world, lambda: place() * np.eye(2)[1 - axis], place, color, width)
-        coil.turns = _TURNS // (1 + 2 * axis)
-        return coil
+        super().__init__(world, lambda: place() * np.eye(2)[1 - axis], place, color, width)
+        self.turns = _TURNS // (1 + 2 * axis)
 
     def _points(self, share: float) -> Array:
         (start, end), size, done = self.ends(), self.world.rider_size, share * _COIL
@@ -51,7 +49,7 @@ def place_of(rider: Runner) -> Callable[[], Array]:
 
 def two_coils(world: World, place: Callable[[], Array]) -> tuple[Coil, Coil]:
     """The stiff one from the floor to a place in the valley, and the soft one from the flag along the floor."""
-    return Coil.to(world, place, 1, "across", 1.2 * LINE), Coil.to(world, lambda: place() * (1, 0), 0, "along")
+    return Coil(world, place, 1, "across", 1.2 * LINE), Coil(world, lambda: place() * (1, 0), 0, "along")
 
 
 class Floor:
@@ -70,7 +68,7 @@ class Floor:
             rider = Skater(world, Trajectory(rows, run.losses, run.method, runs.valley, run.rule), arena.clock, tint)
             rider.remove(rider.trail)
             arena.riders.append(rider)
-        self.coils = [Coil.to(world, place_of(rider), 0, rider.tint) for rider in arena.riders]
+        self.coils = [Coil(world, place_of(rider), 0, rider.tint) for rider in arena.riders]
         self.lanes = [
             Line(world, rider.run.start * (-0.85, 1), rider.run.start * (1.15, 1), rider.tint, THIN)
             for rider in arena.riders

@@ -22,7 +22,7 @@ class _Standing(Act):
         place = self._place().clip(self._window[:2], self._window[2:])
         contact, normal = self.landscape.footing(self.landscape.scaled(place) + aside)
         stance = Stance(contact, self._board(0, 0, normal), normalized(UP + 0.3 * normal), self.size)
-        return Moment(stance, poses.READY.heading(0))
+        return Moment(stance, poses.AT_REST)
 
 
 def standing(world: World, like: Trajectory, place: Callable[[], Array]) -> Skater:

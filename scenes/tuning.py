@@ -226,7 +226,6 @@ class Tuning(Lesson):
         shot = eye.shot(start * (1.5, 0) + wall * [(1, 0.7), (1, -0.7)], self.flag, turn=0, rise=30, room=below)
         across = Coil(world, start * (1.2, 0) - 0.65 * wall, start * (1.2, 0) + 0.65 * wall, "across")
         along = Coil(world, start * (1.2, 0), start * (-0.1, 0), "along")
-        across.turns = along.turns = 14
 
         def stiffness() -> Phrase:
             return say("times_as_stiff", ratio=rounded(runs.kappa * tour.plane.stiffer.value, 2, trim=True))

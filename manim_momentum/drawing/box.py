@@ -43,6 +43,16 @@ class Box(NamedTuple):
         """(0, 0) is the bottom left corner and (1, 1) the top right."""
         return self.left + across * self.width, self.bottom + up * self.height
 
+    @property
+    def ring(self) -> list[Point]:
+        """Its corners, anticlockwise from the bottom left and back to it."""
+        left, bottom, right, top = self
+        return [(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)]
+
+    def nearest(self, points: ArrayLike) -> NDArray[np.float64]:
+        """For each point, the nearest one in the box."""
+        return np.minimum(np.maximum(points, self[:2]), self[2:])
+
     def inset(self, left: float = 0, bottom: float = 0, right: float = 0, top: float = 0) -> "Box":
         return Box(self.left + left, self.bottom + bottom, self.right - right, self.top - top)
 
@@ -90,6 +100,8 @@ def _split(start: float, length: float, weights: tuple[float, ...], gap: float) 
 
 
 FRAME = Box.around((0, 0), 8 * 16 / 9, 8)
+WHOLE = FRAME.grown(0.02)
+"""What covers this leaves no soft edge in the frame."""
 SAFE = FRAME.grown(-0.05 * FRAME.width, -0.05 * FRAME.height)
 """The frame less its margins."""
 HEADER = SAFE._replace(bottom=SAFE.top - 0.56)

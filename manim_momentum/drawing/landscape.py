@@ -24,7 +24,7 @@ def _softened(light: Floats) -> Floats:
     """Along a steep wall, the grid would otherwise show as stairs."""
     for _ in range(4):  # twice along each axis
         padded = np.pad(light, ((2, 2), (0, 0)), mode="edge")
-        light = (reduce(np.add, (padded[shift : shift + GRID] for shift in range(5))) / np.float32(5)).T
+        light = (reduce(np.add, (padded[shift : shift + len(light)] for shift in range(5))) / np.float32(5)).T
     return light
 
 
@@ -41,8 +41,11 @@ class Lines(NamedTuple):
 class Landscape:
     """In its own units, x runs from −aspect to aspect, y from −1 to 1, and z from 0 to `tall`."""
 
-    def __init__(self, terrain: Terrain, aspect: float, tall: float, sun: float, theme: Theme) -> None:
+    def __init__(
+        self, terrain: Terrain, aspect: float, tall: float, sun: float, theme: Theme, grid: int = GRID
+    ) -> None:
         self.terrain, self.aspect, self.tall, self.theme = terrain, aspect, tall, theme
+        self.grid = grid
         self.sun = np.array([0.7 * math.cos(sun), 0.7 * math.sin(sun), 0.71])
         self.unit = np.array([terrain.window.width / 2 / aspect, terrain.window.height / 2])
         """How much of the function's x and y one unit stands for."""
@@ -81,7 +84,7 @@ class Landscape:
 
     @cached_property
     def _values(self) -> Array:
-        return self.terrain.grid(GRID)[2]
+        return self.terrain.grid(self.grid)[2]
 
     @cached_property
     def heights(self) -> Floats:
@@ -93,15 +96,15 @@ class Landscape:
 
     @cached_property
     def texture(self) -> NDArray[np.uint32]:
-        north, east = np.gradient(self.heights, 2 / GRID, 2 * self.aspect / GRID)
+        north, east = np.gradient(self.heights, 2 / self.grid, 2 * self.aspect / self.grid)
         sun = self.sun.astype(np.float32)
         light = (sun[2] - sun[0] * east - sun[1] * north) / np.sqrt(east**2 + north**2 + 1)
         # Hollows get less of the sky than crests do, which is what makes a shallow dip look like one.
-        hollow = np.gradient(east, 2 * self.aspect / GRID, axis=1) + np.gradient(north, 2 / GRID, axis=0)
+        hollow = np.gradient(east, 2 * self.aspect / self.grid, axis=1) + np.gradient(north, 2 / self.grid, axis=0)
         light = _softened(light - 0.2 * np.tanh(hollow / 5))
         tone, undefined = self.terrain.tone(np.nan_to_num(self._values)).astype(np.float32), np.isnan(self._values)
         shaded, lit = (0.75 - light).clip(0, 1.1) * 0.62, (light - 0.45).clip(0, 0.6) ** 2 * 0.9
-        pixels = np.full((GRID, GRID, 4), 255, np.uint8)
+        pixels = np.full((self.grid, self.grid, 4), 255, np.uint8)
         channels = zip(*(self.theme[role] for role in (*self.ramp, "glow", "shade", "panel")), strict=True)
         for channel, (low, high, glow, dark, panel) in enumerate(channels):  # NumPy is slow along rows of three
             color = low + (high - low) * tone
@@ -115,7 +118,7 @@ class Landscape:
     def sides(self) -> list[Array]:
         """The top edges of the four walls, anticlockwise from the one at the least y."""
         window = self.terrain.window
-        corners = np.array([window.at(*corner) for corner in [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]])
+        corners = np.array(window.ring)
         return [self.lift(np.linspace(corners[index], corners[index + 1], 80)) for index in range(4)]
 
     def lines_along(self, paths: list[Array], tolerance: float) -> Lines:

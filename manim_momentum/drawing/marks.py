@@ -16,6 +16,7 @@ from manim_momentum.words.theme import Color
 
 Points = Sequence[Sequence[float]]
 NOWHERE = Box(-99, -99, -99, -99)
+_FAINT = 0.6
 
 
 class Mark(Protocol):
@@ -61,8 +62,8 @@ class Stroke:
         pen.context.set_line_join(cairo.LINE_JOIN_BEVEL if self.fine else cairo.LINE_JOIN_ROUND)
         for line in self.lines:
             pen.trace(line)
-        # On a fine line of two pixels' width, four samples a row look the same as fifteen, in half the time.
-        is_quick = self.fine and self.width * pen.scale > 1.5
+        # On a fine or faint line of two pixels' width, four samples a row look the same as fifteen, in half the time.
+        is_quick = (self.fine or self.alpha <= _FAINT) and self.width * pen.scale > 1.5
         pen.context.set_antialias(cairo.ANTIALIAS_FAST if is_quick else cairo.ANTIALIAS_DEFAULT)
         pen.context.stroke()
         pen.context.set_antialias(cairo.ANTIALIAS_DEFAULT)

@@ -20,7 +20,7 @@ def clip_segments(starts: Array, ends: Array, box: Box) -> tuple[Array, Array, N
         enter = np.minimum(low, high).max(axis=-1).clip(min=0)
         leave = np.maximum(low, high).min(axis=-1).clip(max=1)
         # Far-off ends lose precision, so the results are held to the box as well.
-        first, last = (np.clip(starts + share[..., None] * moves, box[:2], box[2:]) for share in (enter, leave))
+        first, last = (box.nearest(starts + share[..., None] * moves) for share in (enter, leave))
     return first, last, enter <= leave
 
 

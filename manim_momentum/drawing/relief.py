@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from manim_momentum.drawing.box import FRAME, Box
-from manim_momentum.drawing.landscape import GRID, PLINTH, Landscape, Lines
+from manim_momentum.drawing.landscape import PLINTH, Landscape, Lines
 from manim_momentum.drawing.marks import NOWHERE, Fill, Mark, Stroke
 from manim_momentum.drawing.pen import Pen
 from manim_momentum.drawing.polyline import Polyline, split, stretch_edges
@@ -74,7 +74,7 @@ class _Ground:
 
     def bounds(self) -> Box:
         outline = self.sightlines.outline
-        return Box.holding(outline.clip(FRAME[:2], FRAME[2:])) if len(outline) else NOWHERE
+        return Box.holding(FRAME.nearest(outline)) if len(outline) else NOWHERE
 
     def _shading(self, box: Box, columns: int, rows: int) -> NDArray[np.uint32]:
         lines = self.sightlines
@@ -87,8 +87,9 @@ class _Ground:
         index = whole.astype(np.intp) + LINES * np.arange(rows)[:, None]
         depths = seen.take(index)
         depths += (numbers - whole) * (seen[1:].take(index) - depths)
-        across, up = lines.cells(offsets, depths, GRID - 0.01)
-        return self.landscape.texture.take(up.astype(np.int32) * GRID + across.astype(np.int32), mode="clip")
+        grid = self.landscape.grid
+        across, up = lines.cells(offsets, depths, grid - 0.01)
+        return self.landscape.texture.take(up.astype(np.int32) * grid + across.astype(np.int32), mode="clip")
 
     def paint(self, pen: Pen, opacity: float) -> None:
         box = self.bounds()

@@ -21,7 +21,8 @@ class Terrain:
         """x, y and the values by row of y. Values outside the domain are nan."""
         xs = np.linspace(self.window.left, self.window.right, samples)
         ys = np.linspace(self.window.bottom, self.window.top, samples)
-        values = self.objective(np.stack(np.meshgrid(xs, ys), axis=-1))
+        # All the x lie together in memory, and all the y, so that a formula runs through them quickly.
+        values = self.objective(np.moveaxis(np.array(np.meshgrid(xs, ys, copy=False)), 0, -1))
         return xs, ys, np.where(np.abs(values) < 1e150, values, np.nan)
 
     @cached_property

@@ -1,14 +1,14 @@
 """Marks with soft edges: the sky, the shade behind captions, glows, and the dark around a pool of light."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cairo
 import numpy as np
 
-from manim_momentum.drawing.box import FRAME, Box
-from manim_momentum.drawing.marks import Dots
+from manim_momentum.drawing.box import FRAME, WHOLE, Box
+from manim_momentum.drawing.marks import Baked, Dots, Mark, Panel
 from manim_momentum.drawing.pen import Pen
 from manim_momentum.drawing.view import View
 from manim_momentum.words.theme import Color
@@ -39,14 +39,14 @@ class Wash:
         pen.context.fill()
 
 
-def stars(view: View) -> list[Dots]:
-    """They pass as the camera turns, which is what makes the gap between two walls read as sky."""
+def sky(view: View, dusk: float) -> Iterator[Mark]:
+    """The stars pass as the camera turns, which is what makes the gap between two walls read as sky."""
+    shades = Wash(WHOLE, [(0.1, "background", 1), (0.62, "horizon", 1), (1, "sky", 1)])
+    yield Baked(lambda: [shades, Panel(WHOLE, "background", dusk, 0)], WHOLE, is_level=True)
     turned = (_STARS[..., 0] * math.tau + view.azimuth) % math.tau - math.pi
     places = np.stack([9 * turned, 11 * _STARS[..., 1] - 5 * view.elevation + 2], axis=-1)
-    return [
-        Dots(some[FRAME.contains(some)].tolist(), 0.011 + 0.005 * rank, "star", 0.4 + 0.2 * rank)
-        for rank, some in enumerate(places)
-    ]
+    for rank, some in enumerate(places):
+        yield Dots(some[FRAME.contains(some)].tolist(), 0.011 + 0.005 * rank, "star", (0.4 + 0.2 * rank) * (1 - dusk))
 
 
 def fading(box: Box, color: Color, alpha: float, solid: float) -> Wash:

@@ -118,5 +118,5 @@ class RollingBall(Widget):
             yield ball((center[0], center[1]), self.radius, self.look.color, rolled_right(center[0], self.radius))
         elif passed:
             now, area = np.nan_to_num(self.hill.ground(self.route.at(step))[0]), self.hill.area
-            edge = np.clip(now, area[:2], area[2:])
+            edge = area.nearest(now)
             yield exit_mark(edge.tolist(), unit(now - edge).tolist(), self.look.color)

@@ -77,7 +77,7 @@ class SurfaceRuns(Widget):
         self.add(*trails, *self.balls)
 
         def above(points: Array) -> Array:
-            return surface.project(np.clip(points, window[:2], window[2:])) + np.array([0, BALL_RADIUS])
+            return surface.project(window.nearest(points)) + np.array([0, BALL_RADIUS])
 
         def taken() -> list[Box]:
             return solids_of(self.balls) + surface.occupied()

@@ -147,6 +147,6 @@ class Tags(Widget):
         """A label that had to stand far off is tied to its marker, so that it cannot be taken for another's."""
         if alpha := alpha * phase(plate.gap_to(Box(*anchor, *anchor)), 0.42, 0.6):
             target = self._project(route.at(self._clock.value))
-            start = np.clip(target, plate[:2], plate[2:])
+            start = plate.nearest(target)
             end = target - 0.17 * unit(target - start)
             yield Stroke([[start.tolist(), end.tolist()]], route.look.color, 1.8 * HAIR, 0.9 * alpha, (0.005, 0.045))

@@ -97,7 +97,7 @@ def leaving(path: Array, area: Box, color: Color) -> Mark:
     """The mark where a path that ends outside the area last crossed its edge."""
     _, ends, visible = clip_segments(path[:-1], path[1:], area)
     if not visible.any():
-        nearest = np.clip(np.nan_to_num(path[-1]), area[:2], area[2:])
+        nearest = area.nearest(np.nan_to_num(path[-1]))
         return exit_mark(nearest.tolist(), unit(np.nan_to_num(path[-1]) - nearest).tolist(), color)
     last = np.flatnonzero(visible)[-1]
     return exit_mark(ends[last].tolist(), unit(path[last + 1] - path[last]).tolist(), color)

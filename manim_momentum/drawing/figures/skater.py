@@ -138,7 +138,7 @@ def board(stance: Stance, view: View, color: Color, tint: Callable[[Color], Colo
     edges = [ring + ring[:2] for ring in (top, bottom)]
     deck: list[Mark] = [
         Stroke(edges, DARK, 0.032 * unit, 0.85, fine=True),
-        Stroke(edges, tint(_CREAM), 0.014 * unit, fine=True),
+        Stroke(edges, tint(_CREAM), 0.014 * unit),
         Fill([top if from_above else bottom], tint(_GRIP if from_above else color)),
         Fill([stripe] if from_above else [], tint(color)),
     ]

@@ -91,7 +91,7 @@ class Shadow:
 
     def bounds(self) -> Box:
         box, matrix = _holding(self.chains), cairo.Matrix(*self.plane)
-        return Box.holding([matrix.transform_point(*box.at(x, y)) for x in (0, 1) for y in (0, 1)])
+        return Box.holding([matrix.transform_point(*corner) for corner in box.ring])
 
     def paint(self, pen: Pen, opacity: float) -> None:
         xx, yx, xy, yy, _, _ = self.plane

@@ -42,10 +42,8 @@ class Line(Thing):
 
     def _points(self, share: float) -> Array:
         start, end = self.ends()
-        window = self.world.window
-        return self.world.landscape.lift(
-            np.linspace(start, start + share * (end - start), 41).clip(window[:2], window[2:])
-        )
+        places = np.linspace(start, start + share * (end - start), 41)
+        return self.world.landscape.lift(self.world.window.nearest(places))
 
     def extent(self) -> Array:
         return self._points(1)
@@ -53,7 +51,7 @@ class Line(Thing):
     def _seen(self, points: Array) -> Mask:
         return self.world.landscape.sightlines(self.world.view).sees(points)
 
-    def _stroked(self, lines: list[list[list[float]]]) -> list[Mark]:
+    def _stroked(self, lines: list[list[list[float]]]) -> list[Stroke]:
         """A dark edge keeps it clear of whatever it crosses."""
         edge = Stroke(lines, "background", self.thickness + 0.035, 0.6 * self.light.value, self.dash)
         return [edge, Stroke(lines, self.tint, self.thickness, self.light.value, self.dash)]

@@ -172,8 +172,9 @@ class Runner(Thing):
             return
         east = normalized(np.array([normal[2], 0, -normal[0]]))
         plane, sun = np.array([east, cross(normal, east)]), normalized(world.landscape.sun + 0.8 * normal)
-        cast = (np.eye(3) - np.outer(normal, sun) / (sun @ normal)) @ plane.T
-        chains = [np.column_stack([chain[:, :3] @ cast, chain[:, 3]]).tolist() for chain in self.silhouette()]
+        cast = np.eye(4, 3, -1)  # the radius stays as it is
+        cast[:3, :2] = (np.eye(3) - np.outer(normal, sun) / (sun @ normal)) @ plane.T
+        chains = [(chain @ cast).tolist() for chain in self.silhouette()]
         height = (stance.contact[2] - below[2]) / stance.size
         yield Shadow(chains, world.disc(below, stance.size), self.style.theme.shadow / (1 + 0.35 * height))
 

@@ -100,7 +100,7 @@ class Tag(Movable):
             return
         words, point = self.lettering(), self.world.view.project(self.anchor())
         back = plate(words.box, self.light.value)
-        nearest = point.clip(back.box[:2], back.box[2:])
+        nearest = back.box.nearest(point)
         if (far := math.dist(point, nearest)) > 0.55:
             yield line(
                 nearest.tolist(),

@@ -9,7 +9,7 @@ import numpy as np
 from manim import Animation
 from numpy.typing import ArrayLike
 
-from manim_momentum.drawing.box import CAPTION_STRIP, FRAME, SAFE, Box
+from manim_momentum.drawing.box import CAPTION_STRIP, FRAME, SAFE, WHOLE, Box
 from manim_momentum.drawing.figures.solids import cross, normalized
 from manim_momentum.drawing.landscape import Landscape, Lines
 from manim_momentum.drawing.marks import Baked, Mark, Panel, Stroke
@@ -17,7 +17,7 @@ from manim_momentum.drawing.relief import ground, in_view, rim
 from manim_momentum.drawing.shapes import HAIR, LINE
 from manim_momentum.drawing.terrain import terrain_of
 from manim_momentum.drawing.view import View
-from manim_momentum.drawing.washes import Glow, Oval, Wash, fading, stars
+from manim_momentum.drawing.washes import Glow, Oval, fading, sky
 from manim_momentum.widgets.axis import Axis
 from manim_momentum.widgets.dial import Dial, phase
 from manim_momentum.widgets.direction import together
@@ -30,7 +30,6 @@ DIM = 0.35
 """How much light is left to things outside the spotlight."""
 SHADED = MARKERS + 0.75
 """The depth of the shade behind the captions."""
-_WHOLE = FRAME.grown(0.02)
 
 
 class World(Widget):
@@ -74,13 +73,11 @@ class World(Widget):
         self.figures = Dial(1)
         """Riders and flags are drawn at this share of their usual size."""
         self._pool = np.zeros(3)
-        sky = Wash(_WHOLE, [(0.1, "background", 1), (0.62, "horizon", 1), (1, "sky", 1)])
-        self._sky = Baked(lambda: [sky], _WHOLE, is_level=True)
         self.add(
             Sketch(self._shade, FRAME).set_z_index(GROUND + 0.5), Sketch(self._night, FRAME).set_z_index(PATHS + 0.5)
         )
         if has_strip:
-            strip = _WHOLE._replace(top=CAPTION_STRIP.top + 0.75)
+            strip = WHOLE._replace(top=CAPTION_STRIP.top + 0.75)
             scrim = Baked(lambda: [fading(strip, "background", 0.86, solid=0.42)], strip, is_level=True)
             behind_captions = Sketch(lambda: [scrim], FRAME)
             behind_captions.is_furniture = True
@@ -139,7 +136,7 @@ class World(Widget):
 
     def _shade(self) -> Iterator[Mark]:
         if self.shade.value:
-            yield Panel(_WHOLE, "background", self.shade.value, 0)
+            yield Panel(WHOLE, "background", self.shade.value, 0)
 
     def _night(self) -> Iterator[Mark]:
         if night := self.night.value:
@@ -157,17 +154,15 @@ class World(Widget):
 
     def _scenery(self, view: View) -> Iterator[Mark]:
         ribs, contours = (in_view(self.landscape, view, lines) for lines in self._lines)
-        yield self._sky
-        yield from stars(view)
-        if looking_down := phase(view.elevation, 0.45, 1.0):
-            yield Panel(_WHOLE, "background", 0.7 * looking_down, 0)
+        looking_down = phase(view.elevation, 0.45, 1.0)
+        yield from sky(view, 0.7 * looking_down)
         yield ground(self.landscape, view)
         yield Stroke(ribs, "shade", 1.3 * HAIR, 0.2, fine=True)
         yield Stroke(contours, "contour", 1.2 * HAIR, 0.38 + 0.14 * looking_down, fine=True)
         yield from rim(self.landscape, view, LINE)
 
     def draw(self) -> Iterable[Mark]:
-        return [Baked(partial(self._scenery, self.view), _WHOLE)]
+        return [Baked(partial(self._scenery, self.view), WHOLE)]
 
 
 class Thing(Widget):

@@ -69,7 +69,7 @@ class SplitPush:
         runs = self._runs
         shares = np.vstack([np.linspace((0, 0), way, 7) for way in np.eye(2)])
         places = runs.start - np.sign(runs.start) * np.maximum(lr * runs.slopes, runs.lr) * shares
-        return places.clip(self._ground.window[:2], self._ground.window[2:])
+        return self._ground.window.nearest(places)
 
     def split(self, seconds: float) -> Animation:
         return together(self.along.appear(), self.across.appear(), self.whole.vanish(0.6), self._parted.to(1, seconds))

@@ -162,7 +162,7 @@ class Gauges(Overlay):
         if banded := self.banded.value * (grown if count < 1 else 1):
             along, sizes = curve(pushes.usual).T
             edges = [np.c_[along, base + side * banded * unit * sizes] for side in (1, -1)]
-            outline = np.vstack([edges[0], edges[1][::-1]]).clip(plot[:2], plot[2:])
+            outline = plot.nearest(np.vstack([edges[0], edges[1][::-1]]))
             yield Fill([outline.tolist()], USUAL, 0.2)
             for edge, alpha in zip(edges, (1, self._centred.value), strict=True):
                 yield Stroke(split(edge, plot.grown(0.01).contains(edge)), USUAL, LINE, alpha)

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from manim_momentum.drawing import Baked, Figure, Fill, Mark, Panel, Stroke
-from manim_momentum.drawing.box import FRAME, Box
+from manim_momentum.drawing.box import WHOLE, Box
 from manim_momentum.drawing.shapes import HAIR
 from manim_momentum.drawing.view import View
 from manim_momentum.drawing.washes import Oval
@@ -17,7 +17,6 @@ from manim_momentum.widgets.dial import phase
 from optim.experiments.adam import STEEPER, AdamExperiment
 from optim.objective import Array
 
-_WHOLE = FRAME.grown(0.02)
 _CLOSEST_CONTOURS = 0.26
 """In the frame. As the camera draws back, every second contour fades before they come closer."""
 _TONES = 7
@@ -87,14 +86,13 @@ class Ground(World):
         if flat:
             above, looks = replace(view, elevation=math.pi / 2), (self.terraced.value, self.steepness)
             drawn = partial(self._map, above, self.camera.view.scale, *looks)
-            yield Baked(lambda: [Figure(list(drawn()), flat)], _WHOLE)
+            yield Baked(lambda: [Figure(list(drawn()), flat)], WHOLE)
 
     def _map(self, view: View, zoom: float, terraced: float, steepness: float) -> Iterator[Mark]:
         """Worked out in units in which the contours are circles."""
         origin, *ends = view.project(self.landscape.lift(np.vstack([(0, 0), np.diag(self._shape)]) * self.window.top))
         axes = (np.array(ends) - origin) / self.window.top
-        corners = np.array([_WHOLE.at(*corner) for corner in ((0, 0), (0, 1), (1, 1), (1, 0))])
-        seen = Box.holding((corners - origin) @ np.linalg.inv(axes))
+        seen = Box.holding((WHOLE.ring - origin) @ np.linalg.inv(axes))
 
         def ring(radius: float) -> list[list[float]]:
             """Cut off beyond the frame, so that its points are spent where they show."""
@@ -106,13 +104,13 @@ class Ground(World):
         theme, rim = self.style.theme, 1.1 * self.window.top / math.sqrt(steepness)
         outermost = theme.mix("surface_high", "background", 0.7)
         lowest = theme.mix("surface_low", "contour", 0.12 * terraced)
-        yield Panel(_WHOLE, outermost, 1, 0)
+        yield Panel(WHOLE, outermost, 1, 0)
         for tone in range(_TONES):
             radius = rim * (1 - tone / _TONES) ** (1 + 0.45 * terraced) * (1 - 0.4 * terraced)
             yield Fill([ring(radius)], theme.mix(outermost, lowest, (tone + 1) / _TONES))
         octave = math.log2(_CLOSEST_CONTOURS * self.window.top / zoom / (rim / _TONES))
         apart = rim / _TONES * 2.0 ** math.ceil(octave - 0.3)
-        nearest = math.hypot(*np.clip(0, seen[:2], seen[2:]))
+        nearest = math.hypot(*seen.nearest((0, 0)))
         first, last = int(nearest / apart) + 1, int(math.hypot(*np.abs(np.reshape(seen, (2, 2))).max(axis=0)) / apart)
         for parity, alpha in enumerate((1, phase(math.ceil(octave - 0.3) - octave, -0.3, 0.2))):
             rings = [ring(count * apart) for count in range(first, min(last, first + 150) + 1) if count % 2 == parity]

@@ -22,7 +22,6 @@ from optim.experiments.adam import AdamSettings
 Terms = dict[str, Lettering]
 """A term keeps its name from one form of the rule to the next, and so moves instead of being written again."""
 _SMALL, _LARGE, _DEFINED, _NOTE = 0.5, 0.7, 0.56, 0.32
-_EVERYWHERE = [FRAME.at(*corner) for corner in ((0, 0), (0, 1), (1, 1), (1, 0))]
 
 
 class _Change(NamedTuple):
@@ -120,7 +119,7 @@ class GrowingRule(Overlay):
         if drawn := 1 if before else phase(share, 0.5, 0.8):
             yield line((bar.left, y), (bar.left + drawn * bar.width, y), "text", 1.4 * THIN)
         if share:  # words on their way are no words to be read, so they go as one figure
-            yield Figure(list(_changing(before, after, share)), within=_EVERYWHERE)
+            yield Figure(list(_changing(before, after, share)), within=FRAME.ring)
         else:
             yield from before.values()
 

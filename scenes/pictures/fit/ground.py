@@ -7,12 +7,12 @@ from functools import partial
 
 import numpy as np
 
-from manim_momentum.drawing.box import FRAME
-from manim_momentum.drawing.landscape import Landscape, Lines
+from manim_momentum.drawing.box import WHOLE
+from manim_momentum.drawing.landscape import GRID, Landscape, Lines
 from manim_momentum.drawing.marks import Baked, Figure, Mark
 from manim_momentum.drawing.terrain import Terrain
 from manim_momentum.drawing.view import View
-from manim_momentum.drawing.washes import stars
+from manim_momentum.drawing.washes import sky
 from manim_momentum.widgets import Axis, Box, Dial, StepClock, World
 from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.tracking import Memo
@@ -23,6 +23,8 @@ from optim.objective import Array, Objective
 
 TALL, RIDER = 1.3, 0.18
 _SUN = math.radians(-150)
+_SMOOTH = 224
+"""A bowl has no detail to lose on a coarser grid, and this one is made anew in many frames."""
 _CEILING = 1.5
 """As a share of the top. Higher ground is cut off."""
 
@@ -91,8 +93,8 @@ class Ground(World):
         return highest if objective.is_convex else min(highest, 2 * max(run.losses.max() for run in self._runs.pair))
 
     def _built(self, objective: Objective, window: Box, top: float) -> Landscape:
-        objective = _multiplied_out(objective, window) if objective.is_convex else objective
-        return Landscape(_TrueHeights(objective, window, top), self._first.aspect, TALL, _SUN, self.style.theme)
+        objective, grid = (_multiplied_out(objective, window), _SMOOTH) if objective.is_convex else (objective, GRID)
+        return Landscape(_TrueHeights(objective, window, top), self._first.aspect, TALL, _SUN, self.style.theme, grid)
 
     def _shape(self) -> Landscape:
         if (share := self.centring.value) or self.widened.value:
@@ -122,12 +124,13 @@ class Ground(World):
         return landscape.lines_along(ribs, 0.0002), landscape.contours(160, 0.0001)
 
     def draw(self) -> Iterable[Mark]:
-        view, whole, _ = self.view, FRAME.grown(0.02), self.landscape  # read, so that a new one is drawn
+        view, _ = self.view, self.landscape  # read, so that a new one is drawn
         solid = phase(self.bend.value, 0, 0.3)
-        return [Baked(partial(self._scenery, view) if solid == 1 else partial(self._fading_in, view, solid), whole)]
+        make = partial(self._scenery, view) if solid == 1 else partial(self._fading_in, view, solid)
+        return [Baked(make, WHOLE)]
 
     def _fading_in(self, view: View, solid: float) -> list[Mark]:
-        return [self._sky, *stars(view), *([Figure(list(self._scenery(view)), solid)] if solid else [])]
+        return [*sky(view, 0), *([Figure(list(self._scenery(view)), solid)] if solid else [])]
 
 
 def _multiplied_out(loss: Objective, window: Box) -> Objective:

@@ -100,7 +100,7 @@ class _Floor(Widget):
             return
         window = world.window
         part = window._replace(top=window.at(0, unrolled)[1])
-        corners = world.project([part.at(*corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))]).tolist()
+        corners = world.project(part.ring).tolist()
         rules = [[(x, part.bottom), (x, part.top)] for x, _ in Axis(window.left, window.right).ticks(9)]
         rules += [
             [(part.left, y), (part.right, y)] for y, _ in Axis(window.bottom, window.top).ticks(11) if y < part.top

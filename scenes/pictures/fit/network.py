@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
 import contourpy
 import numpy as np
+from numpy.typing import NDArray
 
 from manim_momentum.drawing.lettering import CAPTION
 from manim_momentum.drawing.marks import Dots, Fill, Mark, Panel, Stroke
@@ -27,7 +29,8 @@ _CLASSES = "rmsprop", "spare2"
 _STRIDE = 4
 _FIELD = Box.around((0, 0), 4.7, 4.7)
 _TICKS = np.linspace(_FIELD.left, _FIELD.right, 72)
-_GRID = np.stack(np.meshgrid(_TICKS, _TICKS), axis=-1).reshape(-1, 2)
+_GRID: NDArray[Any] = np.stack(np.meshgrid(_TICKS, _TICKS), axis=-1, dtype=np.float32).reshape(-1, 2)
+"""Single precision is ample for a picture, and far quicker."""
 
 
 class Spirals(Widget):
@@ -50,7 +53,7 @@ class Spirals(Widget):
         return between(weights[shown], float(np.interp(self._clock.value, shown, np.arange(len(shown)))))
 
     def _field(self, area: Box, alpha: float) -> Iterator[Mark]:
-        heights = odds(self._weights(), _GRID).reshape(len(_TICKS), -1)
+        heights = odds(self._weights().astype(np.float32), _GRID).reshape(len(_TICKS), -1)
         xs, ys = np.linspace(area[:2], area[2:], len(_TICKS)).T
         contours = contourpy.contour_generator(xs, ys, heights, line_type="Separate", fill_type="OuterOffset")
         for color, sign in zip(_CLASSES, (-1, 1), strict=True):
@@ -80,7 +83,7 @@ class Spirals(Widget):
         yield Panel(region, "background", 0.94 * phase(wound, 0, 0.5), 0.15)
         if begun := self.begun.value:
             yield from (*self._field(area, begun), *self._words(region, begun))
-        shares = np.array([phase(wound, turn, turn + 0.6) for turn in np.linspace(0, 0.4, len(points))])[:, None]
+        shares = np.c_[[phase(wound, turn, turn + 0.6) for turn in np.linspace(0, 0.4, len(points)).tolist()]]
         origins = self._origins()
         origins = origins[np.linspace(0, len(origins) - 1, len(points)).astype(int)]
         places = origins + shares * (_FIELD.carried(points, area) - origins)

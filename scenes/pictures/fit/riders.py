@@ -70,7 +70,7 @@ class MovingFlag(Flag):
     def foot_on_the_ground(self) -> Array:
         """Or the nearest place that is."""
         window = self.world.window
-        return self.world.landscape.lift(self._place().clip(window[:2], window[2:]))
+        return self.world.landscape.lift(window.nearest(self._place()))
 
     def _alpha(self) -> float:
         inside = 1 - np.abs(self.foot[:2] / (self.world.landscape.aspect, 1)).max()

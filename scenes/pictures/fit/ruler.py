@@ -59,9 +59,9 @@ class Patch(Overlay):
 
     def __init__(self, world: Ground) -> None:
         super().__init__(world)
-        corners = [world.window.at(*corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))]
+        corners = world.window.ring
         self._edge = np.vstack([np.linspace(*ends, 20) for ends in pairwise(corners)])
 
     def draw(self) -> Iterable[Mark]:
         window = self.world.window
-        return [Stroke([self.world.project(self._edge.clip(window[:2], window[2:])).tolist()], "text", LINE, 0.8)]
+        return [Stroke([self.world.project(window.nearest(self._edge)).tolist()], "text", LINE, 0.8)]

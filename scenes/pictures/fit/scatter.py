@@ -94,8 +94,7 @@ class Scatter(Overlay):
         return self.place(xs, self.runs.fit.output(setting, xs))
 
     def clipped(self, marks: list[Mark], alpha: float = 1.0) -> Mark:
-        area = self.area
-        return Figure(marks, alpha, within=[area.at(*corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1))])
+        return Figure(marks, alpha, within=self.area.ring)
 
     @property
     def dot_radius(self) -> float:
@@ -120,7 +119,7 @@ class Scatter(Overlay):
 
     def _points(self) -> Iterator[Mark]:
         points, radius, handfuls = self.places(), self.dot_radius, self.world.handfuls
-        yield Dots(points.tolist(), radius, POINT, (0.2 + 0.7 * handfuls.get(0, 0)))
+        yield Dots(points.tolist(), radius, POINT, 0.2 + 0.7 * handfuls.get(0, 0))
         if 0 < (swept := self.swept.value) < 1:
             shares = (self.runs.xs - self.cloud.left) / self.cloud.width
             glows = 1 - np.abs(shares - (1.2 * swept - 0.1)) / 0.12

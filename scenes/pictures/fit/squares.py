@@ -21,12 +21,8 @@ _LARGEST = 3
 """The side of the largest mean square that there is room for."""
 
 
-def _ring(box: Box) -> list[tuple[float, float]]:
-    return [box.at(*corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))]
-
-
 def _square(box: Box, fill: float, edge: float, width: float = THIN) -> list[Mark]:
-    return [Fill([_ring(box)], MISS, fill), Stroke([_ring(box)], MISS, width, edge)]
+    return [Fill([box.ring], MISS, fill), Stroke([box.ring], MISS, width, edge, fine=width <= HAIR)]
 
 
 def loss_in_words(plot: Scatter, setting: Array) -> Phrase:
@@ -67,7 +63,7 @@ class Squares(Widget):
         """It opens toward the middle of the plot."""
         x, point, on_line = miss
         other = x + share * abs(point - on_line) * (1 if x < self.plot.area.at(0.62, 0)[0] else -1)
-        return Box.holding([(x, point), (other, on_line)])
+        return Box(min(x, other), min(point, on_line), max(x, other), max(point, on_line))
 
     def _kept(self, misses: list[list[float]]) -> Iterator[Mark]:
         for rank, row in enumerate(self._dozen):
@@ -97,7 +93,7 @@ class Squares(Widget):
         misses = self._misses().tolist()
         yield self.plot.clipped(list(self._kept(misses)))
         if self.rest.value and self.merged.value < 1:
-            yield Figure(list(self._all(misses)), within=_ring(FRAME._replace(bottom=self.plot.region.box.bottom)))
+            yield Figure(list(self._all(misses)), within=FRAME._replace(bottom=self.plot.region.box.bottom).ring)
 
 
 class MeanSquare(Widget):

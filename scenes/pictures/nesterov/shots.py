@@ -21,7 +21,7 @@ class Shots:
 
     def places(self, rider: Runner, last: int) -> Array:
         """Of its first steps, held to the ground that there is."""
-        return rider.run.positions[: last + 1].clip(self._world.window[:2], self._world.window[2:])
+        return self._world.window.nearest(rider.run.positions[: last + 1])
 
     def half_pipe(self, *subjects: Subject, top: float = 0.7) -> Shot:
         return self._eye.shot(*subjects, turn=0, rise=6, room=self._eye.room.inset(0.6, 0.3, 0.6, top))

@@ -45,7 +45,7 @@ class Centre(Spot):
     """Of a cloud. It moves as the run without noise does."""
 
     def __init__(self, world: World, run: Trajectory, clock: Dial) -> None:
-        super().__init__(world, lambda: run.at(clock.value).clip(world.window[:2], world.window[2:]), run.method)
+        super().__init__(world, lambda: world.window.nearest(run.at(clock.value)), run.method)
 
     def draw(self) -> Iterable[Mark]:
         place = self.world.view.project(self.extent()).tolist()
@@ -67,4 +67,4 @@ class Ellipse(Line):
     def _points(self, share: float) -> Array:
         window = self.world.window
         places = SIGMAS * np.array([dial.value for dial in self._spread]) * circle(121, share)
-        return self.world.landscape.lift(places.clip(window[:2], window[2:]))
+        return self.world.landscape.lift(window.nearest(places))

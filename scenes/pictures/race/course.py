@@ -39,7 +39,7 @@ class Course(StartingLine):
         rider = self.riders[event.run]
         row = rider.act.progress(min(rider.route.row_at(event.step), rider.act.exit_step))
         bounds = self.ground.bounds
-        ripple = Ripple(self.world, between(rider.run.positions, row).clip(bounds[:2], bounds[2:]), rider.tint)
+        ripple = Ripple(self.world, bounds.nearest(between(rider.run.positions, row)), rider.tint)
         name = Tag(ripple, self.looks[event.run].title, toward=-90)
         if event.kind is Kind.ARRIVES:
             acting = self.react(event.run)

@@ -185,6 +185,6 @@ class Ground:
             axes = [landscape.lift(np.where(is_free, along, through)) for is_free in np.eye(2, dtype=bool)]
             return min(float(room.contains(shot().project(axis)).mean()) for room, shot in shots for axis in axes)
 
-        corners = (np.clip(around.at(*corner), self.bounds[:2], self.bounds[2:]) for corner in product((0, 1), (0, 1)))
+        corners = (self.bounds.nearest(around.at(*corner)) for corner in product((0, 1), (0, 1)))
         usual = self.axes_through()
         return usual if seen(usual) > 0.5 else max(corners, key=seen)

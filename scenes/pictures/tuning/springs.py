@@ -1,14 +1,16 @@
 """A strip of the valley's floor, with a lane and a spring for each of three skaters."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import numpy as np
 from manim import Animation, linear
 
 from manim_momentum.drawing.marks import Mark
-from manim_momentum.drawing.shapes import LINE, THIN
+from manim_momentum.drawing.shapes import BOLD, LINE, THIN
 from manim_momentum.scenes.pictures.tuning.record import Record
 from manim_momentum.widgets import Arena, Box, Dial, Formula, Line, Runner, Skater, Tag, World, after, then, together
+from manim_momentum.widgets.world.lines import Place
 from manim_momentum.words.numbers import rounded
 from manim_momentum.words.theme import Color
 from optim.experiments.tuning import TuningExperiment
@@ -19,28 +21,32 @@ TINTS = "spare2", "momentum", "carried"
 NAMES = "overdamped", "critically_damped", "underdamped"
 _LANES = 0.7, 0.0, -0.7
 _TURNS = 15
-_COIL = np.linspace(0, 1, 20 * _TURNS)
 
 
 class Coil(Line):
     """It has no length at its anchor, so its pull is in proportion to the distance."""
 
     def __init__(
-        self, world: World, place: Callable[[], Array], axis: int, color: Color, width: float = 0.8 * LINE
+        self, world: World, start: Place, end: Place, color: Color, width: float = BOLD, turns: int = _TURNS - 1
     ) -> None:
+        super().__init__(world, start, end, color, width)
+        self._turns, self._along = turns, np.linspace(0, 1, 60 + 14 * turns)
+
+    @classmethod
+    def to(cls, world: World, place: Callable[[], Array], axis: int, color: Color, width: float = 0.8 * LINE) -> "Coil":
         """From the line of the minimum on one axis, to a place that may move."""
-        super().__init__(world, lambda: place() * np.eye(2)[1 - axis], place, color, width)
-        self.turns = _TURNS // (1 + 2 * axis)
+        return cls(world, lambda: place() * np.eye(2)[1 - axis], place, color, width, _TURNS // (1 + 2 * axis))
 
     def _points(self, share: float) -> Array:
-        (start, end), size, done = self.ends(), self.world.rider_size, share * _COIL
-        turns, swell = 2 * np.pi * self.turns * done, np.minimum(1, 16 * np.minimum(done, 1 - done))
+        (start, end), size, done = self.ends(), self.world.rider_size, share * self._along
+        turns, swell = 2 * np.pi * self._turns * done, np.minimum(1, 16 * np.minimum(done, 1 - done))
         rings = np.column_stack([0.8 * np.cos(turns), np.cos(turns), np.sin(turns)]) * swell[:, None]
         axis = self.world.landscape.lift(start + done[:, None] * (end - start))
         return axis + 0.11 * size * (rings + np.array([0, 0, 1.2]))
 
     def draw(self) -> Iterable[Mark]:
-        return self._stroked([self.world.view.project(self._points(self.grown.value)).tolist()])
+        edge, wire = self._stroked([self.world.view.project(self._points(self.grown.value)).tolist()])
+        return [replace(edge, fine=True), wire]
 
 
 def place_of(rider: Runner) -> Callable[[], Array]:
@@ -49,7 +55,7 @@ def place_of(rider: Runner) -> Callable[[], Array]:
 
 def two_coils(world: World, place: Callable[[], Array]) -> tuple[Coil, Coil]:
     """The stiff one from the floor to a place in the valley, and the soft one from the flag along the floor."""
-    return Coil(world, place, 1, "across", 1.2 * LINE), Coil(world, lambda: place() * (1, 0), 0, "along")
+    return Coil.to(world, place, 1, "across", 1.2 * LINE), Coil.to(world, lambda: place() * (1, 0), 0, "along")
 
 
 class Floor:
@@ -68,7 +74,7 @@ class Floor:
             rider = Skater(world, Trajectory(rows, run.losses, run.method, runs.valley, run.rule), arena.clock, tint)
             rider.remove(rider.trail)
             arena.riders.append(rider)
-        self.coils = [Coil(world, place_of(rider), 0, rider.tint) for rider in arena.riders]
+        self.coils = [Coil.to(world, place_of(rider), 0, rider.tint) for rider in arena.riders]
         self.lanes = [
             Line(world, rider.run.start * (-0.85, 1), rider.run.start * (1.15, 1), rider.tint, THIN)
             for rider in arena.riders

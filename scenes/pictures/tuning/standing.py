@@ -19,7 +19,7 @@ class _Standing(Act):
         self._place, self._window = place, world.window
 
     def _riding(self, step: float, calm: float, aside: Array) -> Moment:
-        place = self._place().clip(self._window[:2], self._window[2:])
+        place = self._window.nearest(self._place())
         contact, normal = self.landscape.footing(self.landscape.scaled(place) + aside)
         stance = Stance(contact, self._board(0, 0, normal), normalized(UP + 0.3 * normal), self.size)
         return Moment(stance, poses.AT_REST)

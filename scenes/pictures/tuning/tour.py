@@ -94,7 +94,7 @@ class Tour(Instrument):
     def _at(self, lr: float, gamma: float) -> list[float]:
         """A setting that is off the plane stands at its border."""
         area = self.plane.area
-        return np.clip(self.plane.project((lr, gamma)), area[:2], area[2:]).tolist()
+        return area.nearest(self.plane.project((lr, gamma))).tolist()
 
     def _region_names(self) -> Iterable[Mark]:
         x, y = self._at(self._lr.value, self._gamma.value)

@@ -84,6 +84,7 @@ class Race(Lesson):
                 braking = together(board.compare(twin, event.run), self.run(first, reached, 1.6))
                 self.say("brakes", then(looking, braking), name=name)
             self.between_sentences(board.go_on(), self.run(reached, last, 0.6))
+        self.between_sentences(pause(0.25))  # the poster shows the last step, with no caption
         self.mark_poster()
 
     def set_off(self, first: int, last: int) -> None:
@@ -123,7 +124,7 @@ class Race(Lesson):
             self.between_sentences(table)
         for key, values, about in self.last_words:
             self.say(key, board.point_out(about, self.seconds_for(key, **values)), **values)
-        rest = 0.8 if self.last_words else 2.6  # to read the table
+        rest = 0.55 if self.last_words else 2.6  # to read the table
         self.play(board.point_out((), rest), pause(rest))
 
     @deeper

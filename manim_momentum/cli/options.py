@@ -74,7 +74,7 @@ def from_here(key: str, text: str) -> str:
 
 def _is_a_path(key: str, text: str) -> bool:
     if key == "language":
-        return text.endswith(".toml")
+        return text.lower().endswith(".toml")
     return bool(text) and (key in ("data", "logo") or (key == "voice" and not PIPER_NAME.fullmatch(text)))
 
 

@@ -7,11 +7,14 @@ from manim_momentum.drawing.box import Box, Point
 from manim_momentum.drawing.marks import NOWHERE, Mark, Panel
 from manim_momentum.drawing.outlines import POINTS_PER_EM
 from manim_momentum.drawing.pen import Pen
+from manim_momentum.drawing.stamps import stamp_outline
 from manim_momentum.drawing.typeset import Typeset
 from manim_momentum.words.theme import Color
 
 SMALLEST, SMALL, LABEL, CAPTION, FORMULA, TITLE = 0.21, 0.235, 0.27, 0.34, 0.35, 0.43
 """Text sizes, as the height of an em. The smallest is 12.6 pixels at 480p."""
+_LARGEST_STAMP = 0.5
+"""Larger text is seldom seen, and its pictures would take much memory."""
 
 CENTER, LEFT, RIGHT = (0.5, 0.5), (0.0, 0.5), (1.0, 0.5)
 """Anchors: the point of a text's box that is put at the given place."""
@@ -76,4 +79,9 @@ class Lettering:
     def paint(self, pen: Pen, opacity: float) -> None:
         spans, alpha = self.text.phrase.spans, self.alpha * opacity
         inks = {at: (spans[at].role or self.color, alpha * self._alpha_of(at)) for at in self.text.page.outlines}
-        pen.text(self.text, (self.left, self.top), self.size, inks)
+        if pen.is_vector or self.size > _LARGEST_STAMP:
+            pen.text(self.text, (self.left, self.top), self.size, inks)
+            return
+        for index, ink in inks.items():
+            pen.color(*ink)
+            stamp_outline(pen, self.text.page.outlines[index], (self.left, self.top), self.size)

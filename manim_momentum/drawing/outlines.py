@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import dataclass
 from typing import NamedTuple
 from xml.etree import ElementTree
 
@@ -19,7 +20,8 @@ _scratch = cairo.Context(cairo.ImageSurface(cairo.FORMAT_A8, 1, 1))
 _glyphs: dict[str, cairo.Path] = {}
 
 
-class Outline(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Outline:
     """Everything of one colour, with the origin at the top left and y down."""
 
     path: cairo.Path

@@ -1,4 +1,4 @@
-"""Many small discs of one size, each copied from a kept picture of it. Filling each takes several times as long."""
+"""Text and small discs, copied from kept pictures of them. To fill them afresh takes several times as long."""
 
 import math
 from collections.abc import Sequence
@@ -7,12 +7,14 @@ from functools import lru_cache
 import cairo
 import numpy as np
 
+from manim_momentum.drawing.box import Point
+from manim_momentum.drawing.outlines import POINTS_PER_EM, Outline
 from manim_momentum.drawing.pen import Pen
 
 _FEWEST, _LARGEST = 12, 16
 """Stamps are worth making for this many discs, of up to this radius in pixels."""
 _FINE = 8
-"""A centre is rounded to this part of a pixel, which moves it less than Cairo lets a curve stray."""
+"""A place is rounded to this part of a pixel, which moves it less than Cairo lets a curve stray."""
 
 
 @lru_cache(maxsize=2048)
@@ -40,4 +42,27 @@ def stamp_discs(pen: Pen, centers: Sequence[Sequence[float]], radius: float) -> 
     pixels, parts = np.divmod((places * _FINE).round().astype(int), _FINE)
     for corner, part in zip((pixels - reach).tolist(), parts.tolist(), strict=True):
         context.mask_surface(_stamp(radius, *part), *corner)
+    context.restore()
+
+
+@lru_cache(maxsize=384)
+def _imprint(outline: Outline, scale: float, right: int, down: int) -> tuple[cairo.ImageSurface, int, int]:
+    """With how far its top left pixel is from the text's."""
+    left, top, far, bottom = (math.floor(edge * scale) for edge in outline.extents)
+    surface = cairo.ImageSurface(cairo.FORMAT_A8, far - left + 2, bottom - top + 2)
+    context = cairo.Context(surface)
+    context.set_matrix(cairo.Matrix(scale, 0, 0, scale, right / _FINE - left, down / _FINE - top))
+    context.append_path(outline.path)
+    context.fill()
+    return surface, left, top
+
+
+def stamp_outline(pen: Pen, outline: Outline, corner: Point, size: float) -> None:
+    """In the pen's present colour. `corner` is the top left of the text that the outline is part of."""
+    context = pen.context
+    (x, right), (y, down) = (divmod(round(at * _FINE), _FINE) for at in context.user_to_device(*corner))
+    imprint, left, top = _imprint(outline, size * pen.scale / POINTS_PER_EM, right, down)
+    context.save()
+    context.identity_matrix()
+    context.mask_surface(imprint, x + left, y + top)
     context.restore()

@@ -62,5 +62,5 @@ def files_named(settings_file: Path | None, changes: Mapping[str, Any]) -> list[
     runs = values["runs"] if isinstance(values.get("runs"), list) else []
     names = [run.get("file") for run in runs if isinstance(run, dict)]
     names += [values.get("data"), values.get("logo")]
-    names += [values[key] for key in ("language", "voice") if str(values.get(key)).endswith((".toml", ".onnx"))]
+    names += [values[key] for key in ("language", "voice") if str(values.get(key)).lower().endswith((".toml", ".onnx"))]
     return [(settings_file.parent if settings_file else Path()) / name for name in names if isinstance(name, str)]

@@ -124,7 +124,7 @@ def labels_of_others(lesson: str) -> frozenset[str]:
 
 def load_catalogue(language: str) -> Catalogue:
     """A language of ours by its tag, or the user's by its path."""
-    if not language.endswith(".toml"):
+    if not language.lower().endswith(".toml"):
         return built_in(language)
     catalogue = _completed(Path(language), dict(_flatten(read_toml(Path(language)))))
     if difference := next(catalogue.differences(built_in()), None):

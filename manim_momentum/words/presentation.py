@@ -67,7 +67,7 @@ DEFAULT_SYMBOLS = {name: field.default for name, field in Symbols.model_fields.i
 
 
 def _language(value: Any, info: ValidationInfo) -> str:
-    if str(value).endswith(".toml"):
+    if str(value).lower().endswith(".toml"):
         return beside_settings(str(value), info)
     return pick(value, names_in("captions"))
 

@@ -75,7 +75,5 @@ def _axis_names(race: RaceExperiment) -> list[Phrase]:
     style, logged = current_style(), race.logged
     if logged.share is not None:
         return [style.say("component", number=number) for number in (1, 2)]
-    own = [name for name in logged.parameters if name.lower() not in ("x", "y", "")]
-    if len(own) == race.dimension:
-        return [Phrase.words(name[:12]) for name in own]
-    return [style.formula("x"), style.formula("y")]
+    names = logged.parameters if len(logged.parameters) == race.dimension and all(logged.parameters) else "xy"
+    return [style.formula(name.lower()) if name.lower() in ("x", "y") else Phrase.words(name[:12]) for name in names]

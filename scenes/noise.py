@@ -12,6 +12,7 @@ from manim_momentum.scenes.pictures.noise.clouds import Centre, Ellipse, Swarm
 from manim_momentum.scenes.pictures.noise.echo import Echo
 from manim_momentum.scenes.pictures.noise.ground import CORNERS, FineContours, noisy_world
 from manim_momentum.scenes.pictures.noise.jolt import ERROR, Jolt, Minibatch
+from manim_momentum.scenes.pictures.noise.ledger import Ledger
 from manim_momentum.scenes.pictures.noise.needles import Needles
 from manim_momentum.scenes.pictures.noise.pushes import PushRows
 from manim_momentum.scenes.pictures.noise.sum_of_three import SumOfThree
@@ -376,12 +377,17 @@ class Noise(Lesson):
         wide, kept = runs.momentum.spread, (self.swarms[1], self.ellipses[1], self.gauge)
         past = Ellipse(world, wide, "momentum", is_dashed=True)
         alone = self.arena.clear(*kept), past.appear()
-        self.say("errors_add", *alone, after(0.6, outward(world, wide, say("errors_law"))), self.simmer(60))
-        self.say("slope_removes", inward(world, wide, say("slope_law")), self.simmer(60))
-        law = Formula(world, say("width_law"), self.eye.room.at(0.62, 1), size=0.5)
-        cleared = self.arena.clear(*kept, past)
+        share, room = runs.calmer[1].lr / runs.settings.lr, self.eye.room
+        ledger = Ledger(world, room.inset(left=3.55)._replace(bottom=room.top - 1.6), share)
+        adding = then(together(ledger.appear(), outward(world, wide)), pause(0.4), ledger.error.to(share, 1.6))
+        self.say("errors_add", *alone, after(0.5, adding), self.simmer(60))
+        removing = then(together(ledger.compared.to(1, 0.7), inward(world, wide)), ledger.step.to(share, 1.6))
+        self.say("slope_removes", removing, self.simmer(60))
+        narrow = self.swarms[1].cloud.spread
+        evening = ledger.squared_width.to(float(narrow[0] / wide[0]) ** 2, 1.6), self.arena.clear(*kept, past, ledger)
+        law = Formula(world, say("width_law"), (room.left + 0.2, room.top - 1.3), (0, 1), room=3.2, size=0.42)
         halved = measure(world, (Swarm(world, runs.momentum, self.clock), self.swarms[1]), 0)
-        self.say("root", law.appear(), after(2, cleared, then(halved, pause(0.8))), self.simmer(60))
+        self.say("root", then(together(*evening), together(halved, law.appear()), pause(1)), self.simmer(60))
         times, ratio = rounded(runs.repeats, 2, trim=True), in_figures(runs.widening[0])
         figures = Formula(world, self.style.formula("√(times) ≈ ratio", times=times, ratio=ratio), size=0.62)
         both = together(self.arena.clear(*kept), self.swarms[0].appear(), self.ellipses[0].appear())

@@ -124,7 +124,7 @@ class Race(Lesson):
             self.between_sentences(table)
         for key, values, about in self.last_words:
             self.say(key, board.point_out(about, self.seconds_for(key, **values)), **values)
-        rest = 0.55 if self.last_words else 2.6  # to read the table
+        rest = 0.4 if self.last_words else 2.6  # to read the table
         self.play(board.point_out((), rest), pause(rest))
 
     @deeper

@@ -27,6 +27,8 @@ SKIMMING = 0.8
 RESULT, INSTANT = 2.0, 1e-3
 BREATH = 0.45
 """The least pause after spoken words."""
+_PASSAGE = 3
+"""Sentences. Rewording one has them all drawn again, but with fewer the video would need more key frames."""
 
 
 class Lesson(Stage):
@@ -44,7 +46,9 @@ class Lesson(Stage):
         self._caption: Caption | None = None
         self._cue: Cue | None = None
         self._read_at = 0.0
-        """In the beat's own time."""
+        """In the passage's own time."""
+        self._sentences = 0
+        """How many the passage has had."""
 
     @classmethod
     def with_spec(cls, spec: FilmSpec) -> Self:
@@ -88,13 +92,18 @@ class Lesson(Stage):
         title = self.style.catalogue.entries.get(f"{self.name}.beats.{name}", name.replace("_", " ").capitalize())
         self._cut_caption()
         beat = Beat(name, str(self.style.compose(title)), self.time, self.time, kind.is_deeper)
-        self.renderer.begin(beat)
+        self.timeline.beats.append(beat)
+        self._begin_passage()
         getattr(self, name)()
         self._end_caption()
         beat.end = self.time
         if kind.is_loop:
             cues = self.timeline.cues_of(beat)
             self.timeline.loop = cues[0].start + FADE if cues else beat.start, beat.end
+
+    def _begin_passage(self) -> None:
+        self.renderer.begin_passage()
+        self._read_at, self._sentences = 0.0, 0
 
     def reworded_beats(self) -> set[str]:
         """The runs choose among a beat's captions, so it takes a playing to learn which it says."""
@@ -171,7 +180,7 @@ class Lesson(Stage):
         """Let a result stand, for longer if the caption needs it."""
         if seconds > 0:
             self._make_room([])
-        if (rest := max(seconds, self._read_at - self.renderer.beat_time)) > 1e-9:
+        if (rest := max(seconds, self._read_at - self.renderer.passage_time)) > 1e-9:
             self._play_as_placed(Wait(rest))
 
     def next_section(self, name: str = "", section_type: str = "", skip_animations: bool = False) -> None:
@@ -198,6 +207,9 @@ class Lesson(Stage):
         self._end_caption()
         if self._leaving and not events:
             self.wait(FADE)
+        if self._sentences == _PASSAGE:
+            self._begin_passage()
+        self._sentences += 1
         reading_time = self.style.reading_time(text)
         self._cue = Cue(key, text, self.time, self.time, reading_time / self.renderer.pace)
         self.timeline.cues.append(self._cue)
@@ -206,10 +218,10 @@ class Lesson(Stage):
         if self.style.presentation.narrate and (spoken := self._speak(text)):
             telling = spoken
             shown = max(shown, self._time_to_say(telling.seconds))
-        self._read_at = self.renderer.beat_time + shown
+        self._read_at = self.renderer.passage_time + shown
         entrance = self._bring_in(text, bold)
         if events:
-            # Labels outlast their beat, so their places must not depend on how long a sentence is.
+            # Labels outlast their passage, so their places must not depend on how long a sentence is.
             entrance = then(pause(FADE), entrance)
             self._make_room(*earliest_and_latest([entrance, *events]))
             self._play_as_placed(entrance, *paced(events, text, telling, shown))

@@ -127,8 +127,8 @@ class Film:
         if stepped:  # nor may they depend on how an earlier playing leapt
             self._spots.clear()
         canvas = Canvas(*size, self.style.theme)
-        # A patch can differ slightly from a whole repaint, which would carry a trace of one beat into the next.
-        beginnings = {self.timeline.frame_at(beat.start, fps) for beat in self.timeline.beats}
+        # A patch can differ slightly from a whole repaint, which would carry a trace of one passage into the next.
+        beginnings = {self.timeline.frame_at(start, fps) for start in self.timeline.passages}
         feeds: list[_Feed] = []
 
         def see(layers: Layers, frames: Sequence[int]) -> None:

@@ -11,7 +11,7 @@ from manim.utils.exceptions import EndSceneEarlyException
 
 from manim_momentum.drawing.canvas import Sheet
 from manim_momentum.playback.mobjects import BorrowedCamera, MobjectLayer
-from manim_momentum.playback.timeline import Beat, Timeline
+from manim_momentum.playback.timeline import Timeline
 from manim_momentum.widgets.furniture import Logo
 from manim_momentum.widgets.layers import layers_of
 from optim.errors import BadInput
@@ -46,13 +46,13 @@ class Renderer(CairoRenderer):
         self.logo: Logo | None = None
         """It is not among the scene's mobjects, so that nothing a scene does can take it away."""
         self.pace = 1.0
-        """How many of the scene's seconds, in which animations and `beat_time` count, pass in one of the film's."""
-        self._beat_start = self.beat_time = 0.0
-        """Each beat counts its own seconds, so that not even rounding ties it to the length of those before."""
+        """How many of the scene's seconds, in which animations and `passage_time` count, pass in one of the film's."""
+        self.passage_time = 0.0
+        """Each passage counts its own seconds, so that not even rounding ties it to the length of those before."""
 
-    def begin(self, beat: Beat) -> None:
-        self.timeline.beats.append(beat)
-        self._beat_start, self.beat_time = self.time, 0.0
+    def begin_passage(self) -> None:
+        self.timeline.passages.append(self.time)
+        self.passage_time = 0.0
 
     def init_scene(self, *_: Any) -> None:
         """There is no file writer: no segments, and so no segment cache to replay stale frames."""
@@ -73,8 +73,8 @@ class Renderer(CairoRenderer):
             animation.finish()
             animation.clean_up_from_scene(scene)
         scene.update_mobjects(0)
-        self.beat_time += 0 if self.skip_animations else scene.duration
-        self.timeline.duration = self.time = self._beat_start + self.beat_time / self.pace
+        self.passage_time += 0 if self.skip_animations else scene.duration
+        self.timeline.duration = self.time = self.timeline.passages[-1] + self.passage_time / self.pace
         self.num_plays += 1
 
     def complete(self, scene: Scene, animation: Animation) -> None:
@@ -85,14 +85,14 @@ class Renderer(CairoRenderer):
         animation.clean_up_from_scene(scene)
 
     def _show(self, scene: Scene, request: FrameRequest) -> None:
-        times = self._beat_start, self.time, self.time + scene.duration / self.pace
-        beats_first, first, end = (self.timeline.frame_at(time, request.fps) for time in times)
+        times = self.timeline.passages[-1], self.time, self.time + scene.duration / self.pace
+        origin, first, end = (self.timeline.frame_at(time, request.fps) for time in times)
         wanted = self._wanted = self._wanted or deque(request.frames)
         is_frozen = scene.is_current_animation_frozen_frame()
         for frame in range(first, end):
             is_wanted = bool(wanted) and wanted[0] == frame
             if not is_frozen and (is_wanted or frame in request.stepped):
-                time = max(self.pace * (frame - beats_first) / float(request.fps) - self.beat_time, 0.0)
+                time = max(self.pace * (frame - origin) / float(request.fps) - self.passage_time, 0.0)
                 scene.update_to_time(scene.duration if request.rests and frame == end - 1 else time)
             while wanted and wanted[0] == frame:
                 frames = [wanted.popleft()]

@@ -1,6 +1,7 @@
 """What happens when: in seconds for the whole film, and in frames for one cut of it."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -40,10 +41,12 @@ class Sound(NamedTuple):
 
 @dataclass
 class Timeline:
-    """It does not depend on the frame rate. Each beat begins on a frame, and its frame k is k / fps into it."""
+    """It does not depend on the frame rate. Each passage begins on a frame, and its frame k is k / fps into it."""
 
     duration: float = 0.0
     beats: list[Beat] = field(default_factory=list)
+    passages: list[float] = field(default_factory=lambda: [0.0])
+    """When each begins. A passage is a beat, or a few sentences of a long one."""
     kept: list[str] = field(default_factory=list)
     """The beats that the settings choose, if they do."""
     cues: list[Cue] = field(default_factory=list)
@@ -58,7 +61,7 @@ class Timeline:
 
     def frame_at(self, time: float, fps: Fraction) -> int:
         """The first frame at or after `time`."""
-        marks, rate = [0.0, *(beat.start for beat in self.beats if beat.start < time), time], float(fps)
+        marks, rate = [*self.passages[: bisect_left(self.passages, time)], time], float(fps)
         return sum(math.ceil((end - start) * rate - 1e-6) for start, end in pairwise(marks))
 
 

@@ -53,7 +53,7 @@ class Style:
         self.said: set[str] = set()
         """The captions and labels that have been asked for."""
         self.labelled: set[str] = set()
-        """Those of them that were asked for by a picture, which may stay in it beyond its beat."""
+        """Those of them that were asked for by a picture, which may stay in it beyond its sentence."""
         self.remarks: list[str] = []
         """What the film left out for want of room, for the instructor to be told."""
         self._defaults = self.catalogue.section("labels") | self.catalogue.section(f"{lesson}.captions")

@@ -27,7 +27,7 @@ from manim_momentum.lesson.target import load_target
 from manim_momentum.playback.film import Size, make_film
 from manim_momentum.scenes.race import Race
 from manim_momentum.settings.spec import load_spec
-from manim_momentum.widgets import Box, Label
+from manim_momentum.widgets import Box, Label, pause
 from manim_momentum.widgets.widget import Sketch
 from manim_momentum.words.catalogue import catalogue_template
 from manim_momentum.words.theme import palette
@@ -91,6 +91,22 @@ def test_only_the_beat_of_a_reworded_caption_is_drawn_and_the_frames_are_those_o
     assert drawn == [changed.name]
     assert np.array_equal(frames, write(cold, is_cold=True)[0])
     assert warm.style.said == cold.style.said
+
+
+class Talkative(Tiny):
+    @beat
+    def first(self):
+        for key in ("kicks", "kicks", "height", *["kicks"] * 4):
+            self.say(key, pause(1))
+
+
+def test_in_a_long_beat_only_the_passage_of_a_reworded_caption_is_renamed_and_its_fade_is_drawn_again():
+    plain, reworded = as_ours(Talkative), as_ours(Talkative, wording={"height": LONGER})
+    cut = reworded.cut(FPS)
+    its_pieces = [piece for piece in movie.pieces_of(cut) if piece[0] < cut.frame_at(cut.cues[3].start)]
+    assert len(names(reworded) - names(plain)) == len(its_pieces) < len(names(reworded)) / 2
+    write(plain)
+    assert np.array_equal(write(reworded)[0], write(reworded, is_cold=True)[0])
 
 
 @pytest.mark.parametrize("name", ["film.mp4", "film.webm"])

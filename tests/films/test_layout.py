@@ -1,7 +1,7 @@
 import pytest
 from viewing import film_of, layout_problems, shared_film
 
-from manim_momentum import Lesson
+from manim_momentum import Lesson, beat
 from manim_momentum.drawing.marks import Panel
 from manim_momentum.drawing.shapes import BOLD, line, marker
 from manim_momentum.lesson.beats import beats_of
@@ -31,6 +31,20 @@ def test_lessons_are_readable_and_well_paced(lesson, language):
     by_default = [name for name in beat_names(lesson) if not kinds[name].is_deeper]
     assert [beat.name for beat in timeline.beats] == by_default
     assert not film.style.said & labels_of_others(lesson), "a label of several lessons belongs in assets/captions"
+
+
+def test_a_hold_that_opens_a_beat_does_not_wait_for_the_last_beats_caption():
+    class Held(Lesson):
+        @beat
+        def first(self):
+            self.caption("A caption that takes a good while to read.")
+
+        @beat
+        def second(self):
+            self.hold(0.5)
+
+    second = Film(Held).timeline.beats[1]
+    assert second.end - second.start == pytest.approx(0.5)
 
 
 def problems(*make, brief_caption=False):

@@ -38,7 +38,7 @@ def test_no_result_is_typed_into_a_caption(language):
 
 
 def test_a_user_adds_a_language_with_one_file(tmp_path):
-    french, path = catalogue_template().replace('tag = "en"', 'tag = "fr"'), tmp_path / "fr.toml"
+    french, path = catalogue_template().replace('tag = "en"', 'tag = "fr"'), tmp_path / "fr.TOML"
     key, sentence = next(iter(captions("valley").items()))
     path.write_text(french.replace(f'\n{key} = "', f'\n{key} = "L’idée : '), "utf-8")
     assert captions("valley", language=str(path))[key] == f"L’idée : {sentence}"

@@ -175,7 +175,7 @@ def test_after_a_beat_that_is_left_out_the_camera_begins_at_its_shot(beats):
         def near(self):
             shot = self.world.camera.close_on(START)
             self.between_sentences(self.tidy(self.world.shade.to(0.5, 4)))
-            moving, self.waited = self.world.camera.to(shot), self.renderer.beat_time
+            moving, self.waited = self.world.camera.to(shot), self.renderer.passage_time
             self.is_there = self.world.view == shot()
             self.play(moving)
 

@@ -19,6 +19,7 @@ import manim_momentum
 from manim_momentum.drawing.lettering import Lettering
 from manim_momentum.drawing.marks import Dots, Stroke
 from manim_momentum.playback.renderer import FrameRequest
+from manim_momentum.scenes.pictures.race.flat import _axis_names
 from manim_momentum.scenes.pictures.race.news import worth_telling
 from manim_momentum.scenes.pictures.race.pace import RaceClock
 from manim_momentum.settings.output import FORMATS
@@ -370,6 +371,11 @@ def test_logs_of_losses_alone_give_a_film_in_every_format(logs, tmp_path):
     assert last == ["slow", "48", "", "", str(0.9**48)]
     assert layout_problems(film_of("race", runs=runs)) == []
     assert "point" not in " ".join(captions("race", runs=runs).values())
+
+
+def test_a_logs_axes_are_named_in_the_order_of_its_parameters(logs):
+    runs = [{**logs("bare")[0], "columns": {"parameters": ["y", "x"]}}]
+    assert list(map(str, _axis_names(experiment("race", runs=runs)))) == ["y", "x"]
 
 
 def test_beside_a_log_of_losses_a_path_shows_its_loss_alone(logs, capsys):

@@ -27,10 +27,10 @@ _THREADS_ALONE = 4
 
 
 def pieces_of(cut: Cut) -> list[Sequence[int]]:
-    """The cut's frames in runs. A beat is divided evenly, by its own length alone."""
+    """The cut's frames in runs. A passage is divided evenly, by its own length alone."""
     frames, longest = cut.frames, max(math.floor(LONGEST_PIECE * cut.fps), 1)
     edges = [0]
-    for start, end in pairwise(sorted({0, len(frames), *(cut.position(beat.start) for beat in cut.beats)})):
+    for start, end in pairwise(sorted({0, len(frames), *map(cut.position, cut.timeline.passages)})):
         count = math.ceil((end - start) / longest)
         edges += [start + (end - start) * number // count for number in range(1, count + 1)]
     return [frames[start:end] for start, end in pairwise(edges)]

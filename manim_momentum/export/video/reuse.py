@@ -1,7 +1,7 @@
 """Encoded pieces of our own films are kept, and used again while nothing that shapes them has changed.
 
-A piece's name is a digest of all that the film is made from, but for the captions of other beats. Those are meant to
-leave no trace in it. In case one does, a kept piece is used only if its first frame is drawn the same again.
+A piece's name is a digest of all that the film is made from, but for the captions of other passages. One of those
+may still be fading out as the piece begins, so a kept piece is used only if its first frame is drawn the same again.
 """
 
 import hashlib
@@ -102,26 +102,27 @@ def _film(spec: FilmSpec, cut: Cut) -> list[Any]:
         {key: words for key, words in style.catalogue.entries.items() if key not in in_catalogue},
         palette(style.presentation.theme),
         [(beat.name, cut.shows(beat)) for beat in timeline.beats],
-        _beat_at(cut, cut.frames[0])[2] - cut.frames[0],
+        _passage_at(cut, cut.frames[0])[2] - cut.frames[0],
     ]
 
 
-def _beat_at(cut: Cut, frame: int) -> tuple[float, float, int]:
-    """When the beat that holds a frame begins and ends, and its first frame."""
-    edges = [0.0, *(beat.start for beat in cut.timeline.beats)]
+def _passage_at(cut: Cut, frame: int) -> tuple[float, float, int]:
+    """When the passage that holds a frame begins and ends, and its first frame."""
+    edges = cut.timeline.passages
     start = max(edge for edge in edges if cut.frame_at(edge) <= frame)
     return start, min((edge for edge in edges if edge > start), default=cut.timeline.duration), cut.frame_at(start)
 
 
 def _piece(cut: Cut, frames: Sequence[int]) -> list[Any]:
-    """All that happens in its beat, in the beat's own time."""
-    timeline, (start, end, first) = cut.timeline, _beat_at(cut, frames[0])
+    """All that happens in its passage, in the passage's own time."""
+    timeline, (start, end, first) = cut.timeline, _passage_at(cut, frames[0])
 
     def own(time: float) -> float:
         return round(time - start, 9)
 
     return [
         [beat.name for beat in timeline.beats if beat.start <= start],
+        [cue.key for cue in timeline.cues if cue.start < start],
         [frame - first for frame in frames],
         [own(time) for time in (*timeline.plays, end) if start <= time <= end],
         [(cue.key, repr(cue.text), own(cue.start), own(cue.end)) for cue in timeline.cues if start <= cue.start < end],

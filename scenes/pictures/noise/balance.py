@@ -18,16 +18,18 @@ REACH = SIGMAS * np.array([_FAR, 1.3 * _ASIDE])
 """In standard deviations: the room that it needs."""
 
 
-def _pair(world: World, spread: Array, ends: tuple[float, float], side: int, color: Color, text: Phrase) -> Animation:
+def _pair(
+    world: World, spread: Array, ends: tuple[float, float], side: int, color: Color, text: Phrase | None
+) -> Animation:
     reach = SIGMAS * spread * (1, side * _ASIDE)
     arrows = [Arrow(world, reach * (way * ends[0], 1), reach * (way * ends[1], 1), color) for way in (1, -1)]
-    name = Tag(arrows[0], text, toward=90 * side)
-    return together(*(arrow.grow(1.2) for arrow in arrows), name.appear())
+    named = [Tag(arrows[0], text, toward=90 * side).appear()] if text else []
+    return together(*(arrow.grow(1.2) for arrow in arrows), *named)
 
 
-def outward(world: World, spread: Array, text: Phrase) -> Animation:
+def outward(world: World, spread: Array, text: Phrase | None = None) -> Animation:
     return _pair(world, spread, (_NEAR, _FAR), 1, ERROR, text)
 
 
-def inward(world: World, spread: Array, text: Phrase) -> Animation:
+def inward(world: World, spread: Array, text: Phrase | None = None) -> Animation:
     return _pair(world, spread, (_FAR, _NEAR), -1, "push", text)

@@ -1,0 +1,55 @@
+"""Two squares: how much squared width one step's errors add to a cloud, and how much the slope takes away."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from manim_momentum.drawing.lettering import CENTER, FORMULA, Lettering
+from manim_momentum.drawing.marks import Fill, Mark, Panel, Stroke
+from manim_momentum.drawing.shapes import DASHED, HAIR, THIN
+from manim_momentum.scenes.pictures.noise.jolt import ERROR
+from manim_momentum.widgets import Box, Dial, Overlay, World
+from manim_momentum.words.theme import Color
+
+_BETWEEN = 0.8
+
+
+class Ledger(Overlay):
+    """Both squares are full at the old step size, where the cloud's width is steady."""
+
+    def __init__(self, world: World, region: Box, step_share: float) -> None:
+        """The new step size is `step_share` of the old."""
+        super().__init__(world)
+        self._region, self._cells = region, round(1 / step_share)
+        self.error, self.step, self.squared_width = Dial(1), Dial(1), Dial(1)
+        """As shares of what they were. The first sets both sides of the errors' square, and the others the slope's."""
+        self.compared = Dial(0)
+        """At 1 the slope's square shows too."""
+
+    def _square(self, whole: Box, across: float, up: float, color: Color, alpha: float) -> Iterator[Mark]:
+        shares = np.linspace(0, 1, self._cells + 1)[1:-1].tolist()
+        rules = [[whole.at(at, 0), whole.at(at, 1)] for at in shares]
+        rules += ([whole.at(0, at), whole.at(1, at)] for at in shares)
+        yield Stroke(rules, "muted", HAIR, alpha)
+        yield Fill([Box(*whole[:2], *whole.at(across, up)).ring], color, 0.9 * alpha)
+        yield Stroke(rules, "background", HAIR, 0.5 * alpha)
+        yield Stroke([whole.ring], color, THIN, alpha, DASHED)
+
+    def _law(self, key: str, room: Box, color: Color, alpha: float) -> Mark:
+        text = self.set_type(self.style.say(key), (room.width - 0.4) / FORMULA, align="center")
+        return Lettering.at(text, room.center, CENTER, FORMULA, color, alpha)
+
+    def draw(self) -> Iterable[Mark]:
+        region, compared = self._region, self.compared.value
+        side, (x, y) = region.height - 0.3, region.at(0.43, 0.5)
+        added, removed = (Box.around((x + way * (side + _BETWEEN) / 2, y), side, side) for way in (-1, 1))
+        error, step, squared_width = self.error.value, self.step.value, self.squared_width.value
+        end = added.right + 0.2
+        yield Panel(region._replace(right=end + min(2 * compared, 1) * (region.right - end)), "background", 0.9, 0.12)
+        yield from self._square(added, error, error, ERROR, 1)
+        yield self._law("errors_law", region._replace(right=added.left), ERROR, 1)
+        if (alpha := 2 * compared - 1) > 0:
+            yield from self._square(removed, step, squared_width, "push", alpha)
+            yield self._law("slope_law", region._replace(left=removed.right), "push", alpha)
+            sign = "≈" if error**2 > 0.8 * step * squared_width else "<"
+            yield self.letter(self.style.formula(sign), (x, y), size=0.55, alpha=alpha)

@@ -39,7 +39,8 @@ def directions(dimension: int, count: int = 16) -> Array:
 
 def grid_of(*ticks: ArrayLike) -> Array:
     """Every point whose coordinates are among the ticks of each axis. In the plane, each row has one y."""
-    return np.stack(np.meshgrid(*ticks), axis=-1)
+    # Each coordinate lies together in memory, so that a formula runs through it quickly.
+    return np.moveaxis(np.array(np.meshgrid(*ticks, copy=False)), 0, -1)
 
 
 def is_inside(window: Array, points: Array) -> Mask:

@@ -258,7 +258,8 @@ class Adam(Lesson):
         moving = together(self.eye.to(near, 1.3), world.terraced.to(1, 1.3))
         cleared = self.tidy(arena.clear(), arena.restart(seconds=0.01), moving, self.flag.stay())
         shown = together(self.bars.appear(), *(trail.appear() for trail in contest.trails.values()))
-        self.say("count", then(cleared, shown, contest.draw_out({key: runs.runs[key] for key in contest.trails}, 2.6)))
+        drawing = contest.draw_out({key: runs.runs[key] for key in contest.trails}, 3.2)
+        self.say("count", cleared, after(0.5, then(shown, drawing)))
         if runs.only_adam_survives:
             self.say(
                 "momentum_wins" if runs.momentum_wins else "tuned_by_hand",

@@ -20,7 +20,6 @@ from manim_momentum.widgets import (
     Line,
     LossPlot,
     Tag,
-    Thing,
     after,
     on,
     pause,
@@ -225,8 +224,8 @@ class Cancellation(Lesson):
         arena.riders = [plain, rolling]
         self.both_ways = self.shots.beside_instrument(plain.during(0, steps), rolling.during(0, steps))
         self.bars = TravelBars.of_riders(arena.riders, self.shots.side)
-        shown = self.turn_to(self.both_ways, self.bars, plain, rolling)
-        self.say("both", then(back, shown, arena.race(steps, 6.4, first=5)), lr=runs.settings.lr)
+        shown = self.turn_to(self.both_ways, back)
+        self.say("both", then(shown, arena.race(steps, 6.4, first=5)), lr=runs.settings.lr)
         lit = (
             on(rider.tint, self.world.spotlight(rider, self.flag), arena.react(rider, rider.run.outcome))
             for rider in (rolling, plain)
@@ -237,18 +236,19 @@ class Cancellation(Lesson):
             back = together(self.world.spotlight(), plain.feel(None), rolling.feel(None), self.clock.rewind(0.8))
             self.say("further_out", then(back, arena.race(steps, 3.5)), further=runs.steps_further_out, steps=steps)
 
-    def turn_to(self, shot: Shot, *entering: Thing) -> Animation:
+    def turn_to(self, shot: Shot, clearing: Animation) -> Animation:
         """The two directions are named on the ground, so that the viewer keeps them through the turn."""
         start, say = self.experiment.plain.start, self.style.say
         across = Line(self.world, start * (1.08, 1), start * (1.08, -1), "across")
         along = Line(self.world, start * (1.08, 0), (0, 0), "along")
         name = Tag(across, say("across_word"), at=0.5, toward=180)
         other = Tag(along, say("along_word"), at=0.6, toward=45)
-        whole = self.eye.to(self.shots.whole_map(across, along), 1)
+        whole = self.eye.to(self.shots.whole_map(across, along, *(rider.at(0) for rider in self.arena.riders)), 1.3)
+        entering = (thing.appear() for thing in (self.flag, across, along, *self.arena.riders))
         return then(
-            together(*(thing.appear() for thing in (self.flag, across, along)), self.arena.counter.stay(), whole),
+            together(whole, then(clearing, together(*entering, self.arena.counter.stay()))),
             together(name.appear(), other.appear(), after(0.3, self.eye.to(shot, 1.8))),
-            together(along.vanish(), other.vanish(), *(thing.appear() for thing in entering)),
+            together(along.vanish(), other.vanish(), self.bars.appear()),
         )
 
     @deeper(part_of="whole_run")

@@ -190,7 +190,9 @@ class Nesterov(Lesson):
         self.ramp = ramp = BentRamp(self.world, runs)
         moving = self.eye.to(self.shots.half_pipe(*ramp.subjects, top=1.1), 2.2)
         cleared = self.tidy(arena.clear(), arena.restart(seconds=0.4), self.flag.vanish())
-        flat = together(cleared, moving, after(1.2, ramp.cut.appear(), ramp.flatten(1.6)))
+        flat = together(
+            cleared, moving, after(0.3, ramp.skater.appear(), ramp.cut.appear()), after(1.4, ramp.flatten(1.6))
+        )
         self.say("why" if runs.is_almost_flat_along else "why_flatter", then(flat, ramp.cross()))
         self.say("flat" if runs.hardly_brakes_along else "flat_brakes", ramp.brake())
         self.say("bend" if runs.settings.gamma else "bend_in_vain", self.world.bend.to(1, 5))
@@ -222,9 +224,9 @@ class Nesterov(Lesson):
     def two_ways(self) -> None:
         eye, step = self.eye, SlantedStep(self.world, self.experiment)
         above = eye.from_above(*step.subjects, self.flag, turn=-90, room=eye.room.inset(1, 0.9, 1, 0.9))
-        moving = eye.to(eye.wide(step.across, self.flag, turn=-30, rise=20), 2)
+        moving = eye.to(eye.wide(step.across, step.skater, self.flag, turn=-30, rise=20), 2)
         cleared, lines = self.tidy(self.arena.clear()), after(0.3, step.across.appear(), step.along.appear())
-        arriving = together(cleared, self.flag.appear(), lines, moving)
+        arriving = together(cleared, self.flag.appear(), lines, after(0.3, step.skater.appear()), moving)
         self.say("both_curves", then(arriving, *(way.appear(0.6) for way in step.ways)))
         rising = together(eye.to(above, 1.6), *(thing.vanish() for thing in (*step.ways, step.across)))
         self.say("slant", then(rising, step.coast(), step.push.with_subject(1.2)))

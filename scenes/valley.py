@@ -302,6 +302,7 @@ class Valley(Lesson):
             after(3.6, diagram.third.move.grow(0.8)),
             gamma=run.rule.gamma,
         )
+        self.mark_poster()  # in case both fly out of the race
 
     @loop
     def race(self) -> None:
@@ -316,7 +317,8 @@ class Valley(Lesson):
         ending = together(*(arena.greet(rider, runs.outcome_at(rider.run, finish)) for rider in arena.riders))
         key = "race" if runs.settings.gamma else "race_alike"
         self.say(key, then(pause(0.3), arena.race(finish, 4.1, first=4), ending), lr=runs.plain.rule.lr)
-        self.mark_poster()
+        if any(rider.act.exit_step > finish for rider in arena.riders):
+            self.mark_poster()
 
     @beat
     def verdict(self) -> None:

@@ -12,6 +12,7 @@ from manim_momentum.drawing.polyline import corners_of
 from manim_momentum.drawing.sightlines import Floats, Sightlines
 from manim_momentum.drawing.terrain import Terrain
 from manim_momentum.words.theme import Theme
+from optim.geometry import grid_of
 from optim.objective import Array, Mask
 
 GRID = 384
@@ -137,7 +138,7 @@ class Landscape:
         """Points whose pictures hold the whole solid's: its rim, wherever it bulges, and last its four feet."""
         xs, ys, values = self.terrain.grid(64)
         heights = self.terrain.height(values)
-        places = np.stack(np.meshgrid(xs, ys), axis=-1)
+        places = grid_of(xs, ys)
         inner = self.lift(
             places[1:-1, 1:-1][np.minimum(np.diff(heights, 2, axis=0)[:, 1:-1], np.diff(heights, 2, axis=1)[1:-1]) < 0]
         )

@@ -6,6 +6,7 @@ import contourpy
 import numpy as np
 
 from manim_momentum.drawing.box import Box
+from optim.geometry import grid_of
 from optim.objective import Array, Objective
 
 LEVELS = 15
@@ -21,8 +22,7 @@ class Terrain:
         """x, y and the values by row of y. Values outside the domain are nan."""
         xs = np.linspace(self.window.left, self.window.right, samples)
         ys = np.linspace(self.window.bottom, self.window.top, samples)
-        # All the x lie together in memory, and all the y, so that a formula runs through them quickly.
-        values = self.objective(np.moveaxis(np.array(np.meshgrid(xs, ys, copy=False)), 0, -1))
+        values = self.objective(grid_of(xs, ys))
         return xs, ys, np.where(np.abs(values) < 1e150, values, np.nan)
 
     @cached_property

@@ -99,7 +99,7 @@ def _number_of(run: Trajectory, field: str) -> object:
 def by_momentum(runs: Sequence[Trajectory]) -> list[Look]:
     """For runs that differ only in γ: plain descent's colour for none, momentum's for the next, and then others."""
     style = current_style()
-    tints: Iterator[Color] = iter(["momentum", "spare3", "spare2"])
+    tints: Iterator[Color] = iter(["momentum", "carried", "spare3"])
     return [
         Look(next(tints) if run.rule.gamma else "gd", shape, style.formula("γ = gamma", gamma=run.rule.gamma))
         for shape, run in enumerate(runs, start=bool(runs[0].rule.gamma))

@@ -16,6 +16,7 @@ from manim_momentum.widgets.world.badge import Badge
 from manim_momentum.widgets.world.tag import plate
 from manim_momentum.words.numbers import power_of_ten, rounded
 from optim.experiments.adam import AdamExperiment, turning
+from optim.geometry import circle
 from optim.objective import Array
 
 DIRECTIONS = "along", "across"
@@ -124,8 +125,8 @@ class Outline(Thing):
 
     def __init__(self, ground: Ground, runs: AdamExperiment) -> None:
         super().__init__(ground)
-        turns, shape = np.linspace(0, math.tau, 120), np.array([1, math.sqrt(runs.gentle / runs.steep)])
-        self._ring = shape * np.c_[np.cos(turns), np.sin(turns)]
+        shape = np.array([1, math.sqrt(runs.gentle / runs.steep)])
+        self._ring = shape * circle(120)
         self.size, self.through_the_start = Dial(0.72 * math.hypot(*runs.start)), math.hypot(*runs.start / shape)
         """Half its length."""
 

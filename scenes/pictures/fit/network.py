@@ -22,6 +22,7 @@ from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.looks import method_label
 from manim_momentum.words.style import current_style
 from optim.fitting.spirals import LAYERS, LEARNT, Learning, first_weights, layers_of, odds, spirals
+from optim.geometry import grid_of
 from optim.history import between
 from optim.objective import Array
 
@@ -29,7 +30,7 @@ _CLASSES = "rmsprop", "spare2"
 _STRIDE = 4
 _FIELD = Box.around((0, 0), 4.7, 4.7)
 _TICKS = np.linspace(_FIELD.left, _FIELD.right, 72)
-_GRID: NDArray[Any] = np.stack(np.meshgrid(_TICKS, _TICKS), axis=-1, dtype=np.float32).reshape(-1, 2)
+_GRID: NDArray[Any] = grid_of(_TICKS, _TICKS).reshape(-1, 2).astype(np.float32)
 """Single precision is ample for a picture, and far quicker."""
 
 

@@ -28,10 +28,10 @@ class BentRamp:
         self._world, self._runs, say = world, runs, world.style.say
         floor, velocity = runs.momentum.start * (1, 0), -1.15 * runs.momentum.start[1]
         kept, lr = runs.settings.gamma * velocity, runs.settings.lr
-        self._skater = _passing(world, np.array([floor - (0, velocity), floor]), 0.4)
+        self.skater = _passing(world, np.array([floor - (0, velocity), floor]), 0.4)
         self.ghost, self.cut = Ghost(world, floor, floor + np.array([0, kept])), section(world, floor)
         self.parts = parts = LevelSum(world, floor, kept, lambda: -lr * self._curvature() * kept, kept, "nesterov")
-        self.subjects = self._skater.at(1), self.ghost.at(1), parts.extent(), floor - (0, 0.45 * velocity)
+        self.subjects = self.skater.at(1), self.ghost.at(1), parts.extent(), floor - (0, 0.45 * velocity)
         self._names = (
             Tag(parts.kept, say("what_it_keeps"), at=1, toward=25),
             Tag(parts.push, say("brake_word"), at=parts.push.extent()[0], toward=-10),
@@ -46,8 +46,7 @@ class BentRamp:
         return self._world.bend.to(self._runs.gentle / self._runs.steep, seconds)
 
     def cross(self) -> Animation:
-        arriving = together(self._skater.appear(), self._skater.clock.run(1, 1))
-        return then(arriving, together(self.ghost.coast(1.2), self.parts.coast(1.2)))
+        return then(self.skater.clock.run(1, 1), together(self.ghost.coast(1.2), self.parts.coast(1.2)))
 
     def brake(self) -> Animation:
         parts, (kept, push, move) = self.parts, (name.appear() for name in self._names)
@@ -93,4 +92,4 @@ class SlantedStep:
         self.subjects = self.skater, self.ghost.at(1), self.move.subject
 
     def coast(self) -> Animation:
-        return then(self.skater.appear(0.3), together(self.ghost.coast(1.4), self.kept.with_subject(1.4)))
+        return together(self.ghost.coast(1.4), self.kept.with_subject(1.4))

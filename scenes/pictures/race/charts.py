@@ -1,5 +1,7 @@
 """The plots that follow a race's clock: its losses, and its step sizes if they change."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -8,10 +10,13 @@ from manim_momentum.scenes.pictures.race.board import Board
 from manim_momentum.widgets import Axis, LossPlot, Plot, Tracks, Widget
 from manim_momentum.widgets.axis import step_axis
 from manim_momentum.widgets.looks import curves_of
+from manim_momentum.widgets.loss_plot import MOST_DECADES
 from manim_momentum.words.style import current_style
 from optim.objective import Array
 
-_MANY_STEPS = 100
+_MANY_STEPS, _MANY_DECADES = 100, 1e6
+_ROOMY = 1.5
+"""Decades: this far down from the top, a geared axis is still nearly even."""
 _UNLIKE = 30
 """Step sizes that differ this many times need a logarithmic axis."""
 
@@ -27,6 +32,21 @@ class _GearedAxis(Axis):
         """The first names the axis, where a name would take the room of the last."""
         steps = [10**power for power in range(1, len(str(int(self.high))))]
         return [(0, f"{current_style().say('step')} 0"), *((step, f"{step:,}") for step in steps[::-1])]
+
+
+class _GearedLosses(Axis):
+    """The highest losses get more of it, or the curves of the early steps would lie on one another."""
+
+    def share(self, values: ArrayLike) -> Array:
+        decades = np.log10(self.high / np.maximum(values, 1e-300))
+        return 1 - np.arcsinh(decades / _ROOMY) / math.asinh(math.log10(self.high / self.low) / _ROOMY)
+
+    def ticks(self, most: int) -> list[tuple[float, str]]:
+        ticks: list[tuple[float, str]] = []
+        for value, text in Axis(self.low, self.high, log=True).ticks(MOST_DECADES * 2)[::-1]:
+            if not ticks or self.share(ticks[-1][0]) - self.share(value) > 0.7 / most:
+                ticks.append((value, text))
+        return ticks
 
 
 class _Ends(Axis):
@@ -52,6 +72,9 @@ def losses(board: Board, region: Box) -> Widget:
         plot.x = _steps(board)
     elif board.clock.last >= _MANY_STEPS and not board.clock.first:
         plot.x = _GearedAxis(-0.4, 1.15 * board.clock.last)
+        if plot.y.log and plot.y.high > _MANY_DECADES * plot.y.low:
+            top = max(route.rows[:, 1].max() for route in curves_of(board.runs, lambda run: run.losses))
+            plot.y = _GearedLosses(plot.y.low, min(plot.y.high, 1.6 * top), log=True)
     return Widget().add(plot, plot.curves(board.runs, board.clock, board.looks))
 
 

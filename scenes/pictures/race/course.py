@@ -43,6 +43,7 @@ class Course(StartingLine):
         name = Tag(ripple, self.looks[event.run].title, toward=-90)
         if event.kind is Kind.ARRIVES:
             acting = self.react(event.run)
+            name = Tag(rider, self.looks[event.run].title, toward=30)  # the place itself may be taken by another
         elif event.kind is Kind.LINGERS:
             acting = then(rider.feel("peer"), after(1.2, rider.feel(None)))
         else:
@@ -131,7 +132,8 @@ class Course(StartingLine):
         if verdict is not Verdict.ARRIVED:
             return rider.feel(_LAST_MOODS.get(verdict, "weary"))
         nearest = sorted(self.flags, key=lambda flag: float(np.linalg.norm(flag.foot - rider.way[-1])))
-        return together(rider.feel("cheer", 0.3), rider.bounce(1.3, 2), *(flag.wave(1.3) for flag in nearest[:1]))
+        waving = [] if self._must_return else nearest[:1]  # close up, its ripple would be taken for the finish ring
+        return together(rider.feel("cheer", 0.3), rider.bounce(1.3, 2), *(flag.wave(1.3) for flag in waving))
 
     def show_speeds(self, runs: Sequence[int]) -> Animation:
         return self._swap(*(stride(self.riders[run]) for run in runs if self.race.dimension == 2))

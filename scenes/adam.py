@@ -5,6 +5,7 @@ import math
 import numpy as np
 from manim import Animation, linear
 from numpy.linalg import norm
+from numpy.typing import ArrayLike
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.drawing.box import SAFE
@@ -71,9 +72,12 @@ class Adam(Lesson):
 
     def map_of(self, room: Box, *places: Array) -> Shot:
         """The flag and some places, with headroom for a skater."""
-        held = np.vstack([(0, 0), *places])
-        held = held[norm(held, axis=1) < 4 * norm(self.experiment.start)]
-        return self.eye.from_above(held, room=room.inset(0.6, 0, 0.3, 1.4))
+        return self.eye.from_above(self.in_reach((0, 0), *places), room=room.inset(0.6, 0, 0.3, 1.4))
+
+    def in_reach(self, *places: ArrayLike) -> Array:
+        """Without those of a run that flies far off."""
+        rows = np.vstack(places)
+        return rows[norm(rows, axis=1) < 4 * norm(self.experiment.start)]
 
     @beat
     def opening(self) -> None:
@@ -136,8 +140,8 @@ class Adam(Lesson):
     @beat
     def record(self) -> None:
         runs, gauges, skater = self.experiment, self.gauges, self.skater(self.experiment.adagrad)
-        way = np.vstack([run.positions[: runs.ride(run) + 1] for run in (runs.rmsprop, runs.adam)])
-        seen = way[norm(way, axis=1) < 4 * norm(runs.start)], skater.at(0), self.flag
+        way = self.in_reach(*(run.positions[: runs.ride(run) + 1] for run in (runs.rmsprop, runs.adam)))
+        seen = way, skater.at(0), self.flag
         self.whole_way = self.eye.shot(*seen, turn=80, rise=30, room=self.left.inset(0.3, 0.5, 0.3))
         aside = self.tidy(self.arena.clear(), self.eye.to(self.whole_way, 1.1), self.hand_over(skater, seconds=0.1))
         aside = together(aside, self.world.figures.to(1, 1.1))

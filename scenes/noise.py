@@ -379,18 +379,26 @@ class Noise(Lesson):
         alone = self.arena.clear(*kept), past.appear()
         share, room = runs.calmer[1].lr / runs.settings.lr, self.eye.room
         ledger = Ledger(world, room.inset(left=3.55)._replace(bottom=room.top - 1.6), share)
-        adding = then(together(ledger.appear(), outward(world, wide)), pause(0.4), ledger.error.to(share, 1.6))
+        adding = then(
+            together(ledger.appear(), outward(world, wide, strength=ledger.added)),
+            pause(0.4),
+            ledger.error.to(share, 1.6),
+        )
         self.say("errors_add", *alone, after(0.5, adding), self.simmer(60))
-        removing = then(together(ledger.compared.to(1, 0.7), inward(world, wide)), ledger.step.to(share, 1.6))
+        removing = then(
+            together(ledger.compared.to(1, 0.7), inward(world, wide, strength=ledger.removed)),
+            ledger.step.to(share, 1.6),
+        )
         self.say("slope_removes", removing, self.simmer(60))
-        narrow = self.swarms[1].cloud.spread
-        evening = ledger.squared_width.to(float(narrow[0] / wide[0]) ** 2, 1.6), self.arena.clear(*kept, past, ledger)
+        narrow, ring = self.swarms[1].cloud.spread, Ellipse(world, wide, "push")
+        shrinking = together(ring.to(narrow, 1.6), ledger.squared_width.to(float(narrow[0] / wide[0]) ** 2, 1.6))
+        evening = then(ring.appear(0.2), shrinking, self.arena.clear(*kept, past, ledger))
         law = Formula(world, say("width_law"), (room.left + 0.2, room.top - 1.3), (0, 1), room=3.2, size=0.42)
         halved = measure(world, (Swarm(world, runs.momentum, self.clock), self.swarms[1]), 0)
-        self.say("root", then(together(*evening), together(halved, law.appear()), pause(1)), self.simmer(60))
+        self.say("root", then(evening, together(halved, law.appear()), pause(0.6)), self.simmer(60))
         times, ratio = rounded(runs.repeats, 2, trim=True), in_figures(runs.widening[0])
         figures = Formula(world, self.style.formula("√(times) ≈ ratio", times=times, ratio=ratio), size=0.62)
-        both = together(self.arena.clear(*kept), self.swarms[0].appear(), self.ellipses[0].appear())
+        both = together(self.arena.clear(*kept, law), self.swarms[0].appear(), self.ellipses[0].appear())
         measuring = then(both, figures.appear(), measure(world, self.swarms, 0), pause(1))
         self.say("that_is_why", measuring, self.simmer(80), times=times, ratio=ratio)
 
@@ -406,7 +414,7 @@ class Noise(Lesson):
 
         small.tint, step, counter = _SMALL_STEP, runs.lowered_at, self.arena.counter
         back = self.tidy(self.arena.clear(counter), clock.rewind(0.01), counter.stay())
-        way = runs.noiseless[0].start * [(1, 0.8), (1, -0.4)], SIGMAS * runs.widest * CORNERS
+        way = runs.noiseless[0].start * [(1, 1), (1, -0.8)], SIGMAS * runs.widest * CORNERS
         moving = self.eye.to(self.map_of(*way, room=self.eye.room.inset(top=1.6)), 1.6)
 
         def sizes() -> list[Phrase]:
@@ -414,16 +422,18 @@ class Noise(Lesson):
             first = say("large_step", lr=runs.settings.lr) + f" → {rounded(low, trim=True)}" * (clock.step > step)
             return [say("small_step", lr=low).colored(_SMALL_STEP), first.colored("momentum")]
 
-        coming = after(0.4, small.appear(), lowered.appear(), Tally(world, sizes).appear())
-        self.say("small_throughout", then(together(back, moving, coming), clock.run(step, 3.6)))
+        key = Tally(world, sizes)
+        coming = after(0.4, small.appear(), lowered.appear(), key.appear())
+        self.say("small_throughout", then(together(back, moving, coming), clock.race(step, 3.6, first=6)))
         self.say("large_first", on("momentum", self.flag.wave(2)), steps=step)
-        past = Ellipse(world, runs.momentum.spread, "momentum", is_dashed=True)
+        self.past = past = Ellipse(world, runs.momentum.spread, "momentum", is_dashed=True)
         self.say("then_lower", past.appear(), then(pause(0.8), clock.run(step + 36, 4)))
-        self.last_things = lowered, past, counter
+        self.last_things = small, lowered, past, counter, key
 
     @beat
     def takeaway(self) -> None:
         key = "takeaway" if self.experiment.is_sooner_but_wider else "takeaway_limits"
-        self.conclude(
-            key, self.tidy(self.arena.clear(*self.last_things)), after(3, self.flag.wave(2)), self.simmer(260)
-        )
+        cleared, lr = self.tidy(self.arena.clear(*self.last_things)), self.experiment.stable.settings.lr
+        was = Tag(self.past, self.style.say("cloud_at", lr=lr), at=0.08, toward=40)
+        closing = then(self.eye.to(self.above, 2.2), was.appear(), self.flag.wave(2))
+        self.conclude(key, cleared, closing, self.simmer(260))

@@ -3,6 +3,7 @@
 import math
 import re
 from fractions import Fraction
+from itertools import pairwise
 
 import av
 import numpy as np
@@ -35,9 +36,9 @@ def test_every_lesson_renders(scene, tmp_path):
     )
     assert done.stdout.split()[-2:] == [str(movie), str(subtitles)]
     frames = decoded(movie)
-    assert len(frames) == sum(
-        math.ceil(round(beat.end - beat.start, 6)) for beat in shared_film(scene.stem).timeline.beats
-    )
+    timeline = shared_film(scene.stem).timeline
+    passages = pairwise([*timeline.passages, timeline.duration])
+    assert len(frames) == sum(math.ceil(round(end - start, 6)) for start, end in passages)
     assert min(frame.std() for frame in frames) > 3
     assert subtitles.read_text(encoding="utf-8").count("-->") >= 3
 

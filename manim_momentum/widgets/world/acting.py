@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.figures import poses
 from manim_momentum.drawing.figures.poses import Pose
 from manim_momentum.drawing.figures.skater import WHEELBASE
@@ -63,12 +64,15 @@ class Act:
     def exit_step(self) -> float:
         """When it first crosses the rim."""
         window = self.landscape.terrain.window
-        if not len(outside := np.flatnonzero(~window.contains(self.places))):
-            return math.inf
-        inside, beyond = self.places[outside[0] - 1 : outside[0] + 1]
-        row = outside[0] - 1 + math.dist(inside, clip_segments(inside, beyond, window)[1]) / math.dist(inside, beyond)
-        steps = outside[0] - np.linspace(1, 0, 201)
-        return float(steps[max(np.searchsorted([self.progress(step) for step in steps], row) - 1, 0)])
+        outside = np.flatnonzero(~window.contains(self.places))
+        return self.crossing(outside[0], window) if len(outside) else math.inf
+
+    def crossing(self, row: int, bounds: Box) -> float:
+        """When it passes out of `bounds`, on its way to a row that lies outside them."""
+        inside, beyond = self.places[row - 1 : row + 1]
+        share = math.dist(inside, clip_segments(inside, beyond, bounds)[1]) / math.dist(inside, beyond)
+        steps = row - np.linspace(1, 0, 201)
+        return float(steps[max(np.searchsorted([self.progress(step) for step in steps], row - 1 + share) - 1, 0)])
 
     @cached_property
     def _bearings(self) -> Array:

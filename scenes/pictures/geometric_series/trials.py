@@ -55,8 +55,9 @@ class Trials:
 
     def all_ways(self) -> Shot:
         ways = (rider.places_up_to(rider.run.steps) for rider in self.riders)
+        riders = (rider.at(step) for rider in self.riders for step in range(min(rider.run.steps, 4)))
         room = self.eye.room.inset(top=0.7)
-        return self.eye.shot(*ways, self.riders[0].at(0), self.flag, turn=-90, rise=62, room=room)
+        return self.eye.shot(*ways, *riders, self.flag, turn=-90, rise=62, room=room)
 
     def _clear(self, *kept: Thing) -> Animation:
         return together(*(thing.vanish() for thing in self.world.things if thing not in (*kept, self.flag)))

@@ -26,6 +26,14 @@ class Ledger(Overlay):
         self.compared = Dial(0)
         """At 1 the slope's square shows too."""
 
+    def added(self) -> float:
+        """The side of the errors' square."""
+        return self.error.value
+
+    def removed(self) -> float:
+        """The side of a square as large as the slope's part."""
+        return (self.step.value * self.squared_width.value) ** 0.5
+
     def _square(self, whole: Box, across: float, up: float, color: Color, alpha: float) -> Iterator[Mark]:
         shares = np.linspace(0, 1, self._cells + 1)[1:-1].tolist()
         rules = [[whole.at(at, 0), whole.at(at, 1)] for at in shares]
@@ -51,5 +59,5 @@ class Ledger(Overlay):
         if (alpha := 2 * compared - 1) > 0:
             yield from self._square(removed, step, squared_width, "push", alpha)
             yield self._law("slope_law", region._replace(left=removed.right), "push", alpha)
-            sign = "≈" if error**2 > 0.8 * step * squared_width else "<"
+            sign = "≈" if self.added() > 0.9 * self.removed() else "<"
             yield self.letter(self.style.formula(sign), (x, y), size=0.55, alpha=alpha)

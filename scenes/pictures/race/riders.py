@@ -7,10 +7,8 @@ from functools import cached_property
 import numpy as np
 from manim import Animation, linear
 
-from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.draped import Draped
 from manim_momentum.drawing.figures.ball import rolled_to
-from manim_momentum.drawing.polyline import clip_segments
 from manim_momentum.scenes.pictures.race.ground import TURN, Ground, approach
 from manim_momentum.scenes.pictures.race.pace import RaceClock
 from manim_momentum.widgets import Ball, Runner, Skater, StepClock
@@ -60,17 +58,10 @@ class Racer(Runner):
         act = Hopping if run.method in _WITHOUT_MOMENTUM else type(self.act)
         self.act = act(world.landscape, run.positions, field.build * world.rider_size, world.camera.toward_viewer(32))
         gone = first_for_good(~field.bounds.contains(run.positions))
-        self.act.exit_step = math.inf if gone is None else self._crossing(max(gone, 1), field.bounds)
+        self.act.exit_step = math.inf if gone is None else self.act.crossing(max(gone, 1), field.bounds)
         if gone is not None:
             own_clock.fall_from(self.act.exit_step)
         self.path = self.trail._path = Draped(world.landscape, run.positions[: None if gone is None else gone + 1])
-
-    def _crossing(self, row: int, bounds: Box) -> float:
-        inside, beyond = self.run.positions[row - 1 : row + 1]
-        share = math.dist(inside, clip_segments(inside, beyond, bounds)[1]) / math.dist(inside, beyond)
-        steps = row - np.linspace(1, 0, 201)
-        reached = [self.act.progress(step) for step in steps]
-        return float(steps[max(int(np.searchsorted(reached, row - 1 + share)) - 1, 0)])
 
     def bounce(self, seconds: float, times: int = 1) -> Animation:
         return self._jumps.to(math.ceil(self._jumps.value) + times, seconds, rate_func=linear)

@@ -65,14 +65,15 @@ class Act:
         """When it first crosses the rim."""
         window = self.landscape.terrain.window
         outside = np.flatnonzero(~window.contains(self.places))
-        return self.crossing(outside[0], window) if len(outside) else math.inf
+        return self.crossing(int(outside[0]), window) if len(outside) else math.inf
 
     def crossing(self, row: int, bounds: Box) -> float:
         """When it passes out of `bounds`, on its way to a row that lies outside them."""
         inside, beyond = self.places[row - 1 : row + 1]
         share = math.dist(inside, clip_segments(inside, beyond, bounds)[1]) / math.dist(inside, beyond)
         steps = row - np.linspace(1, 0, 201)
-        return float(steps[max(np.searchsorted([self.progress(step) for step in steps], row - 1 + share) - 1, 0)])
+        reached = [self.progress(step) for step in steps]
+        return float(steps[max(int(np.searchsorted(reached, row - 1 + share)) - 1, 0)])
 
     @cached_property
     def _bearings(self) -> Array:

@@ -3,6 +3,7 @@
 import math
 import weakref
 from functools import cached_property, lru_cache, reduce
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -118,9 +119,7 @@ class Landscape:
     @cached_property
     def sides(self) -> list[Array]:
         """The top edges of the four walls, anticlockwise from the one at the least y."""
-        window = self.terrain.window
-        corners = np.array(window.ring)
-        return [self.lift(np.linspace(corners[index], corners[index + 1], 80)) for index in range(4)]
+        return [self.lift(np.linspace(*ends, 80)) for ends in pairwise(self.terrain.window.ring)]
 
     def lines_along(self, paths: list[Array], tolerance: float) -> Lines:
         points = self.lift(np.concatenate([np.zeros((0, 2)), *(np.vstack([path, path[-1:]]) for path in paths)]))

@@ -12,12 +12,13 @@ from manim_momentum.drawing.marks import Panel
 from manim_momentum.widgets.dial import Dial
 from manim_momentum.widgets.direction import together
 from manim_momentum.widgets.world.world import Overlay, Thing, World
+from optim.geometry import grid_of
 from optim.objective import Array
 
 Footprints = Callable[[Array], Array]
 """From spots to the boxes that the words would fill there."""
 
-_SHIFTS = np.stack(np.meshgrid(np.arange(-30, 31) * 0.4, np.arange(-20, 21) * 0.3), axis=-1).reshape(-1, 2)
+_SHIFTS = grid_of(np.arange(-30, 31) * 0.4, np.arange(-20, 21) * 0.3).reshape(-1, 2)
 
 _SERIALS = count()
 

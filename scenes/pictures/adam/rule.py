@@ -151,10 +151,8 @@ def _changing(before: Terms, after: _Change, share: float) -> Iterator[Mark]:
             written = phase(share, begins, begins + 0.15)
             yield replace(term.moved(0, 0.2 * (1 - written)), alpha=written)
             continue
-        source, leaves = (
-            sources[name],
-            {origin: 0.14 * rank * (not before) for rank, origin in enumerate(after.origins)}.get(name, 0),
-        )
+        source = sources[name]
+        leaves = 0.14 * list(after.origins).index(name) if name in after.origins and not before else 0
         moved = phase(share, leaves, leaves + 0.4)
         (x, y), size = source.box.toward(term.box, moved).center, source.size + moved * (term.size - source.size)
         if not before and abs(term.left - source.left) > 1.5:  # it goes over the words that lie between

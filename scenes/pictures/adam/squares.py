@@ -25,7 +25,7 @@ def poured(
         bar, square = (Box.around((x, base + size / 2), across, size) for across in (width, size))
         layer = Box(right - side, layers[rank], right, layers[rank + 1])
         box = bar.toward(square, phase(share, 0, 0.15)).toward(layer, phase(share, leaves, leaves + 0.2))
-        ring = box.ring
-        yield from (Fill([ring], color, 0.6 * alpha), Stroke([ring], "text", THIN, alpha * phase(share, 0, 0.1)))
+        yield Fill([box.ring], color, 0.6 * alpha)
+        yield Stroke([box.ring], "text", THIN, alpha * phase(share, 0, 0.1))
     if rooted := phase(share, 0.85, 1):
         yield Stroke([[(right, base), (right, base + rooted * side)]], "ghost", 3 * LINE, alpha)

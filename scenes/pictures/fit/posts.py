@@ -16,6 +16,7 @@ from manim_momentum.widgets import Dial, Overlay
 from manim_momentum.widgets.dial import Tween, phase
 from manim_momentum.widgets.widget import ARROWS
 from optim.experiments.fit import FitExperiment
+from optim.geometry import grid_of
 from optim.history import between
 from optim.objective import Array
 
@@ -38,7 +39,7 @@ class Posts(Overlay):
         super().__init__(world)
         self.axis = int(np.argmax(np.ptp(runs.window, axis=1) / runs.basin.reach(runs.drop)))
         """The parameter that changes along a row: the one on which the ground bends more."""
-        shares = np.stack(np.meshgrid(np.linspace(0, 1, COLUMNS), np.linspace(0, 1, ROWS)), axis=-1)
+        shares = grid_of(np.linspace(0, 1, COLUMNS), np.linspace(0, 1, ROWS))
         grid = runs.window[:, 0] + np.ptp(runs.window, axis=1) * (0.02 + 0.96 * np.roll(shares, self.axis, axis=-1))
         self.row, self._setting = grid[ROWS // 2], setting
         self.first = _nearest(

@@ -41,7 +41,7 @@ from manim_momentum.settings.spec import load_spec
 film = make_film(load_spec(sys.argv[1]))
 beats = sorted(filter(film.timeline.cues_of, film.timeline.beats), key=lambda beat: beat.end - beat.start)
 for beat in beats[len(beats) // 2], beats[-1]:
-    key = film.timeline.cues_of(beat)[0].key
+    key = film.timeline.cues_of(beat)[:3][-1].key
     print(f"wording.{key}={json.dumps('Well. ' + film.style.template(key))}")
 """
 FRAMES = """
@@ -155,9 +155,9 @@ def cores() -> Rows:
 
 
 def rewording() -> Rows:
-    """The first caption of a beat gets one more word."""
+    """The last caption of a beat's first passage gets one more word. It costs most, as it fades in the next."""
     yield ["One caption reworded, 1080p30", "Cold", "In a beat of median length", "In the longest beat", "Same frames"]
-    for lesson in NAMED or ("valley", "race"):
+    for lesson in NAMED or ("valley", "local_minimum", "race"):
         cold, shares = cold_render(lesson).seconds, []
         for change in once(PYTHON, "-c", REWORDINGS, lesson).output.splitlines():
             render = [MOMENTUM, "render", lesson, "--set", change, "--out"]

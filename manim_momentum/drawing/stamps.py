@@ -45,7 +45,7 @@ def stamp_discs(pen: Pen, centers: Sequence[Sequence[float]], radius: float) -> 
     context.restore()
 
 
-@lru_cache(maxsize=384)
+@lru_cache(maxsize=192)
 def _imprint(outline: Outline, scale: float, right: int, down: int) -> tuple[cairo.ImageSurface, int, int]:
     """With how far its top left pixel is from the text's."""
     left, top, far, bottom = (math.floor(edge * scale) for edge in outline.extents)

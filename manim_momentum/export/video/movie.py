@@ -19,7 +19,7 @@ from optim.notices import held_back, tell
 
 LONGEST_PIECE = 8
 """Seconds. Only a piece's first frame is sure to be a key frame, and a player seeks from those."""
-WORTH_A_PROCESS = 250
+WORTH_A_PROCESS = 200
 """Frames at 1080p. They take two or three times as long as a process needs to start."""
 _FULL_HD = 1920 * 1080
 _THREADS_ALONE = 4
@@ -128,9 +128,9 @@ def write_movies(
 
 
 def _processes_worth_having(frames: int, size: Size) -> int:
-    """A fifth of a frame's cost at 1080p is the same at any size. Large frames get fewer, for memory's sake."""
+    """Half of a frame's cost at 1080p can be the same at any size. Large frames get fewer, for memory's sake."""
     area = size.width * size.height / _FULL_HD
-    return min(int(frames * (0.2 + 0.8 * area) / WORTH_A_PROCESS), MOST_WORKERS // (1 + (area > 2)))
+    return min(int(frames * (1 + area) / 2 / WORTH_A_PROCESS), MOST_WORKERS // (1 + (area > 2)))
 
 
 def _make_pieces(film: Film, work: _Work, helpers: int, advance: Advance) -> None:

@@ -2,7 +2,7 @@
 
 import gc
 import sys
-from contextlib import redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from manim_momentum.export.failures import exiting_on_failure
 from manim_momentum.export.files.pending import all_or_none, write_new
 from manim_momentum.export.files.safeguards import protect_inputs
 from manim_momentum.export.trace import write_trace
+from manim_momentum.export.workers import head_start
 from manim_momentum.settings.beats import listed_beats
 from manim_momentum.settings.output import FORMATS, SIZES, OutputSettings
 from manim_momentum.settings.spec import lesson_named
@@ -62,11 +63,12 @@ def render(formats: tuple[str, ...], out: Path, quality: str | None, fps: str | 
     output = OutputSettings.check(
         options.given(format=",".join(formats) or None, quality=quality, fps=fps, beat=chosen["beat"])
     )
-    spec = options.spec_from(**chosen)
-    from manim_momentum.export.outputs import deliver
+    with head_start("manim_momentum.export.video.movie") if output.is_a_large_video else nullcontext():
+        spec = options.spec_from(**chosen)
+        from manim_momentum.export.outputs import deliver
 
-    with redirect_stdout(sys.stderr):  # stdout is for paths, and Manim logs there
-        paths = deliver(spec, output, out)
+        with redirect_stdout(sys.stderr):  # stdout is for paths, and Manim logs there
+            paths = deliver(spec, output, out)
     print(*paths, sep="\n")
 
 

@@ -13,9 +13,10 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, Any
@@ -24,9 +25,10 @@ from manim_momentum.export.files.signals import handling
 
 MOST_WORKERS = 8
 """Each holds a few hundred megabytes."""
-_START = f"import sys; sys.path[:] = sys.argv[1:]; del sys.argv[1:]; import {__name__} as worker; worker.serve()"
+_START = f"import sys; sys.path[:] = sys.argv[1:]; del sys.argv[1:]; import {__name__} as worker; "
 
 Listener = Callable[[Any], None]
+_waiting: "list[subprocess.Popen[bytes]]" = []
 
 
 def usable_cores() -> int:
@@ -36,6 +38,36 @@ def usable_cores() -> int:
         allowed, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_bytes().split())
         cores = min(cores, math.ceil(allowed / period))
     return min(cores, MOST_WORKERS)
+
+
+@contextmanager
+def _undisturbed() -> Iterator[None]:
+    """A Ctrl-C waits until the process that is being started can be ended."""
+    interrupts: list[int] = []
+    with handling(signal.SIGINT, lambda number, _: interrupts.append(number)):
+        yield
+    if interrupts:
+        signal.raise_signal(signal.SIGINT)
+
+
+def _launch(*modules: str) -> "subprocess.Popen[bytes]":
+    """A Ctrl-C is ours alone to answer, so the process has its own session."""
+    command = [sys.executable, "-c", f"{_START}worker.serve{modules!r}", *map(str, sys.path)]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
+
+
+@contextmanager
+def head_start(module: str) -> Iterator[None]:
+    """Within the block, the first worker has already begun to import a slow module, on a core that would be idle."""
+    try:
+        if usable_cores() > 1:
+            with _undisturbed():
+                _waiting.append(_launch(module))
+        yield
+    finally:
+        while _waiting:
+            with _waiting.pop() as unused:
+                unused.kill()
 
 
 class Workers(ExitStack):
@@ -50,17 +82,12 @@ class Workers(ExitStack):
     ) -> None:
         """`call` must pickle. It is given a function to report with. The two listeners are called by `attend`."""
         order = pickle.dumps(call)
-        # A Ctrl-C waits until the process can be ended. It is ours alone to answer, so the process has its own session.
-        interrupts: list[int] = []
-        with handling(signal.SIGINT, lambda number, _: interrupts.append(number)):
-            command = [sys.executable, "-c", _START, *map(str, sys.path)]
-            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
+        with _undisturbed():
+            process = _waiting.pop() if _waiting else _launch()
             follower = threading.Thread(target=self._follow, args=(process, order, on_report, on_end), daemon=True)
             follower.start()
             self.callback(follower.join)
             self.callback(process.kill)
-        if interrupts:
-            signal.raise_signal(signal.SIGINT)
 
     def attend(self, wait: bool = False) -> None:
         """Pass on what the processes have sent. With `wait`, there is at least one thing."""
@@ -92,8 +119,8 @@ def _send(pipe: IO[bytes], message: object) -> None:
     pipe.flush()
 
 
-def serve() -> None:
-    """The life of a worker."""
+def serve(*modules: str) -> None:
+    """The life of a worker, which imports `modules` while it waits for its call."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     atexit.register(gc.freeze)  # collecting objects on the way out would only take time
     gc.set_threshold(200_000)  # importing and drawing make many objects and little garbage
@@ -111,6 +138,8 @@ def serve() -> None:
 
     with answers:
         try:
+            for module in modules:
+                import_module(module)
             order = pickle.load(lifeline)
             threading.Thread(target=_exit_when_cut, args=(lifeline,), daemon=True).start()
             answer("result", pickle.loads(order)(lambda value: answer("report", value)))

@@ -24,3 +24,9 @@ class OutputSettings(Settings):
     @property
     def rate(self) -> Fraction:
         return Fraction(self.fps).limit_denominator(1001)
+
+    @property
+    def is_a_large_video(self) -> bool:
+        """Then it is nearly sure to be drawn by several processes."""
+        is_large = self.quality in (None, "1080p", "2160p") and self.fps >= 24
+        return is_large and not self.beat and not {"mp4", "webm"}.isdisjoint(self.format)

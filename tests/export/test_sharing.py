@@ -8,6 +8,7 @@ import time
 from fractions import Fraction
 from functools import partial
 from importlib import import_module
+from operator import methodcaller
 from pathlib import Path
 
 import av
@@ -18,6 +19,7 @@ from viewing import decoded, film_of, pictures
 
 from manim_momentum import Lesson, render
 from manim_momentum.drawing import Dots
+from manim_momentum.export import workers
 from manim_momentum.export.stills import Stills
 from manim_momentum.export.video import movie
 from manim_momentum.export.workers import Workers
@@ -199,3 +201,17 @@ def test_a_stopped_script_leaves_the_last_film_and_no_process(tmp_path, stop):
     assert Path(tmp_path, "valley.mp4").read_text() == "earlier"
     if stop == signal.SIGINT:  # what a kill leaves is cleared by the next render
         assert sorted(path.name for path in tmp_path.iterdir()) == ["script.py", "valley.mp4"]
+
+
+def test_a_worker_with_a_head_start_takes_the_first_call_or_else_is_ended(monkeypatch):
+    monkeypatch.setattr(workers, "usable_cores", lambda: 2)
+    with workers.head_start("json"):
+        [unused] = workers._waiting
+    assert unused.poll() is not None
+    with workers.head_start("json"), Workers() as pool:
+        [early], ends = workers._waiting, []
+        pool.start(methodcaller("__call__", "ready"), ends.append, ends.append)
+        assert workers._waiting == [] and early.poll() is None
+        while not ends:
+            pool.attend(wait=True)
+    assert ends[0] == "ready"

@@ -155,6 +155,7 @@ def test_only_lessons_and_public_names_are_imported_by_a_computed_name():
     computing = [path for path in sources if by_name.search(path.read_text(encoding="utf-8"))]
     known = {"optim/experiments/__init__.py", "manim_momentum/playback/built_in.py", "manim_momentum/__init__.py"}
     known.add("manim_momentum/export/quiz.py")
+    known.add("manim_momentum/export/workers.py")  # only ahead of time, what a call would import anyway
     assert {path.relative_to(ROOT).as_posix() for path in computing} == known
 
 

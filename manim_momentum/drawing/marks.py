@@ -138,8 +138,12 @@ class Figure:
     solid: Box | None = None
     within: Points | None = None
     """A polygon outside which nothing shows."""
+    reach: Box | None = None
+    """A box that is known to hold the marks, which then need not be measured."""
 
     def bounds(self) -> Box:
+        if self.reach:
+            return self.reach
         boxes = [box for mark in self.marks if (box := mark.bounds()).left > NOWHERE.left]
         return _holding((box[:2], box[2:]) for box in boxes)
 

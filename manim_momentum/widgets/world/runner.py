@@ -176,7 +176,7 @@ class Runner(Thing):
         cast[:3, :2] = (np.eye(3) - np.outer(normal, sun) / (sun @ normal)) @ plane.T
         chains = [(chain @ cast).tolist() for chain in self.silhouette()]
         height = (stance.contact[2] - below[2]) / stance.size
-        yield Shadow(chains, world.disc(below, stance.size), self.style.theme.shadow / (1 + 0.35 * height))
+        yield Shadow(chains, world.disc(below, stance.size, normal), self.style.theme.shadow / (1 + 0.35 * height))
 
 
 def side_by_side(*runners: Runner) -> None:

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from manim import Animation
 
-from manim_momentum.drawing.box import Box
+from manim_momentum.drawing.box import FRAME, Box
 from manim_momentum.drawing.figures import skater as figure
 from manim_momentum.drawing.figures.poses import MOODS
 from manim_momentum.drawing.figures.skeleton import Stance
@@ -76,10 +76,12 @@ class Skater(Runner):
         view = self.world.view.around(stance.contact)
         if fallen == 1 or not view.is_ahead(stance.contact):
             return
+        solid = None if fallen else Box.holding(view.project(self.hull(stance, 0.17)))
+        if solid and solid.gap_to(FRAME) > max(solid.width, solid.height):  # not even its arms or scarf can show
+            return
         loose = stance._replace(contact=stance.contact - 0.7 * fallen * stance.size * stance.up)
         tint = cache(self.dimmed)  # many parts share a colour
         marks = [*figure.board(loose, view, self._clothes, tint), *self._body.get(self._posed).body(tint)]
-        solid = None if fallen else Box.holding(view.project(self.hull(stance, 0.17)))
         yield Figure(marks, 1 - phase(fallen, 0.8, 1), solid, self.unhidden())
         if dust and self.clock.pace.value > 0:
             yield self._dust()

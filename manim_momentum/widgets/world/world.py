@@ -114,9 +114,10 @@ class World(Widget):
     def figure_scale(self) -> float:
         return enlargement(self.view, self.rider_size) * self.figures.value
 
-    def disc(self, center: Array, radius: float) -> Oval:
-        """A circle that lies on the ground, as the camera sees it."""
-        normal = normalized(self.landscape.normal(center) * (self.bend.value, self.bend.value, 1))
+    def disc(self, center: Array, radius: float, normal: Array | None = None) -> Oval:
+        """A circle that lies on the ground, as the camera sees it. Give the ground's `normal` if it is at hand."""
+        normal = self.landscape.normal(center) if normal is None else normal
+        normal = normalized(normal * (self.bend.value, self.bend.value, 1))
         east = np.array([normal[2], 0, -normal[0]]) / math.hypot(normal[2], normal[0])
         middle, *ends = self.view.around(center).project(
             center + 0.01 * np.array([np.zeros(3), east, cross(normal, east)])

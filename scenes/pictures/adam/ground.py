@@ -75,9 +75,9 @@ class Ground(World):
             stretch=sideways / upward,
         )
 
-    def disc(self, center: Array, radius: float) -> Oval:
+    def disc(self, center: Array, radius: float, normal: Array | None = None) -> Oval:
         """Close up, figures are drawn smaller than life, and so must their shadows be."""
-        return super().disc(center, radius * min(self.figure_scale, 1))
+        return super().disc(center, radius * min(self.figure_scale, 1), normal)
 
     def draw(self) -> Iterable[Mark]:
         view = self.view

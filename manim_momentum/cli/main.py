@@ -63,7 +63,8 @@ def render(formats: tuple[str, ...], out: Path, quality: str | None, fps: str | 
     output = OutputSettings.check(
         options.given(format=",".join(formats) or None, quality=quality, fps=fps, beat=chosen["beat"])
     )
-    with head_start("manim_momentum.export.video.movie") if output.is_a_large_video else nullcontext():
+    is_shared = output.is_a_large_video and ".py" not in chosen["target"]  # a scene file is drawn by one process
+    with head_start("manim_momentum.export.video.movie") if is_shared else nullcontext():
         spec = options.spec_from(**chosen)
         from manim_momentum.export.outputs import deliver
 

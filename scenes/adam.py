@@ -260,7 +260,7 @@ class Adam(Lesson):
         self.whole_turn = self.eye.from_above(contest.places(), room=self.left)
         near = self.eye.from_above(contest.places(turns=1), room=self.left.inset(top=0.5))
         moving = together(self.eye.to(near, 1.3), world.terraced.to(1, 1.3))
-        cleared = self.tidy(arena.clear(), arena.restart(seconds=0.01), moving, self.flag.stay())
+        cleared = self.tidy(arena.clear(), after(0.3, arena.restart(seconds=0.01), self.flag.stay()), moving)
         shown = together(self.bars.appear(), *(trail.appear() for trail in contest.trails.values()))
         drawing = contest.draw_out({key: runs.runs[key] for key in contest.trails}, 3.2)
         self.say("count", cleared, after(0.5, then(shown, drawing)))

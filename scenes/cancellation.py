@@ -244,9 +244,10 @@ class Cancellation(Lesson):
         name = Tag(across, say("across_word"), at=0.5, toward=180)
         other = Tag(along, say("along_word"), at=0.6, toward=45)
         whole = self.eye.to(self.shots.whole_map(across, along, *(rider.at(0) for rider in self.arena.riders)), 1.3)
-        entering = (thing.appear() for thing in (self.flag, across, along, *self.arena.riders))
+        marked = after(0.25, *(thing.appear() for thing in (self.flag, across, along)))
+        entering = (rider.appear() for rider in self.arena.riders)
         return then(
-            together(whole, then(clearing, together(*entering, self.arena.counter.stay()))),
+            together(whole, marked, then(clearing, together(*entering, self.arena.counter.stay()))),
             together(name.appear(), other.appear(), after(0.3, self.eye.to(shot, 1.8))),
             together(along.vanish(), other.vanish(), self.bars.appear()),
         )

@@ -1,5 +1,7 @@
 """Momentum under noisy gradients: it arrives sooner, and then rattles in a wider cloud."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from manim import Animation, linear
 
@@ -280,28 +282,29 @@ class Noise(Lesson):
         if runs.settings.gamma:
             self.say("in_all", echo.measure(), echo.riders[0].feel("peer"), times=times)
             self.say("why_wider" if runs.is_sooner_but_wider else "longer_step", echo.as_a_push())
-            self.try_the_rival()
+            self.try_the_rival(echo.riders)
         self.minimum = Spot(self.world, (0, 0), "flag")
         gone = [thing.vanish() for thing in self.world.things]
         back = (thing.appear() for thing in (self.minimum, *clouds, self.gauge, self.tally))
         self.between_sentences(*gone, eye.to(self.above, 1.4), after(0.5, *back))
 
-    def try_the_rival(self) -> None:
+    def try_the_rival(self, before: Sequence[Skater]) -> None:
         """Plain descent rides with the step that momentum in effect takes."""
         runs, eye, clock = self.experiment.stable, self.eye, StepClock()
         plain, rolling = riders = [Skater(self.world, run, clock) for run in (runs.rival, runs.noiseless[1])]
         side_by_side(*riders)
         rides = (rider.during(0, min(rider.act.exit_step, 12)) for rider in riders)
         wide = eye.wide(*rides, self.flag, turn=16, rise=29)
-        # The way from so close a shot leads over empty ground, so the picture dips to dark instead.
-        dark = together(*(thing.vanish() for thing in self.world.things), self.world.shade.to(1, 0.35))
-        shown = together(self.world.shade.to(0, 0.5), *(each.appear(0.5) for each in (self.flag, *riders)))
-        coming = then(dark, eye.to(wide, 0.01), shown)
+        # Those who rode `before` stay until the others are in the picture, so that it is never empty.
+        cleared = [thing.vanish() for thing in self.world.things if thing not in before]
+        changing = after(0.7, *(rider.vanish() for rider in before), *(each.appear() for each in (self.flag, *riders)))
+        near = eye.shot(*(rider.at(0) for rider in riders), turn=16, rise=29, fill=0.5)
+        coming = then(together(*cleared, eye.to(wide, 1.5), changing), eye.to(near, 1.3))
         longer = self.style.formula("η = times × lr", times=rounded(runs.repeats, 2, trim=True), lr=runs.settings.lr)
         name = Tag(plain, longer, toward=60)
         self.say("rival", then(coming, name.appear(), plain.feel("ready", 0.8)))
         is_stable, last = np.isfinite(runs.spread(runs.rival.rule)).all(), runs.lowered_at
-        slowly = clock.run(min(2.5, last), 2.6)
+        slowly = together(eye.to(wide, 1.2), after(0.4, clock.run(min(2.5, last), 2.4)))
         self.say("rival_copes" if is_stable else "rival_fails", name.vanish(), plain.feel(None), slowly)
         places = rolling.run.positions[:_PUSHES_SHOWN]
         ends = zip(places, places - runs.settings.lr * runs.valley.gradient(places), strict=True)

@@ -9,6 +9,7 @@ import click
 
 from manim_momentum.lesson.target import load_target
 from manim_momentum.settings.spec import FilmSpec
+from manim_momentum.words.assets import is_own_catalogue
 from manim_momentum.words.presentation import PIPER_NAME, at_home
 from optim.errors import BadInput, quote
 
@@ -74,7 +75,7 @@ def from_here(key: str, text: str) -> str:
 
 def _is_a_path(key: str, text: str) -> bool:
     if key == "language":
-        return text.lower().endswith(".toml")
+        return is_own_catalogue(text)
     return bool(text) and (key in ("data", "logo") or (key == "voice" and not PIPER_NAME.fullmatch(text)))
 
 

@@ -7,8 +7,9 @@ import cairo
 import numpy as np
 from numpy.typing import NDArray
 
+from manim_momentum.drawing.baked import Backdrop, Baked
 from manim_momentum.drawing.box import FRAME
-from manim_momentum.drawing.marks import Baked, Mark
+from manim_momentum.drawing.marks import Mark
 from manim_momentum.drawing.pen import Pen, Rect
 from manim_momentum.words.theme import Theme
 
@@ -90,8 +91,9 @@ class Canvas:
         pen, context = self.pen, self.pen.context
         context.save()
         pen.clip_to(rect)
-        pen.color("background", 1)
-        context.paint()
+        if not (layers and _hides_all(layers[0], pen)):
+            pen.color("background", 1)
+            context.paint()
         for layer in layers:
             if not isinstance(layer, Sheet):
                 self._surface.flush()
@@ -102,6 +104,11 @@ class Canvas:
                     if at[0] < right and left < at[2] and at[1] < bottom and top < at[3]:
                         mark.paint(pen, layer.opacity)
         context.restore()
+
+
+def _hides_all(layer: Sheet | PixelPainter, pen: Pen) -> bool:
+    marks = layer.marks[:1] if isinstance(layer, Sheet) and layer.opacity == 1 else ()
+    return any(isinstance(mark, Backdrop) and mark.fills(pen) for mark in marks)
 
 
 def _release(old: Sequence[Mark], new: Sequence[Mark]) -> None:

@@ -1,10 +1,8 @@
 """The marks that a frame is made of. They compare by value, so the canvas can tell what changed."""
 
 import math
-from collections import deque
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 import cairo
@@ -16,7 +14,6 @@ from manim_momentum.words.theme import Color
 
 Points = Sequence[Sequence[float]]
 NOWHERE = Box(-99, -99, -99, -99)
-_FAINT = 0.6
 
 
 class Mark(Protocol):
@@ -62,8 +59,8 @@ class Stroke:
         pen.context.set_line_join(cairo.LINE_JOIN_BEVEL if self.fine else cairo.LINE_JOIN_ROUND)
         for line in self.lines:
             pen.trace(line)
-        # On a fine or faint line of two pixels' width, four samples a row look the same as fifteen, in half the time.
-        is_quick = (self.fine or self.alpha <= _FAINT) and self.width * pen.scale > 1.5
+        # On a fine line of two pixels' width, four samples a row look the same as fifteen, in half the time.
+        is_quick = self.fine and self.width * pen.scale > 1.5
         pen.context.set_antialias(cairo.ANTIALIAS_FAST if is_quick else cairo.ANTIALIAS_DEFAULT)
         pen.context.stroke()
         pen.context.set_antialias(cairo.ANTIALIAS_DEFAULT)
@@ -162,79 +159,3 @@ class Figure:
             context.pop_group_to_source()
             context.paint_with_alpha(alpha)
         context.restore()
-
-
-_spare: deque[cairo.ImageSurface] = deque(maxlen=1)
-"""The picture that was last released. A moving camera would otherwise leave gaps of a frame's size in memory."""
-
-
-def _blank(width: int, height: int) -> cairo.ImageSurface:
-    with suppress(IndexError):
-        if (surface := _spare.pop()).get_width() == width and surface.get_height() == height:
-            context = cairo.Context(surface)
-            context.set_operator(cairo.OPERATOR_CLEAR)
-            context.paint()
-            return surface
-    return cairo.ImageSurface(cairo.FORMAT_ARGB32, width, height)
-
-
-@dataclass(eq=False)
-class Baked:
-    """Costly marks that may stay for many frames: made when first painted, painted once, and then copied."""
-
-    make: Callable[[], Iterable[Mark]]
-    box: Box
-    radius: float | None = None
-    """With a radius, the marks are cut to the box, with corners so rounded."""
-    is_level: bool = False
-    """Whether it is the same from left to right, as a sky is. Then only a strip of it is kept."""
-    _pixels: tuple[object, cairo.ImageSurface] | None = field(default=None, repr=False)
-
-    def bounds(self) -> Box:
-        return self.box
-
-    def _bake(self, pen: Pen) -> cairo.ImageSurface:
-        left, top, right, bottom = pen.pixels(self.box)
-        if self.is_level:
-            left, right = (middle := (left + right) // 2), middle + max((right - left) // 8, 1)
-        surface = _blank(right - left, bottom - top)
-        own = Pen(surface, pen.theme, pen.scale, (pen.origin[0] - left, pen.origin[1] - top))
-        for mark in self.make():
-            mark.paint(own, 1.0)
-        if self.radius is not None:
-            own.context.set_operator(cairo.OPERATOR_DEST_IN)
-            own.color("text", 1)
-            own.trace_box(self.box, self.radius)
-            own.context.fill()
-        return surface
-
-    def _paint_afresh(self, pen: Pen, opacity: float) -> None:
-        pen.context.save()
-        pen.trace_box(self.box, self.radius or 0)
-        pen.context.clip()
-        Figure(list(self.make())).paint(pen, opacity)
-        pen.context.restore()
-
-    def paint(self, pen: Pen, opacity: float) -> None:
-        if pen.is_vector:
-            self._paint_afresh(pen, opacity)
-            return
-        setting = pen.theme, pen.scale, pen.origin  # not the pen itself, which inside another Baked is new each time
-        if self._pixels is None or self._pixels[0] != setting:
-            self._pixels = setting, self._bake(pen)
-        pen.context.save()
-        pen.context.identity_matrix()
-        left, top, right, bottom = pen.pixels(self.box)
-        pen.context.set_source_surface(self._pixels[1], left, top)
-        if self.is_level:
-            pen.context.get_source().set_extend(cairo.EXTEND_REPEAT)
-            pen.context.rectangle(left + 2, top, right - left - 4, bottom - top)  # without the margin of `pixels`
-            pen.context.clip()
-        pen.context.paint_with_alpha(opacity)
-        pen.context.restore()
-
-    def release(self) -> None:
-        """Called when it leaves the picture, so that memory does not grow with the film."""
-        if self._pixels:
-            _spare.append(self._pixels[1])
-        self._pixels = None

@@ -35,6 +35,12 @@ class Pen:
         self.context = target if isinstance(target, cairo.Context) else cairo.Context(target)
         self.context.set_matrix(cairo.Matrix(scale, 0, 0, -scale, *origin))
 
+    @property
+    def surface(self) -> Rect:
+        """All the pixels that there are to paint."""
+        target = self.context.get_target()
+        return 0, 0, target.get_width(), target.get_height()
+
     def channels(self, color: Color) -> tuple[float, float, float]:
         return self.theme[color][::-1]
 

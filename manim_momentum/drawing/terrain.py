@@ -82,8 +82,8 @@ class Terrain:
     def contours(self, samples: int) -> contourpy.ContourGenerator:
         xs, ys, values = self.grid(samples)
         # A jump through infinity, as in 1/x, is no slope: no contours are drawn across it.
-        low, high = self._range
-        for axis in (0, 1):
+        for axis in () if self.objective.is_convex else (0, 1):
+            low, high = self._range
             jump = np.abs(np.diff(values.clip(low, high), axis=axis, append=np.nan)) > 0.9 * (high - low)
             values = np.where(jump, np.nan, values)
         return contourpy.contour_generator(xs, ys, values, line_type="Separate", fill_type="OuterOffset")

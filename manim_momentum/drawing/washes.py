@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import cairo
 import numpy as np
 
+from manim_momentum.drawing.baked import Baked
 from manim_momentum.drawing.box import FRAME, WHOLE, Box
-from manim_momentum.drawing.marks import Baked, Dots, Mark, Panel
+from manim_momentum.drawing.marks import Dots, Mark, Panel
 from manim_momentum.drawing.pen import Pen
 from manim_momentum.drawing.view import View
 from manim_momentum.words.theme import Color

@@ -9,6 +9,8 @@ from functools import partial
 from itertools import count
 from typing import Any, NamedTuple, Protocol
 
+from threadpoolctl import threadpool_limits
+
 from manim_momentum.drawing.canvas import Canvas, Pixels, Sheet
 from manim_momentum.drawing.fonts import check_font, missing_font
 from manim_momentum.drawing.pen import Rect
@@ -152,6 +154,8 @@ class Film:
             # Drawing makes many small lists, and each collection that they set off would walk through all of Manim.
             gc.freeze()
             stack.callback(gc.unfreeze)
+            # After each product of arrays, NumPy's spare threads would spin on the cores that draw and encode.
+            stack.enter_context(threadpool_limits(1, "blas"))
             turns = stack.enter_context(closing(frames_of_each()))
             if first := next(turns, None):
                 self.new_scene().perform(FrameRequest(fps, first, see, turns, stepped))

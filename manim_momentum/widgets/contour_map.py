@@ -6,8 +6,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from manim_momentum.drawing.baked import Baked
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.marks import Baked, Fill, Mark, Panel, Stroke
+from manim_momentum.drawing.marks import Fill, Mark, Panel, Stroke
 from manim_momentum.drawing.shapes import HAIR, cross
 from manim_momentum.drawing.terrain import SAMPLES, terrain_of
 from manim_momentum.widgets.axis import Axis

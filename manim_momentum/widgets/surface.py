@@ -7,10 +7,11 @@ from functools import cached_property, partial
 import numpy as np
 from numpy.typing import ArrayLike
 
+from manim_momentum.drawing.baked import Baked
 from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.landscape import PLINTH, Landscape, Lines
 from manim_momentum.drawing.lettering import CENTER, LABEL, SMALL
-from manim_momentum.drawing.marks import Baked, Mark, Stroke
+from manim_momentum.drawing.marks import Mark, Stroke
 from manim_momentum.drawing.polyline import unit
 from manim_momentum.drawing.relief import ground, in_view, rim
 from manim_momentum.drawing.shapes import HAIR, THIN, arrow

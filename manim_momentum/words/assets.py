@@ -57,3 +57,8 @@ def _hint(text: str, message: str) -> str:
     else:
         advice = 'Write each line as key = value, with text in "quotes".'
     return f"\n    {line.strip()[:100]}\n{advice}"
+
+
+def is_own_catalogue(language: str) -> bool:
+    """A language is either the tag of one of ours, or the path of the user's file."""
+    return language.lower().endswith(".toml")

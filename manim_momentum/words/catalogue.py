@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from manim_momentum.words.assets import ASSETS, read_toml
+from manim_momentum.words.assets import ASSETS, is_own_catalogue, read_toml
 from manim_momentum.words.lessons import lesson_files
 from manim_momentum.words.migration import migrate
 from manim_momentum.words.phrase import placeholders
@@ -124,7 +124,7 @@ def labels_of_others(lesson: str) -> frozenset[str]:
 
 def load_catalogue(language: str) -> Catalogue:
     """A language of ours by its tag, or the user's by its path."""
-    if not language.lower().endswith(".toml"):
+    if not is_own_catalogue(language):
         return built_in(language)
     catalogue = _completed(Path(language), dict(_flatten(read_toml(Path(language)))))
     if difference := next(catalogue.differences(built_in()), None):

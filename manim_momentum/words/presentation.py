@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
-from manim_momentum.words.assets import names_in
+from manim_momentum.words.assets import is_own_catalogue, names_in
 from manim_momentum.words.theme import is_light, palette
 from manim_momentum.words.widths import text_up_to
 from optim.errors import suggest
@@ -67,7 +67,7 @@ DEFAULT_SYMBOLS = {name: field.default for name, field in Symbols.model_fields.i
 
 
 def _language(value: Any, info: ValidationInfo) -> str:
-    if str(value).lower().endswith(".toml"):
+    if is_own_catalogue(str(value)):
         return beside_settings(str(value), info)
     return pick(value, names_in("captions"))
 

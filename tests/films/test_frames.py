@@ -42,7 +42,7 @@ def test_repainting_what_changed_equals_a_full_redraw(lesson, settings):
 
     scene.perform(FrameRequest(fps, film.cut(fps).frames, see))
     assert len(worst) > 4
-    assert max(worst) <= 32  # under a clip, Cairo samples an edge a little differently
+    assert max(worst) <= 24  # under a clip, Cairo samples an edge a little differently
 
 
 @pytest.mark.parametrize("lesson", LESSONS)

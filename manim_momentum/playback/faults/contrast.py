@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from manim_momentum.drawing.baked import Baked
 from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.canvas import Canvas
 from manim_momentum.drawing.lettering import Lettering
-from manim_momentum.drawing.marks import Baked, Dots, Figure, Panel, Stroke
+from manim_momentum.drawing.marks import Dots, Figure, Panel, Stroke
 from manim_momentum.playback.faults.picture import Fault, Picture, Text
 from manim_momentum.widgets.widget import GROUND
 from manim_momentum.words.theme import Color, Theme, contrast

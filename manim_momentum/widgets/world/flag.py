@@ -20,6 +20,7 @@ _TALL = 1.45
 """In riders' heights, so that it flies above one who has arrived."""
 _CLOTH = 0.44
 _ALONG = np.linspace(0, 1, 12)
+_CIRCLE = np.column_stack([wave(np.linspace(0, math.tau, 40)) for wave in (np.cos, np.sin)])
 
 
 class Flag(Thing):
@@ -69,11 +70,9 @@ class Flag(Thing):
         away = (-0.7 * _TALL * world.landscape.sun[:2]).tolist()
         yield Shadow([[(0, 0, 0.016), (*away, 0.016)]], world.disc(self.foot, size), self.style.theme.shadow * alpha)
         ripple = self.waved.value % 1
-        for radius, strength in ((0.13, 1), (0.13 + 1.1 * ripple, math.sin(math.pi * ripple))):
-            turns = np.linspace(0, math.tau, 40)
-            ring = world.landscape.under(
-                self.foot[:2] + size * radius * np.column_stack([np.cos(turns), np.sin(turns)])
-            )
+        rings = [(0.13, 1.0), *([(0.13 + 1.1 * ripple, math.sin(math.pi * ripple))] if ripple else [])]
+        for radius, strength in rings:
+            ring = world.landscape.under(self.foot[:2] + size * radius * _CIRCLE)
             yield Stroke([world.view.around(self.foot).project(ring).tolist()], "flag", 0.03, alpha * strength)
 
     def draw(self) -> Iterable[Mark]:

@@ -9,10 +9,11 @@ import numpy as np
 from manim import Animation
 from numpy.typing import ArrayLike
 
+from manim_momentum.drawing.baked import Backdrop, Baked
 from manim_momentum.drawing.box import CAPTION_STRIP, FRAME, SAFE, WHOLE, Box
 from manim_momentum.drawing.figures.solids import cross, normalized
 from manim_momentum.drawing.landscape import Landscape, Lines
-from manim_momentum.drawing.marks import Baked, Mark, Panel, Stroke
+from manim_momentum.drawing.marks import Mark, Panel, Stroke
 from manim_momentum.drawing.relief import ground, in_view, rim
 from manim_momentum.drawing.shapes import HAIR, LINE
 from manim_momentum.drawing.terrain import terrain_of
@@ -163,7 +164,7 @@ class World(Widget):
         yield from rim(self.landscape, view, LINE)
 
     def draw(self) -> Iterable[Mark]:
-        return [Baked(partial(self._scenery, self.view), WHOLE)]
+        return [Backdrop(partial(self._scenery, self.view))]
 
 
 class Thing(Widget):

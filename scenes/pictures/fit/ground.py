@@ -7,9 +7,9 @@ from functools import partial
 
 import numpy as np
 
-from manim_momentum.drawing.box import WHOLE
+from manim_momentum.drawing.baked import Backdrop
 from manim_momentum.drawing.landscape import GRID, Landscape, Lines
-from manim_momentum.drawing.marks import Baked, Figure, Mark
+from manim_momentum.drawing.marks import Figure, Mark
 from manim_momentum.drawing.terrain import Terrain
 from manim_momentum.drawing.view import View
 from manim_momentum.drawing.washes import sky
@@ -127,7 +127,7 @@ class Ground(World):
         view, _ = self.view, self.landscape  # read, so that a new one is drawn
         solid = phase(self.bend.value, 0, 0.3)
         make = partial(self._scenery, view) if solid == 1 else partial(self._fading_in, view, solid)
-        return [Baked(make, WHOLE)]
+        return [Backdrop(make)]
 
     def _fading_in(self, view: View, solid: float) -> list[Mark]:
         return [*sky(view, 0), *([Figure(list(self._scenery(view)), solid)] if solid else [])]

@@ -48,8 +48,13 @@ class Knobs(Overlay):
         region, color, laid = self._region, COLORS[axis], phase(self.laid.value, 0.15 * axis, 0.55 + 0.15 * axis)
         y = region.at(0, 0.75 - 0.5 * axis)[1]
         slider = np.array([(region.left + 0.6, y), (region.right - 0.15, y)])
-        first, last = slider + laid * (self.world.view.project(self._edge(axis)) - slider)
-        low, high = self.world.window[axis::2]
+        edge, (low, high) = self._edge(axis), self.world.window[axis::2]
+
+        def on_edge(value: float) -> Array:
+            """In perspective, equal differences are not equally far apart."""
+            return self.world.view.project(edge[0] + (value - low) / (high - low) * (edge[1] - edge[0]))
+
+        first, last = slider + laid * (self.world.view.project(edge) - slider)
         yield line(first, first + self.grown.value * (last - first), color, BOLD)
         out = left_of(unit(last - first)) * (1 if axis and self.world.view.azimuth < 0 else -1)
         beside, below = first - (0.42, 0), (first + last) / 2 + (0.72 + 0.2 * axis) * out
@@ -64,22 +69,17 @@ class Knobs(Overlay):
         )
         yield (name := name.kept_in(self._room))
         for value, text in Axis(low, high).ticks(3) if (numbered := phase(self.laid.value, 0.7, 1)) else ():
-            at = self._on_edge(axis, (value - low) / (high - low))
+            at = on_edge(value)
             yield line(at, at + 0.08 * out, color, THIN, numbered)
             words = self.letter(text, tuple(at + 0.12 * out), tuple(0.5 - 0.6 * out), SMALL, color, numbered, 0.9)
             if self._room.covers(words.box) and words.box.gap_to(name.box) > 0:
                 yield words
         if held := self.held.value:
-            share = (self.setting.value[axis] - low) / (high - low)
-            on_slider = slider[0] + share * (slider[1] - slider[0])
-            handle = [(on_slider + laid * (self._on_edge(axis, share) - on_slider)).tolist()]
+            value = self.setting.value[axis]
+            on_slider = slider[0] + (value - low) / (high - low) * (slider[1] - slider[0])
+            handle = [(on_slider + laid * (on_edge(value) - on_slider)).tolist()]
             radius = held * (0.15 - 0.05 * laid)
             yield from (Dots(handle, radius + 0.03 * held, "background"), Dots(handle, radius, color))
-
-    def _on_edge(self, axis: int, share: float) -> Array:
-        """In perspective, equal shares are not equally far apart."""
-        ends = self._edge(axis)
-        return self.world.view.project(ends[0] + share * (ends[1] - ends[0]))
 
     def draw(self) -> Iterable[Mark]:
         return [*self._track(0), *self._track(1)]

@@ -84,10 +84,12 @@ class Spirals(Widget):
         yield Panel(region, "background", 0.94 * phase(wound, 0, 0.5), 0.15)
         if begun := self.begun.value:
             yield from (*self._field(area, begun), *self._words(region, begun))
-        shares = np.c_[[phase(wound, turn, turn + 0.6) for turn in np.linspace(0, 0.4, len(points)).tolist()]]
-        origins = self._origins()
-        origins = origins[np.linspace(0, len(origins) - 1, len(points)).astype(int)]
-        places = origins + shares * (_FIELD.carried(points, area) - origins)
+        places = _FIELD.carried(points, area)
+        if wound < 1:
+            shares = np.c_[[phase(wound, turn, turn + 0.6) for turn in np.linspace(0, 0.4, len(points)).tolist()]]
+            origins = self._origins()
+            origins = origins[np.linspace(0, len(origins) - 1, len(points)).astype(int)]
+            places = origins + shares * (places - origins)
         for number, color in enumerate(_CLASSES):
             own = places[classes == number].tolist()
             yield Dots(own, 0.04 + 0.035 * wound, "background", wound)

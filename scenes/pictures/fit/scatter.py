@@ -103,11 +103,11 @@ class Scatter(Overlay):
     def _axes(self) -> Iterator[Mark]:
         area, limits, region = self.area, self.limits.box, self.region.box
         for value, text in Axis(limits.left, limits.right).ticks(6 if limits.width < 300 else 3):
-            x = float(self.place([value], [0])[0, 0])
+            x, _ = limits.carried((value, 0), area).tolist()
             yield line((x, area.bottom), (x, area.top), *(("grid", HAIR) if value else ("axis", THIN)))
             yield self.letter(text, (x, area.bottom - 0.2), color="muted", room=0.9).kept_in(region)
         for value, text in Axis(limits.bottom, limits.top).ticks(6):
-            y = float(self.place([0], [value])[0, 1])
+            _, y = limits.carried((0, value), area).tolist()
             yield line((area.left, y), (area.right, y), *(("grid", HAIR) if value else ("axis", THIN)))
             yield self.letter(text, (area.left - 0.1, y), RIGHT, color="muted", room=self._numbers).kept_in(region)
         across, up = (self.shortened(name, room) for name, room in zip(self._names, (3.4, 2.8), strict=True))

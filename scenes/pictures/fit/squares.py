@@ -25,6 +25,13 @@ def _square(box: Box, fill: float, edge: float, width: float = THIN) -> list[Mar
     return [Fill([box.ring], MISS, fill), Stroke([box.ring], MISS, width, edge, fine=width <= HAIR)]
 
 
+def _opened(miss: list[float], share: float, middle: float) -> Box:
+    """A miss's square opens toward the middle. `Box.holding` is too slow for hundreds of them in each frame."""
+    x, point, on_line = miss
+    other = x + share * abs(point - on_line) * (1 if x < middle else -1)
+    return Box(min(x, other), min(point, on_line), max(x, other), max(point, on_line))
+
+
 def loss_in_words(plot: Scatter, setting: Array) -> Phrase:
     return plot.style.say("loss_is", loss=rounded(float(plot.runs.fit.objective(setting)), 2))
 
@@ -59,11 +66,8 @@ class Squares(Widget):
         side = min(float(np.sqrt(np.mean((misses[:, 1] - misses[:, 2]) ** 2))), _LARGEST)
         return Box.around((self.home.center[0], self.home.bottom + side / 2), side, side)
 
-    def _opened(self, miss: list[float], share: float) -> Box:
-        """It opens toward the middle of the plot."""
-        x, point, on_line = miss
-        other = x + share * abs(point - on_line) * (1 if x < self.plot.area.at(0.62, 0)[0] else -1)
-        return Box(min(x, other), min(point, on_line), max(x, other), max(point, on_line))
+    def _middle(self) -> float:
+        return self.plot.area.at(0.62, 0)[0]
 
     def _kept(self, misses: list[list[float]]) -> Iterator[Mark]:
         for rank, row in enumerate(self._dozen):
@@ -74,19 +78,21 @@ class Squares(Widget):
             if stick:
                 x, point, on_line = misses[row]
                 alone = (row == self._first) * (1 - self.dozen.value)
-                yield from _square(self._opened(misses[row], opened), 0.09 + 0.25 * alone, 0.6 * min(8 * opened, 1))
+                box = _opened(misses[row], opened, self._middle())
+                yield from _square(box, 0.09 + 0.25 * alone, 0.6 * min(8 * opened, 1))
                 yield Stroke([[(x, point), (x, point + stick * (on_line - point))]], MISS, LINE + 0.02 * alone)
                 yield Dots([(x, point)], (0.065 + 0.04 * alone) * min(4 * stick, 1), MISS)
 
     def _all(self, misses: list[list[float]]) -> Iterator[Mark]:
         mean, faint = self.mean(), min(4 / len(misses), 0.1)
+        merged, rest, middle = self.merged.value, self.rest.value, self._middle()
+        left, evened = 1 - phase(merged, 0.9, 1), phase(merged, 0.8, 0.97)
         for miss, turn in zip(misses, np.linspace(0, 0.45, len(misses)).tolist(), strict=True):
-            flown = phase(self.merged.value, turn, turn + 0.4)
-            if (opened := phase(self.rest.value, turn, turn + 0.55)) and (left := 1 - phase(self.merged.value, 0.9, 1)):
-                box = self._opened(miss, opened)
+            if opened := phase(rest, turn, turn + 0.55):
+                box = _opened(miss, opened, middle)
                 # It keeps its size on the way, and only then becomes the mean.
                 there = Box.around((mean.center[0], mean.bottom + box.height / 2), box.width, box.height)
-                box = box.toward(there, flown).toward(mean, phase(self.merged.value, 0.8, 0.97))
+                box = box.toward(there, phase(merged, turn, turn + 0.4)).toward(mean, evened)
                 yield from _square(box, faint * left, 0.3 * opened * left, HAIR)
 
     def draw(self) -> Iterable[Mark]:

@@ -6,8 +6,9 @@ from functools import partial
 import contourpy
 import numpy as np
 
+from manim_momentum.drawing.baked import Baked
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.marks import Baked, Dots, Fill, Mark, Panel, Stroke
+from manim_momentum.drawing.marks import Dots, Fill, Mark, Panel, Stroke
 from manim_momentum.drawing.polyline import clip
 from manim_momentum.drawing.shapes import BOLD, HAIR, LINE, THIN, line
 from manim_momentum.widgets.axis import Axis

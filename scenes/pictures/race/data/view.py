@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 from manim import Animation, linear
 
+from manim_momentum.drawing.baked import Baked
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.marks import Baked, Dots, Mark, Stroke
+from manim_momentum.drawing.marks import Dots, Mark, Stroke
 from manim_momentum.scenes.pictures.race.board import Board
 from manim_momentum.scenes.pictures.race.data.plot import DataPlot, Key
 from manim_momentum.widgets import Axis, Dial, Widget, after, then, together

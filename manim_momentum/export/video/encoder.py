@@ -50,6 +50,8 @@ H264 = Codecs("libx264", "aac", _x264, delay=2)
 VP9 = Codecs("libvpx-vp9", "libopus", lambda fps: _VP9, delay=0)
 PIXEL_FORMAT = "yuv420p"
 _PICTURES_AHEAD = 2
+_TIDY_EVERY = 40
+"""Frames. Patches of many sizes leave gaps in memory too."""
 
 _thread = ThreadPoolExecutor(max_workers=1)
 """One for all films, since they share the kept colour converters."""
@@ -114,6 +116,8 @@ class Encoder:
             self._picture.pts = self._written
             self._container.mux(self._stream.encode(self._picture))
             self._written += 1
+            if self._written % _TIDY_EVERY == 0:
+                _return_freed_memory()
 
     def finish(self) -> None:
         while self._pending:

@@ -1,7 +1,8 @@
 """Remakes the tables of settings, the reference, the stills and the gallery.
 
 Run it as `./run --with dev python docs/make.py`. The stills need Chromium, LibreOffice and Poppler, which
-`./run pytest` installs. The two that show PyTorch are remade only if it is installed.
+`./run pytest` installs. The two that show PyTorch are remade only if it is installed, and the one
+that shows Beamer only if pdflatex is.
 """
 
 import runpy

@@ -22,7 +22,7 @@ skater. A **mark** is one stroke, fill or line of text that a widget is drawn wi
 animated. A **world** is a loss drawn as a landscape, and a **rider** is a skater or ball in it.
 
 Lengths are in Manim's units, and the frame is 8 high.
-A `Color` is a [name of the theme](settings.md#every-lesson), such as `"momentum"`, or a code such as `"#56B4E9"`.
+A `Color` is a [name of the theme](settings.md#colours), such as `"momentum"`, or a code such as `"#56B4E9"`.
 A `Phrase` comes from `self.style.compose` or `self.style.formula`. Any `clock` may be a Manim `ValueTracker`.
 """
 PACKAGES = {"Widgets": widgets, "Marks": drawing}

@@ -66,14 +66,14 @@ def _first_block(page: str, language: str) -> str:
 
 
 def draw(example: Example) -> None:
-    if example.language == "py" and not find_spec("torch"):
-        print(f"{example.picture} is left as it is, because PyTorch is not installed.")
+    if not {"py": find_spec("torch"), "latex": shutil.which("pdflatex")}.get(example.language, True):
+        print(f"{example.picture} is left as it is, because the program that it shows is not installed.")
         return
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         lay_out_files(Path())
         Path("week4.toml").write_text(_first_block("first-film.md", "toml"), encoding="utf-8")
         toml = _course if example.text.startswith("title") else _settings
-        run = {"sh": _last_command, "toml": toml, "python": _script, "py": _script}[example.language]
+        run = {"sh": _last_command, "toml": toml, "python": _script, "py": _script, "latex": _beamer}[example.language]
         still = run(example.text, example.part).convert("RGB")
     top = still.crop((0, 0, still.width, min(still.height, still.width * 9 // 16)))
     top.thumbnail((WIDTH, WIDTH), Image.Resampling.LANCZOS)
@@ -98,12 +98,21 @@ def _last_command(text: str, part: str) -> Image.Image:
     return _four_pages(next(Path("media").glob(f"*.{part}"))) if part else _written_png()
 
 
+def _beamer(text: str, _: str) -> Image.Image:
+    quietly(["momentum", "render", "valley", "--format", "pdf,png", "--theme", "light", "--out", "."])
+    Path("talk.tex").write_text(text, encoding="utf-8")
+    quietly(["pdflatex", "-halt-on-error", "talk.tex"])
+    return _four_pages(Path("talk.pdf"))
+
+
 def _four_pages(document: Path) -> Image.Image:
+    """Or one row, if there are only two."""
     if document.suffix == ".pptx":
         quietly(["soffice", "--headless", "--convert-to", "pdf", "--outdir", document.parent, document])
     quietly(["pdftoppm", "-png", "-l", "4", "-scale-to", "640", document.with_suffix(".pdf"), "page"])
-    sheet = Image.new("RGB", (1280, 720))
-    for index, path in enumerate(sorted(Path().glob("page-*.png"))):
+    pages = sorted(Path().glob("page-*.png"))
+    sheet = Image.new("RGB", (1280, 720 if len(pages) > 2 else 360))
+    for index, path in enumerate(pages):
         framed = ImageOps.expand(Image.open(path).resize((632, 352)), 4, "grey")
         sheet.paste(framed, (index % 2 * 640, index // 2 * 360))
     return sheet

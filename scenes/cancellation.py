@@ -193,7 +193,8 @@ class Cancellation(Lesson):
             self.say("move_sum", *(then(chain.summed.to(0, 0.3), chain.summed.to(1, 1.5)) for chain in chains))
             return
         factors = {chain.color: rounded(gain, 2) for chain, gain in zip(chains, gains, strict=True)}
-        notes = (on(chain.color, chain.note(say("times_as_far", factor=factors[chain.color]))) for chain in chains)
+        words = {color: say("times_as_far", factor=factor).colored("momentum") for color, factor in factors.items()}
+        notes = (on(chain.color, chain.note(words[chain.color])) for chain in chains)
         comparing = on("gd", *(chain.compared.to(1, 1.2) for chain in chains))
         self.say("against_plain", comparing, *notes, step=runs.first_stop, **factors)
         self.hold(1)

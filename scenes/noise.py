@@ -295,16 +295,16 @@ class Noise(Lesson):
         side_by_side(*riders)
         rides = (rider.during(0, min(rider.act.exit_step, 12)) for rider in riders)
         wide = eye.wide(*rides, self.flag, turn=16, rise=29)
-        # Those who rode `before` stay until the others are in the picture, so that it is never empty.
+        # Those who rode `before` stay for the first half of the way, which leads over empty ground.
         cleared = [thing.vanish() for thing in self.world.things if thing not in before]
-        changing = after(0.7, *(rider.vanish() for rider in before), *(each.appear() for each in (self.flag, *riders)))
-        near = eye.shot(*(rider.at(0) for rider in riders), turn=16, rise=29, fill=0.5)
-        coming = then(together(*cleared, eye.to(wide, 1.5), changing), eye.to(near, 1.3))
+        gone = together(*(rider.vanish() for rider in before))
+        shown = together(*(each.appear() for each in (self.flag, *riders)))
+        coming = together(*cleared, eye.to(wide, 2), after(0.9, then(gone, shown)))
         longer = self.style.formula("η = times × lr", times=rounded(runs.repeats, 2, trim=True), lr=runs.settings.lr)
         name = Tag(plain, longer, toward=60)
         self.say("rival", then(coming, name.appear(), plain.feel("ready", 0.8)))
         is_stable, last = np.isfinite(runs.spread(runs.rival.rule)).all(), runs.lowered_at
-        slowly = together(eye.to(wide, 1.2), after(0.4, clock.run(min(2.5, last), 2.4)))
+        slowly = clock.run(min(2.5, last), 2.6)
         self.say("rival_copes" if is_stable else "rival_fails", name.vanish(), plain.feel(None), slowly)
         places = rolling.run.positions[:_PUSHES_SHOWN]
         ends = zip(places, places - runs.settings.lr * runs.valley.gradient(places), strict=True)

@@ -5,14 +5,14 @@ from itertools import pairwise
 from manim import Animation, linear
 
 from manim_momentum import Lesson, beat, deeper, loop
-from manim_momentum.scenes.pictures.race.board import Board
+from manim_momentum.scenes.pictures.race.board import OPENING, Board
 from manim_momentum.scenes.pictures.race.course import Course
 from manim_momentum.scenes.pictures.race.data.boards import FitBoard, FitCourse
 from manim_momentum.scenes.pictures.race.flat import FlatBoard
 from manim_momentum.scenes.pictures.race.news import stops_for, worth_telling
 from manim_momentum.scenes.pictures.race.rule_sheet import RuleSheet
 from manim_momentum.scenes.pictures.race.summing_up import summing_up
-from manim_momentum.widgets import pause, then, together
+from manim_momentum.widgets import after, pause, then, together
 from manim_momentum.words.phrase import Phrase, Value
 from optim.events import Kind, braking_twin, passing_by
 from optim.experiments.race import RaceExperiment
@@ -70,7 +70,7 @@ class Race(Lesson):
             seconds = self.seconds_for(key, **values)
             if is_back:
                 reached, nearing = event.step, board.approach(event)
-                ride = then(together(nearing, self.run(first, reached, seconds - 0.9)), board.react(event.run))
+                ride = then(together(nearing, self.run(first, reached, seconds - 0.55)), board.react(event.run))
                 self.say(key, ride, **values)
             elif event.kind is Kind.CRAWLS:  # that can only be seen in motion
                 reached = min(round(1.3 * event.step), last)
@@ -117,7 +117,7 @@ class Race(Lesson):
     @beat
     def results(self) -> None:
         board = self.board
-        table = then(board.open_table(), board.finishing_order())
+        table = together(board.open_table(), after(OPENING, board.finishing_order()))
         if board.scores.is_ranked:
             self.say("order", table)
         else:

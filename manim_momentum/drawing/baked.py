@@ -78,7 +78,8 @@ class Baked:
         pen.context.set_source_surface(self._pixels[1], left, top)
         if self.is_level:
             pen.context.get_source().set_extend(cairo.EXTEND_REPEAT)
-            pen.context.rectangle(left + 2, top, right - left - 4, bottom - top)  # without the margin of `pixels`
+            left, right = (round(pen.origin[0] + pen.scale * x) for x in self.box[::2])  # with no margin
+            pen.context.rectangle(left, top, right - left, bottom - top)
             pen.context.clip()
         pen.context.paint_with_alpha(opacity)
         pen.context.restore()

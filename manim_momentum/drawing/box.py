@@ -23,6 +23,7 @@ class Box(NamedTuple):
 
     @classmethod
     def holding(cls, points: ArrayLike) -> "Box":
+        """The smallest box that holds the points."""
         points = np.asarray(points).reshape(-1, 2)
         xs, ys = points.T  # one axis at a time is several times quicker
         return cls(float(xs.min()), float(ys.min()), float(xs.max()), float(ys.max()))
@@ -61,6 +62,7 @@ class Box(NamedTuple):
         return Box(self.left - margin, self.bottom - vertical, self.right + margin, self.top + vertical)
 
     def toward(self, other: "Box", share: float) -> "Box":
+        """The box that is `share` of the way from this one to the other."""
         return Box(*(a + (b - a) * share for a, b in zip(self, other, strict=True)))
 
     def carried(self, points: ArrayLike, to: "Box") -> NDArray[np.float64]:

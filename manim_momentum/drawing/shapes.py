@@ -20,10 +20,12 @@ _MARKERS = [(0, 0, 1), (4, 45, 1), (4, 0, 1), (3, 90, 1), (10, 90, 0.5), (3, 270
 
 
 def line(start: XY, end: XY, color: Color, width: float = THIN, alpha: float = 1.0) -> Stroke:
+    """A straight line between two points."""
     return Stroke([[tuple(start), tuple(end)]], color, width, alpha)
 
 
 def dashed(start: XY, end: XY, color: Color, alpha: float = 1.0) -> Stroke:
+    """A dashed line between two points."""
     return Stroke([[tuple(start), tuple(end)]], color, THIN, alpha, DASHED)
 
 
@@ -78,5 +80,6 @@ _CHEVRON = [(0.11, -0.12), (0, 0), (0.11, 0.12)]
 
 
 def cross(center: Sequence[float], color: Color = "text", arm: float = 0.09) -> Stroke:
+    """A small cross, such as marks a minimum on a map."""
     x, y = center
     return Stroke([[(x - arm, y), (x + arm, y)], [(x, y - arm), (x, y + arm)]], color, 0.026)

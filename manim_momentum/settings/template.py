@@ -70,8 +70,7 @@ def _table(model: type[Settings]) -> str:
 
 def shared_reference() -> str:
     """The generated part of docs/settings.md."""
-    text = "## Every lesson\n\n" + _table(Presentation)
-    return text + f"\nThe names for `colors`: {', '.join(f'`{role}`' for role in palette('dark'))}.\n"
+    return "## Every lesson\n\n" + _table(Presentation)
 
 
 def lesson_reference(lesson: str) -> str:

@@ -18,6 +18,7 @@ _FIRST_WORD = 0.25
 
 
 def pause(seconds: float) -> Animation:
+    """Wait, with nothing happening."""
     return Tween(Mobject(), lambda share: None, max(seconds, 1e-6))
 
 

@@ -107,6 +107,7 @@ def by_momentum(runs: Sequence[Trajectory]) -> list[Look]:
 
 
 def paths_of(runs: Sequence[Trajectory], looks: Sequence[Look] | None = None) -> list[Route]:
+    """Each run's path, with its colour and name, for `Tracks` or `SurfaceRuns`."""
     return [
         Route(run.positions, look, run.logged_steps, run)
         for run, look in zip(runs, looks or looks_of(runs), strict=True)

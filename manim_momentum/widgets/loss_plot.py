@@ -45,4 +45,5 @@ class LossPlot(Plot):
     def curves(
         self, runs: Sequence[Trajectory], clock: Dial, looks: Sequence[Look] | None = None, named: bool = False
     ) -> Tracks:
+        """The runs' losses, drawn as far as the clock has gone."""
         return Tracks.curves(self, curves_of(runs, lambda run: run.losses, looks), clock, named)

@@ -40,6 +40,7 @@ class TimePlot(Plot):
     def curves(
         self, runs: Sequence[Trajectory], clock: Dial, looks: Sequence[Look] | None = None, named: bool = False
     ) -> Tracks:
+        """The runs' coordinates, drawn as far as the clock has gone."""
         routes = curves_of(runs, lambda run: run.positions[:, self.axis], looks)
         return Tracks.curves(
             self, [route._replace(rows=route.rows[: self.steps + 1]) for route in routes], clock, named

@@ -12,6 +12,7 @@ from manim_momentum import Lesson
 from manim_momentum.cli.main import main
 from manim_momentum.playback.film import Film
 from manim_momentum.settings.output import OutputSettings
+from manim_momentum.words.theme import palette
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 STILLS = runpy.run_path(str(ROOT / "docs" / "stills.py"))
@@ -75,6 +76,11 @@ def test_links_lead_somewhere(page):
         assert target.exists(), path
         if anchor and target.suffix == ".md":
             assert anchor in anchors(target), path
+
+
+def test_the_manual_says_what_every_colour_is_for():
+    section = (ROOT / "docs" / "settings.md").read_text(encoding="utf-8").split("## Colours")[1].split("\n## ")[0]
+    assert set(re.findall(r"`(\w+)`", section)) >= set(palette("dark"))
 
 
 def test_every_still_is_made_from_an_example():

@@ -96,6 +96,7 @@ class Gauge(Badge):
         return together(self._value.to(value, 1e-6), self._knob.to(value, seconds))
 
     def safe_up_to(self, limit: float, color: Color, seconds: float = 0.9) -> Animation:
+        """Mark on the scale the range from zero to `limit`."""
         self._ranges.append((limit, color, shown := Dial(0)))
         return shown.to(1, seconds)
 

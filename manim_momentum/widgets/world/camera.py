@@ -138,9 +138,11 @@ class Camera:
         return lambda: view
 
     def wide(self, *subjects: Subject, turn: float = 28, rise: float = 22, room: Box | None = None) -> Shot:
+        """A shot from a little above and to one side, with a narrow margin round the subjects."""
         return self.shot(*subjects, turn=turn, rise=rise, room=room, fill=0.95)
 
     def close_on(self, *subjects: Subject, turn: float = 18, rise: float = 18, room: Box | None = None) -> Shot:
+        """A shot from lower down, and more nearly along the valley, than `wide`."""
         return self.shot(*subjects, turn=turn, rise=rise, room=room, fill=0.85)
 
     def from_end(self, *subjects: Subject, room: Box | None = None) -> Shot:
@@ -148,6 +150,7 @@ class Camera:
         return self.shot(*subjects, turn=0, rise=3, room=room, fill=0.92)
 
     def from_side(self, *subjects: Subject, room: Box | None = None) -> Shot:
+        """Look across the valley, so that it runs from one side of the frame to the other."""
         return self.shot(*subjects, turn=90, rise=24, room=room, fill=0.9)
 
     def from_above(
@@ -181,9 +184,11 @@ class Camera:
         return not any(box.contains(places).any() for box in boxes)
 
     def cut_to(self, shot: Shot) -> None:
+        """Take up a shot at once."""
         self.planned, self._move, self.is_unseen = shot, _Move(shot, shot), False
 
     def to(self, shot: Shot, seconds: float = 2.0) -> Animation:
+        """Glide to a shot, rising over any ground that is in the way."""
         if self.is_unseen:
             self.cut_to(shot)
         first, last, shares = self.planned(), shot(), np.linspace(0.15, 0.85, 5).tolist()

@@ -63,7 +63,7 @@ class Flag(Thing):
         return self.light.value * (1 - phase(self.world.night.value, 0, 0.7)) * (1 - in_the_way)
 
     def _on_the_ground(self) -> Iterator[Mark]:
-        world, alpha, size = self.world, self._alpha(), self.world.rider_size
+        world, alpha, size = self.world, self._alpha(), self.world.rider_size * self.world.figures.value
         if not alpha or not world.sees(self.foot):
             return
         yield Glow(world.disc(self.foot, 0.7 * size), self._gold, 0.3 * alpha)

@@ -85,7 +85,7 @@ class LevelSum:
         return self.push.grow(seconds)
 
     def join(self, seconds: float) -> Animation:
-        """It comes down to the tip of what is kept, and what is left of the two is the move."""
+        """The push slides down to the tip of the kept velocity, and their sum is drawn as the move."""
         return then(self._dropped.to(1, 0.6 * seconds), self.move.grow(0.4 * seconds))
 
     def vanish(self) -> Animation:

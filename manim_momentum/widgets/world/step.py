@@ -45,7 +45,7 @@ class Step:
         return self.push.grow(seconds)
 
     def join(self, seconds: float = 1.0) -> Animation:
-        """After `feel`, it slides to the tip of what is kept."""
+        """After `feel`, the push slides to the tip of the kept velocity."""
         return self._joined.to(1, seconds)
 
     def shrink(self, seconds: float = 1.4) -> Animation:
@@ -55,7 +55,7 @@ class Step:
         return then(self.kept.grow(0.35 * seconds), self._shrunk.to(1, 0.65 * seconds))
 
     def carry_over(self, seconds: float = 1.0) -> Animation:
-        """After `shrink`, it slides on to start from the rider."""
+        """After `shrink`, the kept velocity slides on to start from the rider."""
         return self._slid.to(1, seconds)
 
     def vanish(self) -> Animation:

@@ -54,17 +54,17 @@ class GrowingRule(Overlay):
         return self._fraction(parts, (middle[0] - width / 2, middle[1]), size)
 
     def in_symbols(self, room: Box, rows: int, seconds: float) -> Animation:
-        """With the first `rows` of its two memories written out. Their names move from the fraction to them."""
+        """With the first `rows` of its two memories written out. In the fraction, their names turn into letters."""
         before, say = self._changes[-1].terms, self.style.say
         parts = self._written({"top": f"[{AVERAGE}|m]", "bottom": f"[{USUAL}|√(s)]"})
         terms = self._centred(parts, room.at(0.5, 0.82), _LARGE)
         memories = (
-            ("top_name", "m", AVERAGE, "g", "average_push", "β_1", self._settings.beta1),
-            ("s_name", "s", USUAL, "g^2", "size_squared", "β_2", self._settings.beta2),
+            ("m", AVERAGE, "g", "average_push", "β_1", self._settings.beta1),
+            ("s", USUAL, "g^2", "size_squared", "β_2", self._settings.beta2),
         )
-        for place, (name, symbol, color, new, words, beta, kept) in enumerate(memories):
+        for place, (symbol, color, new, words, beta, kept) in enumerate(memories):
             left, y = room.at(0.03, 0.52 - 0.28 * place)
-            terms[name] = self.letter(say(words).colored(color), (left, y), LEFT, _NOTE, room=1.55)
+            terms[f"{symbol}_words"] = self.letter(say(words).colored(color), (left, y), LEFT, _NOTE, room=1.55)
             if place < rows:
                 old = f"[{color}|{symbol}]"
                 row = {"": old, "sign": "←", "kept": f"{kept:g}", "old": old, "plus": "+", "share": f"{1 - kept:.6g}"}
@@ -80,7 +80,7 @@ class GrowingRule(Overlay):
             terms["left_out"] = self.letter(
                 small_print, room.at(0.5, 0.03), CENTER, 1.2 * SMALLEST, "muted", room=room.width
             )
-        origins = {} if "top" in before else {"top": _unseen(before["top_name"]), "bottom": _unseen(before["s_name"])}
+        origins = {} if "top" in before else {"top": before["top_name"], "bottom": before["s_name"]}
         return self._become(terms, origins, room.grown(0.15, 0.25), seconds)
 
     def _become(self, terms: Terms, origins: Terms, card: Box, seconds: float) -> Animation:
@@ -110,11 +110,8 @@ class GrowingRule(Overlay):
             return
         moved, forms = phase(share, 0, 0.4), (before or after.terms, after.terms)
         old = self._changes[int(index)].card if before else after.card
-        # It slides clear of the gauge before it grows down past it.
-        sideways, card = old.toward(after.card, phase(share, 0, 0.25)), old.toward(after.card, phase(share, 0.2, 0.45))
-        card = card._replace(left=sideways.left, right=sideways.right)
-        yield Panel(card, "background", 0.93 * (1 if before else moved), 0.14)
-        bar = _bar(forms[0]).toward(_bar(forms[1]), moved)
+        yield Panel(_travelled(old, after.card, share), "background", 0.93 * (1 if before else moved), 0.14)
+        bar = _travelled(_bar(forms[0]), _bar(forms[1]), share)
         y = bar.center[1]
         if drawn := 1 if before else phase(share, 0.5, 0.8):
             yield line((bar.left, y), (bar.left + drawn * bar.width, y), "text", 1.4 * THIN)
@@ -124,9 +121,10 @@ class GrowingRule(Overlay):
             yield from before.values()
 
 
-def _unseen(words: Lettering) -> Lettering:
-    """For a symbol that comes out of words which are themselves on their way elsewhere."""
-    return replace(words, alpha=0.0)
+def _travelled(old: Box, new: Box, share: float) -> Box:
+    """The card slides clear of the gauge before it grows down past it, and all that is on it keeps pace."""
+    sideways = old.toward(new, phase(share, 0, 0.25))
+    return old.toward(new, phase(share, 0.2, 0.45))._replace(left=sideways.left, right=sideways.right)
 
 
 def _holding(terms: Iterable[Lettering]) -> Box:
@@ -154,9 +152,10 @@ def _changing(before: Terms, after: _Change, share: float) -> Iterator[Mark]:
         source = sources[name]
         leaves = 0.14 * list(after.origins).index(name) if name in after.origins and not before else 0
         moved = phase(share, leaves, leaves + 0.4)
-        (x, y), size = source.box.toward(term.box, moved).center, source.size + moved * (term.size - source.size)
+        box = _travelled(source.box, term.box, share) if before else source.box.toward(term.box, moved)
+        (x, y), size = box.center, source.size + moved * (term.size - source.size)
         if not before and abs(term.left - source.left) > 1.5:  # it goes over the words that lie between
             y += 0.5 * math.sin(math.pi * moved) ** 0.5
-        changed = 1.0 if source.text.phrase == term.text.phrase else phase(moved, 0.35, 0.75)
+        changed = 1.0 if source.text.phrase == term.text.phrase else phase(moved, 0.15, 0.5)
         for words, alpha in ((source, source.alpha * (1 - changed)), (term, changed)):
             yield Lettering.at(words.text, (x, y), CENTER, size, words.color, alpha)

@@ -12,6 +12,9 @@ from manim_momentum.widgets.looks import looks_of
 from optim.events import RaceEvent
 from optim.experiments.race import RaceExperiment
 
+OPENING = 0.7
+"""The seconds in which the standings open into the table."""
+
 
 class Board:
     """Each method gives the events for one of the film's sentences."""
@@ -64,7 +67,7 @@ class Board:
         return self.show(None)
 
     def open_table(self) -> Animation:
-        return self.scores.opened.to(1, 0.9)
+        return self.scores.opened.to(1, OPENING)
 
     def react(self, run: int) -> Animation:
         return together()

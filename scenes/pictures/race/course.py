@@ -80,10 +80,16 @@ class Course(StartingLine):
             shot = self.ground.close_up([*rests, *(flag.extent() for flag in self.flags[:1])], 0.75)
         else:
             return []
-        if shot().scale < 1.5 * self._whole().scale or self._ends_under_caption(shot, event.step):
+        if shot().scale < 1.5 * self._whole().scale:
+            return []
+        usual = shot().scale
+        if event.kind is Kind.ARRIVES and must_return:
+            shot = self.ground.through_the_finish(rider.run)
+        if self._ends_under_caption(shot, event.step):
             return []
         self._must_return = must_return
-        return [camera.to(shot, 1.4), self.axes.vanish(), self.notes.vanish(), *self._panel_to(0)]
+        moving = camera.to(shot, 1.4), after(0.45, self.world.figures.to(min(usual / shot().scale, 1), 0.95))
+        return [*moving, self.axes.vanish(), self.notes.vanish(), *self._panel_to(0)]
 
     def _panel_may_go(self) -> bool:
         return not self._is_crowd and not self.race.fit
@@ -118,14 +124,14 @@ class Course(StartingLine):
 
     def _back_to(self, shot: Shot, seconds: float = 1.3) -> list[Animation]:
         marks = [] if self.axes in self.world.things else [after(seconds / 2, self.axes.appear(), self.notes.appear())]
-        return [self.world.camera.to(shot, seconds), *marks]
+        return [self.world.camera.to(shot, seconds), self.world.figures.to(1, 0.65 * seconds), *marks]
 
     def _clear(self) -> Animation:
         return together(self.counter.vanish(), self.instrument.fade_to_opacity(0, 0.3), self.show(None))
 
     def open_table(self) -> Animation:
         plots = (after(0.8, each.appear()) for each in self._last_plot)
-        return together(*self._back_to(self._last_shot), *plots, then(self._clear(), super().open_table()))
+        return together(*self._back_to(self._last_shot), *plots, self._clear(), super().open_table())
 
     def react(self, run: int) -> Animation:
         rider, verdict = self.riders[run], self.runs[run].verdict

@@ -16,8 +16,9 @@ from manim_momentum.scenes.pictures.race.layout import Layout
 from manim_momentum.widgets import World
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.widgets.world.framing import fitted, hidden_share
+from optim.events import passing_by
 from optim.experiments.race import RaceExperiment
-from optim.geometry import along_each_axis, is_inside, length
+from optim.geometry import along_each_axis, circle, is_inside, length
 from optim.objective import Array, Objective
 from optim.trajectory import Trajectory
 
@@ -28,6 +29,8 @@ _SHARES = (0.0, 0.35, 0.7, 1.0)
 """How much of a panel's width the course keeps clear of. The first that leaves the panel free is taken."""
 _STEEPNESS, _TALL = 0.3, (0.5, 0.95)
 """The course drops by this share of its length, if the whole ground then has a height between these."""
+_FINISH_FILLS, _NEARER = 0.55, 2.4
+"""The share of the room for an overshoot, and by what factor the camera may pass its limit for that."""
 _WALLS = 6
 """Heights are compressed if the ground rises or falls this many times as far as the course does."""
 
@@ -166,6 +169,18 @@ class Ground:
             return camera.shot(*subjects, turn=TURN, rise=self.rise, room=room, fill=fill)
         turn = max(range(TURN - 60, TURN + 61, 30), key=lambda turn: float(camera.toward_viewer(turn) @ downhill))
         return camera.shot(*subjects, turn=turn, rise=46, room=room, fill=fill)
+
+    def through_the_finish(self, run: Trajectory) -> Shot:
+        """On a run that rolls past the minimum and comes back. The camera's own limit is too far off to show that."""
+        assert run.minimum is not None
+        offsets = run.positions[passing_by(run) :] - run.minimum
+        beyond = length(offsets[(offsets @ offsets[0]).argmin()])
+        around = self.world.landscape.lift(run.minimum + beyond * circle(13))
+        view = self.close_up([around], _FINISH_FILLS)()
+        room, seen = self.layout.room_beside(self.layout.corner), Box.holding(view.project(around))
+        growth = _FINISH_FILLS * min(room.width / seen.width, room.height / seen.height)
+        closer = replace(view, scale=view.scale * min(growth, _NEARER))
+        return lambda: closer
 
     def beside_table(self, subjects: Sequence[Array]) -> Shot:
         layout = self.layout

@@ -16,6 +16,7 @@ from sweeps import for_any_lesson
 from viewing import ROOT, captions, decoded, experiment, film_of, layout_problems
 
 import manim_momentum
+from manim_momentum.drawing.box import FRAME
 from manim_momentum.drawing.lettering import Lettering
 from manim_momentum.drawing.marks import Dots, Stroke
 from manim_momentum.playback.renderer import FrameRequest
@@ -502,6 +503,15 @@ def test_a_rider_who_leaves_a_given_window_and_comes_back_is_at_the_finish():
     board = board_of(**race("x^2", [1], 0.02, 200, runs=["momentum"], window=[-0.1, 1.2]))
     assert board.runs[0].positions.min() < -0.3
     assert board.riders[0].moment.fallen == 0
+
+
+def test_a_run_that_rolls_past_the_finish_is_seen_to_do_so():
+    board = board_of()
+    winner = board.runs[board.race.finish.order[0]]
+    view, lift = board.ground.through_the_finish(winner)(), board.world.landscape.lift
+    late = view.project(lift(winner.positions[winner.arrival // 2 :]))
+    assert FRAME.contains(late).all()
+    assert np.linalg.norm(late - view.project(lift(winner.minimum)), axis=1).max() > 0.1 * FRAME.width
 
 
 def test_notes_are_shown_and_widen_the_window():

@@ -19,6 +19,8 @@ from optim.outcome import Verdict
 
 _ASIDE, _OUT_OF_SHOT = 0.55, 0.45
 """How much light is left to the riders that a sentence is not about, and to those that a close-up leaves out."""
+_TALLEST = 1.7
+"""In the frame's units. A taller rider would hide the finish ring."""
 _MOODS = {Kind.CAUGHT: "shrug", Kind.LINGERS: "peer"}
 _LAST_MOODS = {Verdict.CAUGHT: "shrug", Verdict.SADDLE: "peer", Verdict.PLATEAU: "peer"}
 
@@ -64,31 +66,26 @@ class Course(StartingLine):
         )
 
     def _closing_in(self, event: RaceEvent, must_return: bool) -> list[Animation]:
-        """On a climb, and on the finish if all that still happens is there."""
-        camera, rider = self.world.camera, self.riders[event.run]
-        if type(self.ground) is not Ground or camera.planned is not self._whole:
+        """On a climb, on a run that rolls past the finish, and on the finish if all that still happens is there."""
+        world, rider, figures = self.world, self.riders[event.run], 1.0
+        if type(self.ground) is not Ground or world.camera.planned is not self._whole:
             return []
         if event.kind is Kind.CLIMBS:
             twins = [self.riders[twin] for twin in [braking_twin(self.runs, event)] if twin is not None]
-            shot = self.ground.close_up(
-                [each.during(event.step - 1, min(event.step + 3, event.until)) for each in (rider, *twins)],
-                0.8,
-                -self.ground.objective.gradient(rider.run.positions[event.step]) * self.world.landscape.unit,
-            )
+            rides = [each.during(event.step - 1, min(event.step + 3, event.until)) for each in (rider, *twins)]
+            shot = self.ground.up_the_slope(rides, rider.run.positions[event.step])
+        elif event.kind is Kind.ARRIVES and must_return:
+            shot = self.ground.through_the_finish(rider.run)
+            figures = min(_TALLEST / (world.rider_size * shot().scale), 1)
         elif event.kind is Kind.ARRIVES:
             rests = [each.during(each.route.row_at(event.step), each.run.steps) for each in self.riders]
             shot = self.ground.close_up([*rests, *(flag.extent() for flag in self.flags[:1])], 0.75)
         else:
             return []
-        if shot().scale < 1.5 * self._whole().scale:
-            return []
-        usual = shot().scale
-        if event.kind is Kind.ARRIVES and must_return:
-            shot = self.ground.through_the_finish(rider.run)
-        if self._ends_under_caption(shot, event.step):
+        if shot().scale < 1.5 * self._whole().scale or self._ends_under_caption(shot, event.step):
             return []
         self._must_return = must_return
-        moving = camera.to(shot, 1.4), after(0.45, self.world.figures.to(min(usual / shot().scale, 1), 0.95))
+        moving = world.camera.to(shot, 1.4), after(0.45, world.figures.to(figures, 0.95))
         return [*moving, self.axes.vanish(), self.notes.vanish(), *self._panel_to(0)]
 
     def _panel_may_go(self) -> bool:

@@ -162,13 +162,19 @@ class Ground:
                 return shot
         raise AssertionError("A share of 1 always gives a shot.")
 
-    def close_up(self, subjects: Sequence[Array], fill: float, downhill: Array | None = None) -> Shot:
-        """With a way `downhill`, the camera goes down that way and looks back, so that up the slope is up the frame."""
-        room, camera = self.layout.room_beside(self.layout.corner), self.world.camera
-        if downhill is None:
-            return camera.shot(*subjects, turn=TURN, rise=self.rise, room=room, fill=fill)
-        turn = max(range(TURN - 60, TURN + 61, 30), key=lambda turn: float(camera.toward_viewer(turn) @ downhill))
-        return camera.shot(*subjects, turn=turn, rise=46, room=room, fill=fill)
+    def close_up(self, subjects: Sequence[Array], fill: float) -> Shot:
+        room = self.layout.room_beside(self.layout.corner)
+        return self.world.camera.shot(*subjects, turn=TURN, rise=self.rise, room=room, fill=fill)
+
+    def up_the_slope(self, subjects: Sequence[Array], place: Array) -> Shot:
+        """The camera goes downhill from `place` and looks back. No ridge may hide the first stretch of that way."""
+        room, camera, landscape = self.layout.room_beside(self.layout.corner), self.world.camera, self.world.landscape
+        downhill = -self.objective.gradient(place)
+        turn = max(
+            range(TURN - 60, TURN + 61, 30), key=lambda turn: camera.toward_viewer(turn) @ (downhill * landscape.unit)
+        )
+        way = np.outer((0.5, 1), 1.3 * self.world.rider_size * landscape.unit * normalized(downhill / landscape.unit))
+        return camera.shot(*subjects, landscape.lift(place + way), turn=turn, rise=46, room=room, fill=0.8)
 
     def through_the_finish(self, run: Trajectory) -> Shot:
         """On a run that rolls past the minimum and comes back. The camera's own limit is too far off to show that."""

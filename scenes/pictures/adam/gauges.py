@@ -134,11 +134,9 @@ class Gauges(Overlay):
         yield from (Figure([self.label(key, axis)], alpha) for key, alpha in alphas.items() if alpha)
         if count >= 1 and (alpha := alphas["usual_size"]):
             size, beside = in_brief(pushes.usual[int(count) - 1, axis]), self.label("usual_size", axis).box
-            size = f"= {size}" if pushes.kept == 1 else size  # or the root sign would seem to cover it
+            sign = "= " * (pushes.kept == 1)  # or the root sign would seem to cover the figure
             place = beside.right + 0.1, beside.center[1]
-            yield self.letter(
-                size, place, (0, 0.5), 0.27 if len(size.removeprefix("= ")) < 7 else SMALLEST, USUAL, alpha
-            )
+            yield self.letter(sign + size, place, (0, 0.5), 0.27 if len(size) < 7 else SMALLEST, USUAL, alpha)
 
     def _gauge(self, axis: int, count: float) -> Iterator[Mark]:
         pushes, plot = self._shown.pushes, self._cards[axis].inset(0.18, 0.1, _STEP_COLUMN, _HEADING + 0.06)

@@ -69,8 +69,11 @@ class Race(Lesson):
             key = "comes_back" if is_back else str(event.kind)
             seconds = self.seconds_for(key, **values)
             if is_back:
-                reached, nearing = event.step, board.approach(event)
-                ride = then(together(nearing, self.run(first, reached, seconds - 0.55)), board.react(event.run))
+                # At its step it is on the very edge of the finish. It waits there, and then rolls on inside.
+                reached, nearing = min(round(1.3 * event.step), last), board.approach(event)
+                back = together(nearing, self.run(first, event.step, seconds - 0.55))
+                inside = clock.through(event.step, reached, 0.5) if reached > event.step else pause(0)
+                ride = then(back, together(board.react(event.run), after(0.8, inside)))
                 self.say(key, ride, **values)
             elif event.kind is Kind.CRAWLS:  # that can only be seen in motion
                 reached = min(round(1.3 * event.step), last)

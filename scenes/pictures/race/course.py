@@ -134,9 +134,10 @@ class Course(StartingLine):
         rider, verdict = self.riders[run], self.runs[run].verdict
         if verdict is not Verdict.ARRIVED:
             return rider.feel(_LAST_MOODS.get(verdict, "weary"))
+        if self._must_return:  # close up, a jump would take it out of the finish ring, and a ripple look like that ring
+            return rider.feel("cheer", 0.3)
         nearest = sorted(self.flags, key=lambda flag: float(np.linalg.norm(flag.foot - rider.way[-1])))
-        waving = [] if self._must_return else nearest[:1]  # close up, its ripple would be taken for the finish ring
-        return together(rider.feel("cheer", 0.3), rider.bounce(1.3, 2), *(flag.wave(1.3) for flag in waving))
+        return together(rider.feel("cheer", 0.3), rider.bounce(1.3, 2), *(flag.wave(1.3) for flag in nearest[:1]))
 
     def show_speeds(self, runs: Sequence[int]) -> Animation:
         return self._swap(*(stride(self.riders[run]) for run in runs if self.race.dimension == 2))

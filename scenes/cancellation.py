@@ -287,9 +287,22 @@ class Cancellation(Lesson):
         if (crossing := sweep.crossing) is None:
             self.say("no_crossing", slider.to(largest, 5))
             return
-        self.say("calm_below", *(on(trail.tint, self.world.spotlight(trail, self.flag)) for trail in slider.trails))
+        start = runs.plain.start
+        hop = -smallest * runs.valley.gradient(start)
+        first = Arrow(self.world, start, start + hop, "push")
+        kept = Arrow(self.world, start + hop, start + (1 + runs.settings.gamma) * hop, "carried")
+        lit = (
+            on(trail.tint, self.world.spotlight(trail, self.flag, first), arrow.grow(2))
+            for trail, arrow in zip(slider.trails, (first, kept), strict=True)
+        )
+        self.say("calm_below", *lit)
         marking = then(*(end.appear() for end in slider.ends), self.flag.wave(1.6))
-        self.say("still_further" if sweep.gets_further else "turn_up", then(self.world.spotlight(), marking))
+        self.say(
+            "still_further" if sweep.gets_further else "turn_up",
+            first.vanish(),
+            kept.vanish(),
+            then(self.world.spotlight(), marking),
+        )
         rising = then(slider.to(crossing, 2), pause(1.4), slider.to(max(crossing, 1.9 / runs.steep), 1.6))
         self.say("calm_above", *(end.vanish() for end in slider.ends), rising, crossing=rounded(crossing, trim=True))
         if sweep.is_rescued:

@@ -99,9 +99,7 @@ def _check_glyphs(widgets: list[Body]) -> None:
 class _CameraPen(Pen):
     def pixels(self, box: Box) -> Rect:
         """Only those in view, since a camera may zoom in without limit."""
-        surface = self.context.get_target()
-        assert isinstance(surface, cairo.ImageSurface)
-        width, height = surface.get_width(), surface.get_height()
+        _, _, width, height = self.surface
         left, top, right, bottom = super().pixels(box)
         return (
             min(max(left, 0), width),

@@ -14,13 +14,14 @@ from manim_momentum.widgets.dial import Dial, phase
 from manim_momentum.widgets.widget import MARKERS, PATHS, Sketch
 from manim_momentum.widgets.world.acting import UP
 from manim_momentum.widgets.world.world import Thing, World
+from optim.geometry import circle
 from optim.objective import Array
 
 _TALL = 1.45
 """In riders' heights, so that it flies above one who has arrived."""
 _CLOTH = 0.44
 _ALONG = np.linspace(0, 1, 12)
-_CIRCLE = np.column_stack([wave(np.linspace(0, math.tau, 40)) for wave in (np.cos, np.sin)])
+_CIRCLE = circle(40)
 
 
 class Flag(Thing):

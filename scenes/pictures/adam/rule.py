@@ -141,8 +141,6 @@ def _changing(before: Terms, after: _Change, share: float) -> Iterator[Mark]:
     """First what is there moves, and then what is new is written, term by term."""
     sources = before | after.origins
     new = [name for name in after.terms if name not in sources]
-    for name in filter(before.__contains__, after.origins):
-        yield replace(before[name], alpha=1 - phase(share, 0.2, 0.4))
     for name, term in after.terms.items():
         if name in new:
             begins = 0.45 + 0.4 * new.index(name) / len(new)

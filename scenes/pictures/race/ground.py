@@ -162,13 +162,16 @@ class Ground:
                 return shot
         raise AssertionError("A share of 1 always gives a shot.")
 
+    @property
+    def _beside_panel(self) -> Box:
+        return self.layout.room_beside(self.layout.corner)
+
     def close_up(self, subjects: Sequence[Array], fill: float) -> Shot:
-        room = self.layout.room_beside(self.layout.corner)
-        return self.world.camera.shot(*subjects, turn=TURN, rise=self.rise, room=room, fill=fill)
+        return self.world.camera.shot(*subjects, turn=TURN, rise=self.rise, room=self._beside_panel, fill=fill)
 
     def up_the_slope(self, subjects: Sequence[Array], place: Array) -> Shot:
         """The camera goes downhill from `place` and looks back. No ridge may hide the first stretch of that way."""
-        room, camera, landscape = self.layout.room_beside(self.layout.corner), self.world.camera, self.world.landscape
+        room, camera, landscape = self._beside_panel, self.world.camera, self.world.landscape
         downhill = -self.objective.gradient(place)
         turn = max(
             range(TURN - 60, TURN + 61, 30), key=lambda turn: camera.toward_viewer(turn) @ (downhill * landscape.unit)
@@ -183,7 +186,7 @@ class Ground:
         beyond = length(offsets[(offsets @ offsets[0]).argmin()])
         around = self.world.landscape.lift(run.minimum + beyond * circle(13))
         view = self.close_up([around], _FINISH_FILLS)()
-        room, seen = self.layout.room_beside(self.layout.corner), Box.holding(view.project(around))
+        room, seen = self._beside_panel, Box.holding(view.project(around))
         growth = _FINISH_FILLS * min(room.width / seen.width, room.height / seen.height)
         closer = replace(view, scale=view.scale * min(growth, _NEARER))
         return lambda: closer

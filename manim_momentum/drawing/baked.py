@@ -91,12 +91,29 @@ class Baked:
         self._pixels = None
 
 
-class Backdrop(Baked):
-    """Scenery that hides all behind it. A moving camera needs each only once, so at first it is painted in place."""
+class Scenery(Baked):
+    """What a camera sees. A moving camera needs each only once, so at first it is painted in place."""
+
+    _is_new = True
+
+    def _suits(self, pen: Pen) -> bool:
+        """Whether it can be painted in place."""
+        return not pen.is_vector
+
+    def paint(self, pen: Pen, opacity: float) -> None:
+        is_new, self._is_new = self._is_new, False
+        if is_new and opacity == 1 and self._suits(pen):
+            for mark in self.make():
+                mark.paint(pen, 1.0)
+        else:
+            super().paint(pen, opacity)
+
+
+class Backdrop(Scenery):
+    """Scenery that hides all behind it."""
 
     def __init__(self, make: Callable[[], Iterable[Mark]]) -> None:
         super().__init__(make, WHOLE)
-        self._is_new = True
 
     def fills(self, pen: Pen) -> bool:
         """A picture of another shape than the frame's has bars beside it."""
@@ -105,14 +122,8 @@ class Backdrop(Baked):
         (_, _, width, height), (x, y) = pen.surface, pen.origin
         return WHOLE.covers(Box(*(edge / pen.scale for edge in (-x, y - height, width - x, y))))
 
+    _suits = fills
+
     def _area(self, pen: Pen) -> Rect:
         """On a surface just like the pen's, the kept pixels are the very ones that were painted in place."""
         return pen.surface if self.fills(pen) else super()._area(pen)
-
-    def paint(self, pen: Pen, opacity: float) -> None:
-        is_new, self._is_new = self._is_new, False
-        if is_new and opacity == 1 and self.fills(pen):
-            for mark in self.make():
-                mark.paint(pen, 1.0)
-        else:
-            super().paint(pen, opacity)

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from manim_momentum.drawing.baked import Baked
+from manim_momentum.drawing.baked import Scenery
 from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.landscape import PLINTH, Landscape, Lines
 from manim_momentum.drawing.lettering import CENTER, LABEL, SMALL
@@ -91,8 +91,8 @@ class Surface(Widget):
         yield from rim(self.landscape, view, THIN)
 
     def draw(self) -> Iterable[Mark]:
-        extent = Box.holding(self.view.project(self.landscape.outline)).grown(0.12)
-        yield Baked(partial(self._relief, self.view), extent)
+        extent = Box.holding(self.view.project(self._corners_3d)).grown(0.12)
+        yield Scenery(partial(self._relief, self.view), extent)
         if alpha := 1 - phase(self.rise.value, 0, 0.25):
             yield from self._axes(alpha)
 

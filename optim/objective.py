@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import add
 from typing import Protocol
 
 import numpy as np
@@ -64,8 +65,13 @@ def quadratic(*curvatures: float) -> Objective:
         f"{'' if curvature == 2 else np.format_float_positional(curvature / 2, 6, fractional=False, trim='-')}{axis}^2"
         for curvature, axis in zip(curvatures, "xy", strict=False)
     ]
+
+    def value(points: Array) -> Array:
+        """One axis at a time, since NumPy is slow along rows of two."""
+        return reduce(add, (curvature / 2 * np.square(points[..., axis]) for axis, curvature in enumerate(curvatures)))
+
     return Objective(
-        value=lambda points: (scale / 2 * points**2).sum(axis=-1),
+        value=value,
         gradient=lambda points: scale * points,
         dimension=len(curvatures),
         notation=" + ".join(terms) if len(curvatures) <= 2 else "",

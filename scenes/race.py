@@ -68,15 +68,14 @@ class Race(Lesson):
             is_back = event.kind is Kind.ARRIVES and passing_by(board.runs[event.run]) is not None
             key = "comes_back" if is_back else str(event.kind)
             seconds = self.seconds_for(key, **values)
+            reached = min(round(1.3 * event.step), last)  # a little past the event
             if is_back:
                 # At its step it is on the very edge of the finish. It waits there, and then rolls on inside.
-                reached, nearing = min(round(1.3 * event.step), last), board.approach(event)
-                back = together(nearing, self.run(first, event.step, seconds - 0.55))
+                back = together(board.approach(event), self.run(first, event.step, seconds - 0.55))
                 inside = clock.through(event.step, reached, 0.5) if reached > event.step else pause(0)
                 ride = then(back, together(board.react(event.run), after(0.8, inside)))
                 self.say(key, ride, **values)
             elif event.kind is Kind.CRAWLS:  # that can only be seen in motion
-                reached = min(round(1.3 * event.step), last)
                 self.say(key, board.show(event), self.run(first, reached, seconds), **values)
             else:
                 reached = first

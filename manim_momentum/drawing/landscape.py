@@ -64,12 +64,18 @@ class Landscape:
     def lift(self, places: ArrayLike) -> Array:
         """From (x, y) in the function's terms to the point on the ground."""
         places = np.asarray(places, dtype=float)
-        heights = self.tall * self.terrain.height(self.terrain.objective(places))
-        return np.concatenate([self.scaled(places), heights[..., None]], axis=-1)
+        return np.concatenate([self.scaled(places), self._heights_at(places)[..., None]], axis=-1)
+
+    def _heights_at(self, places: Array) -> Array:
+        return self.tall * self.terrain.height(self.terrain.objective(places))
+
+    def level_under(self, points: Array) -> Array:
+        """The height of the ground below points that are given in the landscape's own units."""
+        return self._heights_at(points[..., :2] * self.unit + self._middle)
 
     def under(self, points: Array) -> Array:
-        """The ground below points that are given in the landscape's own units."""
-        return self.lift(points[..., :2] * self.unit + self._middle)
+        """The points on the ground below them."""
+        return np.concatenate([points[..., :2], self.level_under(points)[..., None]], axis=-1)
 
     def holds(self, points: Array) -> Mask:
         return (np.abs(points[..., 0]) <= self.aspect + 1e-9) & (np.abs(points[..., 1]) <= 1 + 1e-9)

@@ -126,7 +126,7 @@ class Hopping(Act):
         effort = calm * min(0.4 + length, 1)
         contact = start + (end - start) * flown
         contact[2] += 4 * flown * (1 - flown) * self.size * calm * min(0.11 + 0.14 * length, 0.55)
-        contact[2] = max(contact[2], self.landscape.under(contact)[2])
+        contact[2] = max(contact[2], self.landscape.level_under(contact))
         normal = normalized(first + (last - first) * phase(flown, 0, 1))
         board = self._board(row, phase(part, 0, TAKE_OFF), normal)
         way = math.copysign(1, move @ board[0, :2])

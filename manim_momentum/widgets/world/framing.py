@@ -60,7 +60,7 @@ def enlargement(view: View, rider_size: float) -> float:
 
 def as_drawn(landscape: Landscape, view: View, points: Array, rider_size: float) -> Array:
     """About where points come in the frame, if those that are off the ground belong to figures."""
-    heights = (points - landscape.under(points))[:, 2:].clip(0, 1.1 * rider_size)
+    heights = (points[:, 2] - landscape.level_under(points)).clip(0, 1.1 * rider_size)[:, None]
     growth = enlargement(view, rider_size)
     places = view.project(points + heights * (growth * leaning(view, _UP) - _UP))
     wider = 0.3 * max(growth - 1, 0) * view.scale * heights * (1, 0)
@@ -74,7 +74,10 @@ def hidden_share(landscape: Landscape, view: View, points: Array) -> float:
     lengths = np.linalg.norm(toward, axis=-1, keepdims=True)
     reach = np.minimum(lengths / max(view.closeness, 1e-9), 2 + landscape.aspect)
     way = points + _ALONG_THE_WAY**2 * reach * toward / lengths
-    return float((landscape.holds(way) & (landscape.under(way)[..., 2] > way[..., 2] + 0.004)).any(axis=0).mean())
+    is_low = landscape.holds(way) & (way[..., 2] < landscape.tall)  # most of the way is above all ground
+    low, whose = way[is_low], is_low.nonzero()[1]
+    hidden = whose[landscape.level_under(low) > low[:, 2] + 0.004].tolist() if len(low) else []
+    return len(set(hidden)) / len(points)
 
 
 def eye_of(view: View) -> Array:
@@ -100,7 +103,7 @@ def above_ground(landscape: Landscape, view: View) -> View:
         nearest = eye.clip((-landscape.aspect, -1, -np.inf), (landscape.aspect, 1, np.inf))
         # Beyond the rim the limit falls away gradually, so that a passing camera is not jolted.
         clearance = CLEARANCE * min(1, 2 / tried.closeness)
-        return float(landscape.under(nearest)[2] + clearance - 2 * math.dist(eye, nearest) - eye[2])
+        return float(landscape.level_under(nearest) + clearance - 2 * math.dist(eye, nearest) - eye[2])
 
     if depth_in_ground(view) <= 0:
         return view

@@ -57,7 +57,7 @@ class Field(Arena):
         self._across = np.array([east, north, 0]) / math.hypot(east, north)
         sideways = np.outer(np.linspace(0.2, 0.8, 4), (self._across[1], -self._across[0], 0))
         here, beyond = (
-            world.landscape.under(world.landscape.lift(way.place(0.5)) + side * sideways)[:, 2].sum()
+            world.landscape.level_under(world.landscape.lift(way.place(0.5)) + side * sideways).sum()
             for side in (1, -1)
         )
         azimuth = math.atan2(north, east) + math.pi * (here > beyond + 0.1)  # look over the lower side

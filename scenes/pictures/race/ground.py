@@ -127,7 +127,7 @@ class Ground:
     def _best_azimuth(self, world: World) -> float:
         """The course should be large and in sight. It should come down toward the viewer, and end across the frame,
         so that riders do not stand behind each other."""
-        landscape, room = world.landscape, self.layout.room_beside(self.layout.corner)
+        landscape, room = world.landscape, self._beside_panel
         points = landscape.lift(self._visited())
         points = points[:: len(points) // 150 + 1]
         start = landscape.lift(self.runs[0].start)

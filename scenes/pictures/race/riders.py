@@ -121,7 +121,7 @@ class Field:
         """Of a starting line, with a little against a turn away from the main shot."""
         world = self.world
         line = np.outer(np.linspace(-1, 1, 7) * world.rider_size, world.camera.toward_viewer(turn + 90))
-        heights = world.landscape.under(world.landscape.scaled(start) + line)[:, 2]
+        heights = world.landscape.level_under(world.landscape.scaled(start) + line)
         return float(np.ptp(heights)) / world.rider_size + abs(turn - TURN) / 100
 
     def outlines_at(self, step: float) -> Array:

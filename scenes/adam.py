@@ -264,6 +264,7 @@ class Adam(Lesson):
         shown = together(self.bars.appear(), *(trail.appear() for trail in contest.trails.values()))
         drawing = contest.draw_out({key: runs.runs[key] for key in contest.trails}, 3.2)
         self.say("count", cleared, after(0.5, then(shown, drawing)))
+        easing = []
         if runs.only_adam_survives:
             self.say(
                 "momentum_wins" if runs.momentum_wins else "tuned_by_hand",
@@ -276,15 +277,18 @@ class Adam(Lesson):
             )
             self.say("steeper", steepening, times=STEEPER)
             reason = Tripled(world, self.right._replace(bottom=self.right.top - 1.15).inset(0.25, 0, 0.25))
-            others = [contest.trails[method].light for method in ("gd", "momentum")]
+            flown = [contest.trails[method] for method in ("gd", "momentum")]
             self.say(
                 "scale_free",
-                *(light.to(0.2, 0.4) for light in others),
+                *(trail.light.to(0.2, 0.4) for trail in flown),
                 reason.appear(),
                 after(1.6, reason.struck.to(1, 1)),
                 contest.draw_out({"adam": runs.adam}, 3.5),
             )
-        back = arena.clear(self.bars, *contest.trails.values()), world.steeper.to(0, 1.2)
+            # They would lash about while the valley eases back, so they wait out of sight.
+            gone, again = (together(*(trail.fade_to_opacity(to, 0.3) for trail in flown)) for to in (0, 1))
+            easing = [then(gone, world.steeper.to(0, 0.6), again)]
+        back = arena.clear(self.bars, *contest.trails.values()), *easing
         axes = together(self.axes.appear(), self.axes.grown.to(1, 1.8))
         self.say("lined_up", then(together(*back, self.eye.to(self.whole_turn, 1.2)), axes))
 

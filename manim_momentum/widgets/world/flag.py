@@ -67,9 +67,10 @@ class Flag(Thing):
         world, alpha, size = self.world, self._alpha(), self.world.rider_size * self.world.figures.value
         if not alpha or not world.sees(self.foot):
             return
-        yield Glow(world.disc(self.foot, 0.7 * size), self._gold, 0.3 * alpha)
+        shown = min(size, world.rider_size * world.figure_scale)  # close up on a map, it is smaller than life
+        yield Glow(world.disc(self.foot, 0.7 * shown), self._gold, 0.3 * alpha)
         away = (-0.7 * _TALL * world.landscape.sun[:2]).tolist()
-        yield Shadow([[(0, 0, 0.016), (*away, 0.016)]], world.disc(self.foot, size), self.style.theme.shadow * alpha)
+        yield Shadow([[(0, 0, 0.016), (*away, 0.016)]], world.disc(self.foot, shown), self.style.theme.shadow * alpha)
         ripple = self.waved.value % 1
         rings = [(0.13, 1.0), *([(0.13 + 1.1 * ripple, math.sin(math.pi * ripple))] if ripple else [])]
         for radius, strength in rings:

@@ -11,10 +11,8 @@ from manim_momentum.drawing import Baked, Figure, Fill, Mark, Panel, Stroke
 from manim_momentum.drawing.box import WHOLE, Box
 from manim_momentum.drawing.shapes import HAIR
 from manim_momentum.drawing.view import View
-from manim_momentum.drawing.washes import Oval
 from manim_momentum.widgets import Dial, World
 from manim_momentum.widgets.dial import phase
-from manim_momentum.widgets.world.framing import enlargement
 from optim.experiments.adam import STEEPER, AdamExperiment
 from optim.objective import Array
 
@@ -75,10 +73,6 @@ class Ground(World):
             scale=view.scale * upward,
             stretch=sideways / upward,
         )
-
-    def disc(self, center: Array, radius: float, normal: Array | None = None) -> Oval:
-        """Close up, figures are drawn smaller than life, and so must their shadows be."""
-        return super().disc(center, radius * min(enlargement(self.view, self.rider_size), 1), normal)
 
     def draw(self) -> Iterable[Mark]:
         view = self.view

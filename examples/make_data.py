@@ -1,4 +1,4 @@
-"""Writes the two synthetic tables of the examples into a folder: `python make_data.py FOLDER`."""
+"""Writes the synthetic tables of the examples into a folder: `python make_data.py FOLDER`."""
 
 import sys
 from pathlib import Path
@@ -15,6 +15,13 @@ def exam() -> np.ndarray:
     return np.column_stack([hours, random.random(120) < 1 / (1 + np.exp(3 - 1.2 * hours))])
 
 
+def marks() -> np.ndarray:
+    """Two marks, in standard deviations from the class's mean. Admission counts the first twice as much."""
+    random = np.random.default_rng(0)
+    both = random.normal(0, 1, (100, 2)).round(2)
+    return np.column_stack([both, random.random(100) < 1 / (1 + np.exp(-both @ (3, 1.5)))])
+
+
 def wavelet() -> np.ndarray:
     """A sine of frequency 3 under a bell, centred on 0, with noise."""
     random = np.random.default_rng(0)
@@ -23,5 +30,6 @@ def wavelet() -> np.ndarray:
 
 
 if __name__ == "__main__":
-    for name, table, columns in (("exam", exam(), "hours,passed"), ("wavelet", wavelet(), "x,y")):
-        np.savetxt(Path(sys.argv[1]) / f"{name}.csv", table, "%g", ",", header=f"{NOTE}\n{columns}", comments="")
+    for table, columns in ((exam, "hours,passed"), (marks, "algebra,essay,admitted"), (wavelet, "x,y")):
+        path = Path(sys.argv[1]) / f"{table.__name__}.csv"
+        np.savetxt(path, table(), "%g", ",", header=f"{NOTE}\n{columns}", comments="")

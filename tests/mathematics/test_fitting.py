@@ -212,7 +212,7 @@ def test_the_examples_show_what_they_claim():
     assert excess[0] > 20 * excess[1]
 
 
-@pytest.mark.parametrize("name", ["exam", "wavelet"])
+@pytest.mark.parametrize("name", ["exam", "marks", "wavelet"])
 def test_the_synthetic_tables_are_what_their_script_writes(name):
     made = runpy.run_path(str(EXAMPLES / "make_data.py"))[name]()
     assert np.loadtxt(EXAMPLES / f"{name}.csv", delimiter=",", skiprows=2) == pytest.approx(made)

@@ -30,7 +30,8 @@ def _lesson_page(lesson: str) -> str:
     use = (
         "The GIF shows one beat, which is a short part of the film. "
         f"`./run momentum render {lesson}` makes the whole film, and `./run momentum init {lesson} --out mine.toml` "
-        "writes the settings below into a file for you to edit. [Your first film](../first-film.md) explains the terms."
+        "writes the settings below into a file for you to edit. To read all that the film says, add `--format txt` to "
+        "the first command. [Terms](../terms.md) explains our words."
     )
     return f"{MARK}# {lesson}\n\n![](../gallery/{lesson}.gif)\n\n{use}\n\n{lesson_reference(lesson)}\n{shared}\n"
 

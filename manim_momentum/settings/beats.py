@@ -23,12 +23,9 @@ def deeper_beats(lesson: str) -> dict[str, str | None]:
     return found
 
 
-def listed_beats(lesson: str, quote: str = "") -> tuple[str, str]:
+def listed_beats(lesson: str) -> tuple[str, str]:
     """In words: the beats that play by default, and the deeper ones."""
     deeper = deeper_beats(lesson)
-    usual = (f"{quote}{name}{quote}" for name in beat_names(lesson) if name not in deeper)
-    others = (
-        f"{quote}{name}{quote}" + (f" (part of {quote}{whole}{quote})" if whole else "")
-        for name, whole in deeper.items()
-    )
+    usual = (name for name in beat_names(lesson) if name not in deeper)
+    others = (f"{name} (part of {whole})" if whole else name for name, whole in deeper.items())
     return ", ".join(usual), ", ".join(others)

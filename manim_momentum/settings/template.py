@@ -1,11 +1,11 @@
 """The settings of a lesson as a commented file and as a reference page, both from their one definition."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from manim_momentum.settings.as_text import as_toml
-from manim_momentum.settings.beats import beat_names, listed_beats
+from manim_momentum.settings.beats import beat_names, deeper_beats, listed_beats
 from manim_momentum.words.catalogue import built_in
 from manim_momentum.words.presentation import DEFAULT_SYMBOLS, Presentation
 from manim_momentum.words.theme import palette
@@ -64,8 +64,32 @@ def _table(model: type[Settings]) -> str:
     def cell(default: Any) -> str:
         return f"`{as_toml(default)}`" if isinstance(default, str | float | int | tuple) and default != () else ""
 
-    rows = (f"| `{name}` | {cell(default)} | {about} |\n" for name, default, about in _described(model))
-    return "| Setting | Default | Meaning |\n|---|---|---|\n" + "".join(rows)
+    described = [(f"`{name}`", cell(default), about) for name, default, about in _described(model)]
+    if any(default for _, default, _ in described):
+        return _markdown(("Setting", "Default", "Meaning"), described)
+    return _markdown(("Setting", "Meaning"), [(name, about) for name, _, about in described])
+
+
+def _markdown(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    first, *others = (f"| {' | '.join(row)} |\n" for row in (heads, *rows))
+    return f"{first}{'|---' * len(heads)}|\n{''.join(others)}"
+
+
+def _beat_table(lesson: str) -> str:
+    deeper = deeper_beats(lesson)
+
+    def when(name: str) -> str:
+        if name not in deeper:
+            return "Yes"
+        return "No, it is a [deeper beat](../settings.md#beats)" + (
+            f" and part of `{whole}`" if (whole := deeper[name]) else ""
+        )
+
+    titles = built_in().section(f"{lesson}.beats").items()
+    return _markdown(
+        ("Beat", "Its chapter's title", "In the usual film"),
+        [(f"`{name}`", title, when(name)) for name, title in titles],
+    )
 
 
 def shared_reference() -> str:
@@ -75,7 +99,6 @@ def shared_reference() -> str:
 
 def lesson_reference(lesson: str) -> str:
     """The generated part of docs/lessons/NAME.md."""
-    model, (usual, deeper) = experiment_type(lesson).Settings, listed_beats(lesson, quote="`")
-    text = f"{built_in()[f'{lesson}.summary']}\n\nBeats: {usual}.\n\n"
-    text += f"[Deeper beats](../settings.md#beats): {deeper}.\n\n" * bool(deeper) + _table(model)
+    model = experiment_type(lesson).Settings
+    text = f"{built_in()[f'{lesson}.summary']}\n\n## Beats\n\n{_beat_table(lesson)}\n## Settings\n\n{_table(model)}"
     return text + (f"\nEach `[[runs]]` table takes:\n\n{_table(RaceEntry)}" if "runs" in model.model_fields else "")

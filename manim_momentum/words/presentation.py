@@ -132,11 +132,11 @@ class Presentation(Settings):
     logo: LogoFile | None = Field(default=None, examples=["logo.png"])
     """With a logo of your own, name its PNG or SVG file here. It stands in the bottom right corner."""
     form: Annotated[str, one_of("inside", "outside")] = "inside"
-    """Where the formulas put the step size. With inside, they read v ← γv − η∇f, θ ← θ + v. The path is the same with
-    outside, where they read v ← γv + ∇f, θ ← θ − ηv."""
+    """How the formulas write momentum. "inside" gives v ← γv − η∇f, θ ← θ + v. "outside" gives PyTorch's notation,
+    v ← γv + ∇f, θ ← θ − ηv. The path is the same."""
     narrate: bool = False
-    """Whether the captions are spoken. A synthetic voice needs the extra narration. If left out, it is on when voice
-    names your own recordings."""
+    """Whether the captions are spoken. A synthetic voice needs the optional packages for narration, which ./run
+    installs. If you set voice to your own recordings, speech is on unless you turn it off here."""
     voice: VoiceSource | None = None
     """A folder for your own recordings, or a synthetic voice for Piper, by name or as the path of its .onnx file."""
     symbols: Symbols = Symbols.model_construct()

@@ -61,7 +61,8 @@ class RaceSettings(Settings):
     window: Window | None = Field(None, examples=[((-50, 190), (-95, 95))])
     """The range to show, as [[x low, x high], [y low, y high]]. By default it is fitted to the runs."""
     runs: Annotated[tuple[RaceEntry, ...], BeforeValidator(_entries), listed] = ()
-    """Write one [[runs]] table for each run. By default the race has plain descent, momentum and one or two more."""
+    """Write one [[runs]] table for each run. By default the race has gd, momentum and nesterov. A built-in function
+    brings its own choice of methods."""
 
     @property
     def has_logs(self) -> bool:

@@ -52,7 +52,7 @@ class Adam(Lesson):
         self.left, self.right = self.eye.room.inset(bottom=-0.1)._replace(top=SAFE.top).columns(7.1, 5.4, gap=0.3)
         instrument = self.right.inset(top=0.6)
         self.over_gauge, alone = instrument.rows(1.6, 3.4, gap=0.12)
-        self.gauges = Gauges(self.world, instrument, alone, self.clock)
+        self.gauges = Gauges(self.world, instrument, alone, instrument.union(self.left.inset(top=0.6)), self.clock)
         self.rule = GrowingRule(self.world, self.gauges, self.experiment.settings)
         self.fill_the_frame(self.world, self.flag.enter())
 
@@ -147,8 +147,11 @@ class Adam(Lesson):
         aside = together(aside, self.world.figures.to(1, 1.1))
         opening = together(gauges.fit(0, 9, is_shared=True), gauges.appear(), self.arena.counter.appear())
         self.say("record", then(aside, opening, gauges.feel(range(1), 1.2), gauges.feel(range(1, 4), 0.55)))
-        self.say("band", then(gauges.summed.to(1, 4.6, rate_func=linear), gauges.banded.to(1, 0.9)))
-        self.say("rescale", then(gauges.fit(0, 9, 1.8), gauges.stepped.to(1, 0.7), pause(0.8)))
+        covered = skater, self.flag
+        closer = together(gauges.enlarge(0.7), *(thing.vanish() for thing in covered))
+        self.say("band", then(closer, gauges.summed.to(1, 4.1, rate_func=linear), gauges.banded.to(1, 0.7)))
+        back = together(gauges.shrink(0.9), after(0.4, *(thing.appear() for thing in covered)))
+        self.say("rescale", then(pause(0.3), back, gauges.fit(0, 9, 1.4), gauges.stepped.to(1, 0.6), pause(0.6)))
 
     @beat
     def adagrad(self) -> None:
@@ -191,7 +194,7 @@ class Adam(Lesson):
         runs, clock, arena, gauges = self.experiment, self.clock, self.arena, self.gauges
         first, last = runs.noisy_stretch
         stretches = (run.positions[first : last + 1] for run in (runs.jittery, runs.smooth))
-        shot = self.map_of(self.left.inset(top=1.7), *stretches)
+        shot = self.map_of(self.left.inset(top=2.6), *stretches)
         cleared = together(arena.clear(gauges, arena.counter, self.rule), gauges.only(0))
         hopping, jagged = self.late_ride(self.skater(runs.jittery, "rmsprop"))
         self.say("jolts", then(self.tidy(cleared, self.eye.to(shot, 1.2), hopping), clock.run(last, 4.2)))

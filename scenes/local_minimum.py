@@ -159,7 +159,7 @@ class LocalMinimum(Lesson):
         self.say("has_velocity" if step else "from_rest", unnamed, *shown, lr=rule.lr)
         self.say("its_rule", on("carried", blend.kept.to(1, 1)), on("push", blend.taken.to(1, 1.2)), gamma=rule.gamma)
         formula, writing = signs.averaged_rule(self.world, self.way)
-        self.say("average", then(blend.add_up(1.8), writing, pause(2.6)))
+        self.say("average", then(blend.add_up(1.8), writing, pause(2.6)), same=rule.lr * (1 - rule.gamma))
         return formula
 
     def coast(self, cleared: Animation, arrows: Arrows, flat: Flat, step: float) -> None:
@@ -361,16 +361,16 @@ class LocalMinimum(Lesson):
         if runs.ends_briefly:
             self.between_sentences(after(0.8, wells.to_the_floor()), then(clock.run(3, 1.5), clock.run(30, 3)))
         else:
-            self.past_the_best(plain, ball, pair[1])
+            self.past_the_best(ball, pair[1])
         self.settle(pair)
 
-    def past_the_best(self, plain: Runner, ball: Runner, run: Trajectory) -> None:
+    def past_the_best(self, ball: Runner, run: Trajectory) -> None:
         wells, clock, spotlight = self.wells, self.wells.clock, self.wells.world.spotlight
         arrows, there = wells.arrows_over(ball, run)
-        alone = together(arrows.appear(), wells.flag.vanish(), plain.vanish())
+        alone = together(arrows.appear(), wells.flag.vanish())
         self.say("falls_short", after(0.8, wells.to_the_floor()), then(clock.run(there, 3), alone))
         self.say("at_best", on("push", spotlight(ball, arrows)))
-        self.say("rolls_out", spotlight(), after(2.4, wells.flag.appear(), plain.appear()), clock.run(22, 5))
+        self.say("rolls_out", spotlight(), after(2.4, wells.flag.appear()), clock.run(22, 5))
         self.say("spent", then(clock.run(45, 3), arrows.vanish()))
 
     @beat

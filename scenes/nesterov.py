@@ -273,9 +273,12 @@ class Nesterov(Lesson):
         self.say("worse" if gamma else "goes_on", then(pause(0.1), *second, *later))
         back, riders, last = self.try_again(rolling, looking, seconds=0.7), arena.riders, runs.rematch_steps
         moving = self.eye.to(self.shots.rematch(riders[0], riders[1], last), 2)
-        self.say("rematch", self.flag.appear(), then(together(back, moving), arena.race(last, 4.6, first=7)))
+        # Whoever flies out does so under the sentence that says it.
+        safe = int(min(5, last, *(rider.act.exit_step for rider in riders)))
+        self.say("rematch", self.flag.appear(), then(together(back, moving), self.clock.run(safe, 4.4)))
         ending = together(*(arena.react(rider, rider.run.outcome) for rider in riders))
-        self.say("bold_result", ending, momentum=outcome_of(rolling), nesterov=outcome_of(looking))
+        rest = then(self.clock.run(min(safe + 1, last), 1.1), arena.race(last, 2, first=4), ending)
+        self.say("bold_result", rest, momentum=outcome_of(rolling), nesterov=outcome_of(looking))
 
     @deeper(part_of="price")
     def limits(self) -> None:

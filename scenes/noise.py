@@ -370,35 +370,42 @@ class Noise(Lesson):
         )
         opening = after(0.6, self.flag.appear(), self.gauge.opened.to(1, 0.6), self.arena.counter.appear())
         self.say("other_knob", usual, opening, self.simmer(20))
-        lr, calming = runs.calmer[0].lr, [self.go_on(place, rule) for place, rule in enumerate(runs.calmer)]
-        self.say("cool", self.gauge.to(lr, 0.4), *calming, pause(3.4), self.simmer(200), lr=lr)
         if runs.follows_the_root:
             self.explain_the_root()
+        else:
+            self.calm_down()
+
+    def calm_down(self, *meanwhile: Animation) -> None:
+        rules = self.experiment.stable.calmer
+        calming = [self.go_on(place, rule) for place, rule in enumerate(rules)]
+        self.say(
+            "cool", self.gauge.to(rules[0].lr, 0.4), *calming, *meanwhile, pause(3.4), self.simmer(200), lr=rules[0].lr
+        )
 
     def explain_the_root(self) -> None:
+        """The clouds keep their width until the argument has said what will become of it."""
         runs, world, say = self.experiment.stable, self.world, self.style.say
-        wide, kept = runs.momentum.spread, (self.swarms[1], self.ellipses[1], self.gauge)
-        past = Ellipse(world, wide, "momentum", is_dashed=True)
-        alone = self.arena.clear(*kept), past.appear()
+        wide, narrow = runs.momentum.spread, runs.spread(runs.calmer[1])
         share, room = runs.calmer[1].lr / runs.settings.lr, self.eye.room
         ledger = Ledger(world, room.inset(left=3.55)._replace(bottom=room.top - 1.6), share)
+        cleared = self.arena.clear(*self.swarms, *self.ellipses, self.gauge)
         adding = then(
             together(ledger.appear(), outward(world, wide, strength=ledger.added)),
             pause(0.4),
             ledger.error.to(share, 1.6),
         )
-        self.say("errors_add", *alone, after(0.5, adding), self.simmer(60))
+        self.say("errors_add", cleared, after(0.5, adding), self.simmer(60))
         removing = then(
             together(ledger.compared.to(1, 0.7), inward(world, wide, strength=ledger.removed)),
             ledger.step.to(share, 1.6),
         )
         self.say("slope_removes", removing, self.simmer(60))
-        narrow, ring = self.swarms[1].cloud.spread, Ellipse(world, wide, "push")
-        shrinking = together(ring.to(narrow, 1.6), ledger.squared_width.to(float(narrow[0] / wide[0]) ** 2, 1.6))
-        evening = then(ring.appear(0.2), shrinking, self.arena.clear(*kept, past, ledger))
+        self.calm_down(ledger.squared_width.to(float(narrow[0] / wide[0]) ** 2, 3))
+        kept, past = (self.swarms[1], self.ellipses[1], self.gauge), Ellipse(world, wide, "momentum", is_dashed=True)
+        alone = together(self.arena.clear(*kept, ledger), past.appear(0.2))
         law = Formula(world, say("width_law"), (room.left + 0.2, room.top - 1.3), (0, 1), room=3.2, size=0.42)
         halved = measure(world, (Swarm(world, runs.momentum, self.clock), self.swarms[1]), 0)
-        self.say("root", then(evening, together(halved, law.appear()), pause(0.6)), self.simmer(60))
+        self.say("root", then(alone, halved, law.appear(), pause(0.6)), self.simmer(60))
         times, ratio = rounded(runs.repeats, 2, trim=True), in_figures(runs.widening[0])
         figures = Formula(world, self.style.formula("√(times) ≈ ratio", times=times, ratio=ratio), size=0.62)
         both = together(self.arena.clear(*kept, law), self.swarms[0].appear(), self.ellipses[0].appear())
@@ -428,8 +435,12 @@ class Noise(Lesson):
         key = Tally(world, sizes)
         coming = after(0.4, small.appear(), lowered.appear(), key.appear())
         self.say("small_throughout", then(together(back, moving, coming), clock.race(step, 3.6, first=6)))
-        self.say("large_first", on("momentum", self.flag.wave(2)), steps=step)
         self.past = past = Ellipse(world, runs.momentum.spread, "momentum", is_dashed=True)
+        # The camera has come to rest before the cloud shrinks, or it would seem to grow.
+        closer = self.map_of(
+            past, small.cloud.positions[step], lowered.cloud.positions[step], room=self.eye.room.inset(0.2, 0, 0.2, 1.6)
+        )
+        self.say("large_first", self.eye.to(closer, 2.4), on("momentum", self.flag.wave(2)), steps=step)
         self.say("then_lower", past.appear(), then(pause(0.8), clock.run(step + 36, 4)))
         self.last_things = small, lowered, past, counter, key
 
@@ -437,6 +448,5 @@ class Noise(Lesson):
     def takeaway(self) -> None:
         key = "takeaway" if self.experiment.is_sooner_but_wider else "takeaway_limits"
         cleared, lr = self.tidy(self.arena.clear(*self.last_things)), self.experiment.stable.settings.lr
-        was = Tag(self.past, self.style.say("cloud_at", lr=lr), at=0.08, toward=40)
-        closing = then(self.eye.to(self.above, 2.2), was.appear(), self.flag.wave(2))
-        self.conclude(key, cleared, closing, self.simmer(260))
+        was = Tag(self.past, self.style.say("cloud_at", lr=lr), at=0.75, toward=-90)
+        self.conclude(key, cleared, then(was.appear(), pause(1.6), self.flag.wave(2)), self.simmer(260))

@@ -10,7 +10,7 @@ from manim_momentum.scenes.pictures.tuning.rate_plane import finished_plane
 from manim_momentum.scenes.pictures.tuning.springs import TINTS, Coil, Floor, place_of, two_coils
 from manim_momentum.scenes.pictures.tuning.standing import standing
 from manim_momentum.scenes.pictures.tuning.tour import Tour, tour_world
-from manim_momentum.widgets import Arena, Formula, Instrument, Tag, after, on, pause, then, together
+from manim_momentum.widgets import Arena, Formula, Instrument, Spot, Tag, after, on, pause, then, together
 from manim_momentum.widgets.looks import method_label
 from manim_momentum.widgets.world.tally import Tally
 from manim_momentum.words.numbers import percent, rounded
@@ -222,17 +222,19 @@ class Tuning(Lesson):
         bars, below = self.left.inset(0.1, 0, 0.1, 0).rows(1.8, 3.7, gap=0.45)
         self.narrowing = narrowing = Narrowing(world, bars, runs, tour.plane.stiffer)
         start, wall = runs.chosen.start, np.array([0, world.window.top])
-        cleared = self.tidy(arena.clear(), *(rider.vanish() for rider in arena.riders))
-        shot = eye.shot(start * (1.5, 0) + wall * [(1, 0.7), (1, -0.7)], self.flag, turn=0, rise=30, room=below)
+        cleared = self.tidy(arena.clear(), *(each.vanish() for each in (self.flag, *arena.riders)))
+        minimum = Spot(world, (0, 0), "flag")  # from here, the flag would stand in front of the soft spring
+        held = start * (1.5, 0) + wall * [(1, 0.7), (1, -0.7)]
+        shot = eye.shot(held, minimum, turn=0, rise=30, room=below.inset(0, 0.3, 0, 0.35))
         across = Coil(world, start * (1.2, 0) - 0.65 * wall, start * (1.2, 0) + 0.65 * wall, "across")
-        along = Coil(world, start * (1.2, 0), start * (-0.1, 0), "along")
+        along = Coil(world, start * (1.2, 0), (0, 0), "along")
 
         def stiffness() -> Phrase:
             return say("times_as_stiff", ratio=rounded(runs.kappa * tour.plane.stiffer.value, 2, trim=True))
 
         steep, gentle = Tag(across, stiffness, at=0.5, toward=90), Tag(along, say("soft_spring"), at=0.5, toward=0)
         unnamed = (name.to(0, 0.1) for name in (*tour.plane.named.values(), tour.bottom_edge))
-        drawn = after(0.8, steep.with_subject()), after(1.4, gentle.with_subject())
+        drawn = after(0.8, minimum.appear(), steep.with_subject()), after(1.4, gentle.with_subject())
         self.say("kappa", cleared, eye.to(narrowing.squeezing(shot), 1), *unnamed, *drawn, ratio=runs.kappa)
         coming = together(tour.appear(0.6), narrowing.appear(0.6), gentle.vanish())
         self.say("stretch_it", then(coming, pause(0.6), narrowing.narrow(2, 2.6)))
@@ -246,7 +248,7 @@ class Tuning(Lesson):
     @beat(part_of="stretch")
     def root(self) -> None:
         self.blocks = blocks = Blocks(self.world, self.eye.room.inset(0, 0.1, 0, 0))
-        cleared = self.tidy(self.arena.clear(), self.flag.vanish())
+        cleared = self.tidy(self.arena.clear())
         hopping = blocks.laid["gd"].to(PUSHES_AWAY, 3.4, rate_func=linear)
         self.say("even_slope", cleared, then(blocks.appear(0.6), pause(0.8), hopping), pushes=PUSHES_AWAY)
         rolling = blocks.laid["momentum"].to(steps_to_cover(PUSHES_AWAY, adding_up=True), 3.4, rate_func=linear)

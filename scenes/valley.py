@@ -202,10 +202,9 @@ class Valley(Lesson):
         self.say("edge", bouncing, lr=run.rule.lr)
         if runs.crawls:
             cleared = arena.clear(arena.counter, self.gauge, mirror.across_hop)
-            turning = eye.to(
-                eye.shot(*mirror.arrows, skater.at(bounces), turn=38, rise=34, room=room.inset(top=1)), 1.6
-            )
-            splitting = after(1, self.world.spotlight(*mirror.arrows), mirror.split())
+            # The skater goes back to the tail of the first hop, and so leaves its tip free.
+            turning = eye.to(eye.shot(*mirror.arrows, skater.at(0), turn=-38, rise=34, room=room.inset(top=1)), 1.4)
+            splitting = then(clock.rewind(0.8), together(mirror.along_hop.appear(), mirror.split()))
             self.say("edge_crawls", cleared, turning, splitting)
             self.hold(0.8)
         self.fly_out(mirror)

@@ -211,7 +211,7 @@ CLAIMS = {
     "from_rest": when(starts_from_rest, lr=AS_SET),
     "has_velocity": unless("from_rest", lr=AS_SET),
     "its_rule": always(gamma=AS_SET),
-    "average": NO_FACT,
+    "average": always(same=lambda s: s.lr * (1 - s.gamma)),
     "coasts_plateau": when(lambda s: s.coasts("plateau")),
     "coasts_saddle": when(lambda s: s.coasts("saddle")),
     "speeds_up": when(lambda s: s.crossing is not None and s.is_faster_near_the_dip()),

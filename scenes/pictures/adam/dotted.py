@@ -18,7 +18,7 @@ from optim.objective import Array
 
 _BEYOND = 5
 """Steps that are still drawn of a path that leaves the picture for good."""
-LIFT = 2.7
+LIFT = 3.15
 """How far up the frame a path is set aside."""
 _CLOSE_UP = 1.4
 """The weight of a path that the camera is near."""

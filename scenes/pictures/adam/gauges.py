@@ -44,10 +44,11 @@ class Gauges(Overlay):
 
     depth_in_picture = MARKERS + 0.8
 
-    def __init__(self, world: World, region: Box, alone: Box, clock: StepClock) -> None:
-        """The two share `region`, until one is shown by itself in `alone`."""
+    def __init__(self, world: World, region: Box, alone: Box, large: Box, clock: StepClock) -> None:
+        """The two share `region`, until one is shown by itself in `alone`. For a close look, one grows to `large`."""
         super().__init__(world)
         self._clock, self._halves, self._alone = clock, region.rows(1, 1, gap=0.12)[::-1], alone
+        self._large, self._enlarged = large, Dial(0)
         self._runs: list[_Shown] = []
         self._which, self._felt, self._centred, self._merged = Dial(0), Dial(0), Dial(0), Dial(0)
         self._log_heights, self._alphas = (Dial(0), Dial(0)), (Dial(1), Dial(1))
@@ -56,7 +57,15 @@ class Gauges(Overlay):
 
     @property
     def _cards(self) -> list[Box]:
-        return [half.toward(self._alone, self._merged.value) for half in self._halves]
+        along, across = (half.toward(self._alone, self._merged.value) for half in self._halves)
+        return [along, across.toward(self._large, self._enlarged.value)]
+
+    def enlarge(self, seconds: float) -> Animation:
+        """The gauge across the valley, while the other makes way."""
+        return together(self._alphas[0].to(0, 0.4 * seconds), self._enlarged.to(1, seconds))
+
+    def shrink(self, seconds: float) -> Animation:
+        return then(self._enlarged.to(0, 0.7 * seconds), self._alphas[0].to(1, 0.3 * seconds))
 
     def only(self, axis: int, seconds: float = 0.8) -> Animation:
         going, coming = self._alphas[1 - axis].to(0, seconds / 2), self._alphas[axis].to(1, seconds / 2)
@@ -177,14 +186,9 @@ class Gauges(Overlay):
                 weight = 0.25 + 0.75 * pushes.kept ** max(count - 1 - row, 0) if pushes.kept else 0.7
                 yield Panel(Box(x - 0.33 * pitch, low, x + 0.33 * pitch, high), DIRECTIONS[axis], weight * lit, 0)
         if self.summed.value and self.banded.value < 1:
+            bars, name = np.subtract(tips, base), self.letter(self.style.say("root_total"), (0, 0), (0, 1), 0.45, USUAL)
             yield from poured(
-                xs,
-                base,
-                np.subtract(tips, base),
-                0.66 * pitch,
-                self.summed.value,
-                DIRECTIONS[axis],
-                1 - self.banded.value,
+                xs, base, bars, 0.66 * pitch, self.summed.value, DIRECTIONS[axis], 1 - self.banded.value, name
             )
         if count >= 1:
             averaged = self.averaged.value

@@ -51,4 +51,5 @@ class Shots:
     def rematch(self, rolling: Runner, looking: Runner, last: int) -> Shot:
         """If momentum stays in the valley, only Nesterov's first steps need to be seen."""
         seen = last if rolling.run.outcome is Outcome.DIVERGED else 5
-        return self.left_to_right(rolling.during(0, last), looking.during(0, seen), self.places(looking, 4))
+        held = rolling.during(0, last), looking.during(0, seen), self.places(looking, 4), self._flag
+        return self._eye.shot(*held, turn=-6, rise=60, room=self._eye.room.inset(top=0.5))

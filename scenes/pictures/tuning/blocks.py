@@ -63,7 +63,7 @@ class Blocks(Instrument):
 
     def _side(self, track: Box, method: str) -> float:
         """Both lanes shrink together, as if the camera drew back to hold the row. Then it nears the triangle."""
-        nearer = 1 + 0.62 * self.tiled.value * (method != "gd")
+        nearer = 1 + 0.45 * self.tiled.value * (method != "gd")
         return nearer * min(_SIDE, track.width / (PUSHES_AWAY * self.weaker["gd"].value))
 
     def _tiles(self, track: Box) -> Iterator[Mark]:
@@ -77,11 +77,12 @@ class Blocks(Instrument):
 
     def _words(self, method: str, lane: Box) -> Iterator[Mark]:
         say, steps, first = self.style.say, self._steps(method), steps_to_cover(PUSHES_AWAY, method != "gd")
-        yield self.letter(method_label(method), lane.at(0.5, 1), (0.5, 1), 0.4, method)
         took = say("took", steps=steps) if steps != 1 else say("took_one")
         if self.weaker[method].value > 1:
             took = Phrase.words(f"{first} → ") + took
-        yield self.letter(took, lane.at(0, 0), (0, 0), 0.36, method)
+        yield self.letter(
+            method_label(method) + ": " + took, lane.at(0, 0), (0, 0), 0.36, method, room=0.46 * lane.width
+        )
         if method == "gd":
             yield self.letter(say("one_block"), lane.at(1, 0), (1, 0), 0.32, "muted")
         if method != "gd" and (shown := phase(self.tiled.value, 0.5, 1)):

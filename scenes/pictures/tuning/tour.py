@@ -55,12 +55,14 @@ class Tour(Instrument):
     def paces(self) -> list[Phrase]:
         """By how much each spring's swing or distance shrinks in the long run."""
         rule, say, lines = Momentum(self._lr.value, self._gamma.value), self.style.say, []
-        for key, color, curvature in zip(
-            ("soft_spring", "stiff_spring"), ("along", "across"), self._runs.settings.curvatures, strict=True
+        rates = [float(theory.rate(rule, curvature)) for curvature in self._runs.settings.curvatures]
+        shares = [percent(1 - rate) for rate in rates]
+        for key, color, rate, share in zip(
+            ("soft_spring", "stiff_spring"), ("along", "across"), rates, shares, strict=True
         ):
-            rate = float(theory.rate(rule, curvature))
-            pace = say("closer", share=percent(1 - rate)) if rate < 1 else say("it_grows")
-            lines.append((say(key) + ": " + pace).colored(color))
+            pace = say("closer", share=share) if rate < 1 else say("it_grows")
+            is_faster = rate < max(rates) and len(set(shares)) > 1  # it does not set the shade, so it is dimmed
+            lines.append((say(key) + ": " + pace).colored("muted" if is_faster else color))
         return lines
 
     def end_of_path(self) -> Array:

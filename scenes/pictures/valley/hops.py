@@ -80,7 +80,7 @@ class Mirror:
             say("hop_across", lr=lr, curvature=coefficient(curvatures[1])),
             say("hop_along", lr=lr, curvature=coefficient(curvatures[0]), share=lr * curvatures[0]),
         )
-        self.across_hop, self._along_hop = (
+        self.across_hop, self.along_hop = (
             Formula(world, text, (room.left + 3.7, room.top - 0.85 * row), (0, 1), 6.6, 0.42)
             for row, text in enumerate(hops)
         )
@@ -97,7 +97,7 @@ class Mirror:
             Tag(arrow, self._world.style.say(way), at=0.5, toward=toward)
             for arrow, way, toward in zip(self.arrows, _WAYS, (-40, -110), strict=True)
         )
-        return then(across.with_subject(0.8), together(along.with_subject(0.5), after(0.2, self._along_hop.appear())))
+        return then(across.with_subject(0.8), along.with_subject(0.5))
 
 
 class Gap(Bracket):

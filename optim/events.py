@@ -87,6 +87,12 @@ def _changes_of_lead(runs: Sequence[Trajectory]) -> Iterator[RaceEvent]:
             yield RaceEvent(int(steps[begins]), Kind.LEADS, leader, int(steps[ends - 1]))
 
 
+def leads_at(runs: Sequence[Trajectory], place: int, step: int) -> bool:
+    """Whether one run has a lower loss than all of its rivals, if it has any."""
+    rivals = [_losses_at(run, np.array([step]))[0] for run in runs]
+    return rivals.pop(place) < min(rivals, default=-np.inf)
+
+
 def _losses_at(run: Trajectory, steps: NDArray[np.int64]) -> Array:
     """The last loss that is known at each step. A run that has not begun, or has blown up, cannot lead."""
     known = np.isfinite(run.losses)

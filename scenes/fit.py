@@ -245,16 +245,22 @@ class Fit(Lesson):
         self.say("same_flag" if runs.is_exact else "own_flag", *dealing)
         self.rider = Fitter(plot, runs.handfuls.run, world.batch_clock)
         third = after(0.4, world.dealt.to(handfuls.SLOW, 1.6), self.rider.appear())
-        closer = self.eye.to(self.shots.close_to(runs.handfuls.run.positions), 1.8), world.figures.to(0.62, 1.8)
+        closer = self.eye.to(self.shots.close_to(runs.handfuls.run.positions, 0.52), 1.8), world.figures.to(0.62, 1.8)
         self.say("named", whose.vanish(), *closer, then(third, world.batch_clock.run(3, 3)))
         riding = throughout(world.batch_clock.run(handfuls.STEPS, 5.5))
-        self.say("rests" if runs.is_exact else "never_rests", riding)
+        # Near the bottom its hops are short, and would be lost under the skater. From so close, the flag of each
+        # handful would flicker in and out of the frame.
+        late = self.shots.close_to(runs.handfuls.run.positions[3:], 0.12)
+        closer = self.eye.to(late, 1.6), world.figures.to(0.22, 1.6), self.flag.vanish(), self.true_flag.light.to(1)
+        self.say("rests" if runs.is_exact else "never_rests", *closer, riding)
 
     @beat
     def centre(self) -> None:
         runs, world, plot, clock = self.experiment, self.world, self.plot, self.clock
         back = self.eye.to(self.shots.ride(), 1.2), world.figures.to(1, 1.2), world.sampled.to(0, 0.8)
-        gone = self.tidy(self.rider.vanish(), self.true_flag.vanish(), *back, after(0.9, self.knobs.appear()))
+        gone = self.tidy(
+            self.rider.vanish(), self.true_flag.vanish(), *back, after(0.9, self.knobs.appear(), self.flag.stay())
+        )
         if not runs.can_centre:
             self.say("no_centring", gone, after(1, self.flag.wave(2)))
             return

@@ -9,12 +9,12 @@ from manim_momentum.scenes.pictures.race.board import OPENING, Board
 from manim_momentum.scenes.pictures.race.course import Course
 from manim_momentum.scenes.pictures.race.data.boards import FitBoard, FitCourse
 from manim_momentum.scenes.pictures.race.flat import FlatBoard
-from manim_momentum.scenes.pictures.race.news import stops_for, worth_telling
+from manim_momentum.scenes.pictures.race.news import RUN_UP_SECONDS, stops_for, worth_telling
 from manim_momentum.scenes.pictures.race.rule_sheet import RuleSheet
 from manim_momentum.scenes.pictures.race.summing_up import summing_up
 from manim_momentum.widgets import after, pause, then, together
 from manim_momentum.words.phrase import Phrase, Value
-from optim.events import Kind, braking_twin, passing_by
+from optim.events import Kind, braking_twin, leads_at, passing_by
 from optim.experiments.race import RaceExperiment
 
 REPLAY = 4.0
@@ -66,9 +66,10 @@ class Race(Lesson):
             twin = braking_twin(board.runs, event) if event.kind is Kind.CLIMBS else None
             values: dict[str, Value] = {"name": board.looks[event.run].title, "step": f"{event.step:,}"}
             is_back = event.kind is Kind.ARRIVES and passing_by(board.runs[event.run]) is not None
-            key = "comes_back" if is_back else str(event.kind)
+            is_ahead = event.kind is Kind.CRAWLS and leads_at(board.runs, event.run, first)
+            key = "comes_back" if is_back else "crawls_ahead" if is_ahead else str(event.kind)
             seconds = self.seconds_for(key, **values)
-            reached = min(round(1.3 * event.step), last)  # a little past the event
+            reached = min(max(round(1.3 * event.step), event.step + 5), last)  # a little past the event
             if is_back:
                 # At its step it is on the very edge of the finish. It waits there, and then rolls on inside.
                 back = together(board.approach(event), self.run(first, event.step, seconds - 0.55))
@@ -78,12 +79,13 @@ class Race(Lesson):
             elif event.kind is Kind.CRAWLS:  # that can only be seen in motion
                 self.say(key, board.show(event), self.run(first, reached, seconds), **values)
             else:
-                reached = first
-                self.say(key, board.show(event), pause(seconds - 0.5), **values)
+                reached = event.step
+                run_up = self.run(first, reached, RUN_UP_SECONDS)
+                self.say(key, board.show(event), run_up, pause(seconds - 0.5), **values)
             if twin is not None:
                 reached, name = min(int(event.until), last), board.looks[twin].title
                 looking = then(board.look_ahead(twin), pause(1.8))
-                braking = together(board.compare(twin, event.run), self.run(first, reached, 1.6))
+                braking = together(board.compare(twin, event.run), self.run(event.step, reached, 1.6))
                 self.say("brakes", then(looking, braking), name=name)
             self.between_sentences(board.go_on(), self.run(reached, last, 0.6))
         self.between_sentences(pause(0.25))  # the poster shows the last step, with no caption
@@ -126,7 +128,7 @@ class Race(Lesson):
             self.between_sentences(table)
         for key, values, about in self.last_words:
             self.say(key, board.point_out(about, self.seconds_for(key, **values)), **values)
-        rest = 0.4 if self.last_words else 2.6  # to read the table
+        rest = 0.4 if self.last_words else 2.1  # to read the table
         self.play(board.point_out((), rest), pause(rest))
 
     @deeper

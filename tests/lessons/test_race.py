@@ -21,7 +21,7 @@ from manim_momentum.drawing.lettering import Lettering
 from manim_momentum.drawing.marks import Dots, Stroke
 from manim_momentum.playback.renderer import FrameRequest
 from manim_momentum.scenes.pictures.race.flat import _axis_names
-from manim_momentum.scenes.pictures.race.news import worth_telling
+from manim_momentum.scenes.pictures.race.news import stops_for, worth_telling
 from manim_momentum.scenes.pictures.race.pace import RaceClock
 from manim_momentum.settings.output import FORMATS
 from optim import BadInput, quadratic
@@ -182,6 +182,13 @@ class Simulation:
         race = RaceExperiment(self.settings)
         return worth_telling(RaceClock(race.field, race.window), race.events, most=3)
 
+    def leads_as_told(self, event):
+        """Whether it has the lowest loss as its sentence begins."""
+        race = RaceExperiment(self.settings)
+        step = stops_for(RaceClock(race.field, race.window), self.told, race.field)[1 + self.told.index(event)]
+        losses = [self.loss(path[min(step, len(path) - 1)]) for path in self.paths]
+        return len(losses) > 1 and losses[event.run] < min(np.delete(losses, event.run))
+
     def went_past(self, event):
         """Whether, on its last approach, it got to the other side of its end by over 2% of the whole way."""
         away = self.paths[event.run] - self.paths[event.run][-1]
@@ -249,7 +256,9 @@ CLAIMS = {
     "order": when(lambda s: len(s.methods) > 1 and (not s.logs or "loss" in s.logs[0].dtype.names)),
     "bet_logs": when(lambda s: len(s.logs) > 1 and "loss" in s.logs[0].dtype.names),
     **{kind: commentary(kind) for kind in ("leads", "overshoots", "lingers", "caught", "diverges", "falls")},
-    **{kind: commentary(kind) for kind in ("climbs", "crawls")},
+    "climbs": commentary("climbs"),
+    "crawls": commentary("crawls", lambda s, event: not s.leads_as_told(event)),
+    "crawls_ahead": commentary("crawls", Simulation.leads_as_told),
     "brakes": when(lambda s: s.nesterov_brakes, name=lambda s: label("nesterov")),
     "same_step": when(lambda s: s.beats_plain, winner=lambda s: label(s.winner), plain=lambda s: label("gd")),
     "escapes": commentary("escapes", step=step_of),
@@ -301,6 +310,7 @@ CASES = [
     race("x^2 + 12y^2", [4, 1], 0.03, 150),
     race("x^2 + 12y^2", [4, 1], 0.003, 150),
     race("x^2 + 100y^2", [1, 1], 0.003, 60, runs=["gd"]),
+    race("x^2 + 100y^2", [1, 1], 0.001, 60, runs=["gd", "momentum"]),
     race("x^2 + 12y^2", [4, 1], 0.003, 5, runs=["gd"]),
     race("(x^2-1)^2+0.3x", [1.8], 0.005, 100),
     race("x^2+y^4-y^2", [40, 0], 0.1, 300),
@@ -486,7 +496,7 @@ def test_the_clock_never_goes_back_and_each_sentence_begins_at_its_event():
     told = Simulation(experiment("race", **CASES[0]).settings).told
     cues = [cue for cue in film.timeline.cues_of(beat)[1:] if cue.key != "brakes"]
     for cue, event in zip(cues, told, strict=True):
-        is_in_motion = cue.key in ("crawls", "comes_back")
+        is_in_motion = cue.key in ("crawls", "crawls_ahead", "climbs", "comes_back")
         assert (
             steps[int(10 * cue.start) - 1]
             <= event.step

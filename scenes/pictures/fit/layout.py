@@ -72,8 +72,8 @@ class Shots:
         """The way along the bottom runs across the picture, so that a lead shows."""
         return self._shot(62, 60, 0.35, None, self._ways)
 
-    def close_to(self, places: Array) -> Shot:
+    def close_to(self, places: Array, reach: float) -> Shot:
         """With some ground around them, since each handful has its own lowest point."""
         points = self._eye.landscape.lift(places)
-        around = points.mean(axis=0) + 0.52 * np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
+        around = points.mean(axis=0) + reach * np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
         return self._eye.shot(points, around, turn=self._side * 62, rise=60, room=self._room)

@@ -9,6 +9,7 @@ from manim_momentum.drawing.box import CAPTION_STRIP, SAFE
 from manim_momentum.scenes.pictures.race.glint import Glint
 from manim_momentum.scenes.pictures.race.ground import Ground
 from manim_momentum.scenes.pictures.race.landmarks import Ripple
+from manim_momentum.scenes.pictures.race.news import RUN_UP, RUN_UP_SECONDS
 from manim_momentum.scenes.pictures.race.reasons import FinishRing, going_uphill, looking_ahead, stride
 from manim_momentum.scenes.pictures.race.starting_line import StartingLine
 from manim_momentum.widgets import Tag, Thing, after, then, together
@@ -53,14 +54,15 @@ class Course(StartingLine):
         rings = ripple.spread.to(2, 1.8, rate_func=linear)
         closing = self._closing_in(event, must_return=event.kind is Kind.CLIMBS)
         shown: list[Thing] = [ripple, name]
+        delay = RUN_UP_SECONDS if event.kind is Kind.CLIMBS else 1.1 * bool(closing)
         if event.kind is Kind.CLIMBS and self.race.dimension == 2:
             shown = going_uphill(rider, self.ground.objective, event.step)
         elif event.kind is Kind.CRAWLS:  # it goes on meanwhile, so no place is named
             shown = []
         return together(
-            self._swap(*shown, delay=1.1 * bool(closing)),
+            self._swap(*shown, delay=delay),
             self.pick_out([event.run] * (event.kind is not Kind.CRAWLS)),
-            rings,
+            after(delay, rings),
             acting,
             *closing,
         )
@@ -72,7 +74,7 @@ class Course(StartingLine):
             return []
         if event.kind is Kind.CLIMBS:
             twins = [self.riders[twin] for twin in [braking_twin(self.runs, event)] if twin is not None]
-            rides = [each.during(event.step - 1, min(event.step + 3, event.until)) for each in (rider, *twins)]
+            rides = [each.during(event.step - RUN_UP, min(event.step + 3, event.until)) for each in (rider, *twins)]
             shot = self.ground.up_the_slope(rides, rider.run.positions[event.step])
         elif event.kind is Kind.ARRIVES and must_return:
             shot = self.ground.through_the_finish(rider.run)

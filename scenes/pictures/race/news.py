@@ -6,6 +6,8 @@ from manim_momentum.scenes.pictures.race.pace import RaceClock
 from optim.events import Kind, RaceEvent, passing_by
 from optim.trajectory import Trajectory
 
+RUN_UP, RUN_UP_SECONDS = 2, 1.7
+"""The steps before a climb that are played in slow motion, under its sentence."""
 _APART = 0.1
 """The least share of the race between two events that are both told."""
 _EARLY = 0.5
@@ -26,12 +28,13 @@ _BY_INTEREST = [
 
 
 def stops_for(clock: RaceClock, events: Sequence[RaceEvent], runs: Sequence[Trajectory]) -> list[int]:
-    """The start, and where each sentence begins. One on a crawl or a return begins early, to show it in motion."""
-    stops = [clock.first]
+    """The start, and where each sentence begins. A crawl, a climb or a return is shown in motion, so begins early."""
+    stops, told_up_to = [clock.first], clock.first
     for event in events:
+        early = {Kind.CRAWLS: event.step // 3, Kind.CLIMBS: event.step - RUN_UP}.get(event.kind, event.step)
         approach = passing_by(runs[event.run]) if event.kind is Kind.ARRIVES else None
-        early = event.step // 3 if event.kind is Kind.CRAWLS else event.step if approach is None else approach
-        stops.append(min(max(early, stops[-1] + 1), event.step))
+        stops.append(min(max(early if approach is None else approach, told_up_to + 1), event.step))
+        told_up_to = event.step
     return stops
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from manim import Animation
 
 from manim_momentum.drawing.figures.solids import normalized
-from manim_momentum.widgets import Arrow, Bracket, Formula, Runner, Span, Spot, Tag, World, after, then, together
+from manim_momentum.widgets import Arrow, Bracket, Formula, Runner, Span, Spot, Tag, World, then, together
 from manim_momentum.widgets.world.valley import coefficient, loss_formula
 from manim_momentum.words.numbers import number
 from manim_momentum.words.theme import Color

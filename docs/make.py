@@ -31,7 +31,8 @@ def _lesson_page(lesson: str) -> str:
         "The GIF shows one beat, which is a short part of the film. "
         f"`./run momentum render {lesson}` makes the whole film, and `./run momentum init {lesson} --out mine.toml` "
         "writes the settings below into a file for you to edit. "
-        f"[The transcript](../gallery/{lesson}.txt) has every sentence of the film. [Terms](../terms.md) explains our words."
+        f"[The transcript](../gallery/{lesson}.txt) has every sentence of the film. "
+        "[Terms](../terms.md) explains our words."
     )
     return f"{MARK}# {lesson}\n\n![](../gallery/{lesson}.gif)\n\n{use}\n\n{lesson_reference(lesson)}\n{shared}\n"
 
@@ -42,7 +43,7 @@ def _lesson_page(lesson: str) -> str:
 @click.option("--stills", "only_stills", is_flag=True, help="Make the stills of the examples, and no GIF.")
 @click.option("--still", "named", multiple=True, metavar="NAME", help="Make only the still pictures/NAME.webp.")
 def main(lessons: tuple[str, ...], only_pages: bool, only_stills: bool, named: tuple[str, ...]) -> None:
-    """Write the pages, and the GIFs and transcripts of these lessons. With no lesson, make every still and every GIF."""
+    """Write the pages, and the GIFs and transcripts of these lessons. With no lesson, make them all, and the stills."""
     for path, text in pages().items():
         path.write_text(text, encoding="utf-8")
     only_stills = only_stills or bool(named)

@@ -185,7 +185,8 @@ class Adam(Lesson):
         resting = together(*(trail.fade_to_opacity(0, 1) for trail in trails), skater.feel(None))
         self.say("look_closer", closer, resting, magnifying, throughout(clock.run(calm, 4)))
         bursting = together(clock.run(breakout + 4, 1.2), self.gauges.fit(breakout - BARS, last, 1))
-        slowly = then(clock.run(breakout, 1), clock.run(breakout + 1, 1.5))
+        nearer = self.gauges.fit(max(breakout - 6, 0), breakout + 1, 0.9)
+        slowly = then(together(clock.run(breakout, 1), nearer), clock.run(breakout + 1, 1.5))
         hopping = then(slowly, bursting, clock.run(last, 2.2))
         self.say("breaks_out", hops.appear(), hopping)
 

@@ -303,7 +303,7 @@ class Cancellation(Lesson):
             kept.vanish(),
             then(self.world.spotlight(), marking),
         )
-        rising = then(slider.to(crossing, 2), pause(1.4), slider.to(max(crossing, 1.9 / runs.steep), 1.6))
+        rising = then(slider.to(crossing, 1.1), pause(0.6), slider.to(max(crossing, 1.9 / runs.steep), 1.2), pause(2))
         self.say("calm_above", *(end.vanish() for end in slider.ends), rising, crossing=rounded(crossing, trim=True))
         if sweep.is_rescued:
             self.say("beyond", then(slider.to(largest, 3.2), self.flag.wave(1.6)))

@@ -251,8 +251,8 @@ class Fit(Lesson):
         # Near the bottom its hops are short, and would be lost under the skater. From so close, the flag of each
         # handful would flicker in and out of the frame.
         late = self.shots.close_to(runs.handfuls.run.positions[3:], 0.12)
-        closer = self.eye.to(late, 1.6), world.figures.to(0.22, 1.6), self.flag.vanish(), self.true_flag.light.to(1)
-        self.say("rests" if runs.is_exact else "never_rests", *closer, riding)
+        closest = self.eye.to(late, 1.2), world.figures.to(0.26, 1.2), self.flag.vanish(), self.true_flag.light.to(1)
+        self.say("rests" if runs.is_exact else "never_rests", after(2.4, *closest), riding)
 
     @beat
     def centre(self) -> None:

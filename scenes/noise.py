@@ -442,7 +442,7 @@ class Noise(Lesson):
         )
         self.say("large_first", self.eye.to(closer, 2.4), on("momentum", self.flag.wave(2)), steps=step)
         self.say("then_lower", past.appear(), then(pause(0.8), clock.run(step + 36, 4)))
-        self.last_things = small, lowered, past, counter, key
+        self.last_things = lowered, past, counter
 
     @beat
     def takeaway(self) -> None:

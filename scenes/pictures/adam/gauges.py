@@ -181,7 +181,7 @@ class Gauges(Overlay):
         for row, x, tip in zip(rows.tolist(), xs.tolist(), tips, strict=True):
             if row == rows[-1] and is_flying:
                 yield self._flight(axis, row, (min(x, plot.right - pitch / 2), base), tip, count % 1)
-            elif plot.left < x < plot.right:
+            elif plot.left < x < plot.right + 0.12:  # a narrow bar shows as soon as its step begins
                 low, high = sorted((base, base + (tip - base) * (grown if row == rows[-1] else 1)))
                 weight = 0.25 + 0.75 * pushes.kept ** max(count - 1 - row, 0) if pushes.kept else 0.7
                 yield Panel(Box(x - 0.33 * pitch, low, x + 0.33 * pitch, high), DIRECTIONS[axis], weight * lit, 0)

@@ -74,7 +74,8 @@ class GrowingRule(Overlay):
                 width = _holding(self._row(written, (0, 0), _DEFINED).values()).width
                 terms |= self._row(written, (left + 1.75, y), _DEFINED * min((room.right - left - 1.9) / width, 1))
                 under = terms[f"{symbol}_kept"].box.center[0], y - 0.52
-                terms[beta] = self.letter(Phrase.formula(beta, self._symbols), under, CENTER, _NOTE, "muted")
+                aside = "" if place else say("like_gamma")
+                terms[beta] = self.letter(Phrase.formula(beta, self._symbols) + aside, under, CENTER, _NOTE, "muted")
         if rows == len(memories):
             small_print = say("left_out")
             terms["left_out"] = self.letter(

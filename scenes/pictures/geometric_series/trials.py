@@ -85,15 +85,24 @@ class Trials:
         rider, say = self.riders[index], self.world.style.say
         lengths = np.array([rider.run.carried[step, 0], rider.run.pushes[step, 0]])
         lengths *= _REACH * abs(self._start[0]) / np.abs(lengths).max()
-        here = rider.run.positions[step] + self._start * (0, 0.35)  # clear of the board
-        old, new = (here + np.array([length, 0]) for length in lengths)
+        tails = rider.run.positions[step] + self._start * [(0, 0.3), (0, 0.55)]  # clear of the board, and of each other
+        old, new = ((tail, tail + np.array([length, 0])) for tail, length in zip(tails, lengths, strict=True))
         names = (
-            Tag(Arrow(self.world, here, old, "carried"), say("old_pushes"), at=1, toward=20),
-            Tag(Arrow(self.world, here, new, "push"), say("new_push"), at=1, toward=-140),
+            Tag(Arrow(self.world, *old, "carried"), say("old_pushes"), at=1, toward=20),
+            Tag(Arrow(self.world, *new, "push"), say("new_push"), at=1, toward=-160),
         )
         note = Formula(self.world, say("parts_along"), self.eye.room.at(1, 0), (1, 0), size=0.3)
-        shown = together(*(name.with_subject(0.7) for name in names), note.appear(), pause(3.6))
-        leaving = together(note.vanish(), *(thing.vanish() for name in names for thing in (name.subject, name)))
+        shown = together(
+            *(name.with_subject(0.7) for name in names),
+            note.appear(),
+            rider.trail.fade_to_opacity(0.3, 0.4),
+            pause(3.6),
+        )
+        leaving = together(
+            note.vanish(),
+            rider.trail.fade_to_opacity(1, 0.3),
+            *(thing.vanish() for name in names for thing in (name.subject, name)),
+        )
         return then(rider.clock.run(step, 2.6), shown, leaving)
 
     def _key(self, plot: LossPlot, region: Box) -> Sketch:

@@ -11,10 +11,10 @@ from pathlib import Path
 import click
 
 import manim_momentum
-from manim_momentum.settings.template import lesson_reference, shared_reference
 from manim_momentum.words.lessons import LESSONS
 
 DOCS = Path(__file__).parent
+TABLES = runpy.run_path(str(DOCS / "setting_tables.py"))
 MARK = "<!-- Everything below is written by docs/make.py. -->\n\n"
 
 
@@ -22,7 +22,11 @@ def pages() -> dict[Path, str]:
     by_hand = (DOCS / "settings.md").read_text(encoding="utf-8").partition(MARK)[0]
     lessons = {DOCS / "lessons" / f"{lesson}.md": _lesson_page(lesson) for lesson in LESSONS}
     reference = MARK + runpy.run_path(str(DOCS / "signatures.py"))["reference"]()
-    return {DOCS / "settings.md": by_hand + MARK + shared_reference(), DOCS / "reference.md": reference, **lessons}
+    return {
+        DOCS / "settings.md": by_hand + MARK + TABLES["shared_reference"](),
+        DOCS / "reference.md": reference,
+        **lessons,
+    }
 
 
 def _lesson_page(lesson: str) -> str:
@@ -34,7 +38,8 @@ def _lesson_page(lesson: str) -> str:
         f"[The transcript](../gallery/{lesson}.txt) has every sentence of the film. "
         "[Terms](../terms.md) explains our words."
     )
-    return f"{MARK}# {lesson}\n\n![](../gallery/{lesson}.gif)\n\n{use}\n\n{lesson_reference(lesson)}\n{shared}\n"
+    tables = TABLES["lesson_reference"](lesson)
+    return f"{MARK}# {lesson}\n\n![](../gallery/{lesson}.gif)\n\n{use}\n\n{tables}\n{shared}\n"
 
 
 @click.command()

@@ -14,7 +14,7 @@ from manim_momentum.scenes.pictures.race.rule_sheet import RuleSheet
 from manim_momentum.scenes.pictures.race.summing_up import summing_up
 from manim_momentum.widgets import after, pause, then, together
 from manim_momentum.words.phrase import Phrase, Value
-from optim.events import Kind, braking_twin, leads_at, passing_by
+from optim.events import Kind, RaceEvent, braking_twin, leads_at, passing_by
 from optim.experiments.race import RaceExperiment
 
 REPLAY = 4.0
@@ -63,33 +63,35 @@ class Race(Lesson):
         opening, *legs = pairwise([*stops_for(clock, events, board.runs), clock.last])
         self.set_off(*opening)
         for event, (first, last) in zip(events, legs, strict=True):
-            twin = braking_twin(board.runs, event) if event.kind is Kind.CLIMBS else None
-            values: dict[str, Value] = {"name": board.looks[event.run].title, "step": f"{event.step:,}"}
-            is_back = event.kind is Kind.ARRIVES and passing_by(board.runs[event.run]) is not None
-            is_ahead = event.kind is Kind.CRAWLS and leads_at(board.runs, event.run, first)
-            key = "comes_back" if is_back else "crawls_ahead" if is_ahead else str(event.kind)
-            seconds = self.seconds_for(key, **values)
-            reached = min(max(round(1.3 * event.step), event.step + 5), last)  # a little past the event
-            if is_back:
-                # At its step it is on the very edge of the finish. It waits there, and then rolls on inside.
-                back = together(board.approach(event), self.run(first, event.step, seconds - 0.55))
-                inside = clock.through(event.step, reached, 0.5) if reached > event.step else pause(0)
-                ride = then(back, together(board.react(event.run), after(0.8, inside)))
-                self.say(key, ride, **values)
-            elif event.kind is Kind.CRAWLS:  # that can only be seen in motion
-                self.say(key, board.show(event), self.run(first, reached, seconds), **values)
-            else:
-                reached = event.step
-                run_up = self.run(first, reached, RUN_UP_SECONDS)
-                self.say(key, board.show(event), run_up, pause(seconds - 0.5), **values)
-            if twin is not None:
-                reached, name = min(int(event.until), last), board.looks[twin].title
+            reached = self.tell(event, first, last)
+            if event.kind is Kind.CLIMBS and (twin := braking_twin(board.runs, event)) is not None:
+                reached = min(int(event.until), last)
                 looking = then(board.look_ahead(twin), pause(1.8))
                 braking = together(board.compare(twin, event.run), self.run(event.step, reached, 1.6))
-                self.say("brakes", then(looking, braking), name=name)
+                self.say("brakes", then(looking, braking), name=board.looks[twin].title)
             self.between_sentences(board.go_on(), self.run(reached, last, 0.6))
         self.between_sentences(pause(0.25))  # the poster shows the last step, with no caption
         self.mark_poster()
+
+    def tell(self, event: RaceEvent, first: int, last: int) -> int:
+        """Its sentence begins at step `first`. Gives the step at which it ends, which is at most `last`."""
+        board = self.board
+        values: dict[str, Value] = {"name": board.looks[event.run].title, "step": f"{event.step:,}"}
+        beyond = min(max(round(1.3 * event.step), event.step + 5), last)
+        if event.kind is Kind.ARRIVES and passing_by(board.runs[event.run]) is not None:
+            # At its step it is on the very edge of the finish. It waits there, and then rolls on inside.
+            seconds = self.seconds_for("comes_back", **values) - 0.55
+            back = together(board.approach(event), self.run(first, event.step, seconds))
+            inside = board.clock.through(event.step, beyond, 0.5) if beyond > event.step else pause(0)
+            self.say("comes_back", then(back, together(board.react(event.run), after(0.8, inside))), **values)
+            return beyond
+        if event.kind is Kind.CRAWLS:  # that can only be seen in motion
+            key = "crawls_ahead" if leads_at(board.runs, event.run, first) else "crawls"
+            self.say(key, board.show(event), self.run(first, beyond, self.seconds_for(key, **values)), **values)
+            return beyond
+        shown, run_up = board.show(event), self.run(first, event.step, RUN_UP_SECONDS)
+        self.say(str(event.kind), shown, run_up, pause(self.seconds_for(str(event.kind), **values) - 0.5), **values)
+        return event.step
 
     def set_off(self, first: int, last: int) -> None:
         board, slow = self.board, self.board.clock.slow_until

@@ -1,11 +1,11 @@
-"""The settings of a lesson as a commented file and as a reference page, both from their one definition."""
+"""The settings of a lesson as a commented file, from their one definition."""
 
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from manim_momentum.settings.as_text import as_toml
-from manim_momentum.settings.beats import beat_names, deeper_beats, listed_beats
+from manim_momentum.settings.beats import beat_names, listed_beats
 from manim_momentum.words.catalogue import built_in
 from manim_momentum.words.presentation import DEFAULT_SYMBOLS, Presentation
 from manim_momentum.words.theme import palette
@@ -17,7 +17,7 @@ _ALTERNATIVES = ("In place of", "With data", "With a logo")
 """Settings whose descriptions begin so are shown as comments, so that all other lines can be switched on together."""
 
 
-def _described(model: type[Settings]) -> Iterator[tuple[str, Any, str]]:
+def described(model: type[Settings]) -> Iterator[tuple[str, Any, str]]:
     for name, field in model.model_fields.items():
         if field.description:
             yield name, field.default, " ".join(field.description.split())
@@ -43,10 +43,10 @@ def settings_template(lesson: str) -> str:
     text += f"\nlesson = {as_toml(lesson)}\n"
     tables = ""
     for model in (experiment_type(lesson).Settings, Presentation):
-        for name, default, description in _described(model):
+        for name, default, description in described(model):
             if name == "runs":
                 tables += _comment(description) + '# [[runs]]\n# method = "nesterov"\n# lr = 0.012\n# gamma = 0.7\n'
-                tables += "".join(_comment(f"{key}: {about}").lstrip("\n") for key, _, about in _described(RaceEntry))
+                tables += "".join(_comment(f"{key}: {about}").lstrip("\n") for key, _, about in described(RaceEntry))
             elif name == "wording":
                 captions = words.section(f"{lesson}.captions").items()
                 text += _comment(description) + "".join(f"# wording.{key} = {as_toml(own)}\n" for key, own in captions)
@@ -58,47 +58,3 @@ def settings_template(lesson: str) -> str:
                 mark = "##" if description.startswith(_ALTERNATIVES) else "#"
                 text += _comment(description) + f"{mark} {name} = {as_toml(shown)}\n"
     return text + tables
-
-
-def _table(model: type[Settings]) -> str:
-    def cell(default: Any) -> str:
-        return f"`{as_toml(default)}`" if isinstance(default, str | float | int | tuple) and default != () else ""
-
-    described = [(f"`{name}`", cell(default), about) for name, default, about in _described(model)]
-    if any(default for _, default, _ in described):
-        return _markdown(("Setting", "Default", "Meaning"), described)
-    return _markdown(("Setting", "Meaning"), [(name, about) for name, _, about in described])
-
-
-def _markdown(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    first, *others = (f"| {' | '.join(row)} |\n" for row in (heads, *rows))
-    return f"{first}{'|---' * len(heads)}|\n{''.join(others)}"
-
-
-def _beat_table(lesson: str) -> str:
-    deeper = deeper_beats(lesson)
-
-    def when(name: str) -> str:
-        if name not in deeper:
-            return "Yes"
-        return "No, it is a [deeper beat](../settings.md#beats)" + (
-            f" and part of `{whole}`" if (whole := deeper[name]) else ""
-        )
-
-    titles = built_in().section(f"{lesson}.beats").items()
-    return _markdown(
-        ("Beat", "Its chapter's title", "In the usual film"),
-        [(f"`{name}`", title, when(name)) for name, title in titles],
-    )
-
-
-def shared_reference() -> str:
-    """The generated part of docs/settings.md."""
-    return "## Every lesson\n\n" + _table(Presentation)
-
-
-def lesson_reference(lesson: str) -> str:
-    """The generated part of docs/lessons/NAME.md."""
-    model = experiment_type(lesson).Settings
-    text = f"{built_in()[f'{lesson}.summary']}\n\n## Beats\n\n{_beat_table(lesson)}\n## Settings\n\n{_table(model)}"
-    return text + (f"\nEach `[[runs]]` table takes:\n\n{_table(RaceEntry)}" if "runs" in model.model_fields else "")

@@ -496,7 +496,10 @@ def test_the_clock_never_goes_back_and_each_sentence_begins_at_its_event():
     told = Simulation(experiment("race", **CASES[0]).settings).told
     cues = [cue for cue in film.timeline.cues_of(beat)[1:] if cue.key != "brakes"]
     for cue, event in zip(cues, told, strict=True):
-        is_in_motion = cue.key in ("crawls", "crawls_ahead", "climbs", "comes_back")
+        if cue.key == "climbs":  # it rides up to its step, and waits there for the arrows
+            assert event.step - 2 <= steps[int(10 * cue.start) + 2] < event.step == steps[int(10 * cue.start) + 20]
+            continue
+        is_in_motion = cue.key in ("crawls", "crawls_ahead", "comes_back")
         assert (
             steps[int(10 * cue.start) - 1]
             <= event.step

@@ -13,6 +13,8 @@ from manim_momentum.drawing.marks import Fill, Mark, Points, Stroke
 from manim_momentum.drawing.polyline import Polyline
 from manim_momentum.words.theme import Color
 
+HELMET_WIDTH = 2.4
+"""With its outline, in radii of the head."""
 _ACROSS = np.linspace(-1, 1, 7).tolist()
 _STRIPE = [(0.0, upward) for upward in np.linspace(0.56, 3.0, 13).tolist()]
 _SHINE = -0.5, 0.72, 0.48

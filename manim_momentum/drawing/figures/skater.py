@@ -9,7 +9,7 @@ import numpy as np
 from pyglm.glm import array, cross, dmat3, dot, dvec3, dvec4, transpose
 
 from manim_momentum.drawing.box import Box
-from manim_momentum.drawing.figures.head import head
+from manim_momentum.drawing.figures.head import HELMET_WIDTH, head
 from manim_momentum.drawing.figures.poses import Pose
 from manim_momentum.drawing.figures.skeleton import DECK, HEAD, Stance, skeleton, square_to
 from manim_momentum.drawing.figures.solids import DARK, Chain, Solid
@@ -20,8 +20,6 @@ from optim.objective import Array
 
 WHEELBASE, BOARD_WIDTH = 0.38, 0.18
 """In body heights."""
-_HELMET = 2.4
-"""Its width with its outline, in radii of the head."""
 _WHEEL, _EDGE = 0.028, 0.009
 _CREAM, _GRIP = "#F4EBD8", "#252B3D"
 _LEG, _ARM = (0.056, 0.047, 0.04), (0.046, 0.039, 0.034)
@@ -116,7 +114,7 @@ class SkaterFigure:
         right = square_to(self._viewer, dvec3(self.view.axes[0].tolist()))
         camera = transpose(dmat3(right, cross(self._viewer, right), self._viewer))
         features = head((x, y), radius, (camera * self._bones.face).to_list(), self.pose, self.color, tint)
-        yield Figure(list(features), reach=Box.around((x, y), _HELMET * radius, _HELMET * radius))
+        yield Figure(list(features), reach=Box.around((x, y), HELMET_WIDTH * radius, HELMET_WIDTH * radius))
 
     def silhouette(self) -> list[Array]:
         """The spheres that cast its shadow."""

@@ -394,12 +394,13 @@ class Noise(Lesson):
             pause(0.4),
             ledger.error.to(share, 1.6),
         )
-        self.say("errors_add", cleared, after(0.5, adding), self.simmer(60))
+        dimmed = (after(0.5, swarm.light.to(0.45)) for swarm in self.swarms)  # the eye belongs on the squares
+        self.say("errors_add", cleared, *dimmed, after(0.5, adding), self.simmer(10))
         removing = then(
             together(ledger.compared.to(1, 0.7), inward(world, wide, strength=ledger.removed)),
             ledger.step.to(share, 1.6),
         )
-        self.say("slope_removes", removing, self.simmer(60))
+        self.say("slope_removes", removing, self.simmer(8))
         self.calm_down(ledger.squared_width.to(float(narrow[0] / wide[0]) ** 2, 3))
         kept, past = (self.swarms[1], self.ellipses[1], self.gauge), Ellipse(world, wide, "momentum", is_dashed=True)
         alone = together(self.arena.clear(*kept, ledger), past.appear(0.2))

@@ -147,8 +147,10 @@ def cores() -> Rows:
     count = usable_cores()
     yield ["Lesson, 1080p30", "On one core", f"On {count}", "Cores busy", "Speed-up", "Serial share"]
     for lesson in (NAMED or ["valley"]) * (count > 1):
-        one = once("taskset", "--cpu-list", min(os.sched_getaffinity(0)), MOMENTUM, "render", lesson)
-        every = cold_render(lesson)
+        # A tenth more in either time would double the share, so of three pairs the middle one counts.
+        alone = "taskset", "--cpu-list", min(os.sched_getaffinity(0))
+        pairs = [(once(*alone, MOMENTUM, "render", lesson), once(MOMENTUM, "render", lesson)) for _ in range(3)]
+        one, every = sorted(pairs, key=lambda pair: pair[0].seconds / pair[1].seconds)[1]
         gain = one.seconds / every.seconds
         times = [f"{cost.seconds:.1f} s" for cost in (one, every)]
         yield [lesson, *times, f"{every.cores:.2f}", f"{gain:.2f}", f"{(count / gain - 1) / (count - 1):.0%}"]

@@ -104,10 +104,14 @@ class Widget(Body):
     def fade_to_opacity(self, target: float, seconds: float, during: tuple[float, float] = (0, 1)) -> Animation:
         start = self.opacity
 
+        def prepare() -> None:
+            nonlocal start
+            start = self.opacity
+
         def fade(share: float) -> None:
             self.opacity = start + (target - start) * phase(share, *during)
 
-        return Tween(self, fade, seconds, rate_func=linear)
+        return Tween(self, fade, seconds, prepare, rate_func=linear)
 
     def appear(self, seconds: float = 0.4) -> Animation:
         """Come into the picture."""

@@ -183,6 +183,15 @@ def test_after_a_beat_that_is_left_out_the_camera_begins_at_its_shot(beats):
     assert (scene.is_there, scene.waited) == ((False, 4) if "far" in beats else (True, 0))
 
 
+def test_a_fade_starts_from_the_opacity_that_it_finds_when_it_begins():
+    flag = arena_of(HOPS).flag
+    back = flag.fade_to_opacity(1, 1)
+    flag.opacity = 0
+    back.begin()
+    back.interpolate(0.5)
+    assert flag.opacity == pytest.approx(0.5)
+
+
 def test_a_hopper_stands_still_at_its_iterates_and_a_roller_does_not():
     def places(run, steps):
         arena = arena_of(run)

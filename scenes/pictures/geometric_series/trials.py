@@ -95,12 +95,12 @@ class Trials:
         shown = together(
             *(name.with_subject(0.7) for name in names),
             note.appear(),
-            rider.trail.fade_to_opacity(0.3, 0.4),
+            rider.light.to(0.3, 0.4),
             pause(3.6),
         )
         leaving = together(
             note.vanish(),
-            rider.trail.fade_to_opacity(1, 0.3),
+            rider.light.to(1, 0.3),
             *(thing.vanish() for name in names for thing in (name.subject, name)),
         )
         return then(rider.clock.run(step, 2.6), shown, leaving)

@@ -367,8 +367,8 @@ class LocalMinimum(Lesson):
     def past_the_best(self, ball: Runner, run: Trajectory) -> None:
         wells, clock, spotlight = self.wells, self.wells.clock, self.wells.world.spotlight
         arrows, there = wells.arrows_over(ball, run)
-        alone = together(arrows.appear(), wells.flag.vanish())
-        self.say("falls_short", after(0.8, wells.to_the_floor()), then(clock.run(there, 3), alone))
+        shown = together(arrows.appear(), wells.flag.vanish())
+        self.say("falls_short", after(0.8, wells.to_the_floor()), then(clock.run(there, 3), shown))
         self.say("at_best", on("push", spotlight(ball, arrows)))
         self.say("rolls_out", spotlight(), after(2.4, wells.flag.appear()), clock.run(22, 5))
         self.say("spent", then(clock.run(45, 3), arrows.vanish()))

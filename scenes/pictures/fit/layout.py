@@ -10,6 +10,7 @@ from manim_momentum.scenes.pictures.fit.ground import TALL, Ground
 from manim_momentum.widgets import Box
 from manim_momentum.widgets.world.camera import Shot
 from optim.experiments.fit import FitExperiment
+from optim.geometry import along_each_axis
 from optim.objective import Array
 
 
@@ -75,5 +76,5 @@ class Shots:
     def close_to(self, places: Array, reach: float) -> Shot:
         """With some ground around them, since each handful has its own lowest point."""
         points = self._eye.landscape.lift(places)
-        around = points.mean(axis=0) + reach * np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
+        around = points.mean(axis=0) + reach * along_each_axis(2) @ np.eye(2, 3)
         return self._eye.shot(points, around, turn=self._side * 62, rise=60, room=self._room)

@@ -39,9 +39,8 @@ import json, sys
 from manim_momentum.playback.film import make_film
 from manim_momentum.settings.spec import load_spec
 film = make_film(load_spec(sys.argv[1]))
-beats = sorted(filter(film.timeline.cues_of, film.timeline.beats), key=lambda beat: beat.end - beat.start)
-for beat in beats[len(beats) // 2], beats[-1]:
-    key = film.timeline.cues_of(beat)[:3][-1].key
+keys = [cue.key for cue in sorted(film.timeline.cues, key=lambda cue: cue.end - cue.start)]
+for key in keys[len(keys) // 2], keys[-1]:
     print(f"wording.{key}={json.dumps('Well. ' + film.style.template(key))}")
 """
 FRAMES = """
@@ -157,8 +156,8 @@ def cores() -> Rows:
 
 
 def rewording() -> Rows:
-    """The last caption of a beat's first passage gets one more word. It costs most, as it fades in the next."""
-    yield ["One caption reworded, 1080p30", "Cold", "In a beat of median length", "In the longest beat", "Same frames"]
+    """A caption gets one more word."""
+    yield ["One caption reworded, 1080p30", "Cold", "One of median length", "The longest", "Same frames"]
     for lesson in NAMED or ("valley", "local_minimum", "race"):
         cold, shares = cold_render(lesson).seconds, []
         for change in once(PYTHON, "-c", REWORDINGS, lesson).output.splitlines():

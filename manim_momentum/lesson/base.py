@@ -27,8 +27,6 @@ SKIMMING = 0.8
 RESULT, INSTANT = 2.0, 1e-3
 BREATH = 0.45
 """The least pause after spoken words."""
-_PASSAGE = 3
-"""Sentences. Rewording one has them all drawn again, but with fewer the video would need more key frames."""
 
 
 class Lesson(Stage):
@@ -47,8 +45,7 @@ class Lesson(Stage):
         self._cue: Cue | None = None
         self._read_at = 0.0
         """In the passage's own time."""
-        self._sentences = 0
-        """How many the passage has had."""
+        self._passage_has_sentence = False
 
     @classmethod
     def with_spec(cls, spec: FilmSpec) -> Self:
@@ -103,7 +100,7 @@ class Lesson(Stage):
 
     def _begin_passage(self) -> None:
         self.renderer.begin_passage()
-        self._read_at, self._sentences = 0.0, 0
+        self._read_at, self._passage_has_sentence = 0.0, False
 
     def reworded_beats(self) -> set[str]:
         """The runs choose among a beat's captions, so it takes a playing to learn which it says."""
@@ -207,9 +204,9 @@ class Lesson(Stage):
         self._end_caption()
         if self._leaving and not events:
             self.wait(FADE)
-        if self._sentences == _PASSAGE:
+        if self._passage_has_sentence:  # each has its own, so that rewording it leaves the others' frames alone
             self._begin_passage()
-        self._sentences += 1
+        self._passage_has_sentence = True
         reading_time = self.style.reading_time(text)
         self._cue = Cue(key, text, self.time, self.time, reading_time / self.renderer.pace)
         self.timeline.cues.append(self._cue)

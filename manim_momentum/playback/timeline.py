@@ -46,7 +46,7 @@ class Timeline:
     duration: float = 0.0
     beats: list[Beat] = field(default_factory=list)
     passages: list[float] = field(default_factory=lambda: [0.0])
-    """When each begins. A passage is a beat, or a few sentences of a long one."""
+    """When each begins. A passage begins with each beat, and with each sentence of a beat but its first."""
     kept: list[str] = field(default_factory=list)
     """The beats that the settings choose, if they do."""
     cues: list[Cue] = field(default_factory=list)

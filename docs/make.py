@@ -15,12 +15,13 @@ from manim_momentum.words.lessons import LESSONS
 
 DOCS = Path(__file__).parent
 TABLES = runpy.run_path(str(DOCS / "setting_tables.py"))
+LESSON_PAGES = runpy.run_path(str(DOCS / "lesson_pages.py"))
 MARK = "<!-- Everything below is written by docs/make.py. -->\n\n"
 
 
 def pages() -> dict[Path, str]:
     by_hand = (DOCS / "settings.md").read_text(encoding="utf-8").partition(MARK)[0]
-    lessons = {DOCS / "lessons" / f"{lesson}.md": _lesson_page(lesson) for lesson in LESSONS}
+    lessons = {DOCS / "lessons" / f"{lesson}.md": MARK + LESSON_PAGES["page"](lesson) for lesson in LESSONS}
     reference = MARK + runpy.run_path(str(DOCS / "signatures.py"))["reference"]()
     return {
         DOCS / "settings.md": by_hand + MARK + TABLES["shared_reference"](),
@@ -29,26 +30,13 @@ def pages() -> dict[Path, str]:
     }
 
 
-def _lesson_page(lesson: str) -> str:
-    shared = "It also takes the [settings of every lesson](../settings.md#every-lesson)."
-    use = (
-        "The GIF shows one beat, which is a short part of the film. "
-        f"`./run momentum render {lesson}` makes the whole film, and `./run momentum init {lesson} --out mine.toml` "
-        "writes the settings below into a file for you to edit. "
-        f"[The transcript](../gallery/{lesson}.txt) has every sentence of the film. "
-        "[Terms](../terms.md) explains our words."
-    )
-    tables = TABLES["lesson_reference"](lesson)
-    return f"{MARK}# {lesson}\n\n![](../gallery/{lesson}.gif)\n\n{use}\n\n{tables}\n{shared}\n"
-
-
 @click.command()
 @click.argument("lessons", nargs=-1, type=click.Choice(LESSONS))
 @click.option("--pages", "only_pages", is_flag=True, help="Make no picture.")
 @click.option("--stills", "only_stills", is_flag=True, help="Make the stills of the examples, and no GIF.")
 @click.option("--still", "named", multiple=True, metavar="NAME", help="Make only the still pictures/NAME.webp.")
 def main(lessons: tuple[str, ...], only_pages: bool, only_stills: bool, named: tuple[str, ...]) -> None:
-    """Write the pages, and the GIFs and transcripts of these lessons. With no lesson, make them all, and the stills."""
+    """Write the pages, and the pictures and transcripts of these lessons. With no lesson, make all, and the stills."""
     for path, text in pages().items():
         path.write_text(text, encoding="utf-8")
     only_stills = only_stills or bool(named)
@@ -58,6 +46,7 @@ def main(lessons: tuple[str, ...], only_pages: bool, only_stills: bool, named: t
             if not named or example.picture.stem in named:
                 stills["draw"](example)
     for lesson in () if only_pages or only_stills else lessons or LESSONS:
+        LESSON_PAGES["draw_beats"](lesson)
         print(manim_momentum.render(lesson, format="gif,txt", out=DOCS / "gallery").path)
 
 

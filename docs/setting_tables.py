@@ -1,12 +1,10 @@
-"""The tables of settings and beats in the manual, from their one definition."""
+"""The tables of settings in the manual, from their one definition."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from manim_momentum.settings.as_text import as_toml
-from manim_momentum.settings.beats import deeper_beats
 from manim_momentum.settings.template import described
-from manim_momentum.words.catalogue import built_in
 from manim_momentum.words.presentation import Presentation
 from optim.experiments import experiment_type
 from optim.racing.entry import RaceEntry
@@ -19,30 +17,13 @@ def _table(model: type[Settings]) -> str:
 
     rows = [(f"`{name}`", cell(default), about) for name, default, about in described(model)]
     if any(default for _, default, _ in rows):
-        return _markdown(("Setting", "Default", "Meaning"), rows)
-    return _markdown(("Setting", "Meaning"), [(name, about) for name, _, about in rows])
+        return markdown(("Setting", "Default", "Meaning"), rows)
+    return markdown(("Setting", "Meaning"), [(name, about) for name, _, about in rows])
 
 
-def _markdown(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def markdown(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     first, *others = (f"| {' | '.join(row)} |\n" for row in (heads, *rows))
     return f"{first}{'|---' * len(heads)}|\n{''.join(others)}"
-
-
-def _beat_table(lesson: str) -> str:
-    deeper = deeper_beats(lesson)
-
-    def when(name: str) -> str:
-        if name not in deeper:
-            return "Yes"
-        return "No, it is a [deeper beat](../settings.md#beats)" + (
-            f" and part of `{whole}`" if (whole := deeper[name]) else ""
-        )
-
-    titles = built_in().section(f"{lesson}.beats").items()
-    return _markdown(
-        ("Beat", "Its chapter's title", "In the usual film"),
-        [(f"`{name}`", title, when(name)) for name, title in titles],
-    )
 
 
 def shared_reference() -> str:
@@ -51,7 +32,7 @@ def shared_reference() -> str:
 
 
 def lesson_reference(lesson: str) -> str:
-    """The generated part of docs/lessons/NAME.md."""
+    """The settings on docs/lessons/NAME.md."""
     model = experiment_type(lesson).Settings
-    text = f"{built_in()[f'{lesson}.summary']}\n\n## Beats\n\n{_beat_table(lesson)}\n## Settings\n\n{_table(model)}"
+    text = _table(model)
     return text + (f"\nEach `[[runs]]` table takes:\n\n{_table(RaceEntry)}" if "runs" in model.model_fields else "")

@@ -39,7 +39,7 @@ quietly = partial(subprocess.run, check=True, stdout=subprocess.DEVNULL)
 
 class Example(NamedTuple):
     language: str
-    """That of its code block. Python that needs PyTorch is marked `py`."""
+    """That of its code block, or `file` for a linked one. Python that needs PyTorch is marked `py`."""
     text: str
     picture: Path
     part: str
@@ -48,7 +48,7 @@ class Example(NamedTuple):
 def examples() -> Iterator[Example]:
     for page in sorted(DOCS.glob("*.md")):
         text = page.read_text(encoding="utf-8")
-        rows = [("sh", f"momentum render {file}", *picture) for file, *picture in ROW.findall(text)]
+        rows = [("file", *row) for row in ROW.findall(text)]
         for language, code, picture, part in BLOCK.findall(text) + rows:
             yield Example(language, code, DOCS / picture, part)
 
@@ -73,8 +73,8 @@ def draw(example: Example) -> None:
         lay_out_files(Path())
         Path("week4.toml").write_text(_first_block("first-film.md", "toml"), encoding="utf-8")
         toml = _course if example.text.startswith("title") else _settings
-        run = {"sh": _last_command, "toml": toml, "python": _script, "py": _script, "latex": _beamer}[example.language]
-        still = run(example.text, example.part).convert("RGB")
+        makers = {"sh": _last_command, "toml": toml, "file": _file, "python": _script, "py": _script, "latex": _beamer}
+        still = makers[example.language](example.text, example.part).convert("RGB")
     top = still.crop((0, 0, still.width, min(still.height, still.width * 9 // 16)))
     top.thumbnail((WIDTH, WIDTH), Image.Resampling.LANCZOS)
     top.save(example.picture, quality=85, method=6)
@@ -147,14 +147,19 @@ def _preview(words: list[str], part: str) -> Image.Image:
 
 def _course(text: str, part: str) -> Image.Image:
     Path("course.toml").write_text(text, encoding="utf-8")
-    momentum(["build", "course.toml", "--format", "mp4,png", *DRAFT], standalone_mode=False)
+    # The page shows each film's length, which a very low frame rate would round up.
+    momentum(["build", "course.toml", "--format", "mp4,png", "--quality", "480p", "--fps", "15"], standalone_mode=False)
     with _browsing(Path("course/index.html").resolve().as_uri()) as page:
         return Image.open(BytesIO((page.locator(".explorer") if part else page).screenshot()))
 
 
 def _settings(text: str, beat: str) -> Image.Image:
     Path("mine.toml").write_text(text if "lesson =" in text else f'lesson = "race"\n{text}', encoding="utf-8")
-    poster("mine.toml", beat=beat or None)
+    return _file("mine.toml", beat)
+
+
+def _file(name: str, beat: str) -> Image.Image:
+    poster(name, beat=beat or None)
     return _written_png()
 
 

@@ -1,4 +1,4 @@
-"""What happens in a race, and at which step. docs/mathematics.md defines each kind of event."""
+"""What happens in a race, and at which step. docs/judging.md defines each kind of event."""
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum

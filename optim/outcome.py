@@ -1,4 +1,4 @@
-"""The ways in which a run can end. `optim.judge` tells them apart, and docs/mathematics.md explains how."""
+"""The ways in which a run can end. `optim.judge` tells them apart, and docs/judging.md explains how."""
 
 from enum import StrEnum
 

@@ -58,7 +58,7 @@ class Run:
 
     @property
     def outcome(self):
-        """As docs/mathematics.md defines it."""
+        """As docs/judging.md defines it."""
         if self.rate(1) >= 1 and self.lr * self.curvatures[1] > 1:
             return "oscillating" if self.rate(1) == 1 else "diverged"
         return "arrived" if (self.distances[-max(3, round(self.steps / 10)) :] <= 0.02).all() else "moving"

@@ -36,8 +36,8 @@ class AdamSettings(ValleySettings):
     """How many steps each run takes. A run counts as settled if it stays near the minimum for the last tenth of
     them."""
     adaptive_lr: StepSize | None = Field(None, examples=[5])
-    """The step size of AdaGrad, RMSProp and Adam. For these methods it is a distance, and by default it is 3% of the
-    distance from the start to the minimum."""
+    """The step size of AdaGrad, RMSProp and Adam, which is PyTorch's lr for them. By default it is 3% of the distance
+    from the start to the minimum, or about 5 in our valley."""
     alpha: Share = 0.9
     """The share of its mean squared gradient that RMSProp keeps at each step. With PyTorch's 0.99, it takes over 500
     steps before RMSProp starts to hop about the minimum."""

@@ -52,9 +52,7 @@ class FitSettings(Settings):
     lr: StepSize | None = Field(None, examples=[0.06])
     """The step size η of both methods. By default it is a little below the largest at which plain descent is stable."""
     gamma: Decay = 0.8
-    """The momentum γ, for the model and for the network. On the network each method takes the step size that learns
-    soonest, of those at which the loss never leaps to 5 times its first value. Rounding can change the count of steps
-    a little from one computer to another."""
+    """The momentum γ, both for the model and for the small network at the end of the film."""
     steps: Steps = 60
     """How many steps each method takes on the model."""
     batch: Annotated[Count, must(lambda rows: 2 <= rows <= 64, "must be from 2 to 64 rows. Try 5.")] = 5

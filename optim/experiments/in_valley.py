@@ -45,7 +45,7 @@ def _usual_start(bowl: Bowl) -> Position:
 
 ValleyStepSize = Annotated[
     StepSize,
-    Field(description="The step size η of the film's main comparison. If left out, it is scaled to your valley."),
+    Field(description="The step size η. Some beats also try others. If left out, it is scaled to your valley."),
 ]
 CurvaturePair = Annotated[
     tuple[Positive, Positive],
@@ -66,7 +66,7 @@ class ValleySettings(Settings):
     """In place of curvatures, you can give a bowl-shaped quadratic of your own. It may be shifted or turned."""
     lr: ValleyStepSize = 0.016
     gamma: Decay = 0.7
-    """The momentum γ of the film's main comparison, from 0 to below 1."""
+    """The momentum γ, from 0 to below 1. Some beats also try other values."""
     start: Annotated[tuple[Number, Number], listed] = USUAL_START
     """Where every run begins, as [x, y]. If you give a function and no start, a similar place in your valley is
     chosen."""

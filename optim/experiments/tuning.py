@@ -33,7 +33,7 @@ class TuningSettings(ValleySettings):
             f"must differ by a factor of at most {MOST_STRETCH:,} here, since plain descent is run until it arrives.",
         ),
     ] = (2.0, 100.0)
-    """The second derivatives along and across the valley: [2, 100] is x² + 50y²."""
+    """The second derivatives of the loss along the valley and across it. [2, 100] gives x² + 50y²."""
 
 
 def behaviour(rule: LinearRule, curvature: float) -> str:

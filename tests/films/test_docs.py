@@ -25,6 +25,7 @@ def blocks(page):
 
 
 def shell(line, folder):
+    """Gives what a `momentum` command printed, if the reader would see it."""
     words = [word for word in shlex.split(line, comments=True) if word != "./run"]
     if words[0] == "manim":
         done = manim_render(*words[2:], "-r", "128,72", "--fps", "1", cwd=folder)
@@ -34,11 +35,14 @@ def shell(line, folder):
     elif ">" in words:
         (folder / words[-1]).write_text(momentum(*words[1:-2]).stdout, encoding="utf-8")
     else:
-        assert momentum(*words[1:]).stdout
+        printed = momentum(*words[1:]).stdout
+        assert printed
+        return printed
+    return ""
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.stem)
-def test_examples_work(page, tmp_path, monkeypatch, tiny_frames):
+def test_examples_work(page, tmp_path, monkeypatch, capsys, tiny_frames):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(OutputSettings, "rate", Fraction(1, 3))
     STILLS["lay_out_files"](tmp_path)
@@ -47,7 +51,9 @@ def test_examples_work(page, tmp_path, monkeypatch, tiny_frames):
             for line in text.splitlines():
                 is_in_readme = page != PAGES[0] and line in PAGES[0].read_text(encoding="utf-8").splitlines()
                 if not is_in_readme and not any(word in line for word in ELSEWHERE):
-                    shell(line, tmp_path)
+                    printed = shell(line, tmp_path)
+        elif kind == "output":
+            assert text.strip("…\n") in printed
         elif kind == "toml" and not text.startswith("title"):
             (tmp_path / "page.toml").write_text(text if "lesson =" in text else f'lesson = "race"\n{text}', "utf-8")
             problems = momentum("storyboard", "page.toml").stdout.splitlines()[:-1]
@@ -57,6 +63,7 @@ def test_examples_work(page, tmp_path, monkeypatch, tiny_frames):
             for value in runpy.run_path("scenes.py", run_name="example").values():
                 if isinstance(value, type) and issubclass(value, Lesson) and value.__module__ == "example":
                     assert Film(value).timeline.duration > 5
+            printed = capsys.readouterr().out
 
 
 def prose(page):
@@ -81,6 +88,11 @@ def test_links_lead_somewhere(page):
 def test_the_manual_says_what_every_colour_is_for():
     section = (ROOT / "docs" / "settings.md").read_text(encoding="utf-8").split("## Colours")[1].split("\n## ")[0]
     assert set(re.findall(r"`(\w+)`", section)) >= set(palette("dark"))
+
+
+def test_every_picture_of_a_beat_is_on_a_page():
+    shown = "".join(map(prose, PAGES))
+    assert [path for path in (ROOT / "docs" / "lessons" / "beats").iterdir() if path.name not in shown] == []
 
 
 def test_every_still_is_made_from_an_example():

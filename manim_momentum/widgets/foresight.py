@@ -7,7 +7,7 @@ import numpy as np
 from manim import Animation, AnimationGroup, Mobject
 
 from manim_momentum.widgets.dial import Tween
-from manim_momentum.widgets.widget import Widget
+from manim_momentum.widgets.widget import Entrance, Widget
 
 
 class _Timed(NamedTuple):
@@ -33,8 +33,8 @@ class Foresight:
         self._tweens = sorted(tweens, key=lambda timed: timed.start)
         self.seconds = max((start + seconds for _, start, seconds in self._tweens), default=0)
         there: set[object] = {part for mobject in shown for part in mobject.get_family()}
-        moved = (tween.mobject for tween, _, _ in self._tweens if tween.mobject not in there)
-        coming = [widget for widget in moved if isinstance(widget, Widget)]
+        entering = (tween.widget for tween, _, _ in self._tweens if isinstance(tween, Entrance))
+        coming = [widget for widget in entering if widget not in there]
         for widget in coming:
             widget.opacity = 0
         self.widgets = [widget for widget in dict.fromkeys([*shown, *coming]) if isinstance(widget, Widget)]

@@ -115,16 +115,17 @@ class Widget(Body):
 
     def appear(self, seconds: float = 0.4) -> Animation:
         """Come into the picture."""
-        return _Entrance(self, seconds)
+        return Entrance(self, seconds)
 
     def vanish(self, seconds: float = 0.3) -> Animation:
         """Leave the picture."""
         return _Exit(self, seconds)
 
 
-class _Entrance(Tween):
+class Entrance(Tween):
     def __init__(self, widget: Widget, seconds: float) -> None:
         super().__init__(widget, partial(setattr, widget, "opacity"), seconds)
+        self.widget = widget
 
     def _setup_scene(self, scene: Scene) -> None:
         scene.add(self.mobject)

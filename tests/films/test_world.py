@@ -11,7 +11,8 @@ from viewing import decoded
 
 from manim_momentum import Lesson, beat, render
 from manim_momentum.drawing.box import CAPTION_STRIP, FRAME
-from manim_momentum.widgets import Arena, Ball, Box, Skater, World
+from manim_momentum.widgets import Arena, Ball, Box, Skater, World, after
+from manim_momentum.widgets.foresight import Foresight
 from manim_momentum.widgets.world.ball import RADIUS
 from manim_momentum.words.style import Style, styled
 from optim import GradientDescent, Momentum, descend
@@ -190,6 +191,12 @@ def test_a_fade_starts_from_the_opacity_that_it_finds_when_it_begins():
     back.begin()
     back.interpolate(0.5)
     assert flag.opacity == pytest.approx(0.5)
+
+
+def test_a_part_that_fades_later_in_the_sentence_comes_in_with_its_owner():
+    rider = arena_of(HOPS).riders[0]
+    Foresight([rider.appear(), after(2, rider.trail.fade_to_opacity(0.3, 1))], [])
+    assert (rider.opacity, rider.trail.opacity) == (0, 1)
 
 
 def test_a_hopper_stands_still_at_its_iterates_and_a_roller_does_not():

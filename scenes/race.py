@@ -17,8 +17,8 @@ from manim_momentum.words.phrase import Phrase, Value
 from optim.events import Kind, RaceEvent, braking_twin, leads_at, passing_by
 from optim.experiments.race import RaceExperiment
 
-REPLAY = 4.0
-"""Seconds."""
+REPLAY, AT_THE_STEP = 4.0, 2.2
+"""Seconds: the replay, and the time to see an arrival before the clock goes on."""
 LONG_NAME = 20
 """With names longer than this, there is time for one sentence fewer, as there is if the film shows a model."""
 
@@ -70,7 +70,8 @@ class Race(Lesson):
                 braking = together(board.compare(twin, event.run), self.run(event.step, reached, 1.6))
                 self.say("brakes", then(looking, braking), name=board.looks[twin].title)
             self.between_sentences(board.go_on(), self.run(reached, last, 0.6))
-        self.between_sentences(pause(0.25))  # the poster shows the last step, with no caption
+        # The poster shows the whole course at the last step, with no caption.
+        self.between_sentences(board.step_back(0.9), pause(0.25))
         self.mark_poster()
 
     def tell(self, event: RaceEvent, first: int, last: int) -> int:
@@ -89,8 +90,12 @@ class Race(Lesson):
             key = "crawls_ahead" if leads_at(board.runs, event.run, first) else "crawls"
             self.say(key, board.show(event), self.run(first, beyond, self.seconds_for(key, **values)), **values)
             return beyond
-        shown, run_up = board.show(event), self.run(first, event.step, RUN_UP_SECONDS)
-        self.say(str(event.kind), shown, run_up, pause(self.seconds_for(str(event.kind), **values) - 0.5), **values)
+        seconds, shown = self.seconds_for(str(event.kind), **values) - 0.5, board.show(event)
+        if event.kind is Kind.ARRIVES and beyond > event.step:  # that it stays can only be seen if the race goes on
+            staying = board.clock.through(event.step, beyond, max(seconds - AT_THE_STEP, 1))
+            self.say("arrives", shown, after(AT_THE_STEP, staying), **values)
+            return beyond
+        self.say(str(event.kind), shown, self.run(first, event.step, RUN_UP_SECONDS), pause(seconds), **values)
         return event.step
 
     def set_off(self, first: int, last: int) -> None:

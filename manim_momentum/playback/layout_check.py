@@ -40,8 +40,7 @@ def check_layout(film: Film, samples_per_second: int = 3) -> list[Problem]:
     beginnings = set(map(cut.frame_at, film.timeline.plays)).intersection(cut.frames)
     frames = {*cut.frames[:: 30 // samples_per_second], *cut.resting_frames, *beginnings}
     scene.perform(FrameRequest(cut.fps, sorted(frames), see))
-    found = (*faults.problems.values(), *freezes.problems(), *_too_brief(cut))
-    return sorted(problem._replace(time=cut.seconds(problem.time)) for problem in found)
+    return sorted((*faults.problems.values(), *freezes.problems(), *_too_brief(cut)))
 
 
 class _Faults:
@@ -61,12 +60,12 @@ class _Faults:
             yield from self._backdrops.faint(picture)
 
     def see(self, picture: Picture, frames: Sequence[int]) -> None:
-        first, last = (float(frames[index] / self._cut.fps) for index in (0, -1))
+        first, last = map(self._cut.shown_at, (frames[0], frames[-1]))
         found = list(self._found(picture))
         self._since = {fault.message: self._since.get(fault.message, first) for fault in found}
         for message, excused in found:
             excused = self._slowing * max(excused, PASSING * picture.is_passing)
-            if self._cut.seconds(last) - self._cut.seconds(self._since[message]) >= excused - 1e-9:
+            if last - self._since[message] >= excused - 1e-9:
                 self.problems.setdefault(message, Problem(self._since[message], message))
 
 
@@ -86,8 +85,8 @@ class _Freezes:
 
     def problems(self) -> Iterator[Problem]:
         for frames in filter(None, self._stretches):
-            start, end = (float(frames[index] / self._cut.fps) for index in (0, -1))
-            if (length := self._cut.seconds(end) - self._cut.seconds(start)) > self._longest:
+            start, end = map(self._cut.shown_at, (frames[0], frames[-1]))
+            if (length := end - start) > self._longest:
                 yield Problem(start, f"the picture stands still for {length:.1f} s")
 
 
@@ -95,4 +94,4 @@ def _too_brief(cut: Cut) -> Iterator[Problem]:
     for cue in cut.cues:
         if (shown := cue.end - cue.start) < cue.reading_time:
             needs = f"is shown for {shown:.1f} s and needs {cue.reading_time:.1f} s"
-            yield Problem(cue.start, f"the caption {quote(str(cue.text))} {needs}")
+            yield Problem(cut.seconds(cue.start), f"the caption {quote(str(cue.text))} {needs}")

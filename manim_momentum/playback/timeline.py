@@ -91,12 +91,18 @@ class Cut:
 
     def position(self, time: float) -> int:
         """How many frames of the cut come before a time in the film."""
-        frame = self.frame_at(time)
+        return self._frames_before(self.frame_at(time))
+
+    def _frames_before(self, frame: int) -> int:
         return sum(len(range(span.start, min(frame, span.stop))) for span in self.spans)
+
+    def shown_at(self, frame: int) -> float:
+        """When in the cut a frame of the film is seen."""
+        return float(self._frames_before(frame) / self.fps)
 
     def seconds(self, time: float) -> float:
         """A time in the film, as a time in the cut."""
-        return float(self.position(time) / self.fps)
+        return self.shown_at(self.frame_at(time))
 
     def shows(self, part: Cue | Beat) -> bool:
         return self.position(part.start) < self.position(part.end)

@@ -8,7 +8,7 @@ from manim_momentum.lesson.beats import beats_of
 from manim_momentum.playback.film import Film
 from manim_momentum.playback.layout_check import Problem, check_layout
 from manim_momentum.settings.beats import beat_names
-from manim_momentum.widgets import Box, Label
+from manim_momentum.widgets import Box, Label, pause
 from manim_momentum.widgets.widget import Sketch
 from manim_momentum.words.catalogue import labels_of_others
 from manim_momentum.words.lessons import LESSONS
@@ -75,6 +75,19 @@ def problems(*make, brief_caption=False):
 )
 def test_planted_faults_are_found(make, found):
     assert found in problems(*make)
+
+
+def test_a_problem_is_reported_at_its_time_in_the_video():
+    class Late(Lesson):
+        def construct(self):
+            for _ in range(30):  # each sentence is rounded up to whole frames
+                self.caption("Wait.", pause(1.001))
+            self.caption("Now.", Label("one", MIDDLE, size=0.1).appear(0.001))
+            self.hold(3)
+
+    cut = (film := Film(Late)).cut(30)
+    [small] = (problem for problem in check_layout(film, 30) if "too small" in problem.message)
+    assert small.time == pytest.approx(cut.seconds(cut.cues[-1].start), abs=0.1)
 
 
 def test_a_brief_caption_is_found_and_a_clean_scene_has_no_problem():

@@ -490,21 +490,19 @@ def test_logs_change_the_lead_where_their_losses_cross(tmp_path):
 def test_the_clock_never_goes_back_and_each_sentence_begins_at_its_event():
     film = film_of("race", **CASES[0])
     scene, beat, steps = film.new_scene(), film.timeline.beats[1], {}
-    frames = range(int(10 * beat.start) + 1, int(10 * beat.end))
+    frame_at = film.cut(10).frame_at
+    frames = range(frame_at(beat.start), frame_at(beat.end))
     scene.perform(FrameRequest(10, frames, lambda _, at: steps.update(dict.fromkeys(at, scene.board.clock.value))))
     assert (np.diff([steps[frame] for frame in frames]) >= 0).all()
     told = Simulation(experiment("race", **CASES[0]).settings).told
     cues = [cue for cue in film.timeline.cues_of(beat)[1:] if cue.key != "brakes"]
     for cue, event in zip(cues, told, strict=True):
+        first, last = frame_at(cue.start), frame_at(cue.end) - 1
         if cue.key == "climbs":  # it rides up to its step, and waits there for the arrows
-            assert event.step - 2 <= steps[int(10 * cue.start) + 2] < event.step == steps[int(10 * cue.start) + 20]
+            assert event.step - 2 <= steps[first + 2] < event.step == steps[first + 20]
             continue
         is_in_motion = cue.key in ("crawls", "crawls_ahead", "comes_back")
-        assert (
-            steps[int(10 * cue.start) - 1]
-            <= event.step
-            <= steps[int(10 * cue.end) - 1 if is_in_motion else int(10 * cue.start) + 2]
-        )
+        assert steps[first - 1] <= event.step <= steps[last if is_in_motion else first + 2]
 
 
 def test_a_long_tail_gets_little_of_the_time():
@@ -628,3 +626,8 @@ def test_an_example_on_data_is_short(name):
     """tests/films/test_examples.py checks the layout of every example."""
     film = film_of(str(ROOT / "examples" / f"{name}.toml"))
     assert 20 <= film.timeline.beats[-1].end <= 45
+
+
+@pytest.mark.parametrize("function", ["valley", "sqrt(1 + x^2 + 20y^2)"])
+def test_a_close_up_hides_no_trail_behind_the_panel_and_no_rider_behind_the_caption(function):
+    assert layout_problems(film_of("race", function=function, beats=["race"])) == []

@@ -66,6 +66,10 @@ class Board:
         """The last event is over."""
         return self.show(None)
 
+    def step_back(self, seconds: float) -> Animation:
+        """From any close-up to the whole course."""
+        return together()
+
     def open_table(self) -> Animation:
         return self.scores.opened.to(1, OPENING)
 

@@ -12,7 +12,7 @@ from manim_momentum.scenes.pictures.race.landmarks import Ripple
 from manim_momentum.scenes.pictures.race.news import RUN_UP, RUN_UP_SECONDS
 from manim_momentum.scenes.pictures.race.reasons import FinishRing, going_uphill, looking_ahead, stride
 from manim_momentum.scenes.pictures.race.starting_line import StartingLine
-from manim_momentum.widgets import Tag, Thing, after, then, together
+from manim_momentum.widgets import Tag, Thing, Widget, after, then, together
 from manim_momentum.widgets.world.camera import Shot
 from optim.events import Kind, RaceEvent, braking_twin
 from optim.history import between
@@ -22,6 +22,10 @@ _ASIDE, _OUT_OF_SHOT = 0.55, 0.45
 """How much light is left to the riders that a sentence is not about, and to those that a close-up leaves out."""
 _TALLEST = 1.7
 """In the frame's units. A taller rider would hide the finish ring."""
+_CLIMBING = 1.45
+"""Riders are drawn this much larger in the close-up of a climb, so that they are seen to lean and brake."""
+_BY_CAPTION = CAPTION_STRIP.grown(0.7)
+"""An enlarged rider who stands here may reach behind the caption."""
 _MOODS = {Kind.CAUGHT: "shrug", Kind.LINGERS: "peer"}
 _LAST_MOODS = {Verdict.CAUGHT: "shrug", Verdict.SADDLE: "peer", Verdict.PLATEAU: "peer"}
 
@@ -29,6 +33,8 @@ _LAST_MOODS = {Verdict.CAUGHT: "shrug", Verdict.SADDLE: "peer", Verdict.PLATEAU:
 class Course(StartingLine):
     _must_return = False
     """Whether the camera is in a close-up that leaves some riders out."""
+    _away: Sequence[Widget] = ()
+    """What has made way for a close-up."""
 
     def pick_out(self, runs: Sequence[int]) -> Animation:
         aside = _OUT_OF_SHOT if self._must_return else _ASIDE
@@ -46,7 +52,7 @@ class Course(StartingLine):
         name = Tag(ripple, self.looks[event.run].title, toward=-90)
         if event.kind is Kind.ARRIVES:
             acting = self.react(event.run)
-            name = Tag(rider, self.looks[event.run].title, toward=30)  # the place itself may be taken by another
+            name = Tag(rider, self.looks[event.run].title, toward=-90)  # the place itself may be taken by another
         elif event.kind is Kind.LINGERS:
             acting = then(rider.feel("peer"), after(1.2, rider.feel(None)))
         else:
@@ -72,10 +78,10 @@ class Course(StartingLine):
         world, rider, figures = self.world, self.riders[event.run], 1.0
         if type(self.ground) is not Ground or world.camera.planned is not self._whole:
             return []
+        away: list[Widget] = []
         if event.kind is Kind.CLIMBS:
-            twins = [self.riders[twin] for twin in [braking_twin(self.runs, event)] if twin is not None]
-            rides = [each.during(event.step - RUN_UP, min(event.step + 3, event.until)) for each in (rider, *twins)]
-            shot = self.ground.up_the_slope(rides, rider.run.positions[event.step])
+            shot, away = self._on_the_climb(event)
+            figures = _CLIMBING
         elif event.kind is Kind.ARRIVES and must_return:
             shot = self.ground.through_the_finish(rider.run)
             figures = min(_TALLEST / (world.rider_size * shot().scale), 1)
@@ -86,17 +92,29 @@ class Course(StartingLine):
             return []
         if shot().scale < 1.5 * self._whole().scale or self._ends_under_caption(shot, event.step):
             return []
-        self._must_return = must_return
+        is_panel_in_the_way = must_return or self._runs_behind_panel(shot)
+        if is_panel_in_the_way and self._panel_may_go():
+            away += [self.panel, self.panel.contents]
+        elif is_panel_in_the_way and not must_return:
+            return []
+        self._must_return, self._away = must_return, away
         moving = world.camera.to(shot, 1.4), after(0.45, world.figures.to(figures, 0.95))
-        return [*moving, self.axes.vanish(), self.notes.vanish(), *self._panel_to(0)]
+        return [*moving, self.axes.vanish(), self.notes.vanish(), *(each.fade_to_opacity(0, 0.3) for each in away)]
+
+    def _on_the_climb(self, event: RaceEvent) -> tuple[Shot, list[Widget]]:
+        """A shot of the climber and its twin, and the other riders who would stand behind its caption."""
+        told = {event.run, braking_twin(self.runs, event)}
+        rides = {each: each.during(event.step - RUN_UP, min(event.step + 3, event.until)) for each in self.riders}
+        held = [rides.pop(rider) for run, rider in enumerate(self.riders) if run in told]
+        shot = self.ground.up_the_slope(held, self.riders[event.run].run.positions[event.step])
+        return shot, [rider for rider, ride in rides.items() if _BY_CAPTION.contains(shot().project(ride)).any()]
 
     def _panel_may_go(self) -> bool:
         return not self._is_crowd and not self.race.fit
 
-    def _panel_to(self, opacity: float) -> list[Animation]:
-        """It makes way for a close-up that leaves some riders out."""
-        parts = [self.panel, self.panel.contents] * (self._must_return and self._panel_may_go())
-        return [part.appear() if opacity else part.vanish() for part in parts]
+    def _runs_behind_panel(self, shot: Shot) -> bool:
+        trails = (shot().project(rider.path.up_to(rider.run.steps)[0]) for rider in self.riders)
+        return any(self.ground.layout.corner.contains(trail).any() for trail in trails)
 
     def _ends_under_caption(self, shot: Shot, step: int) -> bool:
         """A trail may only pass behind the caption on its way out of the picture."""
@@ -117,9 +135,15 @@ class Course(StartingLine):
         return together(self._swap(), self.pick_out([run, other]))
 
     def go_on(self) -> Animation:
-        back = [*self._back_to(self._whole), after(0.9, *self._panel_to(1))] if self._must_return else []
-        self._must_return = False
+        back = [self.step_back(1.3)] if self._must_return else []
         return together(self.show(None), *back)
+
+    def step_back(self, seconds: float) -> Animation:
+        if self.world.camera.planned is self._whole:
+            return together()
+        returning = [each.fade_to_opacity(1, 0.4) for each in self._away]
+        self._must_return, self._away = False, ()
+        return together(*self._back_to(self._whole, seconds), after(seconds - 0.4, *returning))
 
     def _back_to(self, shot: Shot, seconds: float = 1.3) -> list[Animation]:
         marks = [] if self.axes in self.world.things else [after(seconds / 2, self.axes.appear(), self.notes.appear())]
@@ -146,8 +170,7 @@ class Course(StartingLine):
 
     def wind_back(self) -> Animation:
         calm = (rider.feel(None, 0.3) for rider in self.riders)
-        wide = self._back_to(self._whole, 0.8) if self.world.camera.planned is not self._whole else []
-        return together(self._swap(), *calm, super().wind_back(), *wide)
+        return together(self._swap(), *calm, super().wind_back())
 
     def point_out(self, runs: Sequence[int], seconds: float) -> Animation:
         """A light runs along the trail of each, from the start to where it ended."""

@@ -1,10 +1,13 @@
 """Marks that say why a rider does what it does."""
 
+from collections.abc import Callable
+
 from manim_momentum.drawing.figures.solids import normalized
 from manim_momentum.drawing.shapes import LINE
 from manim_momentum.scenes.pictures.race.riders import Racer
 from manim_momentum.widgets import Arrow, Line, Spot, Tag, Thing
 from manim_momentum.widgets.widget import MARKERS
+from manim_momentum.words.phrase import Phrase
 from manim_momentum.words.theme import Color
 from optim.geometry import circle
 from optim.history import between
@@ -16,18 +19,24 @@ _REACH = 1.5
 """In the frame's units."""
 
 
-def _pointing(rider: Racer, place: Array, way: Array, color: Color) -> Arrow:
+def _pointing(rider: Racer, place: Callable[[], Array], way: Array, color: Color) -> Arrow:
     """It shows a direction, and its length says nothing."""
-    unit, reach = rider.world.landscape.unit, _REACH / rider.world.camera.planned().scale
-    return Arrow(rider.world, place, place + reach * unit * normalized(way / unit), color)
+    world, unit = rider.world, rider.world.landscape.unit
+    reach = min(_REACH / world.camera.planned().scale, 1.1 * world.rider_size)  # or it could cross a whole well
+    arrow = reach * unit * normalized(way / unit)
+    return Arrow(world, place, lambda: place() + arrow, color)
 
 
 def going_uphill(rider: Racer, ground: Objective, step: int) -> list[Thing]:
     """The way in which it is going, and the way in which it is pushed."""
     here, say = rider.run.positions[step], rider.style.say
-    going = _pointing(rider, here, rider.run.velocities[step], "carried")
-    push = _pointing(rider, here, -ground.gradient(here), "push")
-    return [going, Tag(going, say("its_speed"), at=1.0, toward=0), push, Tag(push, say("downhill"), at=1.0, toward=0)]
+    going = _pointing(rider, rider.standing_at, rider.run.velocities[step], "carried")
+    push = _pointing(rider, rider.standing_at, -ground.gradient(here), "push")
+    return [going, _at_tip(going, say("its_speed")), push, _at_tip(push, say("downhill"))]
+
+
+def _at_tip(arrow: Arrow, name: Phrase) -> Tag:
+    return Tag(arrow, name, at=lambda: arrow.extent()[-1], toward=0)
 
 
 def looking_ahead(rider: Racer, ground: Objective, step: int) -> list[Thing]:
@@ -35,18 +44,18 @@ def looking_ahead(rider: Racer, ground: Objective, step: int) -> list[Thing]:
     run, world = rider.run, rider.world
     here = run.positions[step]
     ahead = here + run.rule.gamma * run.velocities[step]
-    push, spot = _pointing(rider, ahead, -ground.gradient(ahead), "push"), Spot(world, ahead, "ghost")
+    push, spot = _pointing(rider, lambda: ahead, -ground.gradient(ahead), "push"), Spot(world, ahead, "ghost")
     name = Tag(spot, rider.style.say("feels_the_slope"), toward=80)
     return [Line(world, here, ahead, "ghost", 1.4 * LINE, is_dashed=True), push, spot, name]
 
 
 def stride(rider: Racer) -> Arrow:
-    """Where its present speed would take it in a few steps."""
+    """Its last few moves, made again. A swing to and fro cancels in them, and what is left is its progress."""
     places, clock = rider.run.positions, rider.clock
 
     def ahead() -> Array:
-        before, here = (between(places, max(clock.value - back, 0)) for back in (1, 0))
-        return here + _STRIDES * (here - before)
+        before, here = (between(places, max(clock.value - back, 0)) for back in (_STRIDES, 0))
+        return here + (here - before)
 
     return Arrow(rider.world, lambda: between(places, clock.value), ahead, rider.tint)
 

@@ -69,6 +69,10 @@ class Racer(Runner):
     def _aside(self) -> Array:
         return self._field.aside(self)
 
+    def standing_at(self) -> Array:
+        """In the function's terms. It is off its path while it makes way for another."""
+        return (self._place() + self._aside()) * self.world.landscape.unit
+
     def _now(self) -> Moment:
         moment = super()._now()
         is_away = not moment.fallen and not self._field.bounds.contains(self._place() * self.world.landscape.unit)

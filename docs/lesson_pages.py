@@ -2,6 +2,7 @@
 
 import runpy
 import tomllib
+from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 
@@ -25,6 +26,7 @@ PAGE = """\
 {summary}
 
 `./run momentum render {lesson}` makes the film, and [its transcript](../gallery/{lesson}.txt) has every sentence.
+The films write η for the step size and γ for the momentum, and call the step −η∇f a *push*.
 
 ## For your lecture
 
@@ -34,20 +36,31 @@ Before you play it, you might ask: "{question}"{answer}
 
 ## Beats
 
-A beat is a short part of the film. [Settings](../settings.md#beats) says how to choose among them.
+A beat is a short part of the film. These are the beats of the usual film, which lasts {length}.
+To keep only some of them, [list them in the setting `beats`](../settings.md#beats).
 
 {beats}
-## Settings
+{deeper}## Settings
 
 `./run momentum init {lesson} --out mine.toml` writes these settings into a file for you to edit, together with the
 [settings of every lesson](../settings.md#every-lesson). {yours}
 
 {settings}"""
+DEEPER = """\
+## Deeper beats
+
+These hold side results, and are not in the usual film. `beats = "all"` adds them all,
+or you can list the ones that you want.
+
+{table}
+"""
 
 
 def page(lesson: str) -> str:
-    quiz = quiz_of(load_spec(lesson))
+    film = make_film(load_spec(lesson))
+    quiz, cut = quiz_of(film.built_in), film.cut(Fraction(30))
     assert quiz
+    deeper = {name: f"`{whole}`" if whole else "" for name, whole in deeper_beats(lesson).items()}
     answer = " ".join(map(str, quiz.answer))
     return PAGE.format_map(
         NOTES[lesson]
@@ -56,24 +69,23 @@ def page(lesson: str) -> str:
             "summary": built_in()[f"{lesson}.summary"],
             "question": quiz.question,
             "answer": answer and f"\n\nAt the default settings, this is the answer. {answer}",
-            "beats": _beat_table(lesson),
+            "length": _clock(cut.duration),
+            "beats": _table(lesson, "Starts at", {beat.name: _clock(cut.seconds(beat.start)) for beat in cut.beats}),
+            "deeper": DEEPER.format(table=_table(lesson, "Also plays if you list", deeper)) * bool(deeper),
             "settings": TABLES["lesson_reference"](lesson),
         }
     )
 
 
-def _beat_table(lesson: str) -> str:
-    deeper = deeper_beats(lesson)
+def _clock(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(round(seconds), 60))
 
-    def when(name: str) -> str:
-        also = f", or if `beats` lists `{whole}`" if (whole := deeper.get(name)) else ""
-        return f" *This deeper beat plays only if you ask for it{also}.*" * (name in deeper)
 
-    rows = [
-        (f"![]({_picture(lesson, name)})", f"`{name}`", NOTES[lesson]["beats"][name] + when(name))
-        for name in built_in().section(f"{lesson}.beats")
-    ]
-    return TABLES["markdown"](("Picture", "Beat", "What happens"), rows)
+def _table(lesson: str, heading: str, beats: Mapping[str, str]) -> str:
+    """`beats` gives each one's entry under the `heading`."""
+    notes = NOTES[lesson]["beats"]
+    rows = [(f"![]({_picture(lesson, name)})", f"`{name}`", notes[name], entry) for name, entry in beats.items()]
+    return TABLES["markdown"](("Picture", "Beat", "What happens", heading), rows)
 
 
 def _picture(lesson: str, beat: str) -> str:
@@ -88,4 +100,4 @@ def draw_beats(lesson: str) -> None:
     def keep(frame: int, image: Image.Image) -> None:
         image.reduce(2).save(DOCS / "lessons" / _picture(lesson, beats[frame]), quality=80, method=6)
 
-    film.record(Size(640, 360), cut.fps, [Stills(beats, keep)])
+    film.record(Size(960, 540), cut.fps, [Stills(beats, keep)])

@@ -29,7 +29,7 @@ from manim_momentum.words.logo import read_logo
 
 DOCS = Path(__file__).parent
 WIDTH = 640
-PICTURE = r"!\[[^\]]*\]\((pictures/[^#)]+)#?(\w*)\)"
+PICTURE = r"!\[[^\]]*\]\((?:\.\./)?(pictures/[^#)]+)#?(\w*)\)"
 BLOCK = re.compile(rf"^```(\w+)\n((?:(?!```).*\n)*)```\n\n{PICTURE}", re.MULTILINE)
 ROW = re.compile(rf"^\|.*\(\.\./(examples/\w+\.toml)\).*{PICTURE}", re.MULTILINE)
 DRAFT = "--quality", "480p", "--fps", "1"
@@ -46,7 +46,7 @@ class Example(NamedTuple):
 
 
 def examples() -> Iterator[Example]:
-    for page in sorted(DOCS.glob("*.md")):
+    for page in sorted(DOCS.rglob("*.md")):
         text = page.read_text(encoding="utf-8")
         rows = [("file", *row) for row in ROW.findall(text)]
         for language, code, picture, part in BLOCK.findall(text) + rows:

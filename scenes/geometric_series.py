@@ -244,11 +244,11 @@ class GeometricSeries(Lesson):
         if self.style.presentation.form == "outside":  # there v is no move
             del notes["v"]
         leaving = self.tidy(hill.clear(self.setting), *(rider.vanish() for rider in hill.riders))
-        showing = together(hill.world.shade.to(0.72), moves.appear(), moves.build(1, 0.6), rule.appear())
+        showing = together(hill.world.shade.to(0.72, 0.4), moves.appear(), pause(1), moves.build(1, 0.6), rule.appear())
         building = after(0.6, then(moves.build(3, 4.8), moves.build(ROWS, 1.6)))
         self.say("rule", then(leaving, showing, together(rule.explain(notes, 0.4), building)))
         self.say("all_ages", moves.trace(2.6))
-        self.say("each_row", then(moves.read_row(2), pause(2)))
+        self.say("each_row", then(moves.read_row(1.5), pause(2.5)))
         settling = then(moves.settled.to(1, 2), moves.compared.to(1, 0.6), pause(2.6))
         self.say("speed_up", settling, total=total(self.gamma))
 

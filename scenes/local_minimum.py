@@ -387,6 +387,8 @@ class LocalMinimum(Lesson):
         else:
             moving, first, last = [], 22, 90
         on_a_ramp = len(self.way.start) == 1 or not runs.tells_its_own_end
-        names = [origin_of(stayed, stayed.run.steps), origin_of(again, last)] if on_a_ramp else [pause(0), pause(0)]
+        names = [pause(0), pause(0)]
+        if on_a_ramp:
+            names = [origin_of(stayed, stayed.run.steps, again.at(0)), origin_of(again, last)]
         rolling = then(again.appear(), again.clock.run(first, 3), again.clock.run(last, 1.4))
         self.conclude("takeaway", *moving, then(cleared, names[0], rolling, names[1], pause(1.2)))

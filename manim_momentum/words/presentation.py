@@ -114,7 +114,7 @@ Pace = Annotated[
 
 class Presentation(Settings):
     title: Annotated[str, text_up_to(LONGEST_TITLE)] | None = None
-    """The title at the top of the picture, of up to 80 characters."""
+    """The title that is shown as the film opens, of up to 80 characters."""
     beats: Annotated[tuple[str, ...], listed, must(bool, "must name at least one beat.")] | None = None
     """The parts of the film to keep. They always play in the lesson's order. "all" adds the deeper beats to the usual
     ones."""

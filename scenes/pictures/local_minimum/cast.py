@@ -6,6 +6,7 @@ from manim import Animation
 
 from manim_momentum.scenes.pictures.local_minimum.tracks import Track
 from manim_momentum.widgets import Runner, StepClock, Tag, Thing, together
+from manim_momentum.widgets.world.camera import Subject
 from manim_momentum.words.numbers import rounded
 from optim.dips.chase import all_but_over
 from optim.trajectory import Trajectory
@@ -43,10 +44,10 @@ def name_of(ball: Runner, toward: float) -> Animation:
     return Tag(ball, ball.style.say(str(ball.tint)), at=ball.at(0)[3], toward=toward, avoid=[ball.at(0)]).appear()
 
 
-def origin_of(ball: Runner, step: float) -> Animation:
+def origin_of(ball: Runner, step: float, *passing: Subject) -> Animation:
     """On a ramp, a label that says where it started. It stands where the ball is at `step`."""
     words = ball.style.say("started_at", place=rounded(ball.run.start[0], 6, trim=True))
-    return Tag(ball, words, at=ball.at(step)[3], avoid=[ball.at(step)]).appear()
+    return Tag(ball, words, at=ball.at(step)[3], avoid=[ball.at(step), *passing]).appear()
 
 
 def nearly_to_the_end(*balls: Runner) -> float:

@@ -14,10 +14,10 @@ from optim.geometry import circle
 
 
 class Cone(Spot):
-    """At a minimum that is not the lowest."""
+    """At a minimum that is not the lowest. It stands just beside the spot, so that a rider who is caught has room."""
 
     def draw(self) -> Iterable[Mark]:
-        foot = self.world.view.project(self.anchor())
+        foot = self.world.view.project(self.anchor()) + (0.4, -0.05)
         cone, band = (
             (foot + np.array(corners)).tolist()
             for corners in (
@@ -25,7 +25,7 @@ class Cone(Spot):
                 [(-0.105, 0.16), (0.105, 0.16), (0.075, 0.26), (-0.075, 0.26)],
             )
         )
-        return [Stroke([cone], DARK, 0.04, 0.85), Fill([cone], "#F4EBD8"), Fill([band], DARK, 0.7)]
+        return [*super().draw(), Stroke([cone], DARK, 0.04, 0.85), Fill([cone], "#F4EBD8"), Fill([band], DARK, 0.7)]
 
 
 class Ripple(Spot):

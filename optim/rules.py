@@ -52,8 +52,13 @@ class Ema:
     lr: float
     gamma: float = 0.9
 
+    @property
+    def usual_lr(self) -> float:
+        """The step size at which `Momentum` takes the same path."""
+        return (1 - self.gamma) * self.lr
+
     def step(self, state: State, gradient: Gradient) -> State:
-        velocity = self.gamma * state.velocity - (1 - self.gamma) * self.lr * gradient(state.position)
+        velocity = self.gamma * state.velocity - self.usual_lr * gradient(state.position)
         return State(state.position + velocity, velocity)
 
 

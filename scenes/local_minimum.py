@@ -1,6 +1,6 @@
 """Rolling past a local minimum: where the gradient vanishes, the velocity need not."""
 
-from manim import Animation
+from manim import Animation, linear
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.scenes.pictures.local_minimum import signs
@@ -147,7 +147,7 @@ class LocalMinimum(Lesson):
         if chase.at_dip is not None:
             self.into_the_dip(cleared, arrows, chase.at_dip)
             if chase.climb is not None:
-                self.climb(chase.at_dip, self.way.passing(run.positions, 1) or run.steps)
+                self.climb(leaving(rule, 0.3), chase.at_dip, self.way.passing(run.positions, 1) or run.steps)
             cleared = self.world.spotlight()
         self.roll_on(together(cleared, leaving(rule, 0.3)), arrows)
 
@@ -156,10 +156,11 @@ class LocalMinimum(Lesson):
         blend = Blend(self.world, over_the_low_end(self.world, self.way), *arrows.blended_at(step), rule.gamma)
         unnamed, rolling = self.cast.clear(self.stuck, self.track.counter), self.clock.run(step, 1.8 if step else 0.5)
         shown = then(rolling, blend.appear()), on("momentum", blend.moving.to(1, 0.8))
-        self.say("has_velocity" if step else "from_rest", unnamed, *shown, lr=rule.lr)
-        self.say("its_rule", on("carried", blend.kept.to(1, 1)), on("push", blend.taken.to(1, 1.2)), gamma=rule.gamma)
-        formula, writing = signs.averaged_rule(self.world, self.way)
-        self.say("average", then(blend.add_up(1.8), writing, pause(2.6)), same=rule.lr * (1 - rule.gamma))
+        self.say("has_velocity" if step else "from_rest", unnamed, *shown, lr=rule.usual_lr)
+        formula, writing = signs.momentum_rule(self.world, self.way)
+        adding = then(blend.kept.to(1, 1), blend.add_up(1.8), writing, pause(0.6))
+        self.say("its_rule", adding, gamma=rule.gamma)
+        self.say("top_speed", then(pause(0.5), blend.built_up.to(1, 4, rate_func=linear), pause(1)), lr=rule.lr)
         return formula
 
     def coast(self, cleared: Animation, arrows: Arrows, flat: Flat, step: float) -> None:
@@ -191,10 +192,10 @@ class LocalMinimum(Lesson):
     def stuck_nearby(self) -> list[Subject]:
         return [*at_rest(self.stuck)] if self.chase.fate(self.experiment.careful) != "crawls" else []
 
-    def climb(self, at_dip: float, top: float) -> None:
+    def climb(self, cleared: Animation, at_dip: float, top: float) -> None:
         last = min(at_dip + 0.85 * (top - at_dip), at_dip + 6)
         shot = self.shots.uphill(self.track.riders[0].during(at_dip, last), *self.stuck_nearby())
-        self.say("uphill", self.world.spotlight(), self.shots.move(shot, 2), self.clock.run(last, 5.5))
+        self.say("uphill", cleared, self.world.spotlight(), self.shots.move(shot, 2), self.clock.run(last, 5.5))
 
     def roll_on(self, cleared: Animation, arrows: Arrows) -> None:
         run, is_ours, clock, [ball] = self.experiment.ball, self.experiment.is_ours, self.clock, self.track.riders
@@ -223,7 +224,7 @@ class LocalMinimum(Lesson):
         first = then(back, board.appear(), board.write(0), clock.run(1, 1.2))
         self.say("averaging_form", moving, first, signs.after_the_title(board.rule), gamma=run.rule.gamma)
         second = then(board.write(1), clock.run(run.steps, 1.2))
-        self.say("second_step" if is_cut else "same_rule", second, same=run.rule.lr * (1 - run.rule.gamma))
+        self.say("second_step" if is_cut else "same_rule", second, same=run.rule.usual_lr)
 
     @loop
     def replay(self) -> None:
@@ -252,10 +253,8 @@ class LocalMinimum(Lesson):
 
     def two_momenta(self, weak: Trajectory, strong: Trajectory) -> Animation:
         """Line them up, and name them."""
-        gammas = {"below": weak.rule.gamma, "above": strong.rule.gamma}
-        legend = signs.reading(self.world, "[spare2|γ = below]  [momentum|γ = above]", **gammas)
         back = self.cast.start(self.track.ball(weak, FAR, color="spare2"), self.track.ball(strong, NEAR))
-        return then(self.tidy(back), legend.appear())
+        return then(self.tidy(back), signs.legend(self.world, spare2=weak, momentum=strong))
 
     def compare(self, weak: Trajectory, strong: Trajectory) -> None:
         chase, clock = self.chase, self.clock
@@ -284,7 +283,7 @@ class LocalMinimum(Lesson):
             return
         clock, ball, leap = self.clock, self.track.ball(run, NEAR), self.way.exit(run.positions) or 1
         arc, back = Arc(ball, leap), self.tidy(self.cast.start(ball))
-        shown = together(signs.reading(self.world, "[gd|η = lr]", lr=run.rule.lr).appear(), arc.appear())
+        shown = together(signs.legend(self.world, gd=run), arc.appear())
         landing = clock.run(min(ball.last_seen, leap + 4), 1.8)
         flight = then(back, shown, pause(0.4), clock.run(leap, 2.6), pause(0.6), landing)
         self.say("jump", self.shots.move(self.shots.leap(ball, leap), 1.2), flight, lr=run.rule.lr)
@@ -328,20 +327,13 @@ class LocalMinimum(Lesson):
 
     def over_the_crest(self, plain: Trajectory, rolling: Trajectory) -> None:
         wells, clock, balls = self.wells, self.wells.clock, self.cast.line_up(plain, rolling)
-        numbers = {"lr": rolling.rule.lr, "gamma": rolling.rule.gamma}
-        setting, hops = signs.reading(wells.world, "η = lr,  γ = gamma", **numbers), Arc(balls[0], 3)
-        entering = then(self.start_again(*balls), together(wells.mark_start(EDGE), setting.appear()), hops.appear())
-        self.say("lucky", entering, start=EDGE, **numbers)
-        self.cast.fixtures.append(setting)
-        if self.experiment.ends_briefly:
-            first = clock.run(1, 1.2)
-        else:
-            steps = FirstSteps(wells, plain, rolling)
-            self.say("leaps", after(1, steps.show_the_whole()))
-            share = steps.share.with_subject(0.8)
-            self.say("gentler", then(share, pause(0.8), together(steps.share.vanish(), clock.run(1, 1.8))))
-            first = together(steps.vanish(), pause(1.2))
-        self.say("rolls_on", wells.to_the_floor(), then(first, clock.run(22, 5.4)))
+        steps = FirstSteps(wells, plain, rolling)
+        entering = then(self.start_again(*balls), together(wells.mark_start(EDGE), Arc(balls[0], 3).appear()))
+        pushes = then(pause(0.3), steps.show_the_long(), pause(0.6), steps.show_the_short(), pause(1.6))
+        self.say("lucky", then(entering, pushes), start=EDGE, lr=plain.rule.lr, gamma=rolling.rule.gamma)
+        hopping = together(clock.run(1, 1.6), steps.vanish())
+        rolling = then(hopping, clock.run(4, 2), clock.run(22, 4.6))
+        self.say("rolls_on", after(1.4, wells.to_the_floor()), rolling)
 
     def settle(self, pair: list[Trajectory]) -> None:
         clock = self.wells.clock

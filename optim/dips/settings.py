@@ -27,7 +27,8 @@ class LocalMinimumSettings(Settings):
     """Your own formula in one or two variables, or a built-in function of `race`. The numbers that you leave out are
     then chosen by trial runs."""
     lr: StepSize | None = 0.2
-    """The step size η of both balls. One follows plain descent, and the other has momentum."""
+    """The step size η of plain descent. The ball with momentum gets this times 1−γ, so that on a steady slope it has
+    the same top speed."""
     gamma: Decay | None = 0.9
     """The momentum γ, from 0 to below 1."""
     start: Annotated[tuple[Number, ...], listed] | None = (3.0, 3.0)

@@ -208,10 +208,10 @@ CLAIMS = {
     "second_step": when(lambda s: s.is_ours, same=lambda s: s.lr * (1 - s.gamma)),
     "same_rule": unless("second_step", same=lambda s: s.lr * (1 - s.gamma)),
     "let_go": NO_FACT,
-    "from_rest": when(starts_from_rest, lr=AS_SET),
-    "has_velocity": unless("from_rest", lr=AS_SET),
+    "from_rest": when(starts_from_rest, lr=lambda s: s.lr * (1 - s.gamma)),
+    "has_velocity": unless("from_rest", lr=lambda s: s.lr * (1 - s.gamma)),
     "its_rule": always(gamma=AS_SET),
-    "average": always(same=lambda s: s.lr * (1 - s.gamma)),
+    "top_speed": always(lr=AS_SET),
     "coasts_plateau": when(lambda s: s.coasts("plateau")),
     "coasts_saddle": when(lambda s: s.coasts("saddle")),
     "speeds_up": when(lambda s: s.crossing is not None and s.is_faster_near_the_dip()),
@@ -226,7 +226,9 @@ CLAIMS = {
     "ball_settles": ball_fate("settles"),
     "ball_underway": ball_fate("underway"),
     "ball_ends": ball_fate("ends", ending=lambda s: s.ending(s.lr, s.gamma)),
-    "replay": when(lambda s: (s.plain_fates[s.plain_lrs.index(s.lr)], s.ball_fate) == ("settles", "escapes")),
+    "replay": when(
+        lambda s: (s.plain_fates[s.plain_lrs.index(s.lr)], s.ball_fate) == ("settles", "escapes"), lambda s: s.gamma > 0
+    ),
     "replay_neutral": unless("replay"),
     "threshold": when(lambda s: bool(s.enough), below=lambda s: s.enough - 0.01, above=lambda s: s.enough),
     "only_one": when(lambda s: bool(s.enough) and s.both_nearly_stop(), lambda s: s.only_the_stronger_gets_out()),
@@ -244,12 +246,10 @@ CLAIMS = {
     "hop_costs": when(lambda s: s.is_ours and 5 - s.jump * slope_in_wells(5) < -10, lambda s: is_fatal(s.jump)),
     "bottom": when(lambda s: s.is_ours),
     "two_wells": when(lambda s: s.ends_in_our_wells and not s.is_ours),
-    "lucky": in_our_wells(start=lambda s: 5, **BOWL),
-    "leaps": told_in_full(
-        lambda s: 5 - in_wells(5, 0)[1] == approx(0.025 * slope_in_wells(5)) and in_wells(5, 0)[1] < 1
+    "lucky": in_our_wells(
+        lambda s: 5 - in_wells(5, 0.9)[1] == approx(0.1 * (5 - in_wells(5, 0)[1])), start=lambda s: 5, **BOWL
     ),
     "spent": told_in_full(lambda s: min(in_wells(-5, 0.9)[22:]) > HILL),
-    "gentler": told_in_full(lambda s: 5 - in_wells(5, 0.9)[1] == approx(0.1 * (5 - in_wells(5, 0)[1]))),
     "rolls_on": in_our_wells(
         lambda s: HILL < in_wells(5, 0)[1] < in_wells(5, 0)[2] < 2.7,
         lambda s: in_wells(5, 0.9)[3] > HILL > in_wells(5, 0.9)[22],

@@ -40,7 +40,7 @@ class Arrows(Thing):
         self._factor = float(f"{0.45 / steepest:.1g}") if 1e-6 < steepest < 0.2 else 1.0
 
     def _push_at(self, place: Array) -> Array:
-        return np.nan_to_num(-self._rule.lr * slope(self._ground, place))
+        return np.nan_to_num(-self._rule.usual_lr * slope(self._ground, place))
 
     def extent(self) -> Array:
         return self._ball.extent()[3:4]

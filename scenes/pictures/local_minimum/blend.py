@@ -1,4 +1,4 @@
-"""One step of the averaging form: most of the old velocity and a little of the push, tip to tail."""
+"""One step of momentum, as most of the old velocity and the push, tip to tail; and the speed that such steps near."""
 
 from collections.abc import Iterable, Iterator
 
@@ -10,6 +10,7 @@ from manim_momentum.drawing.lettering import CAPTION
 from manim_momentum.drawing.marks import Mark
 from manim_momentum.drawing.shapes import BOLD, THIN, arrow
 from manim_momentum.widgets import Dial, World, then
+from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.world.movable import Floating
 from manim_momentum.widgets.world.tag import plate
 from manim_momentum.words.numbers import percent
@@ -22,7 +23,7 @@ _NAMES = 2.3
 
 def over_the_low_end(world: World, way: Way) -> Box:
     """Where a blend stands, under the rule."""
-    return Box.around(world.camera.room.inset(3.65, 0, 3.65).at(float(way.onward[0] > 0), 0.63), 6.7, 1.5)
+    return Box.around(world.camera.room.inset(3.65, 0, 3.65).at(float(way.onward[0] > 0), 0.61), 6.7, 1.8)
 
 
 class Blend(Floating):
@@ -31,10 +32,10 @@ class Blend(Floating):
     def __init__(self, world: World, region: Box, velocity: float, push: float, gamma: float) -> None:
         super().__init__(world)
         self._wanted, self._gamma = region, gamma
-        ends = np.array([0, velocity, push, gamma * velocity + (1 - gamma) * push])
+        ends = np.array([0, velocity, push / (1 - gamma)])
         scale = (region.width - _NAMES) / (np.ptp(ends) or 1)
         self._origin, self._velocity, self._push = _NAMES - scale * ends.min(), scale * velocity, scale * push
-        self.moving, self.kept, self.taken, self._joined, self._summed = (Dial(0) for _ in range(5))
+        self.moving, self.kept, self._joined, self._summed, self.built_up = (Dial(0) for _ in range(5))
 
     @property
     def _region(self) -> Box:
@@ -44,23 +45,23 @@ class Blend(Floating):
         return then(self._joined.to(1, seconds / 2), self._summed.to(1, seconds / 2))
 
     def _row(self, row: int, name: Phrase, color: str, tail: float, length: float, alpha: float = 1) -> Iterator[Mark]:
-        y, origin = self._region.rows(1, 1, 1, gap=0)[row].center[1], self._region.left + self._origin
+        y, origin = self._region.rows(1, 1, 1, 1, gap=0)[row].center[1], self._region.left + self._origin
         yield self.letter(name, (self._region.left, y), (0, 0.5), 0.9 * CAPTION, color, alpha, 2.2)
-        if row < 2:
-            yield arrow((origin, y), (origin + (self._velocity, self._push)[row], y), color, THIN, 0.45 * alpha)
-        yield arrow((origin + tail, y), (origin + tail + length, y), color, 2.2 * BOLD)
+        if row == 0:
+            yield arrow((origin, y), (origin + self.moving.value * self._velocity, y), color, THIN, 0.45 * alpha)
+        yield arrow((origin + tail, y), (origin + tail + length, y), color, 2.2 * BOLD, alpha)
 
     def draw(self) -> Iterable[Mark]:
-        say, gamma = self.style.say, self._gamma
-        kept = self.moving.value * self._velocity * (1 - self.kept.value * (1 - gamma))
-        taken = self._push * (1 - self.taken.value * gamma)
+        say, gamma, top = self.style.say, self._gamma, self._push / (1 - self._gamma)
+        # Under the same push at every step, the velocity nears its top speed ever more slowly.
+        velocity = top + (self._velocity - top) * (1 - phase(self.built_up.value, 0.15, 1)) ** 2
+        kept = self.moving.value * velocity * (1 - self.kept.value * (1 - gamma))
         yield plate(self._region)
         if self.kept.value > 0.5:
             yield from self._row(0, say("share_of_velocity", share=percent(gamma)), "carried", 0, kept)
         else:
             yield from self._row(0, say("velocity_word"), "momentum", 0, kept, self.moving.value)
-        name = say("share_of_push", share=percent(1 - gamma)) if self.taken.value > 0.5 else say("true_push")
-        yield from self._row(1, name, "push", self._joined.value * kept, taken)
-        yield from self._row(
-            2, say("new_velocity"), "momentum", 0, self._summed.value * (kept + taken), self._summed.value
-        )
+        yield from self._row(1, say("true_push"), "push", self._joined.value * kept, self._push)
+        summed = self._summed.value
+        yield from self._row(2, say("new_velocity"), "momentum", 0, summed * (kept + self._push), summed)
+        yield from self._row(3, say("top_speed_word"), "gd", 0, top, phase(self.built_up.value, 0, 0.15))

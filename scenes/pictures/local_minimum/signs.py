@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from manim import Animation
 
+from manim_momentum.drawing.box import SAFE
 from manim_momentum.lesson.stage import TITLE_SECONDS
-from manim_momentum.widgets import Formula, Reading, Spot, Tag, World, after, then, together
+from manim_momentum.widgets import Formula, Spot, Tag, World, after, then, together
 from manim_momentum.widgets.world.camera import Shot
 from manim_momentum.widgets.world.world import Thing
 from manim_momentum.words.phrase import Phrase
-from optim import Objective
+from manim_momentum.words.style import current_style
+from optim import Ema, Objective, Trajectory
 from optim.dips.way import Way
 
 _WIDEST, _LEAST_SIZE = 9.5, 0.28
@@ -26,8 +28,20 @@ def axes_note(world: World, way: Way) -> Formula:
     return footnote(world, "ramp_axes" if len(way.start) == 1 else "compressed", int(way.onward[0] < 0))
 
 
-def reading(world: World, notation: str, **values: float) -> Reading:
-    return Reading(world, lambda: world.style.formula(notation, **values))
+def settings_of(run: Trajectory) -> Phrase:
+    """The step size is that of momentum's usual rule."""
+    if isinstance(run.rule, Ema):
+        return current_style().formula("γ = gamma,  η = lr", gamma=run.rule.gamma, lr=run.rule.usual_lr)
+    return current_style().formula("η = lr", lr=run.rule.lr)
+
+
+def legend(world: World, **runs: Trajectory) -> Animation:
+    """A line of settings for each run, in the colour that it is passed by."""
+    left, top = SAFE.grown(-0.15, -0.1).at(0, 1)
+    lines = (settings_of(run).colored(color) for color, run in runs.items())
+    return together(
+        *(Formula(world, line, (left, top - 0.72 * row), (0, 1), size=0.36).appear() for row, line in enumerate(lines))
+    )
 
 
 def _in_corner(world: World, way: Way, text: Phrase) -> Formula:
@@ -41,12 +55,12 @@ def plain_rule(world: World, way: Way) -> Animation:
     return then(rule.appear(), rule.explain({"θ": say("parameter"), "η": say("step_size"), "∇f(θ)": say("the_slope")}))
 
 
-def averaged_rule(world: World, way: Way) -> tuple[Formula, Animation]:
+def momentum_rule(world: World, way: Way) -> tuple[Formula, Animation]:
     """And the event that writes it."""
-    say, rule = world.style.say, _in_corner(world, way, world.style.formula("averaged"))
-    # With the step size outside, the rule averages slopes, and a slope is not yet a push.
-    fresh = {"∇f": say("the_slope")} if world.style.presentation.form == "outside" else {"(−η∇f)": say("the_push")}
-    notes = {"v": say("velocity_word"), "γv": say("what_it_keeps")} | fresh
+    say, rule = world.style.say, _in_corner(world, way, world.style.formula("momentum"))
+    # With the step size outside, the rule adds up slopes, and a slope is not yet a push.
+    fresh = say("the_slope" if world.style.presentation.form == "outside" else "the_push")
+    notes = {"v": say("velocity_word"), "γv": say("what_it_keeps"), "∇f(θ)": fresh}
     return rule, then(rule.appear(), rule.explain(notes, 0.4))
 
 

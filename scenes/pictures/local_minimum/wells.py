@@ -4,10 +4,10 @@ import numpy as np
 from manim import Animation
 
 from manim_momentum.scenes.pictures.local_minimum.arrows import Arrows
-from manim_momentum.scenes.pictures.local_minimum.signs import footnote, keep_names_to
+from manim_momentum.scenes.pictures.local_minimum.signs import footnote, keep_names_to, settings_of
 from manim_momentum.scenes.pictures.local_minimum.tracks import Slope
-from manim_momentum.widgets import Runner, Span, StraightArrow, Tag, then, together
-from manim_momentum.words.numbers import percent, rounded
+from manim_momentum.widgets import Runner, Span, StraightArrow, Tag, after, then, together
+from manim_momentum.words.numbers import rounded
 from manim_momentum.words.theme import Color
 from optim.dips.curve import CurveWay
 from optim.dips.settings import EDGE
@@ -58,7 +58,7 @@ class Wells(Slope):
     def out_of_the_picture(self, run: Trajectory) -> Animation:
         """A first step that is too long to draw. Its words are under the arrow, since the ball flies over it."""
         arrow = self.level_step(-1.45 * EDGE, "gd")
-        size = Tag(arrow, self.style.formula("η = lr", lr=run.rule.lr), at=0.2, toward=-90)
+        size = Tag(arrow, settings_of(run), at=0.2, toward=-90)
         place = Tag(arrow, self.style.say("lands_at", place=rounded(run.positions[1, 0], 2)), at=0.55, toward=-90)
         return together(size.appear(), place.with_subject(1.6))
 
@@ -69,18 +69,23 @@ class Wells(Slope):
 
 
 class FirstSteps:
-    """The whole push, which plain descent takes, over the share of it with which momentum starts."""
+    """Plain descent's first push, over the smaller one with which momentum starts."""
 
     def __init__(self, wells: Wells, plain: Trajectory, rolling: Trajectory) -> None:
-        say, world, lands = wells.style.say, wells.world, plain.positions[1, 0]
-        whole, part = wells.level_step(lands, "push"), wells.level_step(rolling.positions[1, 0], "push", 1)
-        self._whole = Tag(whole, say("whole_push"), at=0.7)
-        self.share = Tag(part, say("share_of_push", share=percent(1 - rolling.rule.gamma)), at=1, toward=180)
-        self._landing = Span(world, whole.ends()[1], world.landscape.lift((lands, 0)), "gd", 0.03, is_dashed=True)
-        self._lines = whole, part, self._landing
+        world, lands = wells.world, plain.positions[1, 0]
+        long, short = wells.level_step(lands, "push"), wells.level_step(rolling.positions[1, 0], "push", 1)
+        self._long = Tag(long, settings_of(plain), "gd", at=0.7)
+        self._short = Tag(short, settings_of(rolling), "momentum", at=1, toward=200)
+        self._landing = Span(world, long.ends()[1], world.landscape.lift((lands, 0)), "gd", 0.03, is_dashed=True)
+        self._lines = long, short, self._landing
 
-    def show_the_whole(self) -> Animation:
-        return then(self._whole.with_subject(1.2), self._landing.grow(1))
+    def show_the_long(self) -> Animation:
+        return then(self._long.with_subject(1), self._landing.grow(0.7))
+
+    def show_the_short(self) -> Animation:
+        return self._short.with_subject(0.6)
 
     def vanish(self) -> Animation:
-        return together(*(thing.vanish() for thing in (*self._lines, self._whole)))
+        """The lines stay while the balls make those steps, but the words would be in their way."""
+        lines = after(1.2, *(line.vanish() for line in self._lines))
+        return together(lines, self._long.vanish(), self._short.vanish())

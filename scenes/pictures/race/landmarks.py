@@ -17,7 +17,7 @@ class Cone(Spot):
     """At a minimum that is not the lowest. It stands just beside the spot, so that a rider who is caught has room."""
 
     def draw(self) -> Iterable[Mark]:
-        foot = self.world.view.project(self.anchor()) + (0.4, -0.05)
+        foot = np.add(self.world.view.project(self.anchor()), (0.4, -0.05))
         cone, band = (
             (foot + np.array(corners)).tolist()
             for corners in (

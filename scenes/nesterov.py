@@ -34,6 +34,7 @@ from manim_momentum.widgets.world.instrument import Instrument
 from manim_momentum.widgets.world.valley import loss_label, valley_world
 from manim_momentum.words.numbers import rounded
 from optim.experiments.nesterov import NesterovExperiment
+from optim.outcome import Outcome
 from optim.trajectory import Trajectory
 
 
@@ -277,7 +278,10 @@ class Nesterov(Lesson):
         safe = int(min(5, last, *(rider.act.exit_step for rider in riders)))
         self.say("rematch", self.flag.appear(), then(together(back, moving), self.clock.run(safe, 4.4)))
         ending = together(*(arena.react(rider, rider.run.outcome) for rider in riders))
-        rest = then(self.clock.run(min(safe + 1, last), 1.1), arena.race(last, 2, first=4), ending)
+        racing = [arena.race(last, 2, first=4)]
+        if riders[1].act.exit_step <= safe + 1 and rolling.outcome is not Outcome.DIVERGED:
+            racing += self.eye.to(self.shots.finish(riders[0], last), 2), riders[1].trail.fade_to_opacity(0.2, 1)
+        rest = then(self.clock.run(min(safe + 1, last), 1.1), together(*racing), ending)
         self.say("bold_result", rest, momentum=outcome_of(rolling), nesterov=outcome_of(looking))
 
     @deeper(part_of="price")

@@ -389,10 +389,12 @@ class Noise(Lesson):
         share, room = runs.calmer[1].lr / runs.settings.lr, self.eye.room
         ledger = Ledger(world, room.inset(left=3.55)._replace(bottom=room.top - 1.6), share)
         cleared = self.arena.clear(*self.swarms, *self.ellipses, self.gauge)
+        under_gauge = room.left + 0.2, room.top - 1.3
+        supposed = Formula(world, say("suppose", lr=runs.calmer[1].lr), under_gauge, (0, 1), room=3.2, size=0.36)
         adding = then(
             together(ledger.appear(), outward(world, wide, strength=ledger.added)),
             pause(0.4),
-            ledger.error.to(share, 1.6),
+            together(supposed.appear(), ledger.error.to(share, 1.6)),
         )
         dimmed = (after(0.5, swarm.light.to(0.45)) for swarm in self.swarms)  # the eye belongs on the squares
         self.say("errors_add", cleared, *dimmed, after(0.5, adding), self.simmer(10))
@@ -401,10 +403,10 @@ class Noise(Lesson):
             ledger.step.to(share, 1.6),
         )
         self.say("slope_removes", removing, self.simmer(8))
-        self.calm_down(ledger.squared_width.to(float(narrow[0] / wide[0]) ** 2, 3))
+        self.calm_down(supposed.vanish(), ledger.squared_width.to(float(narrow[0] / wide[0]) ** 2, 3))
         kept, past = (self.swarms[1], self.ellipses[1], self.gauge), Ellipse(world, wide, "momentum", is_dashed=True)
         alone = together(self.arena.clear(*kept, ledger), past.appear(0.2))
-        law = Formula(world, say("width_law"), (room.left + 0.2, room.top - 1.3), (0, 1), room=3.2, size=0.42)
+        law = Formula(world, say("width_law"), under_gauge, (0, 1), room=3.2, size=0.42)
         halved = measure(world, (Swarm(world, runs.momentum, self.clock), self.swarms[1]), 0)
         self.say("root", then(alone, halved, law.appear(), pause(0.6)), self.simmer(60))
         times, ratio = rounded(runs.repeats, 2, trim=True), in_figures(runs.widening[0])

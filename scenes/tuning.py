@@ -264,7 +264,7 @@ class Tuning(Lesson):
         self.say(
             "triangle", then(blocks.weaker["momentum"].to(NARROWING, 2.8), blocks.tiled.to(1, 2)), wider=round(wider)
         )
-        self.say("scaling", then(*(after(0.7, law.to(1, 0.6)) for law in blocks.lawful.values())))
+        self.say("scaling", then(*(after(0.3, law.to(1, 0.5)) for law in blocks.lawful.values()), pause(3.2)))
 
     @beat
     def takeaway(self) -> None:

@@ -38,7 +38,7 @@ class GrowingRule(Overlay):
         super().__init__(world)
         self._gauges, self._stage = gauges, Dial(0)
         self._changes, self._settings = [_Change({}, {}, FRAME)], settings
-        self._symbols = making_way("η g m s β f", self.style.symbols)
+        self._symbols = making_way("η m s β f", self.style.symbols)
 
     def in_words(self, room: Box, seconds: float, bottom: str = "usual_size", is_averaged: bool = False) -> Animation:
         """In the middle of `room`. The first time, its words come from the gauges."""
@@ -58,9 +58,10 @@ class GrowingRule(Overlay):
         before, say = self._changes[-1].terms, self.style.say
         parts = self._written({"top": f"[{AVERAGE}|m]", "bottom": f"[{USUAL}|√(s)]"})
         terms = self._centred(parts, room.at(0.5, 0.82), _LARGE)
+        push = say("the_push").colored("push")
         memories = (
-            ("m", AVERAGE, "g", "average_push", "β_1", self._settings.beta1),
-            ("s", USUAL, "g^2", "size_squared", "β_2", self._settings.beta2),
+            ("m", AVERAGE, push, "average_push", "β_1", self._settings.beta1),
+            ("s", USUAL, push + Phrase.words("²").colored("push"), "size_squared", "β_2", self._settings.beta2),
         )
         for place, (symbol, color, new, words, beta, kept) in enumerate(memories):
             left, y = room.at(0.03, 0.52 - 0.28 * place)
@@ -68,9 +69,7 @@ class GrowingRule(Overlay):
             if place < rows:
                 old = f"[{color}|{symbol}]"
                 row = {"": old, "sign": "←", "kept": f"{kept:g}", "old": old, "plus": "+", "share": f"{1 - kept:.6g}"}
-                written = self._written(
-                    {f"{symbol}_{key}": text for key, text in (row | {"new": f"[push|{new}]"}).items()}
-                )
+                written = self._written({f"{symbol}_{key}": text for key, text in row.items()}) | {f"{symbol}_new": new}
                 width = _holding(self._row(written, (0, 0), _DEFINED).values()).width
                 terms |= self._row(written, (left + 1.75, y), _DEFINED * min((room.right - left - 1.9) / width, 1))
                 under = terms[f"{symbol}_kept"].box.center[0], y - 0.52
@@ -92,7 +91,7 @@ class GrowingRule(Overlay):
         row, (x, y) = {}, start
         for name, text in terms.items():
             row[name] = self.letter(text, (x, y), LEFT, size)
-            x = row[name].box.right + size * (0.08 if name.endswith(("kept", "share")) else 0.26)
+            x = row[name].box.right + size * (0.08 if name.endswith("kept") else 0.26)
         return row
 
     def _written(self, terms: Mapping[str, str]) -> dict[str, Phrase]:

@@ -24,11 +24,13 @@ def poured(
     side = float(np.hypot.reduce(sizes))
     layers = base + np.r_[0, np.cumsum(sizes**2)] / max(side, 1e-9)
     right = float(xs[0]) - width
-    for rank, (x, size) in enumerate(zip(xs.tolist(), sizes.tolist(), strict=True)):
-        opens = 0.65 * rank / len(xs)  # in turn, since the squares may be wider than the bars are apart
-        bar, square = (Box.around((x, base + size / 2), across, size) for across in (width, size))
+    # The squares may be wider than the bars are apart, so they spread out to the left.
+    middles = np.minimum(xs, xs[-1] + sizes[-1] / 2 - np.cumsum(1.08 * sizes[::-1])[::-1] + 0.58 * sizes)
+    for rank, (x, middle, size) in enumerate(zip(xs.tolist(), middles.tolist(), sizes.tolist(), strict=True)):
+        pours = 0.34 + 0.4 * rank / len(xs)
+        bar, square = Box.around((x, base + size / 2), width, size), Box.around((middle, base + size / 2), size, size)
         layer = Box(right - side, layers[rank], right, layers[rank + 1])
-        box = bar.toward(square, phase(share - opens, 0, 0.1)).toward(layer, phase(share - opens, 0.16, 0.32))
+        box = bar.toward(square, phase(share, 0, 0.16)).toward(layer, phase(share - pours, 0, 0.14))
         yield Fill([box.ring], color, 0.6 * alpha)
         yield Stroke([box.ring], "text", THIN, alpha * phase(share, 0, 0.1))
     if rooted := phase(share, 0.8, 0.9):

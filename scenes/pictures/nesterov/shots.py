@@ -48,6 +48,11 @@ class Shots:
         spread = max(_ROOMY_FIGURE / (self._world.rider_size * framed(*reach_of(skater, steps[:1]))().scale), 1)
         return framed(*reach_of(skater, steps[:2], spread)), spread
 
+    def finish(self, rolling: Runner, last: int) -> Shot:
+        """On momentum's way alone, once its rival has gone."""
+        room = self._eye.room.inset(0, 0.3, 0, 0.3)
+        return self._eye.shot(rolling.during(0, last), self._flag, turn=-40, rise=34, room=room)
+
     def rematch(self, rolling: Runner, looking: Runner, last: int) -> Shot:
         """If momentum stays in the valley, only Nesterov's first steps need to be seen."""
         seen = last if rolling.run.outcome is Outcome.DIVERGED else 5

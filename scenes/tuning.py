@@ -6,6 +6,7 @@ from manim import Animation, linear
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.scenes.pictures.tuning.blocks import Blocks
 from manim_momentum.scenes.pictures.tuning.narrowing import BestGamma, Narrowing
+from manim_momentum.scenes.pictures.tuning.paces import Paces
 from manim_momentum.scenes.pictures.tuning.rate_plane import finished_plane
 from manim_momentum.scenes.pictures.tuning.springs import TINTS, Coil, Floor, place_of, two_coils
 from manim_momentum.scenes.pictures.tuning.standing import standing
@@ -34,7 +35,7 @@ class Tuning(Lesson):
         self.left, right = self.eye.room.columns(1.42, 1)
         self.right = right.inset(0, 0.1, 0.1, -0.1)
         self.tour = Tour(self.world, self.right, self.experiment)
-        self.pace = Tally(self.world, self.tour.paces)
+        self.pace = Paces(self.tour)
         floor = self.floor
         things = floor.arena.flag, floor.finish, *floor.lanes, *floor.arena.riders
         self.fill_the_frame(floor.world, *(thing.enter() for thing in things))

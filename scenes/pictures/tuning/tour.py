@@ -14,8 +14,7 @@ from manim_momentum.widgets.dial import Tween
 from manim_momentum.widgets.looks import method_label
 from manim_momentum.widgets.tracking import Memo
 from manim_momentum.widgets.widget import MARKERS, PATHS, Sketch
-from manim_momentum.words.numbers import percent, rounded
-from manim_momentum.words.phrase import Phrase
+from manim_momentum.words.numbers import rounded
 from optim import theory
 from optim.experiments.tuning import TuningExperiment
 from optim.geometry import circle
@@ -49,26 +48,18 @@ class Tour(Instrument):
         self._rows: Memo[Array] = Memo()
         sketches = Sketch(self._dots).set_z_index(PATHS), Sketch(self._bests), Sketch(self._cursor).set_z_index(MARKERS)
         super().__init__(world, region, self.plane, Sketch(self._region_names), *sketches)
-        self.trail = LiveTrail(world, self._path, "momentum")
+        self.trail = LiveTrail(world, self.path, "momentum")
         self.skater = standing(world, runs.best_runs[1], self.end_of_path)
 
-    def paces(self) -> list[Phrase]:
-        """By how much each spring's swing or distance shrinks in the long run."""
-        rule, say, lines = Momentum(self._lr.value, self._gamma.value), self.style.say, []
-        rates = [float(theory.rate(rule, curvature)) for curvature in self._runs.settings.curvatures]
-        shares = [percent(1 - rate) for rate in rates]
-        for key, color, rate, share in zip(
-            ("soft_spring", "stiff_spring"), ("along", "across"), rates, shares, strict=True
-        ):
-            pace = say("closer", share=share) if rate < 1 else say("it_grows")
-            is_faster = rate < max(rates) and len(set(shares)) > 1  # it does not set the shade, so it is dimmed
-            lines.append((say(key) + ": " + pace).colored("muted" if is_faster else color))
-        return lines
+    def rates(self) -> list[float]:
+        """The factor by which each spring's swing or distance shrinks at a step, in the long run."""
+        rule = Momentum(self._lr.value, self._gamma.value)
+        return [float(theory.rate(rule, curvature)) for curvature in self._runs.settings.curvatures]
 
     def end_of_path(self) -> Array:
-        return self._path()[-1]
+        return self.path()[-1]
 
-    def _path(self) -> Array:
+    def path(self) -> Array:
         return self._rows.get(lambda: self._runs.path(self._lr.value, self._gamma.value))
 
     def to(self, rule: LinearRule, seconds: float) -> Animation:

@@ -332,8 +332,8 @@ class LocalMinimum(Lesson):
         pushes = then(pause(0.3), steps.show_the_long(), pause(0.6), steps.show_the_short(), pause(1.6))
         self.say("lucky", then(entering, pushes), start=EDGE, lr=plain.rule.lr, gamma=rolling.rule.gamma)
         hopping = together(clock.run(1, 1.6), steps.vanish())
-        rolling = then(hopping, clock.run(4, 2), clock.run(22, 4.6))
-        self.say("rolls_on", after(1.4, wells.to_the_floor()), rolling)
+        riding = then(hopping, clock.run(4, 2), clock.run(22, 4.6))
+        self.say("rolls_on", after(1.4, wells.to_the_floor()), riding)
 
     def settle(self, pair: list[Trajectory]) -> None:
         clock = self.wells.clock

@@ -14,6 +14,7 @@ from manim_momentum.cli.preview import preview
 from manim_momentum.export.failures import exiting_on_failure
 from manim_momentum.export.files.pending import all_or_none, write_new
 from manim_momentum.export.files.safeguards import protect_inputs
+from manim_momentum.export.files.signals import undisturbed
 from manim_momentum.export.trace import write_trace
 from manim_momentum.export.workers import head_start
 from manim_momentum.lesson.target import scene_named
@@ -67,7 +68,8 @@ def render(formats: tuple[str, ...], out: Path, quality: str | None, fps: str | 
     is_shared = output.is_a_large_video and not scene_named(chosen["target"])  # one process draws a scene file
     with head_start("manim_momentum.export.video.movie") if is_shared else nullcontext():
         spec = options.spec_from(**chosen)
-        from manim_momentum.export.outputs import deliver
+        with undisturbed():  # a library that is being imported may swallow a Ctrl-C
+            from manim_momentum.export.outputs import deliver
 
         with redirect_stdout(sys.stderr):  # stdout is for paths, and Manim logs there
             paths = deliver(spec, output, out)

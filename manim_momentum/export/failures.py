@@ -12,6 +12,14 @@ from manim_momentum.settings.users_code import explain
 from optim.errors import BadInput
 from optim.notices import telling_once
 
+_STOPPED = "Stopped. No unfinished file was kept."
+
+
+def _follows_an_interrupt(error: BaseException | None) -> bool:
+    while error and not isinstance(error, KeyboardInterrupt):
+        error = error.__cause__ or error.__context__
+    return error is not None
+
 
 def _exit(code: int, message: str) -> NoReturn:
     print(message, file=sys.stderr)
@@ -30,8 +38,12 @@ def exiting_on_failure() -> Iterator[None]:
     except BadInput as error:
         _exit(2, explain(error))
     except KeyboardInterrupt:
-        _exit(130, "Stopped. No unfinished file was kept.")
+        _exit(130, _STOPPED)
     except BrokenPipeError:
         raise
     except OSError as error:
         _exit(1, str(error) if isinstance(error, CannotWrite) else explain(error))
+    except Exception as error:  # a library that is interrupted at a bad moment raises an error of its own
+        if not _follows_an_interrupt(error):
+            raise
+        _exit(130, _STOPPED)

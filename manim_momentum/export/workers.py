@@ -21,7 +21,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, Any
 
-from manim_momentum.export.files.signals import handling
+from manim_momentum.export.files.signals import undisturbed
 
 MOST_WORKERS = 8
 """Each holds a few hundred megabytes."""
@@ -40,16 +40,6 @@ def usable_cores() -> int:
     return min(cores, MOST_WORKERS)
 
 
-@contextmanager
-def _undisturbed() -> Iterator[None]:
-    """A Ctrl-C waits until the process that is being started can be ended."""
-    interrupts: list[int] = []
-    with handling(signal.SIGINT, lambda number, _: interrupts.append(number)):
-        yield
-    if interrupts:
-        signal.raise_signal(signal.SIGINT)
-
-
 def _launch(*modules: str) -> "subprocess.Popen[bytes]":
     """A Ctrl-C is ours alone to answer, so the process has its own session."""
     command = [sys.executable, "-c", f"{_START}worker.serve{modules!r}", *map(str, sys.path)]
@@ -61,7 +51,7 @@ def head_start(module: str) -> Iterator[None]:
     """Within the block, the first worker has already begun to import a slow module, on a core that would be idle."""
     try:
         if usable_cores() > 1:
-            with _undisturbed():
+            with undisturbed():
                 _waiting.append(_launch(module))
         yield
     finally:
@@ -82,7 +72,7 @@ class Workers(ExitStack):
     ) -> None:
         """`call` must pickle. It is given a function to report with. The two listeners are called by `attend`."""
         order = pickle.dumps(call)
-        with _undisturbed():
+        with undisturbed():
             process = _waiting.pop() if _waiting else _launch()
             follower = threading.Thread(target=self._follow, args=(process, order, on_report, on_end), daemon=True)
             follower.start()

@@ -18,3 +18,17 @@ def handling(number: signal.Signals, handler: Callable[[int, FrameType | None], 
         yield
     finally:
         signal.signal(number, previous)
+
+
+@contextmanager
+def undisturbed() -> Iterator[None]:
+    """A Ctrl-C or SIGTERM waits until the block is over. A process or thread that is half started cannot be ended."""
+    waiting: list[int] = []
+
+    def note(number: int, _: FrameType | None) -> None:
+        waiting.append(number)
+
+    with handling(signal.SIGINT, note), handling(signal.SIGTERM, note):
+        yield
+    if waiting:
+        signal.raise_signal(waiting[0])

@@ -15,6 +15,7 @@ import av
 
 from manim_momentum.drawing.canvas import Pixels
 from manim_momentum.drawing.pen import Rect
+from manim_momentum.export.files.signals import undisturbed
 from manim_momentum.export.video.container import ffmpeg_name
 from manim_momentum.export.video.yuv import BT709, LIMITED_RANGE, Cutting, Patch, cut_out, planes
 from manim_momentum.playback.film import Size
@@ -97,7 +98,8 @@ class Encoder:
         is_behind = self._has_one_thread or (bool(self._pending) and not self._pending[-1].done())
         cuttings = (cut_out(pixels, rect) for rect in damage)
         patches = [cutting.converted() if is_behind else cutting.copy() for cutting in cuttings]
-        self._pending.append(_thread.submit(self._encode, patches, len(frames)))
+        with undisturbed():
+            self._pending.append(_thread.submit(self._encode, patches, len(frames)))
         if len(self._pending) > _PICTURES_AHEAD:
             self._wait_for_oldest()
 

@@ -150,9 +150,7 @@ class Adam(Lesson):
         covered = skater, self.flag
         closer = together(gauges.enlarge(0.7), *(thing.vanish() for thing in covered))
         self.say("band", then(closer, gauges.summed.to(1, 4.9, rate_func=linear), gauges.banded.to(1, 0.7)))
-        back = together(
-            gauges.summed.to(0, 0.01), gauges.shrink(0.9), after(0.4, *(thing.appear() for thing in covered))
-        )
+        back = together(gauges.shrink(0.9), after(0.4, *(thing.appear() for thing in covered)))
         self.say("rescale", then(pause(0.3), back, gauges.fit(0, 9, 1.4), gauges.stepped.to(1, 0.6), pause(0.6)))
 
     @beat
@@ -224,20 +222,19 @@ class Adam(Lesson):
     @beat
     def adam(self) -> None:
         arena, rule, room = self.arena, self.rule, self.left.inset(0.15, 0.25, 0.05, 0.3)
-        gauges, (_, last) = self.gauges, self.experiment.noisy_stretch
+        _, last = self.experiment.noisy_stretch
         steps = np.linspace(last, min(last + 30, self.experiment.settings.steps), 4)[1:].round().astype(int).tolist()
         going_on = (throughout(self.clock.run(step, 4)) for step in steps)
         alone = (
-            arena.clear(rule, gauges, arena.counter),
+            arena.clear(rule, self.gauges, arena.counter),
             self.flag.vanish(),
             *(rider.vanish() for rider in arena.riders),
         )
         arena.riders = []
         self.say("is_adam", *alone, self.world.shade.to(0.7), rule.in_symbols(room, 0, 2.4), next(going_on))
-        # As each line is written, what it stands for is drawn again on the gauge.
-        averaging, banding = (then(dial.to(0.41, 0.3), dial.to(1, 1.6)) for dial in (gauges.averaged, gauges.banded))
-        self.say("m_is", then(together(rule.in_symbols(room, 1, 1.6), averaging), pause(1.6)), next(going_on))
-        self.say("s_is", then(together(rule.in_symbols(room, 2, 1.2), banding), pause(3.2)), next(going_on))
+        traced = then(self.gauges.averaged.to(0.4, 0.3), self.gauges.averaged.to(1, 1.6))  # below 0.4 its name fades
+        self.say("m_is", then(together(rule.in_symbols(room, 1, 1.6), traced), pause(1.6)), next(going_on))
+        self.say("s_is", then(rule.in_symbols(room, 2, 1.2), pause(3.9)), next(going_on))
         self.mark_poster()
 
     @deeper(part_of="adam")

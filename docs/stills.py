@@ -140,7 +140,8 @@ def _preview(words: list[str], part: str) -> Image.Image:
                     arg="line-picture" if part else "film",
                 )
                 page.wait_for_timeout(2000)  # for the player's spinner to fade
-                return Image.open(BytesIO(page.screenshot()))
+                # The folder for takes is a temporary one here.
+                return Image.open(BytesIO(page.screenshot(mask=[page.locator("#folder")], mask_color="#2A3140")))
         finally:
             server.terminate()
 

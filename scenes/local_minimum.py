@@ -120,7 +120,7 @@ class LocalMinimum(Lesson):
         else:
             self.track.pair(ball, first)
         cleared, moving = self.tidy(self.cast.clear(self.stuck)), shots.move(shots.whole(*at_rest(ball, first)), 1.3)
-        hopping = after(2, ball.clock.race(run.steps, 2.4, first=2))
+        hopping = after(2, then(ball.clock.run(1, 1.3), ball.clock.race(run.steps, 2, first=2)))
         self.say("descent_again", cleared, moving, ball.appear(), hopping, lr=run.rule.lr)
         if runs.is_stuck_twice:
             self.say("stuck_too", self.track.level_at(self.way.focus).grow(1))
@@ -321,7 +321,7 @@ class LocalMinimum(Lesson):
     def hop_too_far(self, run: Trajectory) -> None:
         wells, ball = self.wells, self.wells.ball(run, FAR)
         ball.remove(ball.trail)
-        entering, flight = self.start_again(ball), wells.clock.run(ball.last_seen, 1.6)
+        entering, flight = self.start_again(ball), wells.clock.run(ball.last_seen, 2.2)
         self.say("hop_costs", then(entering, wells.out_of_the_picture(run), flight, ball.vanish(), pause(0.5)))
         wells.riders = []
 
@@ -383,4 +383,4 @@ class LocalMinimum(Lesson):
         if on_a_ramp:
             names = [origin_of(stayed, stayed.run.steps, again.at(0)), origin_of(again, last)]
         rolling = then(again.appear(), again.clock.run(first, 3), again.clock.run(last, 1.4))
-        self.conclude("takeaway", *moving, then(cleared, names[0], rolling, names[1], pause(1.2)))
+        self.conclude("takeaway", *moving, then(cleared, names[0], rolling, names[1], pause(2.2)))

@@ -37,7 +37,7 @@ class Arrows(Thing):
         self._places, self._moves = run.positions[:, : ground.dimension], run.velocities[:, : ground.dimension]
         self._speed = None if step is None else float(length(between(self._moves, step + 0.5))) or 1.0
         steepest = float(length(self._push_at(uphill))) / (2 * self._speed if self._speed else 1)
-        self._factor = float(f"{0.45 / steepest:.1g}") if 1e-6 < steepest < 0.2 else 1.0
+        self._factor = float(f"{0.22 / steepest:.1g}") if 1e-6 < steepest < 0.2 else 1.0
 
     def _push_at(self, place: Array) -> Array:
         return np.nan_to_num(-self._rule.usual_lr * slope(self._ground, place))

@@ -7,18 +7,19 @@ from manim import Animation
 
 from manim_momentum.drawing.box import Box
 from manim_momentum.drawing.lettering import CAPTION
-from manim_momentum.drawing.marks import Mark
+from manim_momentum.drawing.marks import Mark, Stroke
 from manim_momentum.drawing.shapes import BOLD, THIN, arrow
 from manim_momentum.widgets import Dial, World, then
 from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.world.movable import Floating
 from manim_momentum.widgets.world.tag import plate
-from manim_momentum.words.numbers import percent
+from manim_momentum.words.numbers import percent, rounded
 from manim_momentum.words.phrase import Phrase
 from optim.dips.way import Way
 
-_NAMES = 2.3
+_NAMES = 3.0
 """The width of the column of names."""
+_MOST_TICKS = 25
 
 
 def over_the_low_end(world: World, way: Way) -> Box:
@@ -44,9 +45,12 @@ class Blend(Floating):
     def add_up(self, seconds: float) -> Animation:
         return then(self._joined.to(1, seconds / 2), self._summed.to(1, seconds / 2))
 
+    def _y_of(self, row: int) -> float:
+        return self._region.rows(1, 1, 1, 1, gap=0)[row].center[1]
+
     def _row(self, row: int, name: Phrase, color: str, tail: float, length: float, alpha: float = 1) -> Iterator[Mark]:
-        y, origin = self._region.rows(1, 1, 1, 1, gap=0)[row].center[1], self._region.left + self._origin
-        yield self.letter(name, (self._region.left, y), (0, 0.5), 0.9 * CAPTION, color, alpha, 2.2)
+        y, origin = self._y_of(row), self._region.left + self._origin
+        yield self.letter(name, (self._region.left, y), (0, 0.5), 0.9 * CAPTION, color, alpha, _NAMES - 0.1)
         if row == 0:
             yield arrow((origin, y), (origin + self.moving.value * self._velocity, y), color, THIN, 0.45 * alpha)
         yield arrow((origin + tail, y), (origin + tail + length, y), color, 2.2 * BOLD, alpha)
@@ -64,4 +68,9 @@ class Blend(Floating):
         yield from self._row(1, say("true_push"), "push", self._joined.value * kept, self._push)
         summed = self._summed.value
         yield from self._row(2, say("new_velocity"), "momentum", 0, summed * (kept + self._push), summed)
-        yield from self._row(3, say("top_speed_word"), "gd", 0, top, phase(self.built_up.value, 0, 0.15))
+        times, shown = 1 / (1 - gamma), phase(self.built_up.value, 0, 0.15)
+        yield from self._row(3, say("top_speed_word", times=rounded(times, 2, trim=True)), "gd", 0, top, shown)
+        if times <= _MOST_TICKS:  # they divide it into pushes
+            xs = self._region.left + self._origin + self._push * np.arange(1, times - 0.5)
+            y = self._y_of(3)
+            yield Stroke([[(x, y - 0.12), (x, y + 0.12)] for x in xs.tolist()], "push", THIN, shown)

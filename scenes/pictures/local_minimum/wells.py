@@ -4,6 +4,7 @@ import numpy as np
 from manim import Animation
 
 from manim_momentum.scenes.pictures.local_minimum.arrows import Arrows
+from manim_momentum.scenes.pictures.local_minimum.cast import leaving
 from manim_momentum.scenes.pictures.local_minimum.signs import footnote, keep_names_to, settings_of
 from manim_momentum.scenes.pictures.local_minimum.tracks import Slope
 from manim_momentum.widgets import Runner, Span, StraightArrow, Tag, after, then, together
@@ -26,12 +27,14 @@ class Wells(Slope):
         self.camera.cut_to(self.from_side(-EDGE, EDGE, turn=62))
         self._walls = self.from_side(-EDGE, EDGE, turn=90, top=0.1, rise=7)
         self._floor = self.from_side(-4.1, 4.1, turn=90, top=0.9, rise=7)
+        self._axes_note = footnote(self.world, "well_axes")
 
     def to_the_walls(self, seconds: float) -> Animation:
         return self.camera.to(self._walls, seconds)
 
     def to_the_floor(self) -> Animation:
-        return together(self.camera.to(self._floor, 2), keep_names_to(self.world, self._floor, []))
+        cleared = keep_names_to(self.world, self._floor, []), leaving(self._axes_note, 0.3)
+        return together(self.camera.to(self._floor, 2), *cleared)
 
     def name_the_shallow(self) -> Animation:
         """With a level line from it to above the other well."""
@@ -41,7 +44,7 @@ class Wells(Slope):
             self.world, higher, np.r_[lift((self._deep - 1, -1))[:2], higher[2]], "muted", 0.025, is_dashed=True
         )
         name = self.sign(self._shallow, self.style.say("local"), -90)
-        return together(name, level.grow(1.2), footnote(self.world, "well_axes").appear())
+        return together(name, level.grow(1.2), self._axes_note.appear())
 
     def name_the_deep(self) -> Animation:
         return together(self.flag.appear(), self.sign(self._deep, self.style.say("global"), -90))

@@ -272,7 +272,8 @@ class Valley(Lesson):
         )
         moving = then(eye.to(close, 1.7), pause(0.4), eye.to(whole, 1))
         rolling = together(skater.feel(None, 0.3), clock.run(1, 1.6))
-        shown = together(self.gauge.opened.to(0, 0.4), self.arena.counter.stay(), self.gauge.stay())
+        shown = together(self.tidy(self.gauge.opened.to(0, 0.4)), self.arena.counter.stay(), self.gauge.stay())
+        back = together(back, pause(1.2))  # the skater waits for the camera, even with nothing to clear away
         self.say(
             "what_if",
             shown,

@@ -81,7 +81,8 @@ class Tuning(Lesson):
         paths = [runs.path(rule.lr, rule.gamma) for rule in runs.stops[:3]]
         [flying] = arena.line_up(runs.burst)
         held = np.vstack(paths), flying.during(0, flying.last_seen), self.flag
-        eye.cut_to(eye.shot(*held, turn=42, rise=34, room=self.left.inset(-0.2, 0, 0.1, -0.2)))
+        under_the_paces = self.left.inset(-0.2, 0, 0.1, 1.2)
+        eye.cut_to(eye.shot(*held, turn=42, rise=34, room=under_the_paces))
         changed = self.tidy(
             self.change_world(self.floor.world, self.world), after(0.3, self.flag.appear(), rider.appear())
         )
@@ -134,11 +135,9 @@ class Tuning(Lesson):
         again = then(
             self.clock.rewind(0.5), stiff.appear(), self.clock.run(rider.act.exit_step, 3.4), stiff.vanish(0.1)
         )
-        making_way = after(3.3, self.pace.fade_to_opacity(0, 0.4))  # the skater flies out where it stands
-        falling = then(together(again, making_way), self.clock.run(rider.last_seen, 0.6))
-        self.say("flies_out", plane.traced.to(1, 1.4), falling)
+        self.say("flies_out", plane.traced.to(1, 1.4), then(again, self.clock.run(rider.last_seen, 0.6)))
         creeping = together(soft.grow(), tour.skater.feel("weary"))
-        self.say("crawl", self.pace.fade_to_opacity(1, 0.4), then(self.go_live_at(stops.crawling), creeping))
+        self.say("crawl", then(self.go_live_at(stops.crawling), creeping))
         rising = tour.skater.feel(None), tour.to(runs.on_ridge(0.12), 3.4)
         self.say("ridge", *rising, on("along", plane.ridge.to(1, 1.6)))
         self.say("ringing", then(tour.to(runs.above_the_ridge, 1.6), pause(0.6)))

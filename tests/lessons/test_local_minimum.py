@@ -247,7 +247,10 @@ CLAIMS = {
     "bottom": when(lambda s: s.is_ours),
     "two_wells": when(lambda s: s.ends_in_our_wells and not s.is_ours),
     "lucky": in_our_wells(
-        lambda s: 5 - in_wells(5, 0.9)[1] == approx(0.1 * (5 - in_wells(5, 0)[1])), start=lambda s: 5, **BOWL
+        lambda s: 5 - in_wells(5, 0)[1] == approx(0.025 * slope_in_wells(5)) and in_wells(5, 0)[1] < 1,
+        lambda s: 5 - in_wells(5, 0.9)[1] == approx(0.1 * (5 - in_wells(5, 0)[1])),
+        start=lambda s: 5,
+        **BOWL,
     ),
     "spent": told_in_full(lambda s: min(in_wells(-5, 0.9)[22:]) > HILL),
     "rolls_on": in_our_wells(

@@ -112,9 +112,7 @@ _OTHER_NAMES = {
 class Settings(BaseModel):
     """A table of settings. Each field's docstring is its comment in `momentum init` and its line in the docs."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True, arbitrary_types_allowed=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, arbitrary_types_allowed=True)
 
     @property
     def derived(self) -> tuple[str, ...]:

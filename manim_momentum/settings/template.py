@@ -1,7 +1,10 @@
 """The settings of a lesson as a commented file, from their one definition."""
 
+import ast
+import inspect
 import textwrap
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from manim_momentum.settings.as_text import as_toml
@@ -18,9 +21,19 @@ _ALTERNATIVES = ("In place of", "With data", "With a logo")
 
 
 def described(model: type[Settings]) -> Iterator[tuple[str, Any, str]]:
+    docstrings = {name: text for base in reversed(model.__mro__) for name, text in _field_docstrings(base)}
     for name, field in model.model_fields.items():
-        if field.description:
-            yield name, field.default, " ".join(field.description.split())
+        if description := field.description or docstrings.get(name):
+            yield name, field.default, " ".join(description.split())
+
+
+def _field_docstrings(model: type) -> Iterator[tuple[str, str]]:
+    """Pydantic can read them too, but only as it makes the class, which would slow the start of every render."""
+    if issubclass(model, Settings):
+        for pair in pairwise(ast.iter_child_nodes(ast.parse(inspect.getsource(model)).body[0])):
+            match pair:
+                case ast.AnnAssign(target=ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                    yield name, text
 
 
 def _comment(text: str) -> str:

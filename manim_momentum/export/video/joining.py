@@ -32,7 +32,7 @@ def join(pieces: Sequence[Path], path: Path, cut: Cut) -> None:
     """The pieces end to end, with the cut's sounds, and a chapter for each beat."""
     codecs, frame = codecs_for(path), 1 / cut.fps
     with _writing(path) as movie:
-        with av.open(ffmpeg_name(pieces[0])) as first:
+        with av.open(ffmpeg_name(pieces[0]), options=_UNDECODED) as first:
             video = movie.add_stream_from_template(first.streams.video[0], opaque=True)
         sound = Soundtrack(movie, codecs.audio, cut.sounds) if cut.sounds else None
         _add_chapters(movie, cut)

@@ -14,7 +14,7 @@ from manim_momentum.lesson.under_manim import render_as_asked, reporting_failure
 from manim_momentum.playback.film import make_film
 from manim_momentum.playback.timeline import Beat, Cue
 from manim_momentum.settings.spec import FilmSpec
-from manim_momentum.widgets.direction import Event, Telling, earliest_and_latest, paced, pause, then, together
+from manim_momentum.widgets.direction import Event, Telling, earliest_and_latest, paced, pause, together
 from manim_momentum.widgets.furniture import Caption
 from manim_momentum.words.phrase import Phrase, Value
 from manim_momentum.words.style import Style
@@ -204,6 +204,7 @@ class Lesson(Stage):
         self._end_caption()
         if self._leaving and not events:
             self.wait(FADE)
+        self._cut_caption()  # its fade would tie the next passage to its words
         if self._passage_has_sentence:  # each has its own, so that rewording it leaves the others' frames alone
             self._begin_passage()
         self._passage_has_sentence = True
@@ -219,7 +220,6 @@ class Lesson(Stage):
         entrance = self._bring_in(text, bold)
         if events:
             # Labels outlast their passage, so their places must not depend on how long a sentence is.
-            entrance = then(pause(FADE), entrance)
             self._make_room(*earliest_and_latest([entrance, *events]))
             self._play_as_placed(entrance, *paced(events, text, telling, shown))
         else:

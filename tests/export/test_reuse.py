@@ -100,14 +100,18 @@ class Talkative(Tiny):
             self.say(key, pause(1))
 
 
-def test_in_a_long_beat_only_the_passage_of_a_reworded_caption_is_renamed_and_its_fade_is_drawn_again():
+def test_in_a_long_beat_only_the_passage_of_a_reworded_caption_is_drawn_again(monkeypatch):
     plain, reworded = as_ours(Talkative), as_ours(Talkative, wording={"height": LONGER})
     cut = reworded.cut(FPS)
     begins, ends = (cut.frame_at(cue.start) for cue in cut.cues[2:4])
     its_pieces = [piece for piece in movie.pieces_of(cut) if begins <= piece[0] < ends]
     assert len(names(reworded) - names(plain)) == len(its_pieces) < len(names(reworded)) / 2
     write(plain)
-    assert np.array_equal(write(reworded)[0], write(reworded, is_cold=True)[0])
+    drawn, encoder = [], movie.Encoder
+    monkeypatch.setattr(movie, "Encoder", lambda *given: drawn.append(given[1]) or encoder(*given))
+    frames, _ = write(reworded)
+    assert drawn == its_pieces
+    assert np.array_equal(frames, write(reworded, is_cold=True)[0])
 
 
 @pytest.mark.parametrize("name", ["film.mp4", "film.webm"])

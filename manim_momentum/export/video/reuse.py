@@ -1,8 +1,8 @@
 """Encoded pieces of our own films are kept, and used again while nothing that shapes them has changed.
 
 A piece's name is a digest of all that the film is made from, but for the captions of other passages. One of those
-may still be fading out as the piece begins, or may have left some other trace. So a kept piece is used only if its
-first frame is drawn the same again.
+may have left a trace, such as the place of a label. So a kept piece is used only if its first frame is drawn the
+same again.
 """
 
 import hashlib

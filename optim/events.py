@@ -165,6 +165,32 @@ def _crawl(run: Trajectory) -> int | None:
     return row if is_far else None
 
 
+def crawl_begins(crawl: RaceEvent) -> int:
+    """The step from which it is seen to slow down."""
+    return crawl.step // 3
+
+
+def adaptive_passer(runs: Sequence[Trajectory], crawl: RaceEvent) -> int | None:
+    """A run of Adam or RMSProp that overtakes another as that one slows to a crawl.
+
+    For each unit of slope it must move twice as far as the other, and twice as far as in its own first step.
+    """
+    slow, since = runs[crawl.run], crawl_begins(crawl)
+    stretch = slice(since, crawl.step)
+
+    def gain(run: Trajectory, steps: slice) -> float:
+        assert run.objective is not None
+        slopes = length(run.objective.gradient(run.positions[steps]))
+        return float(length(run.velocities[1:][steps]).sum() / slopes.sum())
+
+    for place, run in enumerate(runs):
+        if run.method in ("adam", "rmsprop") and not run.record and run.steps >= crawl.step:
+            has_passed = run.losses[since] > slow.losses[since] and run.losses[crawl.step] < slow.losses[crawl.step]
+            if has_passed and gain(run, stretch) > 2 * max(gain(run, slice(1)), gain(slow, stretch)):
+                return place
+    return None
+
+
 def _lingering(run: Trajectory, saddle: Array | None) -> int | None:
     if saddle is None or run.steps < LINGERING:
         return None

@@ -14,11 +14,13 @@ from manim_momentum.scenes.pictures.race.rule_sheet import RuleSheet
 from manim_momentum.scenes.pictures.race.summing_up import summing_up
 from manim_momentum.widgets import after, pause, then, together
 from manim_momentum.words.phrase import Phrase, Value
-from optim.events import Kind, RaceEvent, braking_twin, leads_at, passing_by
+from optim.events import Kind, RaceEvent, adaptive_passer, braking_twin, crawl_begins, leads_at, passing_by
 from optim.experiments.race import RaceExperiment
 
 REPLAY, AT_THE_STEP = 4.0, 2.2
 """Seconds: the replay, and the time to see an arrival before the clock goes on."""
+SHORT_LEG = 1.4
+"""Seconds. With less of the race than this between two close-ups, the camera goes straight from one to the other."""
 LONG_NAME = 20
 """With names longer than this, there is time for one sentence fewer, as there is if the film shows a model."""
 
@@ -51,7 +53,6 @@ class Race(Lesson):
         is_alone = len(race.field) == 1
         if race.finish.runs[0].objective:  # with many parameters there is a function, though no ground
             self.say("bet_one" if is_alone else "bet_many", self.board.reveal())
-            self.hold(0.2)
         elif self.board.has_losses and not is_alone:
             self.say("bet_logs", self.board.reveal())
 
@@ -62,14 +63,18 @@ class Race(Lesson):
         events = worth_telling(clock, self.experiment.events, most=3 - has_long_names - bool(self.experiment.fit))
         opening, *legs = pairwise([*stops_for(clock, events, board.runs), clock.last])
         self.set_off(*opening)
-        for event, (first, last) in zip(events, legs, strict=True):
+        for event, coming, (first, last) in zip(events, [*events[1:], None], legs, strict=False):
             reached = self.tell(event, first, last)
             if event.kind is Kind.CLIMBS and (twin := braking_twin(board.runs, event)) is not None:
                 reached = min(int(event.until), last)
                 looking = then(board.look_ahead(twin), pause(1.8))
                 braking = together(board.compare(twin, event.run), self.run(event.step, reached, 1.6))
                 self.say("brakes", then(looking, braking), name=board.looks[twin].title)
-            self.between_sentences(board.go_on(), self.run(reached, last, 0.6))
+            leg = self.run(reached, last, 0.6)
+            if not (coming and leg.run_time < SHORT_LEG and board.closes_in_on(coming)):
+                self.between_sentences(board.go_on(), leg)
+            elif reached < last:
+                self.between_sentences(board.head_for(coming), leg)
         # The poster shows the whole course at the last step, with no caption.
         self.between_sentences(board.step_back(0.9), pause(0.25))
         self.mark_poster()
@@ -88,6 +93,8 @@ class Race(Lesson):
             return beyond
         if event.kind is Kind.CRAWLS:  # that can only be seen in motion
             key = "crawls_ahead" if leads_at(board.runs, event.run, first) else "crawls"
+            if (passer := adaptive_passer(board.runs, event)) is not None and first == crawl_begins(event):
+                key, values["other"] = "crawls_and_is_passed", board.looks[passer].title
             self.say(key, board.show(event), self.run(first, beyond, self.seconds_for(key, **values)), **values)
             return beyond
         seconds, shown = self.seconds_for(str(event.kind), **values) - 0.5, board.show(event)
@@ -135,7 +142,7 @@ class Race(Lesson):
             self.between_sentences(table)
         for key, values, about in self.last_words:
             self.say(key, board.point_out(about, self.seconds_for(key, **values)), **values)
-        rest = 0.4 if self.last_words else 2.1  # to read the table
+        rest = 0.4 if self.last_words else 1.9  # to read the table
         self.play(board.point_out((), rest), pause(rest))
 
     @deeper

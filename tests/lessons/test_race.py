@@ -38,6 +38,7 @@ FUNCTIONS = [
     "7", "exp(x y)", "sqrt(x y)", "tan(x) + y^2", "x^4 - 3x^2 + x", "1e9 x^2 + 1e-9 y^2", "-x^2 - y^2",
 ]  # fmt: skip
 METHODS = ["gd", "momentum", "ema", "nesterov", "adagrad", "rmsprop", "adam", "BFGS", "CG", "Nelder-Mead"]
+BEALE = "(1.5 - x + x y)^2 + (2.25 - x + x y^2)^2 + (2.625 - x + x y^3)^2"
 LANDSCAPES = {  # each written again, with its least value
     "x^2 + 12y^2": (lambda x, y: x**2 + 12 * y**2, 0),
     "x^2 + 100y^2": (lambda x, y: x**2 + 100 * y**2, 0),
@@ -45,12 +46,13 @@ LANDSCAPES = {  # each written again, with its least value
     "x^2+y^4-y^2": (lambda x, y: x**2 + y**4 - y**2, -0.25),
     "x^2-y^2": (lambda x, y: x**2 - y**2, -np.inf),
     "-exp(-x^2-y^2)": (lambda x, y: -np.exp(-(x**2) - y**2), -1),
+    BEALE: (lambda x, y: sum((level - x + x * y**power) ** 2 for power, level in enumerate([1.5, 2.25, 2.625], 1)), 0),
     "rastrigin": (lambda *place: sum(10 + x**2 - 10 * np.cos(2 * np.pi * x) for x in place), 0),
 }
 
 
 class Simulation:
-    """It races plain descent, momentum and Nesterov on the landscapes above. `hindsight` judges many more runs."""
+    """It races plain descent, momentum, Nesterov and Adam on the landscapes above. `hindsight` judges many more runs."""
 
     def __init__(self, settings):
         self.settings, self.methods = settings, [run.method for run in settings.runs]
@@ -92,7 +94,18 @@ class Simulation:
     def slope(self, place):
         return self.loss(place + 1e-30j * np.eye(len(place))).imag / 1e-30
 
+    def adam_path(self):
+        (lr,) = (run.lr for run in self.settings.runs if run.method == "adam")
+        path, mean, square = [np.array(self.settings.start)], 0, 0
+        for step in range(1, self.settings.steps + 1):
+            slope = self.slope(path[-1])
+            mean, square = 0.9 * mean + 0.1 * slope, 0.999 * square + 0.001 * slope**2
+            path.append(path[-1] - lr * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.999**step)) + 1e-8))
+        return np.array(path)
+
     def path(self, method):
+        if method == "adam":
+            return self.adam_path()
         path, velocity, gamma = [np.array(self.settings.start)], 0, self.settings.gamma * (method != "gd")
         for _ in range(self.settings.steps):
             ahead = gamma * velocity * (method == "nesterov")
@@ -167,7 +180,7 @@ class Simulation:
 
     @property
     def beats_plain(self):
-        if self.winner in (None, "gd") or "gd" not in self.methods:
+        if self.winner in (None, "gd", "adam") or "gd" not in self.methods:
             return False
         path = self.paths[self.methods.index("gd")]
         return self.fates[self.methods.index("gd")] == "moving" and self.loss(path[-1]) < self.loss(
@@ -188,6 +201,20 @@ class Simulation:
         step = stops_for(RaceClock(race.field, race.window), self.told, race.field)[1 + self.told.index(event)]
         losses = [self.loss(path[min(step, len(path) - 1)]) for path in self.paths]
         return len(losses) > 1 and losses[event.run] < min(np.delete(losses, event.run))
+
+    def is_passed(self, event):
+        """Whether Adam overtakes it as it slows, on a slope that now moves Adam much further than it did at first."""
+        if "adam" not in self.methods:
+            return False
+        slow, adam = (self.path(method)[event.step // 3 : event.step + 1] for method in ("gd", "adam"))
+        start = self.path("adam")[:2]
+        first, now = (
+            np.linalg.norm(np.diff(path, axis=0), axis=1).sum()
+            / sum(np.linalg.norm(self.slope(at)) for at in path[:-1])
+            for path in (start, adam)
+        )
+        behind = self.loss(adam) > self.loss(slow)
+        return behind[0] and not behind[-1] and now > 2 * max(first, self.settings.lr)
 
     def went_past(self, event):
         """Whether, on its last approach, it got to the other side of its end by over 2% of the whole way."""
@@ -257,8 +284,9 @@ CLAIMS = {
     "bet_logs": when(lambda s: len(s.logs) > 1 and "loss" in s.logs[0].dtype.names),
     **{kind: commentary(kind) for kind in ("leads", "overshoots", "lingers", "caught", "diverges", "falls")},
     "climbs": commentary("climbs"),
-    "crawls": commentary("crawls", lambda s, event: not s.leads_as_told(event)),
-    "crawls_ahead": commentary("crawls", Simulation.leads_as_told),
+    "crawls": commentary("crawls", lambda s, event: not s.leads_as_told(event) and not s.is_passed(event)),
+    "crawls_ahead": commentary("crawls", lambda s, event: s.leads_as_told(event) and not s.is_passed(event)),
+    "crawls_and_is_passed": commentary("crawls", Simulation.is_passed, other=lambda s, event: label("adam")),
     "brakes": when(lambda s: s.nesterov_brakes, name=lambda s: label("nesterov")),
     "same_step": when(lambda s: s.beats_plain, winner=lambda s: label(s.winner), plain=lambda s: label("gd")),
     "escapes": commentary("escapes", step=step_of),
@@ -321,6 +349,7 @@ CASES = [
     replay("losses", "losses"),
     race("x^2-y^2", [2, 1e-6], 0.05, 200, gamma=0.3),
     race("x^2 + 12y^2", [4, 1], 0.12, 80, gamma=0.8, runs=["gd", "momentum"]),
+    race(BEALE, [1.0, 1.6], 0.004, 400, runs=["gd", {"method": "adam", "lr": 0.15}]),
 ]
 TRAINED = [
     race("x^2 + 12y^2", [4, 1], 0.03, 300, runs=["momentum", {"method": "gd", "noise": 8}]),

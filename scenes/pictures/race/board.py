@@ -9,7 +9,7 @@ from manim_momentum.scenes.pictures.race.pace import RaceClock
 from manim_momentum.scenes.pictures.race.scoreboard import Scoreboard
 from manim_momentum.widgets import Widget, after, then, together
 from manim_momentum.widgets.looks import looks_of
-from optim.events import RaceEvent
+from optim.events import Kind, RaceEvent, adaptive_passer
 from optim.experiments.race import RaceExperiment
 
 OPENING = 0.7
@@ -50,7 +50,19 @@ class Board:
 
     def show(self, event: RaceEvent | None) -> Animation:
         """With None, whatever showed the last event goes."""
-        return self.light([event.run] if event else ())
+        return self.light(self.about(event) if event else ())
+
+    def about(self, event: RaceEvent) -> list[int]:
+        """Its own run, and any that overtakes it as it crawls."""
+        passer = adaptive_passer(self.runs, event) if event.kind is Kind.CRAWLS else None
+        return [event.run] if passer is None else [event.run, passer]
+
+    def closes_in_on(self, event: RaceEvent) -> bool:
+        return False
+
+    def head_for(self, event: RaceEvent) -> Animation:
+        """The last event is over, and the picture makes ready for this one."""
+        return self.show(None)
 
     def approach(self, event: RaceEvent) -> Animation:
         """An arrival that is still to come."""

@@ -169,6 +169,10 @@ class Ground:
     def close_up(self, subjects: Sequence[Array], fill: float) -> Shot:
         return self.world.camera.shot(*subjects, turn=TURN, rise=self.rise, room=self._beside_panel, fill=fill)
 
+    def across_the_frame(self, subjects: Sequence[Array]) -> Shot:
+        """With the panel gone."""
+        return self._shot(subjects, self.layout.room_beside(self.layout.corner, 0))
+
     def up_the_slope(self, subjects: Sequence[Array], place: Array) -> Shot:
         """The camera goes downhill from `place` and looks back. No ridge may hide the first stretch of that way."""
         room, camera, landscape = self._beside_panel, self.world.camera, self.world.landscape

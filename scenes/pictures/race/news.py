@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from manim_momentum.scenes.pictures.race.pace import RaceClock
-from optim.events import Kind, RaceEvent, passing_by
+from optim.events import Kind, RaceEvent, crawl_begins, passing_by
 from optim.trajectory import Trajectory
 
 RUN_UP, RUN_UP_SECONDS = 2, 1.7
@@ -31,7 +31,7 @@ def stops_for(clock: RaceClock, events: Sequence[RaceEvent], runs: Sequence[Traj
     """The start, and where each sentence begins. A crawl, a climb or a return is shown in motion, so begins early."""
     stops, told_up_to = [clock.first], clock.first
     for event in events:
-        early = {Kind.CRAWLS: event.step // 3, Kind.CLIMBS: event.step - RUN_UP}.get(event.kind, event.step)
+        early = {Kind.CRAWLS: crawl_begins(event), Kind.CLIMBS: event.step - RUN_UP}.get(event.kind, event.step)
         approach = passing_by(runs[event.run]) if event.kind is Kind.ARRIVES else None
         stops.append(min(max(early if approach is None else approach, told_up_to + 1), event.step))
         told_up_to = event.step

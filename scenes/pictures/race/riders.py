@@ -1,12 +1,15 @@
 """The riders of a race. They keep clear of each other however many they are, and may ride a log that skips steps."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 from manim import Animation, linear
 
+from manim_momentum.drawing.box import CAPTION_STRIP
+from manim_momentum.drawing.marks import Figure, Mark
+from manim_momentum.widgets.dial import phase
 from manim_momentum.drawing.draped import Draped
 from manim_momentum.drawing.figures.ball import rolled_to
 from manim_momentum.scenes.pictures.race.ground import TURN, Ground, approach
@@ -77,6 +80,14 @@ class Racer(Runner):
         moment = super()._now()
         is_away = not moment.fallen and not self._field.bounds.contains(self._place() * self.world.landscape.unit)
         return moment._replace(fallen=1.0) if is_away else moment
+
+    def draw(self) -> Iterable[Mark]:
+        """While the words are about another, it fades out before it can pass behind them."""
+        if self.light.value == 1 or not self.style.presentation.has_strip:
+            return super().draw()
+        clear = phase(self.outline()[:, 1].min() - CAPTION_STRIP.top, -0.2, 0.3)
+        shown = max(clear, phase(self.light.value, 0.6, 1))
+        return super().draw() if shown == 1 else [Figure(list(super().draw()), shown)]
 
     @cached_property
     def way(self) -> Array:

@@ -208,7 +208,7 @@ class Fit(Lesson):
         side_by_side(self.plain, self.rider)
         self.speeds = [rider.speed_along(runs.basin.directions[0]) for rider in (self.plain, self.rider)]
         ready = together(self.rider.appear(), *(arrow.appear() for arrow in self.speeds))
-        self.say("rolls", then(ready, pause(0.3), clock.race(runs.settings.steps, 7), pause(0.6)))
+        self.say("rolls", then(ready, pause(0.3), clock.race(runs.settings.steps, 6.6), pause(0.4)))
 
     @beat(part_of="race")
     def verdict(self) -> None:
@@ -289,23 +289,30 @@ class Fit(Lesson):
             Spirals(left, learning, method, clock, plot.places)
             for learning, method in ((plain, "gd"), (rolling, "momentum"))
         ]
-        wiring, curves = Wiring(middle.union(right)), LossCurves(middle, runs.networks, clock)
+        wiring, curves = Wiring(middle.union(right), first.weights), LossCurves(middle, runs.networks, clock)
         winding = together(first.appear(_AT_ONCE), first.wound.to(1, 2.4))
         stringing = after(1.6, wiring.appear(), wiring.grown.to(1, 2.6))
-
         self.say("many_knobs", self.tidy(self.sink(0.8)), winding, stringing, knobs=KNOBS)
-        second.wound.set_value(1)
+        self.say("border", then(first.bordered.to(1, 0.4), first.solved.to(1, 2.6), pause(0.5)))
+        for dial in (second.wound, second.bordered, second.solved):
+            dial.set_value(1)
         parting = together(second.appear(0.2), second.region.to(right, 1.2), wiring.vanish(0.8))
-        last = max(plain.steps, rolling.steps)
-        begun = together(curves.appear(), *(panel.begun.to(1, 0.6) for panel in self.panels))
+        undoing = (panel.solved.to(0, 1.2) for panel in self.panels)
+        begun = together(curves.appear(), *(panel.begun.to(1, 0.5) for panel in self.panels))
         self.beside_first = [second, curves]
-        self.say("each_its_best", then(parting, begun, clock.run(0.75 * last, 6.6)))
-        self.say("learnt", then(clock.run(last, 2.2), pause(2.4)), plain=plain.steps, rolling=rolling.steps)
+        sooner, later = sorted((plain.steps, rolling.steps))
+        learning = then(clock.run(sooner, 3.2), clock.run(later, 3.6))
+        self.say("each_its_best", then(together(parting, *undoing), begun, learning))
+        bars = (on(color, dial.to(1, 1.1)) for color, dial in zip(("gd", "momentum"), curves.measured, strict=True))
+        self.say("learnt", *bars, plain=plain.steps, rolling=rolling.steps)
 
     @beat
     def takeaway(self) -> None:
         runs, world, plot, setting = self.experiment, self.world, self.plot, self.setting
-        unwinding = (then(panel.begun.to(0, 0.4), panel.wound.to(0, 1.2), panel.vanish()) for panel in self.panels[:1])
+        unwinding = (
+            then(together(panel.begun.to(0, 0.4), panel.bordered.to(0, 0.4)), panel.wound.to(0, 1.2), panel.vanish())
+            for panel in self.panels[:1]
+        )
         gone = self.tidy(self.sink(_AT_ONCE), *(thing.vanish(0.5) for thing in self.beside_first), *unwinding)
         for dial in (world.centring, world.widened):
             dial.set_value(0)
@@ -317,5 +324,5 @@ class Fit(Lesson):
         things = plot, self.knobs, self.flag, self.pin, self.line, self.misses
         shown = after(1.1, *(thing.appear(0.6) for thing in things), self.knobs.held.to(1))
         back = together(shown, after(0.4, world.bend.to(1, 1.5), world.shade.to(0)))
-        touring = then(setting.to(wall, 2), setting.to(one_way, 1.6), setting.to(best, 1.4))
+        touring = then(setting.to(wall, 1.8), setting.to(one_way, 1.4), setting.to(best, 1.2))
         self.conclude("takeaway", then(together(gone, back), together(height.appear(), touring), self.flag.wave(1.6)))

@@ -241,7 +241,8 @@ CLAIMS = {
     "straight_in": when(lambda s: s.can_centre and s.goes_straight_in),
     "tries_again": unless("no_centring straight_in"),
     "many_knobs": always(knobs=lambda s: 3 * 16 + 17 * 16 + 17),
-    "each_its_best": NO_FACT,
+    "border": NO_FACT,
+    "each_its_best": always(lambda s: all(np.diff(each.losses).max() > 0.05 for each in s.chosen.networks)),
     "learnt": always(plain=lambda s: s.learnt_at[0], rolling=lambda s: s.learnt_at[1]),
     "takeaway": NO_FACT,
 }

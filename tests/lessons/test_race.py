@@ -52,7 +52,7 @@ LANDSCAPES = {  # each written again, with its least value
 
 
 class Simulation:
-    """It races plain descent, momentum, Nesterov and Adam on the landscapes above. `hindsight` judges many more runs."""
+    """It races four of the methods on the landscapes above. `hindsight` judges many more runs."""
 
     def __init__(self, settings):
         self.settings, self.methods = settings, [run.method for run in settings.runs]

@@ -21,7 +21,7 @@ from manim_momentum.widgets.axis import step_axis
 from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.looks import method_label
 from manim_momentum.words.style import current_style
-from optim.fitting.spirals import LAYERS, LEARNT, Learning, first_weights, layers_of, odds, spirals
+from optim.fitting.spirals import LAYERS, LEARNT, Learning, layers_of, odds, spirals
 from optim.geometry import grid_of
 from optim.history import between
 from optim.objective import Array
@@ -45,16 +45,19 @@ class Spirals(Widget):
         super().__init__()
         self.region, self._learning, self._method, self._clock = Dials(region), learning, method, clock
         self._origins = origins
-        self.wound, self.begun = Dial(0), Dial(0)
+        self.wound, self.bordered, self.begun = Dial(0), Dial(0), Dial(0)
+        self.solved = Dial(0)
+        """It takes the knobs straight to where the run will end, to show what is sought."""
 
-    def _weights(self) -> Array:
+    def weights(self) -> Array:
         """At its best step size a run lurches about, and would flicker if every step were shown."""
         weights, last = self._learning.weights, self._learning.steps
         shown = np.r_[np.arange(0, last, max(last // 20, _STRIDE)), last]
-        return between(weights[shown], float(np.interp(self._clock.value, shown, np.arange(len(shown)))))
+        now = between(weights[shown], float(np.interp(self._clock.value, shown, np.arange(len(shown)))))
+        return now + self.solved.value * (weights[-1] - now)
 
     def _field(self, area: Box, alpha: float) -> Iterator[Mark]:
-        heights = odds(self._weights().astype(np.float32), _GRID).reshape(len(_TICKS), -1)
+        heights = odds(self.weights().astype(np.float32), _GRID).reshape(len(_TICKS), -1)
         xs, ys = np.linspace(area[:2], area[2:], len(_TICKS)).T
         contours = contourpy.contour_generator(xs, ys, heights, line_type="Separate", fill_type="OuterOffset")
         for color, sign in zip(_CLASSES, (-1, 1), strict=True):
@@ -62,7 +65,8 @@ class Spirals(Widget):
                 shapes = zip(*contours.filled(*sorted((sign * sure, sign * 1e9))), strict=True)
                 rings = [ring.tolist() for points, offsets in shapes for ring in np.split(points, offsets[1:-1])]
                 yield Fill(rings, color, 0.1 * alpha)
-        yield Stroke([np.asarray(border).tolist() for border in contours.lines(0.0)], self._method, 1.5 * LINE, alpha)
+        borders = [np.asarray(border).tolist() for border in contours.lines(0.0)]
+        yield Stroke(borders, self.style.theme.mix("flag", self._method, self.begun.value), 1.5 * LINE, alpha)
 
     def _words(self, region: Box, alpha: float) -> Iterator[Mark]:
         learning, step = self._learning, min(self._clock.step, self._learning.steps)
@@ -82,8 +86,10 @@ class Spirals(Widget):
         side = min(region.height - 1.15, region.width - 0.1)
         area = Box.around(region.center, side, side)
         yield Panel(region, "background", 0.94 * phase(wound, 0, 0.5), 0.15)
+        if bordered := self.bordered.value:
+            yield from self._field(area, bordered)
         if begun := self.begun.value:
-            yield from (*self._field(area, begun), *self._words(region, begun))
+            yield from self._words(region, begun)
         places = _FIELD.carried(points, area)
         if wound < 1:
             shares = np.c_[[phase(wound, turn, turn + 0.6) for turn in np.linspace(0, 0.4, len(points)).tolist()]]
@@ -103,28 +109,33 @@ class LossCurves(Plot):
 
     def __init__(self, region: Box, learnings: Sequence[Learning], clock: StepClock) -> None:
         self._losses, self._clock = [learning.losses for learning in learnings], clock
+        self.measured = [Dial(0) for _ in learnings]
+        """Each lays a bar along the steps that its method took."""
         steps, most = max(map(len, self._losses)), max(float(np.quantile(each, 0.98)) for each in self._losses)
-        loss = Axis(LEARNT / 2, 1.5 * most, log=True)
+        loss = Axis(LEARNT / 4, 1.5 * most, log=True)
         super().__init__(
             region.grown(0, -0.6), step_axis(math.ceil(steps / 50) * 50), loss, current_style().say("loss")
         )
 
     def draw(self) -> Iterable[Mark]:
         yield from super().draw()
-
-        for losses, method in zip(self._losses, ("gd", "momentum"), strict=True):
+        for row, (losses, method) in enumerate(zip(self._losses, ("gd", "momentum"), strict=True)):
             so_far = losses[: self._clock.step + 1]
             yield Stroke(clip(self.project(np.c_[np.arange(len(so_far)), so_far]), self.area), method, LINE)
+            if share := self.measured[row].value:
+                steps = round(share * (len(losses) - 1))
+                right, level = self.project((steps, LEARNT))[0], self.area.bottom + 0.2 + 0.36 * row
+                yield Panel(Box(self.area.left, level - 0.14, right, level + 0.14), method, radius=0.03)
 
 
 class Wiring(Widget):
-    """Each wire is a knob, as is each unit's bias. They are strung layer by layer as `grown` turns."""
+    """Each wire is a knob, and is as thick as that is large. They are strung layer by layer as `grown` turns."""
 
     depth_in_picture = PLATE + 0.05
 
-    def __init__(self, region: Box) -> None:
+    def __init__(self, region: Box, weights: Callable[[], Array]) -> None:
         super().__init__(region)
-        self.grown, area = Dial(0), region.grown(-0.5, -0.35)
+        self.grown, self._weights, area = Dial(0), weights, region.grown(-0.5, -0.35)
         self._units = [
             np.array(
                 [
@@ -139,13 +150,16 @@ class Wiring(Widget):
         yield Panel(self.box, "background", 0.94, 0.15)
         reached = self.grown.value * (len(LAYERS) - 1)
         for depth, ((tails, tips), layer) in enumerate(
-            zip(pairwise(self._units), layers_of(first_weights()), strict=True)
+            zip(pairwise(self._units), layers_of(self._weights()), strict=True)
         ):
             if share := min(max(reached - depth, 0), 1):
                 wires = np.stack(
                     np.broadcast_arrays(tails[:, None], tails[:, None] + share * (tips - tails[:, None])), axis=2
                 )
-                for color, chosen in zip(COLORS, (layer[:-1] < 0, layer[:-1] >= 0), strict=True):
-                    yield Stroke(wires[chosen].tolist(), color, HAIR, 0.6)
+                sizes = np.abs(layer[:-1]).clip(max=2.5).round(1)
+                for color, is_signed in zip(COLORS, (layer[:-1] < 0, layer[:-1] >= 0), strict=True):
+                    for size in np.unique(sizes[is_signed]).tolist():
+                        chosen = wires[is_signed & (sizes == size)].tolist()
+                        yield Stroke(chosen, color, HAIR * (0.7 + 1.6 * size), min(0.3 + 0.6 * size, 0.9))
         for depth, units in enumerate(self._units):
             yield Dots(units.tolist(), 0.1 * phase(reached, depth - 0.2, depth), "text")

@@ -1,6 +1,5 @@
 """When the camera of a race leaves the whole course, and how it comes back."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from manim import Animation
@@ -9,7 +8,7 @@ from manim_momentum.drawing.box import CAPTION_STRIP, SAFE, Box
 from manim_momentum.scenes.pictures.race.ground import Ground
 from manim_momentum.scenes.pictures.race.news import RUN_UP
 from manim_momentum.scenes.pictures.race.starting_line import StartingLine
-from manim_momentum.widgets import Widget, after, together
+from manim_momentum.widgets import after, together
 from manim_momentum.widgets.world.camera import Shot
 from optim.events import Kind, RaceEvent, adaptive_passer, braking_twin, crawl_begins, passing_by
 from optim.outcome import Verdict
@@ -62,7 +61,10 @@ class CloseUps(StartingLine):
 
     def _on_a_climb(self, event: RaceEvent) -> CloseUp:
         """On the climber and its twin."""
-        told, steps = {event.run, braking_twin(self.runs, event)}, (event.step - RUN_UP, min(event.step + 3, event.until))
+        told, steps = (
+            {event.run, braking_twin(self.runs, event)},
+            (event.step - RUN_UP, min(event.step + 3, event.until)),
+        )
         rides = [rider.during(*steps) for run, rider in enumerate(self.riders) if run in told]
         shot = self.ground.up_the_slope(rides, self.riders[event.run].run.positions[event.step])
         return CloseUp(shot, _CLIMBING, hides_panel=self._panel_may_go)

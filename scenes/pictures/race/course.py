@@ -5,17 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from manim import Animation, linear
 
-from manim_momentum.drawing.box import CAPTION_STRIP, SAFE
-from manim_momentum.scenes.pictures.race.glint import Glint
-from manim_momentum.scenes.pictures.race.ground import Ground
-from manim_momentum.scenes.pictures.race.landmarks import Ripple
-from manim_momentum.scenes.pictures.race.news import RUN_UP, RUN_UP_SECONDS
-from manim_momentum.scenes.pictures.race.reasons import FinishRing, going_uphill, looking_ahead, stride
 from manim_momentum.scenes.pictures.race.close_ups import CloseUps
+from manim_momentum.scenes.pictures.race.glint import Glint
+from manim_momentum.scenes.pictures.race.landmarks import Ripple
+from manim_momentum.scenes.pictures.race.news import RUN_UP_SECONDS
+from manim_momentum.scenes.pictures.race.reasons import FinishRing, going_uphill, looking_ahead, stride
 from manim_momentum.scenes.pictures.race.summing_up import summing_up
-from manim_momentum.widgets import Tag, Thing, Widget, after, then, together
-from manim_momentum.widgets.world.camera import Shot
-from optim.events import Kind, RaceEvent, braking_twin
+from manim_momentum.widgets import Tag, Thing, after, then, together
+from optim.events import Kind, RaceEvent
 from optim.history import between
 from optim.outcome import Verdict
 
@@ -55,7 +52,9 @@ class Course(CloseUps):
         delay = RUN_UP_SECONDS if event.kind is Kind.CLIMBS else 1.1 * bool(closing)
         if event.kind is Kind.CLIMBS and self.race.dimension == 2:
             shown = going_uphill(rider, self.ground.objective, event.step)
-        return together(self._swap(*shown, delay=delay), self.pick_out([event.run]), after(delay, rings), acting, *closing)
+        return together(
+            self._swap(*shown, delay=delay), self.pick_out([event.run]), after(delay, rings), acting, *closing
+        )
 
     def _show_crawl(self, event: RaceEvent) -> Animation:
         """The race goes on meanwhile, so no place is named. One rider alone is not picked out from the field."""
@@ -89,7 +88,9 @@ class Course(CloseUps):
     def open_table(self) -> Animation:
         plots = (after(0.8, each.appear()) for each in self._last_plot)
         has_more_to_show = len(summing_up(self.race.finish, self.looks)) > 1
-        moving = self._close_in(None if has_more_to_show else self._on_the_finishers()) or self._back_to(self._last_shot)
+        moving = self._close_in(None if has_more_to_show else self._on_the_finishers()) or self._back_to(
+            self._last_shot
+        )
         return together(*moving, *plots, self._clear(), super().open_table())
 
     def react(self, run: int) -> Animation:

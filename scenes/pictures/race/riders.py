@@ -8,13 +8,13 @@ import numpy as np
 from manim import Animation, linear
 
 from manim_momentum.drawing.box import CAPTION_STRIP
-from manim_momentum.drawing.marks import Figure, Mark
-from manim_momentum.widgets.dial import phase
 from manim_momentum.drawing.draped import Draped
 from manim_momentum.drawing.figures.ball import rolled_to
+from manim_momentum.drawing.marks import Figure, Mark
 from manim_momentum.scenes.pictures.race.ground import TURN, Ground, approach
 from manim_momentum.scenes.pictures.race.pace import RaceClock
 from manim_momentum.widgets import Ball, Runner, Skater, StepClock
+from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.route import Look, Route
 from manim_momentum.widgets.tracking import Memo
 from manim_momentum.widgets.world.acting import FLIGHT, Hopping, Moment, Rolling

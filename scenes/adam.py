@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.drawing.box import SAFE
 from manim_momentum.scenes.pictures.adam.arrows import DIRECTIONS, Outline, SplitPush, Tiles, TurnedPush
-from manim_momentum.scenes.pictures.adam.dotted import LIFT, Dotted, SetAside, trail_since
+from manim_momentum.scenes.pictures.adam.dotted import CLOSE_UP, Dotted, trail_since
 from manim_momentum.scenes.pictures.adam.gauges import BARS, Gauges
 from manim_momentum.scenes.pictures.adam.ground import Ground, magnification
 from manim_momentum.scenes.pictures.adam.rule import GrowingRule
@@ -51,9 +51,9 @@ class Adam(Lesson):
         self.eye, self.clock, self.flag = self.world.camera, self.arena.clock, self.arena.flag
         self.left, self.right = self.eye.room.inset(bottom=-0.1)._replace(top=SAFE.top).columns(7.1, 5.4, gap=0.3)
         instrument = self.right.inset(top=0.6)
-        self.over_gauge, alone = instrument.rows(1.6, 3.4, gap=0.12)
+        over_gauge, alone = instrument.rows(1.6, 3.4, gap=0.12)
         self.gauges = Gauges(self.world, instrument, alone, instrument.union(self.left.inset(top=0.6)), self.clock)
-        self.rule = GrowingRule(self.world, self.gauges, self.experiment.settings)
+        self.rule = GrowingRule(self.world, over_gauge, self.gauges, self.experiment.settings)
         self.fill_the_frame(self.world, self.flag.enter())
 
     def skater(self, run: Trajectory, color: str | None = None) -> Runner:
@@ -156,9 +156,7 @@ class Adam(Lesson):
     @beat
     def adagrad(self) -> None:
         runs, [skater] = self.experiment, self.arena.riders
-        forming = then(
-            self.gauges.only(runs.breakout_axis, 0.6), self.rule.in_words(self.over_gauge, 1.4, "root_total")
-        )
+        forming = then(self.gauges.only(runs.breakout_axis, 0.6), self.rule.in_words(1.4, "root_total"))
         self.say("adagrad_sums", then(forming, together(self.gauges.fit(0, RIDE, 1.2), self.clock.run(16, 3))))
         tired = [after(1.5, skater.feel("weary"))] if runs.adagrad_crawls else []
         self.say("adagrad_crawls" if tired else "adagrad_goes_on", throughout(self.clock.run(RIDE, 3)), *tired)
@@ -167,7 +165,7 @@ class Adam(Lesson):
     def rmsprop(self) -> None:
         runs, clock, skater = self.experiment, self.clock, self.skater(self.experiment.rmsprop)
         last, back = runs.ride(runs.rmsprop), self.tidy(self.hand_over(skater, ghosts=True))
-        naming = self.rule.in_words(self.over_gauge, 1.2)
+        naming = self.rule.in_words(1.2)
         self.say("rmsprop_fades", then(together(back, naming), clock.run(last // 4, 3.2)))
         self.say("usual", throughout(clock.run(last // 2, 3)))
         key, mood = ("rmsprop_arrives", "cheer") if first_near(runs.rmsprop) else ("rmsprop_short", "shrug")
@@ -193,47 +191,47 @@ class Adam(Lesson):
     @beat
     def noise(self) -> None:
         runs, clock, arena, gauges = self.experiment, self.clock, self.arena, self.gauges
-        first, last = runs.noisy_stretch
-        stretches = (run.positions[first : last + 1] for run in (runs.jittery, runs.smooth))
-        shot = self.map_of(self.left.inset(top=2.6), *stretches)
-        cleared = together(arena.clear(gauges, arena.counter, self.rule), gauges.only(0))
-        hopping, jagged = self.late_ride(self.skater(runs.jittery, "rmsprop"))
-        self.say("jolts", then(self.tidy(cleared, self.eye.to(shot, 1.2), hopping), clock.run(last, 4.2)))
+        last = runs.noisy_ride
+        shot = self.map_of(self.left, *(run.positions[: last + 1] for run in (runs.jittery, runs.smooth)))
+        cleared = together(arena.clear(gauges, arena.counter, self.rule), self.world.figures.to(0.8))
+        hopping, jagged = self.noisy_ride(self.skater(runs.jittery, "rmsprop"))
+        self.say(
+            "jolts",
+            then(self.tidy(cleared, self.eye.to(shot, 1.2), after(0.6, hopping, gauges.only(0))), clock.run(last, 4)),
+        )
         averaging = then(gauges.stepped.to(0, 0.3), gauges.averaged.to(1, 2.4))
-        self.say("average", then(averaging, self.rule.in_words(self.over_gauge, 1.6, is_averaged=True)))
-        kept = SetAside(self.world, runs.jittery.positions[first : last + 1], "rmsprop", self.left)
-        gliding, _ = self.late_ride(adam := self.skater(runs.smooth))
-        swap = together(kept.appear(0.01), jagged.vanish(0.01), kept.lifted.to(LIFT, 1.2), gliding)
-        key = "same_jolts" if runs.noise_verdict == "alike" else "jolts_cancel"
-        self.say(key, then(swap, together(gauges.stepped.to(1), clock.run((first + last) // 2, 2.2))))
-        self.say(f"noisy_{runs.noise_verdict}", throughout(clock.run(last, 3)), adam.fade_to_opacity(0, 0.6))
+        self.say("average", then(averaging, self.rule.in_words(1.6, is_averaged=True)))
+        kept = Dotted(self.world, lambda: runs.jittery.positions[: last + 1], "rmsprop", self.left, CLOSE_UP)
+        gliding, _ = self.noisy_ride(self.skater(runs.smooth))
+        swap = together(kept.appear(0.01), jagged.vanish(0.01), kept.light.to(0.65, 0.4), gliding)
+        key = "jolts_cancel" if runs.is_smoother else "same_jolts"
+        self.say(key, then(swap, together(gauges.stepped.to(1), clock.run(last // 2, 2.8))))
+        self.say("smoother" if runs.is_smoother else "no_smoother", throughout(clock.run(last, 2.8)))
 
-    def late_ride(self, skater: Runner) -> tuple[Animation, Dotted]:
-        """Put a skater in the middle of its noisy run, with a trail that begins there."""
-        (first, last), clock, gauges = self.experiment.noisy_stretch, self.clock, self.gauges
-        trail = trail_since(skater, lambda: first, self.left)
+    def noisy_ride(self, skater: Runner) -> tuple[Animation, Dotted]:
+        """Put a skater at the start, with a trail that shows every step."""
+        trail, gauges = trail_since(skater, lambda: 0, self.left), self.gauges
         leaving, self.arena.riders = [rider.vanish(0.4) for rider in self.arena.riders], [skater]
         skater.remove(skater.trail)
         watching = gauges.watch(skater, self.experiment.pushes(skater.run))
-        jump = together(watching, gauges.fit(first - BARS, last), clock.run(first, 0.001))
+        jump = together(watching, gauges.fit(0, self.experiment.noisy_ride), self.clock.run(0, 0.001))
         coming = together(skater.appear(), trail.appear())
         return then(together(*leaving), jump, coming), trail
 
     @beat
     def adam(self) -> None:
-        arena, rule, room = self.arena, self.rule, self.left.inset(0.15, 0.25, 0.05, 0.3)
-        _, last = self.experiment.noisy_stretch
-        steps = np.linspace(last, min(last + 30, self.experiment.settings.steps), 4)[1:].round().astype(int).tolist()
-        going_on = (throughout(self.clock.run(step, 4)) for step in steps)
-        alone = (
-            arena.clear(rule, self.gauges, arena.counter),
-            self.flag.vanish(),
-            *(rider.vanish() for rider in arena.riders),
-        )
-        arena.riders = []
-        self.say("is_adam", *alone, self.world.shade.to(0.7), rule.in_symbols(room, 0, 2.4), next(going_on))
+        runs, arena, rule, clock, [skater] = self.experiment, self.arena, self.rule, self.clock, self.arena.riders
+        first, (room, below) = runs.noisy_ride, self.left.rows(2.7, 2.9, gap=0.2)
+        steps = np.linspace(first, min(first + 48, runs.settings.steps), 4)[1:].round().astype(int).tolist()
+        going_on = (throughout(clock.run(step, 4)) for step in steps)
+        self.say("is_adam", rule.in_symbols(room, 0, 1.6), next(going_on))
+        # The whole length of the valley stays in the picture, so that its wandering is not magnified.
+        lower = self.map_of(below, runs.smooth.positions[first : steps[-1] + 1], runs.start[None] * (1, 0))
+        trail, moving = trail_since(skater, lambda: first, below), (self.eye.to(lower, 1), self.world.figures.to(1))
+        cleared = arena.clear(rule, self.gauges, arena.counter), *moving, trail.appear()
         traced = then(self.gauges.averaged.to(0.4, 0.3), self.gauges.averaged.to(1, 1.6))  # below 0.4 its name fades
-        self.say("m_is", then(together(rule.in_symbols(room, 1, 1.6), traced), pause(1.6)), next(going_on))
+        written = together(after(0.3, rule.in_symbols(room, 1, 1.6)), traced)
+        self.say("m_is", *cleared, then(written, pause(1.6)), next(going_on))
         self.say("s_is", then(rule.in_symbols(room, 2, 1.2), pause(3.9)), next(going_on))
         self.mark_poster()
 
@@ -242,7 +240,7 @@ class Adam(Lesson):
         runs, arena = self.experiment, self.arena
         adam, rival, last = self.skater(runs.adam), self.skater(runs.rmsprop), runs.ride(runs.adam)
         side_by_side(adam, rival)
-        cleared = arena.clear(self.gauges, arena.counter), self.eye.to(self.whole_way, 1), self.flag.appear()
+        cleared = arena.clear(self.gauges, arena.counter), self.eye.to(self.whole_way, 1)
         back = self.tidy(*cleared, self.hand_over(adam, rival, seconds=0.1))
         self.say(f"clean_{runs.clean_verdict}", then(back, self.clock.run(last, 3.4)))
 
@@ -265,7 +263,8 @@ class Adam(Lesson):
         self.whole_turn = self.eye.from_above(contest.places(), room=self.left)
         near = self.eye.from_above(contest.places(turns=1), room=self.left.inset(top=0.5))
         moving = together(self.eye.to(near, 1.3), world.terraced.to(1, 1.3))
-        cleared = self.tidy(arena.clear(), after(0.3, arena.restart(seconds=0.01), self.flag.stay()), moving)
+        gone = arena.clear(), *(rider.vanish(0.3) for rider in arena.riders)
+        cleared = self.tidy(*gone, after(0.3, arena.restart(seconds=0.01), self.flag.stay()), moving)
         shown = together(self.bars.appear(), *(trail.appear() for trail in contest.trails.values()))
         drawing = contest.draw_out({key: runs.runs[key] for key in contest.trails}, 3.2)
         self.say("count", cleared, after(0.5, then(shown, drawing)))

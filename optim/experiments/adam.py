@@ -10,7 +10,6 @@ import numpy as np
 from pydantic import Field
 
 from optim.errors import BadInput
-from optim.experiments.base import compare
 from optim.experiments.in_valley import InValley, ValleySettings, ValleyStepSize, tidy
 from optim.loop import descend
 from optim.objective import Array, Objective, quadratic
@@ -24,7 +23,7 @@ from optim.trajectory import Trajectory
 FEWEST_STEPS, MOST_STEPS = 60, 2_000
 STEEPER = 3
 """By how much the loss is multiplied, to see who notices."""
-RIDE, NOISY_RIDE, HOPS, BOUNCES = 60, 36, 42, 6
+RIDE, NOISY_RIDE, HOPS, BOUNCES = 60, 64, 42, 6
 """For how many steps a skater is watched, unless something happens sooner or later."""
 
 
@@ -228,20 +227,16 @@ class AdamExperiment(InValley[AdamSettings]):
         return "never" if ours is None else "sooner" if theirs is None or ours < theirs else "no_sooner"
 
     @property
-    def noisy_stretch(self) -> tuple[int, int]:
+    def noisy_ride(self) -> int:
         """The steps that are shown under noise."""
-        half = self.settings.steps // 2
-        return half, min(half + NOISY_RIDE, self.settings.steps)
+        return min(NOISY_RIDE, self.settings.steps)
 
     @property
-    def noise_verdict(self) -> str:
-        """Of the later half: Adam's steps are under half as long and it is "nearer" or "no_nearer"; or "alike"."""
-        late = [run.positions[self.noisy_stretch[0] :] for run in (self.smooth, self.jittery)]
-        ours, theirs = (np.hypot(*np.diff(places, axis=0).T).mean() for places in late)
-        if ours >= theirs / 2:
-            return "alike"
-        near, far = (float(np.hypot(*places.T).mean()) for places in late)
-        return "nearer" if compare(near, far, 0.2) == "less" else "no_nearer"
+    def is_smoother(self) -> bool:
+        """Whether the average more than halves the change from one step to the next, in the steps that are shown."""
+        paths = (run.positions[: self.noisy_ride + 1] for run in (self.smooth, self.jittery))
+        ours, theirs = (np.hypot(*np.diff(path, 2, axis=0).T).mean() for path in paths)
+        return bool(ours < theirs / 2)
 
     @property
     def turn_verdict(self) -> str:

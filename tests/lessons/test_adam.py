@@ -68,12 +68,8 @@ class Simulation(InValley):
         return (bands.min(axis=0) < bands[0]).any()
 
     def is_smoother(self):
-        ours, theirs = (np.hypot(*run.moves[self.steps // 2 :].T).mean() for run in self.noisy)
+        ours, theirs = (np.hypot(*np.diff(run.moves[:64], axis=0).T).mean() for run in self.noisy)
         return ours < theirs / 2
-
-    def is_nearer(self):
-        ours, theirs = (run.distances[self.steps // 2 :].mean() for run in self.noisy)
-        return 1.2 * ours < theirs
 
     def crawls_on_the_floor(self):
         """For most of its way, it is near the floor and moves by a fraction of its step size."""
@@ -139,9 +135,8 @@ CLAIMS = {
     "not_too_long": unless("too_long"),
     "jolts_cancel": when(Simulation.is_smoother),
     "same_jolts": unless("jolts_cancel"),
-    "noisy_no_nearer": when(lambda s: s.is_smoother() and not s.is_nearer()),
-    "noisy_nearer": when(lambda s: s.is_smoother() and s.is_nearer()),
-    "noisy_alike": unless("jolts_cancel"),
+    "smoother": alongside("jolts_cancel"),
+    "no_smoother": unless("jolts_cancel"),
     "turned_crawls": when(Simulation.crawls_on_the_floor, before=BEFORE, after=AFTER),
     "turned_stuck": when(lambda s: bool(s.adam.count and not s.turned.count), before=BEFORE, steps=AS_SET),
     "turned_unsettled": when(lambda s: not s.adam.count, steps=AS_SET),

@@ -4,13 +4,10 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from manim_momentum.drawing import Dots, Fill, Mark, Panel, Stroke, line
-from manim_momentum.drawing.box import SAFE
-from manim_momentum.drawing.lettering import LEFT
+from manim_momentum.drawing import Dots, Mark, Stroke
 from manim_momentum.drawing.polyline import clip
 from manim_momentum.drawing.shapes import THIN
-from manim_momentum.widgets import Box, Dial, Runner, Thing, World
-from manim_momentum.widgets.dial import phase
+from manim_momentum.widgets import Box, Runner, Thing, World
 from manim_momentum.widgets.widget import PATHS
 from manim_momentum.words.theme import Color
 from optim.history import between
@@ -18,9 +15,7 @@ from optim.objective import Array
 
 _BEYOND = 5
 """Steps that are still drawn of a path that leaves the picture for good."""
-LIFT = 3.15
-"""How far up the frame a path is set aside."""
-_CLOSE_UP = 1.4
+CLOSE_UP = 1.4
 """The weight of a path that the camera is near."""
 
 
@@ -56,27 +51,4 @@ class Dotted(Thing):
 
 def trail_since(rider: Runner, first: Callable[[], int], region: Box) -> Dotted:
     places, clock = rider.run.positions, rider.clock
-    return Dotted(rider.world, lambda: stretch_of(places, first(), clock.value), rider.tint, region, _CLOSE_UP)
-
-
-class SetAside(Dotted):
-    """A finished path that can be lifted up the frame, to be compared with the next."""
-
-    def __init__(self, world: World, rows: Array, color: Color, region: Box) -> None:
-        self.lifted = Dial(0)
-        """In the frame's units."""
-        self._up = up = np.array([0, world.window.top / world.camera.planned().scale])
-        super().__init__(world, lambda: rows + self.lifted.value * up, color, region, _CLOSE_UP)
-
-    def draw(self) -> Iterable[Mark]:
-        """It lies on a card, with the minimum."""
-        x, y = self.world.project(self.lifted.value * self._up).tolist()
-        card = Box.holding(np.vstack([self.world.project(self._rows()), (x - 0.4, y + 0.6)])).grown(0.2)
-        card = card._replace(left=max(card.left, self._region.left), right=min(card.right, self._region.right - 0.1))
-        yield Panel(card, "background", 0.85 * min(self.lifted.value, 1), 0.14)
-        yield line((x, y), (x, y + 0.6), "flag", 1.5 * THIN)
-        yield Fill([[(x, y + 0.6), (x - 0.36, y + 0.47), (x, y + 0.34)]], "flag")
-        yield from super().draw()
-        if named := phase(self.lifted.value, 0.85 * LIFT, LIFT):
-            place = card.left + 0.2, min(card.top + 0.25, SAFE.top - 0.25)
-            yield from self.letter(self.style.say("no_average"), place, LEFT, 0.34, self.tint, named).on_plate()
+    return Dotted(rider.world, lambda: stretch_of(places, first(), clock.value), rider.tint, region, CLOSE_UP)

@@ -21,70 +21,71 @@ from optim.experiments.adam import AdamSettings
 
 Terms = dict[str, Lettering]
 """A term keeps its name from one form of the rule to the next, and so moves instead of being written again."""
-_SMALL, _LARGE, _DEFINED, _NOTE = 0.5, 0.7, 0.56, 0.32
+_SIZE, _NOTE = 0.5, 0.32
 
 
 class _Change(NamedTuple):
     terms: Terms
     origins: Terms
     """Where some of the new terms come from."""
-    card: Box
+    memories: Box | None = None
+    """The card on which the two memories are written."""
 
 
 class GrowingRule(Overlay):
     """Each method gives the animation from the form before."""
 
-    def __init__(self, world: World, gauges: Gauges, settings: AdamSettings) -> None:
+    def __init__(self, world: World, card: Box, gauges: Gauges, settings: AdamSettings) -> None:
         super().__init__(world)
-        self._gauges, self._stage = gauges, Dial(0)
-        self._changes, self._settings = [_Change({}, {}, FRAME)], settings
+        self._card, self._gauges, self._stage = card, gauges, Dial(0)
+        self._changes, self._settings = [_Change({}, {})], settings
         self._symbols = making_way("η m s β f", self.style.symbols)
 
-    def in_words(self, room: Box, seconds: float, bottom: str = "usual_size", is_averaged: bool = False) -> Animation:
-        """In the middle of `room`. The first time, its words come from the gauges."""
+    def in_words(self, seconds: float, bottom: str = "usual_size", is_averaged: bool = False) -> Animation:
+        """The first time, its words come from the gauges."""
         say, label, is_new = self.style.say, self._gauges.label, len(self._changes) == 1
         top = say("average_push").colored(AVERAGE) if is_averaged else say("the_push").colored("push")
         parts = {"top_name": top, "s_name": say(bottom).colored(USUAL)}
         origins = {"s_name": label("usual_size"), "top_name": label("the_push"), "step": label("one_step")}
-        becoming = self._become(self._centred(parts, room.center, _SMALL), origins if is_new else {}, room, seconds)
+        becoming = self._become(_Change(self._centred(parts), origins if is_new else {}), seconds)
         return together(self.appear(0.01), becoming) if is_new else becoming
 
-    def _centred(self, parts: Mapping[str, Phrase], middle: Point, size: float) -> Terms:
-        width = _holding(self._fraction(parts, (0, 0), size).values()).width
-        return self._fraction(parts, (middle[0] - width / 2, middle[1]), size)
+    def _centred(self, parts: Mapping[str, Phrase]) -> Terms:
+        width, (x, y) = _holding(self._fraction(parts, (0, 0), _SIZE).values()).width, self._card.center
+        return self._fraction(parts, (x - width / 2, y), _SIZE)
 
     def in_symbols(self, room: Box, rows: int, seconds: float) -> Animation:
         """With the first `rows` of its two memories written out. In the fraction, their names turn into letters."""
         before, say = self._changes[-1].terms, self.style.say
         parts = self._written({"top": f"[{AVERAGE}|m]", "bottom": f"[{USUAL}|√(s)]"})
-        terms = self._centred(parts, room.at(0.5, 0.82), _LARGE)
+        terms = self._centred(parts)
         push = say("the_push").colored("push")
         memories = (
             ("m", AVERAGE, push, "average_push", "β_1", self._settings.beta1),
             ("s", USUAL, push + Phrase.words("²").colored("push"), "size_squared", "β_2", self._settings.beta2),
         )
-        for place, (symbol, color, new, words, beta, kept) in enumerate(memories):
-            left, y = room.at(0.03, 0.52 - 0.28 * place)
+        for place, (symbol, color, new, words, beta, kept) in enumerate(memories[:rows]):
+            left, y = room.at(0.03, 0.84 - 0.39 * place)
             terms[f"{symbol}_words"] = self.letter(say(words).colored(color), (left, y), LEFT, _NOTE, room=1.55)
-            if place < rows:
-                old = f"[{color}|{symbol}]"
-                row = {"": old, "sign": "←", "kept": f"{kept:g}", "old": old, "plus": "+", "share": f"{1 - kept:.6g}"}
-                written = self._written({f"{symbol}_{key}": text for key, text in row.items()}) | {f"{symbol}_new": new}
-                width = _holding(self._row(written, (0, 0), _DEFINED).values()).width
-                terms |= self._row(written, (left + 1.75, y), _DEFINED * min((room.right - left - 1.9) / width, 1))
-                under = terms[f"{symbol}_kept"].box.center[0], y - 0.52
-                aside = "" if place else say("like_gamma")
-                terms[beta] = self.letter(Phrase.formula(beta, self._symbols) + aside, under, CENTER, _NOTE, "muted")
+            old = f"[{color}|{symbol}]"
+            row = {"": old, "sign": "←", "kept": f"{kept:g}", "old": old, "plus": "+", "share": f"{1 - kept:.6g}"}
+            written = self._written({f"{symbol}_{key}": text for key, text in row.items()}) | {f"{symbol}_new": new}
+            width = _holding(self._row(written, (0, 0), _SIZE).values()).width
+            terms |= self._row(written, (left + 1.75, y), _SIZE * min((room.right - left - 1.9) / width, 1))
+            under = terms[f"{symbol}_kept"].box.center[0], y - 0.45
+            aside = "" if place else say("like_gamma")
+            terms[beta] = self.letter(Phrase.formula(beta, self._symbols) + aside, under, CENTER, _NOTE, "muted")
         if rows == len(memories):
             small_print = say("left_out")
             terms["left_out"] = self.letter(
-                small_print, room.at(0.5, 0.03), CENTER, 1.2 * SMALLEST, "muted", room=room.width
+                small_print, room.at(0.5, 0.09), CENTER, 1.2 * SMALLEST, "muted", room=room.width
             )
         origins = {} if "top" in before else {"top": before["top_name"], "bottom": before["s_name"]}
-        return self._become(terms, origins, room.grown(0.15, 0.25), seconds)
+        card = room if rows == len(memories) else room._replace(bottom=room.at(0, 0.56)[1]) if rows else None
+        return self._become(_Change(terms, origins, card), seconds)
 
-    def _become(self, terms: Terms, origins: Terms, card: Box, seconds: float) -> Animation:
-        self._changes.append(_Change(terms, origins, card))
+    def _become(self, change: _Change, seconds: float) -> Animation:
+        self._changes.append(change)
         return self._stage.to(len(self._changes) - 1, seconds, rate_func=linear)
 
     def _row(self, terms: Mapping[str, Phrase], start: Point, size: float) -> Terms:
@@ -109,9 +110,11 @@ class GrowingRule(Overlay):
         if not after.terms:
             return
         moved, forms = phase(share, 0, 0.4), (before or after.terms, after.terms)
-        old = self._changes[int(index)].card if before else after.card
-        yield Panel(_travelled(old, after.card, share), "background", 0.93 * (1 if before else moved), 0.14)
-        bar = _travelled(_bar(forms[0]), _bar(forms[1]), share)
+        yield Panel(self._card, "background", 0.93 * (1 if before else moved), 0.14)
+        if card := after.memories:
+            old = self._changes[int(index)].memories
+            yield Panel((old or card).toward(card, moved), "background", 0.93 * (1 if old else moved), 0.14)
+        bar = _bar(forms[0]).toward(_bar(forms[1]), moved)
         y = bar.center[1]
         if drawn := 1 if before else phase(share, 0.5, 0.8):
             yield line((bar.left, y), (bar.left + drawn * bar.width, y), "text", 1.4 * THIN)
@@ -119,12 +122,6 @@ class GrowingRule(Overlay):
             yield Figure(list(_changing(before, after, share)), within=FRAME.ring)
         else:
             yield from before.values()
-
-
-def _travelled(old: Box, new: Box, share: float) -> Box:
-    """The card slides clear of the gauge before it grows down past it, and all that is on it keeps pace."""
-    sideways = old.toward(new, phase(share, 0, 0.25))
-    return old.toward(new, phase(share, 0.2, 0.45))._replace(left=sideways.left, right=sideways.right)
 
 
 def _holding(terms: Iterable[Lettering]) -> Box:
@@ -150,7 +147,7 @@ def _changing(before: Terms, after: _Change, share: float) -> Iterator[Mark]:
         source = sources[name]
         leaves = 0.14 * list(after.origins).index(name) if name in after.origins and not before else 0
         moved = phase(share, leaves, leaves + 0.4)
-        box = _travelled(source.box, term.box, share) if before else source.box.toward(term.box, moved)
+        box = source.box.toward(term.box, moved)
         (x, y), size = box.center, source.size + moved * (term.size - source.size)
         if not before and abs(term.left - source.left) > 1.5:  # it goes over the words that lie between
             y += 0.5 * math.sin(math.pi * moved) ** 0.5

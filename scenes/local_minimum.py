@@ -138,20 +138,21 @@ class LocalMinimum(Lesson):
         moving = self.shots.move(self.shots.whole(*at_rest(self.stuck)), 1.5)
         entering = ball.appear(), track.counter.appear(), after(1, name_of(ball, 170 if self.way.onward[0] < 0 else 10))
         self.say("let_go", cleared, moving, *entering)
-        rule = self.tell_rule(arrows)
+        rule, blend = self.tell_rule(arrows)
         kept = [rule] if len(self.way.start) == 1 else []  # close up, a landscape has no free corner for it
         cleared = self.cast.clear(self.stuck, track.counter, *kept)
         for flat, step in chase.coasting:
             self.coast(cleared, arrows, flat, step)
             cleared = arrows.vanish()
         if chase.at_dip is not None:
-            self.into_the_dip(cleared, arrows, chase.at_dip)
+            coming = after(2.2, arrows.appear()) if chase.coasting else arrows.come_from(blend.last_arrows, 2.8)
+            self.into_the_dip(together(cleared, coming), arrows, chase.at_dip)
             if chase.climb is not None:
                 self.climb(leaving(rule, 0.3), chase.at_dip, self.way.passing(run.positions, 1) or run.steps)
             cleared = self.world.spotlight()
         self.roll_on(together(cleared, leaving(rule, 0.3)), arrows)
 
-    def tell_rule(self, arrows: Arrows) -> Formula:
+    def tell_rule(self, arrows: Arrows) -> tuple[Formula, Blend]:
         rule, step = self.experiment.ball.rule, self.chase.early_step
         blend = Blend(self.world, over_the_low_end(self.world, self.way), *arrows.blended_at(step), rule.gamma)
         unnamed, rolling = self.cast.clear(self.stuck, self.track.counter), self.clock.run(step, 1.8 if step else 0.5)
@@ -161,7 +162,7 @@ class LocalMinimum(Lesson):
         adding = then(blend.kept.to(1, 1), blend.add_up(1.8), writing, pause(0.6))
         self.say("its_rule", adding, gamma=rule.gamma)
         self.say("top_speed", then(pause(0.5), blend.built_up.to(1, 4, rate_func=linear), pause(1)), lr=rule.lr)
-        return formula
+        return formula, blend
 
     def coast(self, cleared: Animation, arrows: Arrows, flat: Flat, step: float) -> None:
         clock, [ball] = self.clock, self.track.riders
@@ -180,7 +181,6 @@ class LocalMinimum(Lesson):
             after(1, leaving(self.stuck)),
             after(1.2, shots.move(shots.into_the_dip(ball.at(near), *self.stuck_nearby()), 2.2)),
             after(0.3, clock.run(near, 3)),
-            after(2.2, arrows.appear()),
         )
         self.say("shrinks", after(0.8, clock.run(step, 4.6)))
         lit = on("momentum", self.world.spotlight(ball, arrows))
@@ -362,7 +362,8 @@ class LocalMinimum(Lesson):
         shown = together(arrows.appear(), wells.flag.vanish())
         self.say("falls_short", after(0.8, wells.to_the_floor()), then(clock.run(there, 3), shown))
         self.say("at_best", on("push", spotlight(ball, arrows)))
-        self.say("rolls_out", spotlight(), after(2.4, wells.flag.appear()), clock.run(22, 5))
+        passing = then(arrows.named.to(0, 0.1), pause(1.2), arrows.named.to(1, 0.4))  # the other ball is in their way
+        self.say("rolls_out", spotlight(), passing, after(2.4, wells.flag.appear()), clock.run(22, 5))
         self.say("spent", then(clock.run(45, 3), arrows.vanish()))
 
     @beat

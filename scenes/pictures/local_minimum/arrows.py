@@ -1,15 +1,16 @@
 """A ball's velocity and its push, as two arrows over it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from manim import Animation
 
 from manim_momentum.drawing.box import SAFE
 from manim_momentum.drawing.lettering import CAPTION
-from manim_momentum.drawing.marks import Dots, Mark
+from manim_momentum.drawing.marks import Dots, Figure, Mark
 from manim_momentum.drawing.shapes import BOLD, arrow
-from manim_momentum.widgets import Runner, Thing, together
+from manim_momentum.widgets import Dial, Runner, Thing, together
+from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.widget import WORDS
 from manim_momentum.widgets.world.tag import plate
 from optim import Trajectory
@@ -38,6 +39,13 @@ class Arrows(Thing):
         self._speed = None if step is None else float(length(between(self._moves, step + 0.5))) or 1.0
         steepest = float(length(self._push_at(uphill))) / (2 * self._speed if self._speed else 1)
         self._factor = float(f"{0.22 / steepest:.1g}") if 1e-6 < steepest < 0.2 else 1.0
+        self.named, self._arrived, self._origins = Dial(1), Dial(1), lambda: np.zeros((2, 3))
+
+    def come_from(self, origins: Callable[[], Array], seconds: float) -> Animation:
+        """They fly in from other arrows, which are given as `Blend.last_arrows` gives them."""
+        self._origins = origins
+        self._arrived.set_value(0)
+        return together(self.appear(0.01), self._arrived.to(1, seconds))
 
     def _push_at(self, place: Array) -> Array:
         return np.nan_to_num(-self._rule.usual_lr * slope(self._ground, place))
@@ -82,8 +90,12 @@ class Arrows(Thing):
         left, top = view.project(self.extent()[0]).tolist()
         rows = (say("velocity_word"), speed, "momentum"), (say(words, factor=self._factor), self._factor * push, "push")
         scale = _SEEN / self._speed if self._speed else 1.3 * view.scale
+        arrived, origins = self._arrived.value, self._origins()
         for row, (name, size, color) in enumerate(rows):
             y, reach = top + 0.35 + 0.95 * row, float(np.clip(scale * size, -5, 5))
-            text = self.letter(name, (left, y + 0.24), (0.5, 0), CAPTION, color).kept_in(SAFE)
-            yield from (plate(text.box.grown(-0.03)), text, Dots([(left, y)], 0.07, color))
-            yield arrow((left, y), (left + reach, y), color, 2 * BOLD)
+            if named := self.named.value * phase(arrived, 0.9, 1):
+                text = self.letter(name, (left, y + 0.24), (0.5, 0), CAPTION, color, named).kept_in(SAFE)
+                yield Figure([plate(text.box.grown(-0.03)), Dots([(left, y)], 0.07, color)], named)
+                yield text
+            tail, tip, y = (arrived * np.array([left, left + reach, y]) + (1 - arrived) * origins[row]).tolist()
+            yield arrow((tail, y), (tip, y), color, 2 * BOLD)

@@ -16,6 +16,7 @@ from manim_momentum.widgets.world.tag import plate
 from manim_momentum.words.numbers import percent, rounded
 from manim_momentum.words.phrase import Phrase
 from optim.dips.way import Way
+from optim.objective import Array
 
 _NAMES = 3.0
 """The width of the column of names."""
@@ -35,7 +36,8 @@ class Blend(Floating):
         self._wanted, self._gamma = region, gamma
         ends = np.array([0, velocity, push / (1 - gamma)])
         scale = (region.width - _NAMES) / (np.ptp(ends) or 1)
-        self._origin, self._velocity, self._push = _NAMES - scale * ends.min(), scale * velocity, scale * push
+        self._origin, self._push = _NAMES - scale * ends.min(), scale * push
+        _, self._velocity, self._top = (scale * ends).tolist()
         self.moving, self.kept, self._joined, self._summed, self.built_up = (Dial(0) for _ in range(5))
 
     @property
@@ -44,6 +46,13 @@ class Blend(Floating):
 
     def add_up(self, seconds: float) -> Animation:
         return then(self._joined.to(1, seconds / 2), self._summed.to(1, seconds / 2))
+
+    def last_arrows(self) -> Array:
+        """The x of its tail and of its tip, and its y: for the velocity at top speed, and for the push."""
+        origin, top = self._region.left + self._origin, self._top
+        return np.array(
+            [(origin, origin + top, self._y_of(2)), (origin + top - self._push, origin + top, self._y_of(1))]
+        )
 
     def _y_of(self, row: int) -> float:
         return self._region.rows(1, 1, 1, 1, gap=0)[row].center[1]
@@ -56,7 +65,7 @@ class Blend(Floating):
         yield arrow((origin + tail, y), (origin + tail + length, y), color, 2.2 * BOLD, alpha)
 
     def draw(self) -> Iterable[Mark]:
-        say, gamma, top = self.style.say, self._gamma, self._push / (1 - self._gamma)
+        say, gamma, top = self.style.say, self._gamma, self._top
         # Under the same push at every step, the velocity nears its top speed ever more slowly.
         velocity = top + (self._velocity - top) * (1 - phase(self.built_up.value, 0.15, 1)) ** 2
         kept = self.moving.value * velocity * (1 - self.kept.value * (1 - gamma))

@@ -17,17 +17,20 @@ from optim.functions import STYBLINSKI_TANG
 from optim.trajectory import Trajectory
 
 CURVE = cut_of(STYBLINSKI_TANG)
+_KNEE = 28
+"""Losses further above the lowest are compressed, or beside the walls both wells would look equally deep."""
 
 
 class Wells(Slope):
     def __init__(self, runs: LocalMinimumExperiment) -> None:
         reach, self._deep, self._shallow = EDGE + 0.25, runs.global_minimum, runs.local_minimum
-        super().__init__(CURVE, (-reach, reach), self._deep, 2 * reach, 1.25, 0.9, 1e4, rise=(self._deep, runs.ridge))
+        lowest, rise = float(CURVE([self._deep])), (self._deep, runs.ridge)
+        super().__init__(CURVE, (-reach, reach), self._deep, 2 * reach, 2.0, 0.9, _KNEE, lowest, rise)
         self.style = self.world.style
         self.camera.cut_to(self.from_side(-EDGE, EDGE, turn=62))
-        self._walls = self.from_side(-EDGE, EDGE, turn=90, top=0.1, rise=7)
-        self._floor = self.from_side(-4.1, 4.1, turn=90, top=0.9, rise=7)
-        self._axes_note = footnote(self.world, "well_axes")
+        self._walls = self.from_side(-EDGE, EDGE, turn=90, top=0.1, rise=21)  # the higher, the more the lanes part
+        self._floor = self.from_side(-4.1, 4.1, turn=90, top=0.9, rise=10)
+        self._axes_note = footnote(self.world, "ramp_axes")
 
     def to_the_walls(self, seconds: float) -> Animation:
         return self.camera.to(self._walls, seconds)
@@ -60,7 +63,7 @@ class Wells(Slope):
 
     def out_of_the_picture(self, run: Trajectory) -> Animation:
         """A first step that is too long to draw. Its words are under the arrow, since the ball flies over it."""
-        arrow = self.level_step(-1.45 * EDGE, "gd")
+        arrow = self.level_step(-1.3 * EDGE, "gd")
         size = Tag(arrow, settings_of(run), at=0.2, toward=-90)
         place = Tag(arrow, self.style.say("lands_at", place=rounded(run.positions[1, 0], 2)), at=0.55, toward=-90)
         return together(size.appear(), place.with_subject(1.6))

@@ -18,6 +18,7 @@ from manim_momentum.scenes.pictures.noise.ledger import Ledger
 from manim_momentum.scenes.pictures.noise.needles import Needles
 from manim_momentum.scenes.pictures.noise.pushes import PushRows
 from manim_momentum.scenes.pictures.noise.sum_of_three import SumOfThree
+from manim_momentum.scenes.pictures.noise.triangle import Triangle
 from manim_momentum.scenes.pictures.noise.widths import in_figures, measure
 from manim_momentum.widgets import (
     Arena,
@@ -92,7 +93,7 @@ class Noise(Lesson):
         eye.cut_to(eye.wide(*held, 0.9 * CORNERS * runs.settings.start, turn=14, rise=12))
         closing_in = eye.to(eye.shot(*held, turn=24, rise=22, room=eye.room.inset(0.5, 0, 0.5, 0.8)), 3.2)
         self.say("rattles", after(1.2, closing_in), self.simmer(round(0.62 * last)), on("flag", self.flag.wave()))
-        self.say("why_not_stop", skater.feel("shrug"), self.clock.run(last, 3))
+        self.say("why_not_stop", skater.feel("shrug"), self.clock.run(last, 2.4))
 
     @beat
     def noisy(self) -> None:
@@ -123,7 +124,7 @@ class Noise(Lesson):
         )
         self.say("felt", then(names[2].with_subject(1.2), skater.feel(None, 0.8), clock.run(first + 1, 1.4)))
         steps = (
-            then(before.vanish(), now.grow(1.2), clock.run(first + step + 2, 0.8))
+            then(before.vanish(), now.grow(0.9), clock.run(first + step + 2, 0.7))
             for step, (before, now) in enumerate(zip(jolts, later, strict=False))
         )
         self.say("fresh", *(tag.vanish() for tag in names), then(*steps))
@@ -211,7 +212,7 @@ class Noise(Lesson):
             *released,
             *(centre.appear() for centre in self.centres),
             arena.counter.appear(),
-            after(0.4, self.clock.race(runs.first_leg, 8.6, first=2)),
+            after(0.4, self.clock.race(runs.first_leg, 7.2, first=2)),
         )
         self.mark_poster()
 
@@ -312,7 +313,7 @@ class Noise(Lesson):
         above = eye.from_above(*pushes, rolling.during(0, last), self.flag, turn=90, stretch=2.2)
         leaving = together(plain.vanish(), clock.rewind(1), eye.to(above, 1.4))
         each = (together(push.grow(0.3), clock.run(step + 1, 0.55)) for step, push in enumerate(pushes))
-        self.say("survives", then(leaving, *each, clock.run(max(last, _PUSHES_SHOWN + 1), 1.4)))
+        self.say("survives", then(leaving, *each, clock.run(max(last, _PUSHES_SHOWN + 1), 0.7)))
 
     def go_on(self, place: int, rule: LinearRule) -> Animation:
         """One cloud takes up another rule, and its ellipse follows."""
@@ -391,13 +392,20 @@ class Noise(Lesson):
         cleared = self.arena.clear(*self.swarms, *self.ellipses, self.gauge)
         under_gauge = room.left + 0.2, room.top - 1.3
         supposed = Formula(world, say("suppose", lr=runs.calmer[1].lr), under_gauge, (0, 1), room=3.2, size=0.36)
-        adding = then(
-            together(ledger.appear(), outward(world, wide, strength=ledger.added)),
-            pause(0.4),
-            together(supposed.appear(), ledger.error.to(share, 1.6)),
+        triangle, clouds = Triangle(world, ledger.squares[0]), (*self.swarms, *self.ellipses)
+        dimmed = (cloud.light.to(0.25, 0.5) for cloud in clouds)
+        spinning = then(triangle.appear(0.01), triangle.reached.to(1, 0.9), triangle.spun.to(1, 2.5))
+        self.say("sideways", cleared, self.flag.vanish(), *dimmed, spinning, self.simmer(6))
+        self.say(
+            "adds_its_square", then(triangle.squared.to(1, 0.8), triangle.summed.to(1, 0.8), pause(1.6)), self.simmer(6)
         )
-        dimmed = (after(0.5, swarm.light.to(0.45)) for swarm in self.swarms)  # the eye belongs on the squares
-        self.say("errors_add", cleared, *dimmed, after(0.5, adding), self.simmer(10))
+        lit = [swarm.light.to(0.45) for swarm in self.swarms] + [ellipse.light.to(1) for ellipse in self.ellipses]
+        adding = then(
+            together(triangle.sent.to(1, 1), *lit),
+            together(ledger.appear(0.3), triangle.vanish(0.3), self.flag.appear(0.3), supposed.appear(0.3)),
+            together(outward(world, wide, strength=ledger.added), after(0.6, ledger.error.to(share, 1.4))),
+        )
+        self.say("errors_add", adding, self.simmer(6))
         removing = then(
             together(ledger.compared.to(1, 0.7), inward(world, wide, strength=ledger.removed)),
             ledger.step.to(share, 1.6),

@@ -157,6 +157,8 @@ CLAIMS = {
     "longer_step": unless("why_wider adds_nothing"),
     "rival": alongside("adds_up"),
     "survives": alongside("adds_up"),
+    "sideways": alongside("root"),
+    "adds_its_square": alongside("root"),
     "errors_add": alongside("root"),
     "slope_removes": alongside("root"),
     "rival_copes": when(lambda s: s.gamma > 0 and s.calm.rival().slowest_rate < 1 - 1e-9),

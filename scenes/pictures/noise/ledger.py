@@ -21,6 +21,9 @@ class Ledger(Overlay):
         """The new step size is `step_share` of the old."""
         super().__init__(world)
         self._region, self._cells = region, round(1 / step_share)
+        side, (x, y) = region.height - 0.3, region.at(0.43, 0.5)
+        self.squares = [Box.around((x + way * (side + _BETWEEN) / 2, y), side, side) for way in (-1, 1)]
+        """The places of the errors' square and of the slope's."""
         self.error, self.step, self.squared_width = Dial(1), Dial(1), Dial(1)
         """As shares of what they were. The first sets both sides of the errors' square, and the others the slope's."""
         self.compared = Dial(0)
@@ -48,9 +51,7 @@ class Ledger(Overlay):
         return Lettering.at(text, room.center, CENTER, FORMULA, color, alpha)
 
     def draw(self) -> Iterable[Mark]:
-        region, compared = self._region, self.compared.value
-        side, (x, y) = region.height - 0.3, region.at(0.43, 0.5)
-        added, removed = (Box.around((x + way * (side + _BETWEEN) / 2, y), side, side) for way in (-1, 1))
+        region, compared, (added, removed) = self._region, self.compared.value, self.squares
         error, step, squared_width = self.error.value, self.step.value, self.squared_width.value
         end = added.right + 0.2
         yield Panel(region._replace(right=end + min(2 * compared, 1) * (region.right - end)), "background", 0.9, 0.12)
@@ -60,4 +61,4 @@ class Ledger(Overlay):
             yield from self._square(removed, step, squared_width, "push", alpha)
             yield self._law("slope_law", region._replace(left=removed.right), "push", alpha)
             sign = "≈" if self.added() > 0.9 * self.removed() else "<"
-            yield self.letter(self.style.formula(sign), (x, y), size=0.55, alpha=alpha)
+            yield self.letter(self.style.formula(sign), added.union(removed).center, size=0.55, alpha=alpha)

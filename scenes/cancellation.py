@@ -166,7 +166,7 @@ class Cancellation(Lesson):
         riding = together(self.clock.run(last, 2.2), self.shots.to_stack(stack, last, seconds=2.2))
         building = then(stack.lay_out(last, 0.55), stack.add(last, 1.8), stack.moves[-1].grow(0.8))
         key = "stack" if self.experiment.cancels and last > 2 else "stack_no_fold"
-        self.say(key, then(stack.leave(min(2, last)), riding, building))
+        self.say(key, then(self.tidy(then(stack.leave(min(2, last)), riding)), building))
         self.hold(1)
 
     def faded_tray(self, rival: Array | None = None, first: int | None = None) -> Tray:

@@ -103,6 +103,7 @@ class Fit(Lesson):
 
     @beat
     def squares(self) -> None:
+        self.show_title_alone()
         self.misses = misses = Squares(self.plot, self.setting, self.layout.mean_square)
         self.posts = Posts(self.world, self.experiment, self.setting)
         self.mean = MeanSquare(misses, self.layout.ground.at(0.3, 0.91), lambda: post_at(self.world, self.posts.first))
@@ -118,6 +119,7 @@ class Fit(Lesson):
 
     @beat
     def ground(self) -> None:
+        self.show_title_alone()
         runs, world, plot, posts, setting = self.experiment, self.world, self.plot, self.posts, self.setting
         self.pin = pin = Pin(world, setting)
         self.add(posts.enter(), pin.enter())

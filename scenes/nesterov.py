@@ -91,6 +91,7 @@ class Nesterov(Lesson):
 
     @deeper(part_of="overshoot")
     def figures(self) -> None:
+        self.show_title_alone()
         runs, [skater] = self.experiment, self.arena.riders
         heights = [rounded(y, trim=True) for y in skater.run.clean_positions[:3, 1]]
         spots = [Spot(self.world, place, "momentum") for place in skater.run.positions[:3]]
@@ -282,7 +283,8 @@ class Nesterov(Lesson):
         if riders[1].act.exit_step <= safe + 1 and rolling.outcome is not Outcome.DIVERGED:
             racing += self.eye.to(self.shots.finish(riders[0], last), 2), riders[1].trail.fade_to_opacity(0.2, 1)
         rest = then(self.clock.run(min(safe + 1, last), 1.1), together(*racing), ending)
-        self.say("bold_result", rest, momentum=outcome_of(rolling), nesterov=outcome_of(looking))
+        gauge = self.gauge.vanish()  # Nesterov flies out through its corner
+        self.say("bold_result", gauge, rest, momentum=outcome_of(rolling), nesterov=outcome_of(looking))
 
     @deeper(part_of="price")
     def limits(self) -> None:
@@ -291,7 +293,7 @@ class Nesterov(Lesson):
             limits = (runs.nesterov_limit, "nesterov"), (runs.momentum_limit, "momentum")
             marking = after(0.5, then(*(self.gauge.safe_up_to(limit, method) for limit, method in limits)))
             limit, other = rounded(runs.nesterov_limit), rounded(runs.momentum_limit, trim=True)
-            self.say("smaller_step", self.gauge.opened.to(1, 0.4), marking, limit=limit, other=other)
+            self.say("smaller_step", self.gauge.stay(), self.gauge.opened.to(1, 0.4), marking, limit=limit, other=other)
             self.hold(0.8)
 
     @beat

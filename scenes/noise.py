@@ -327,10 +327,10 @@ class Noise(Lesson):
     @deeper
     def averaging(self) -> None:
         runs = self.experiment.stable
-        self.rows = rows = PushRows(self.world, self.band, runs.settings.gamma)
+        rows = PushRows(self.world, self.band, runs.settings.gamma)
         cleared = together(rows.appear(), then(rows.once.to(1, 0.6), rows.again.to(1, 1.4)))
         rule = Formula(self.world, self.style.formula("ema"), self.eye.room.at(0.5, 0), (0.5, 0), size=0.42)
-        averaging = then(pause(2.4), rule.appear(), self.rows.averaged.to(1, 2))
+        averaging = then(pause(2.4), rule.appear(), rows.averaged.to(1, 2))
         self.say("average", cleared, averaging, self.simmer(50), gamma=runs.settings.gamma)
         if runs.averaging_shows:
             shrinking = then(self.go_on(1, runs.averaged), pause(2.5))
@@ -342,7 +342,8 @@ class Noise(Lesson):
         if runs.averaging_shows:
             needles = Needles(self.world, self.band, *runs.averaging)
             jumping = throughout(needles.row.to(24, 4, rate_func=linear))
-            self.say("steadies", then(self.rows.vanish(), needles.appear()), jumping, self.simmer(36))
+            rows = together(*(each.vanish() for each in self.world.things if isinstance(each, PushRows)))
+            self.say("steadies", then(rows, needles.appear()), jumping, self.simmer(36))
 
     @deeper(part_of="spread")
     def ratios(self) -> None:
@@ -351,6 +352,7 @@ class Noise(Lesson):
 
     @deeper(part_of="averaging")
     def variance(self) -> None:
+        self.show_title_alone()
         runs, room = self.experiment, self.eye.room.inset(bottom=0.1)
         heading, below = room.rows(1, 10, gap=0.05)
         plot = AveragingPlot(below, runs.averaging[0][:, 0], runs.averaging[1][:, 0], runs.variance_kept)

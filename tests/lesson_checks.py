@@ -6,9 +6,10 @@ from functools import cache
 import pytest
 from claims import check_captions, values_in
 from sweeps import SEEDS, Dice
-from viewing import layout_problems, pictures
+from viewing import film_of, layout_problems, pictures
 
 from manim_momentum.playback.film import make_film
+from manim_momentum.settings.beats import deeper_beats
 from manim_momentum.settings.spec import load_spec
 from manim_momentum.words.catalogue import built_in, labels_of_others
 from optim import BadInput
@@ -46,6 +47,10 @@ def checks_of(name, simulate, claims, cases, random_settings):
             seen = {pair for case in range(len(cases)) for pair in checked(case).items()}
             assert [key for key in captions if (key, True) not in seen] == [], "no case reaches these"
             assert [key for key in captions if claims[key].is_due and (key, False) not in seen] == [], "nor lacks these"
+
+        @pytest.mark.parametrize("beat", deeper_beats(name))
+        def test_a_deeper_beat_needs_no_other(self, beat):
+            assert beat in [each.name for each in film_of(name, beats=[beat]).cut(1).beats]
 
         def test_most_random_settings_give_a_film(self):
             assert sum(random_film(seed)[0] is not None for seed in SEEDS) > len(SEEDS) / 2

@@ -16,7 +16,7 @@ from manim_momentum.widgets.world.placing import make_room
 from manim_momentum.widgets.world.world import World
 from manim_momentum.words.phrase import Phrase
 
-TITLE_SECONDS = 2.8
+TITLE_SECONDS, TITLE_ALONE = 2.8, 1.6
 CHANGE = 0.7
 """Seconds for a change of picture."""
 
@@ -49,6 +49,15 @@ class Stage(TimedScene):
         title = Title(self._world, self.style.title)
         self.add(title)
         self._alongside.append(after(TITLE_SECONDS, title.vanish(0.5)))
+
+    def show_title_alone(self) -> None:
+        """For a beat that has no room for the title. If the film opens with it, the bare ground comes first."""
+        titles = [each for each in self.mobjects if isinstance(each, Title)]
+        if self._cut_next and self._alongside and titles:
+            everything, self.mobjects, self._alongside = self.mobjects, [self._world, *titles], []
+            self._play_as_placed(after(TITLE_ALONE, *(title.vanish(0.3) for title in titles)))
+            self.mobjects = [each for each in everything if each not in titles]
+            self._note_gap(True)
 
     @property
     def picture(self) -> Box:

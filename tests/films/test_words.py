@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from viewing import captions, film_of
+from viewing import captions, film_of, layout_problems
 
 from manim_momentum.drawing.typeset import Face, balanced, typeset
 from manim_momentum.export import subtitles
@@ -123,3 +123,10 @@ def test_a_users_colours_and_font():
     narrow, wide = (typeset(Phrase.words(letter * 5), Face.of(film.style)).width for letter in "iW")
     assert narrow == wide
     assert film.style.theme["gd"] == Theme("light")["gd"]
+
+
+def test_a_film_that_opens_on_a_crowded_beat_shows_its_title_alone_first():
+    opening, later = film_of("fit", beats=["squares"]), film_of("fit", beats=["points", "squares"])
+    assert layout_problems(opening) == []
+    waits = [film.timeline.cues_of(beat := film.cut(1).beats[-1])[0].start - beat.start for film in (opening, later)]
+    assert waits[0] > 1 and waits[1] == 0

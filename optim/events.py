@@ -93,6 +93,12 @@ def leads_at(runs: Sequence[Trajectory], place: int, step: int) -> bool:
     return rivals.pop(place) < min(rivals, default=-np.inf)
 
 
+def overtaking_begins(winner: Trajectory, rival: Trajectory) -> int:
+    """Half of the step from which the winner's loss stays the lower. That leaves time to see it catch up."""
+    rows = min(winner.steps, rival.steps) + 1
+    return (first_for_good(winner.losses[:rows] < rival.losses[:rows]) or 0) // 2
+
+
 def _losses_at(run: Trajectory, steps: NDArray[np.int64]) -> Array:
     """The last loss that is known at each step. A run that has not begun, or has blown up, cannot lead."""
     known = np.isfinite(run.losses)

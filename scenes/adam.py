@@ -156,7 +156,7 @@ class Adam(Lesson):
     @beat
     def adagrad(self) -> None:
         runs, [skater] = self.experiment, self.arena.riders
-        forming = then(self.gauges.only(runs.breakout_axis, 0.6), self.rule.in_words(1.4, "root_total"))
+        forming = then(self.gauges.only(0, 0.6), self.rule.in_words(1.4, "root_total"))
         self.say("adagrad_sums", then(forming, together(self.gauges.fit(0, RIDE, 1.2), self.clock.run(16, 3))))
         tired = [after(1.5, skater.feel("weary"))] if runs.adagrad_crawls else []
         self.say("adagrad_crawls" if tired else "adagrad_goes_on", throughout(self.clock.run(RIDE, 3)), *tired)
@@ -178,10 +178,11 @@ class Adam(Lesson):
         calm, last = max(breakout - 3, arrival), min(breakout + HOPS, skater.run.steps)
         hops = trail_since(skater, lambda: max(clock.step - 6, calm), self.left)
         closer = self.eye.to(self.map_of(self.left, places[arrival : last + 1]), 1.8)
+        turning = self.gauges.only(self.experiment.breakout_axis, 0.6)
         magnifying = after(0.4, self.gauges.fit(calm - 2 * BARS, breakout + 1, 1.4))
         trails = skater.trail, *self.arena.ghosts
         resting = together(*(trail.fade_to_opacity(0, 1) for trail in trails), skater.feel(None))
-        self.say("look_closer", closer, resting, magnifying, throughout(clock.run(calm, 4)))
+        self.say("look_closer", closer, resting, turning, magnifying, throughout(clock.run(calm, 4)))
         bursting = together(clock.run(breakout + 4, 1.2), self.gauges.fit(breakout - BARS, last, 1))
         nearer = self.gauges.fit(max(breakout - 6, 0), breakout + 1, 0.9)
         slowly = then(together(clock.run(breakout, 1), nearer), clock.run(breakout + 1, 1.5))

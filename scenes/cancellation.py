@@ -292,7 +292,7 @@ class Cancellation(Lesson):
         first = Arrow(self.world, start, start + hop, "push")
         kept = Arrow(self.world, start + hop, start + (1 + runs.settings.gamma) * hop, "carried")
         lit = (
-            on(trail.tint, self.world.spotlight(trail, self.flag, first), arrow.grow(2))
+            on(arrow.tint, self.world.spotlight(trail, self.flag, first), arrow.grow(2))
             for trail, arrow in zip(slider.trails, (first, kept), strict=True)
         )
         self.say("calm_below", *lit)

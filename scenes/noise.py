@@ -17,8 +17,8 @@ from manim_momentum.scenes.pictures.noise.jolt import ERROR, Jolt, Minibatch
 from manim_momentum.scenes.pictures.noise.ledger import Ledger
 from manim_momentum.scenes.pictures.noise.needles import Needles
 from manim_momentum.scenes.pictures.noise.pushes import PushRows
+from manim_momentum.scenes.pictures.noise.strips import Strips
 from manim_momentum.scenes.pictures.noise.sum_of_three import SumOfThree
-from manim_momentum.scenes.pictures.noise.triangle import Triangle
 from manim_momentum.scenes.pictures.noise.widths import in_figures, measure
 from manim_momentum.widgets import (
     Arena,
@@ -212,7 +212,7 @@ class Noise(Lesson):
             *released,
             *(centre.appear() for centre in self.centres),
             arena.counter.appear(),
-            after(0.4, self.clock.race(runs.first_leg, 7.2, first=2)),
+            after(0.4, self.clock.race(runs.first_leg, 6.8, first=2)),
         )
         self.mark_poster()
 
@@ -394,17 +394,17 @@ class Noise(Lesson):
         cleared = self.arena.clear(*self.swarms, *self.ellipses, self.gauge)
         under_gauge = room.left + 0.2, room.top - 1.3
         supposed = Formula(world, say("suppose", lr=runs.calmer[1].lr), under_gauge, (0, 1), room=3.2, size=0.36)
-        triangle, clouds = Triangle(world, ledger.squares[0]), (*self.swarms, *self.ellipses)
+        strips, clouds = Strips(world, ledger.squares[0]), (*self.swarms, *self.ellipses)
         dimmed = (cloud.light.to(0.25, 0.5) for cloud in clouds)
-        spinning = then(triangle.appear(0.01), triangle.reached.to(1, 0.9), triangle.spun.to(1, 2.5))
-        self.say("sideways", cleared, self.flag.vanish(), *dimmed, spinning, self.simmer(6))
-        self.say(
-            "adds_its_square", then(triangle.squared.to(1, 0.8), triangle.summed.to(1, 0.8), pause(1.6)), self.simmer(6)
+        moving = then(
+            strips.appear(0.01), strips.moved.to(1, 1.6), together(strips.squared.to(1, 1), self.flag.vanish())
         )
+        self.say("out_or_in", cleared, *dimmed, moving, self.simmer(6))
+        self.say("adds_its_square", then(pause(0.5), strips.evened.to(1, 2.8), pause(0.8)), self.simmer(6))
         lit = [swarm.light.to(0.45) for swarm in self.swarms] + [ellipse.light.to(1) for ellipse in self.ellipses]
         adding = then(
-            together(triangle.sent.to(1, 1), *lit),
-            together(ledger.appear(0.3), triangle.vanish(0.3), self.flag.appear(0.3), supposed.appear(0.3)),
+            together(strips.sent.to(1, 1), *lit),
+            together(ledger.appear(0.3), strips.vanish(0.3), self.flag.appear(0.3), supposed.appear(0.3)),
             together(outward(world, wide, strength=ledger.added), after(0.6, ledger.error.to(share, 1.4))),
         )
         self.say("errors_add", adding, self.simmer(6))

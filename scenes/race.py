@@ -14,7 +14,16 @@ from manim_momentum.scenes.pictures.race.rule_sheet import RuleSheet
 from manim_momentum.scenes.pictures.race.summing_up import summing_up
 from manim_momentum.widgets import after, pause, then, together
 from manim_momentum.words.phrase import Phrase, Value
-from optim.events import Kind, RaceEvent, adaptive_passer, braking_twin, crawl_begins, leads_at, passing_by
+from optim.events import (
+    Kind,
+    RaceEvent,
+    adaptive_passer,
+    braking_twin,
+    crawl_begins,
+    leads_at,
+    overtaking_begins,
+    passing_by,
+)
 from optim.experiments.race import RaceExperiment
 
 REPLAY, AT_THE_STEP = 4.0, 2.2
@@ -129,8 +138,14 @@ class Race(Lesson):
         self.between_sentences(self.tidy(board.wind_back()))
         reacting = (board.react(run) for run in range(len(board.runs)))
         seconds = max(REPLAY, self.seconds_for(key, **values) - 1)
-        again = then(clock.through(clock.first, clock.last, seconds), together(*reacting, board.pick_out(())))
-        self.say(key, board.pick_out(about), board.show_speeds(about if key == "same_step" else ()), again, **values)
+        riding = clock.through(clock.first, clock.last, seconds)
+        if key == "same_step":  # the time goes to the steps in which the speed pays
+            winner, plain = (board.runs[run] for run in about)
+            turn = overtaking_begins(winner, plain)
+            before = clock.through(clock.first, turn, 0.3 * seconds) if turn > clock.first else pause(0)
+            rest = clock.through(turn, clock.last, seconds - before.run_time)
+            riding = then(before, together(board.show_speeds(about), rest))
+        self.say(key, board.pick_out(about), then(riding, together(*reacting, board.pick_out(()))), **values)
 
     @beat
     def results(self) -> None:

@@ -170,8 +170,8 @@ class TuningExperiment(InValley[TuningSettings]):
     def burst(self) -> Trajectory:
         return self.run(self.stops.bursting, 60)
 
-    def path(self, lr: float, gamma: float) -> Array:
-        return descend_batch(self.valley.gradient, Momentum(lr, gamma), self.chosen.start, self.tour_steps)
+    def path(self, lr: float, gamma: float, steps: int | None = None) -> Array:
+        return descend_batch(self.valley.gradient, Momentum(lr, gamma), self.chosen.start, steps or self.tour_steps)
 
     def steps_when_narrowed(self, times: float) -> tuple[int, int]:
         """With κ so many times as large. The start has moved in with its wall, and keeps its height."""

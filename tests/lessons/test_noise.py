@@ -157,7 +157,7 @@ CLAIMS = {
     "longer_step": unless("why_wider adds_nothing"),
     "rival": alongside("adds_up"),
     "survives": alongside("adds_up"),
-    "sideways": alongside("root"),
+    "out_or_in": alongside("root"),
     "adds_its_square": alongside("root"),
     "errors_add": alongside("root"),
     "slope_removes": alongside("root"),

@@ -103,14 +103,14 @@ class Gauges(Overlay):
         return self._runs[round(self._which.value)]
 
     def label(self, key: str, axis: int | None = None) -> Lettering:
-        """The name of a part, in a gauge's heading: "usual_size", "the_push", "average_push" or "one_step".
+        """The name of a part, in a gauge's heading: "usual_size", "the_slope", "average_push" or "one_step".
 
         With no axis, in that of the gauge that is shown by itself.
         """
         card = self._alone if axis is None else self._cards[axis]
         x, color, room = {
             "usual_size": (card.left + 1.85, USUAL, 1.3),
-            "the_push": (card.right - _STEP_COLUMN - 0.35, "push", 1.1),
+            "the_slope": (card.right - _STEP_COLUMN - 0.35, "push", 1.1),
             "average_push": (card.right - _STEP_COLUMN - 0.35, AVERAGE, 1.1),
             "one_step": (card.right - 0.45, "text", 0.7),
         }[key]
@@ -136,7 +136,7 @@ class Gauges(Overlay):
         yield self.letter(name, (card.left + 0.18, card.top - 0.28), (0, 0.5), 0.32, DIRECTIONS[axis], room=1.1)
         alphas = {
             "usual_size": phase(self.banded.value, 0, 0.5),
-            "the_push": 1 - phase(averaged, 0, 0.2),
+            "the_slope": 1 - phase(averaged, 0, 0.2),
             "average_push": phase(averaged, 0.2, 0.4),
             "one_step": self.stepped.value,
         }

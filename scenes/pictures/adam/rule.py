@@ -44,9 +44,9 @@ class GrowingRule(Overlay):
     def in_words(self, seconds: float, bottom: str = "usual_size", is_averaged: bool = False) -> Animation:
         """The first time, its words come from the gauges."""
         say, label, is_new = self.style.say, self._gauges.label, len(self._changes) == 1
-        top = say("average_push").colored(AVERAGE) if is_averaged else say("the_push").colored("push")
+        top = say("average_push").colored(AVERAGE) if is_averaged else say("the_slope").colored("push")
         parts = {"top_name": top, "s_name": say(bottom).colored(USUAL)}
-        origins = {"s_name": label("usual_size"), "top_name": label("the_push"), "step": label("one_step")}
+        origins = {"s_name": label("usual_size"), "top_name": label("the_slope"), "step": label("one_step")}
         becoming = self._become(_Change(self._centred(parts), origins if is_new else {}), seconds)
         return together(self.appear(0.01), becoming) if is_new else becoming
 
@@ -59,7 +59,7 @@ class GrowingRule(Overlay):
         before, say = self._changes[-1].terms, self.style.say
         parts = self._written({"top": f"[{AVERAGE}|m]", "bottom": f"[{USUAL}|√(s)]"})
         terms = self._centred(parts)
-        push = say("the_push").colored("push")
+        push = say("the_slope").colored("push")
         memories = (
             ("m", AVERAGE, push, "average_push", "β_1", self._settings.beta1),
             ("s", USUAL, push + Phrase.words("²").colored("push"), "size_squared", "β_2", self._settings.beta2),

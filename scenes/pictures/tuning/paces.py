@@ -9,6 +9,7 @@ from manim_momentum.drawing.lettering import LEFT
 from manim_momentum.drawing.marks import Mark, Stroke
 from manim_momentum.drawing.shapes import HAIR, THIN, line
 from manim_momentum.scenes.pictures.tuning.tour import Tour
+from manim_momentum.widgets import Dial
 from manim_momentum.widgets.world.badge import Badge
 from manim_momentum.widgets.world.tag import plate
 from manim_momentum.words.numbers import percent
@@ -24,9 +25,11 @@ _SPRINGS = ("soft_spring", "along"), ("stiff_spring", "across")
 class Paces(Badge):
     """It follows the tour's cursor."""
 
-    def __init__(self, tour: Tour) -> None:
+    def __init__(self, tour: Tour, long_steps: int) -> None:
         super().__init__(tour.world)
-        self._tour = tour
+        self._tour, self._more_steps = tour, long_steps - _STEPS
+        self.on_the_soft = Dial(0)
+        """At 1 the curves run for `long_steps`, to show the soft spring's slow swing, and the stiff one is dimmed."""
         self.marks()  # so that a missing glyph is known before any frame is drawn
 
     def _row(self, row: Box, name: Phrase, stretches: Array, pace: Phrase, color: Color) -> Iterator[Mark]:
@@ -43,8 +46,10 @@ class Paces(Badge):
         say, rates, (left, top) = self.style.say, self._tour.rates(), self.corner(0)
         whole, shares = Box(left, top - _HEIGHT, left + _WIDTH, top), [percent(1 - rate) for rate in rates]
         yield plate(whole)
-        rows = zip(whole.rows(1, 1, gap=0.1), _SPRINGS, self._tour.path()[: _STEPS + 1].T, rates, shares, strict=True)
+        path = self._tour.path_of(round(_STEPS + self._more_steps * self.on_the_soft.value))
+        rows = zip(whole.rows(1, 1, gap=0.1), _SPRINGS, path.T, rates, shares, strict=True)
         for row, (key, color), stretches, rate, share in rows:
             is_faster = rate < max(rates) and len(set(shares)) > 1  # it does not set the shade, so it is dimmed
             pace = say("closer", share=share) if rate < 1 else say("it_grows")
-            yield from self._row(row, say(key), stretches, pace, "muted" if is_faster else color)
+            is_aside = color == "across" and self.on_the_soft.value > 0
+            yield from self._row(row, say(key), stretches, pace, "muted" if is_faster or is_aside else color)

@@ -60,7 +60,10 @@ class Tour(Instrument):
         return self.path()[-1]
 
     def path(self) -> Array:
-        return self._rows.get(lambda: self._runs.path(self._lr.value, self._gamma.value))
+        return self._rows.get(lambda: self.path_of(self._runs.tour_steps))
+
+    def path_of(self, steps: int) -> Array:
+        return self._runs.path(self._lr.value, self._gamma.value, steps)
 
     def to(self, rule: LinearRule, seconds: float) -> Animation:
         return together(self._lr.to(rule.lr, seconds), self._gamma.to(rule.gamma, seconds))

@@ -18,7 +18,7 @@ from manim_momentum.scenes.pictures.local_minimum.cast import (
 )
 from manim_momentum.scenes.pictures.local_minimum.shots import Shots
 from manim_momentum.scenes.pictures.local_minimum.tracks import at_rest, track_for
-from manim_momentum.scenes.pictures.local_minimum.wells import FirstSteps, Wells
+from manim_momentum.scenes.pictures.local_minimum.wells import Wells
 from manim_momentum.scenes.pictures.local_minimum.worked_steps import WorkedSteps
 from manim_momentum.widgets import Formula, Runner, StepClock, after, on, pause, then, together
 from manim_momentum.widgets.world.camera import Subject
@@ -327,13 +327,13 @@ class LocalMinimum(Lesson):
 
     def over_the_crest(self, plain: Trajectory, rolling: Trajectory) -> None:
         wells, clock, balls = self.wells, self.wells.clock, self.cast.line_up(plain, rolling)
-        steps = FirstSteps(wells, plain, rolling)
-        entering = then(self.start_again(*balls), together(wells.mark_start(EDGE), Arc(balls[0], 3).appear()))
-        pushes = then(pause(0.3), steps.show_the_long(), pause(0.6), steps.show_the_short(), pause(1.6))
-        self.say("lucky", then(entering, pushes), start=EDGE, lr=plain.rule.lr, gamma=rolling.rule.gamma)
-        hopping = together(clock.run(1, 1.6), steps.vanish())
-        riding = then(hopping, clock.run(4, 2), clock.run(22, 4.6))
-        self.say("rolls_on", after(1.4, wells.to_the_floor()), riding)
+        entering = then(self.start_again(*balls), wells.mark_start(EDGE))
+        settings = signs.settings_in_the_sky(wells.world, gd=plain, momentum=rolling)
+        named = then(*(line.appear(0.6) for line in settings))
+        leaving_the_start = then(entering, named, pause(0.6), clock.run(1, 1.4))
+        self.say("lucky", leaving_the_start, start=EDGE, lr=plain.rule.lr, gamma=rolling.rule.gamma)
+        gone = after(1.2, *(line.vanish() for line in settings))
+        self.say("rolls_on", gone, after(1.4, wells.to_the_floor()), then(clock.run(4, 2.6), clock.run(22, 4.6)))
 
     def settle(self, pair: list[Trajectory]) -> None:
         clock = self.wells.clock
@@ -347,23 +347,22 @@ class LocalMinimum(Lesson):
             self.run_out("elsewhere", pair)
             return
         wells, clock, (plain, ball) = self.wells, self.wells.clock, self.cast.line_up(*pair)
-        hops = Arc(plain, 3)
-        entering = then(self.start_again(plain, ball), wells.mark_start(-EDGE), hops.appear())
+        entering = then(self.start_again(plain, ball), wells.mark_start(-EDGE))
         self.say("unlucky", wells.to_the_walls(1.5), entering, after(2.5, wells.flag.wave(2)), start=-EDGE)
         if runs.ends_briefly:
             self.between_sentences(after(0.8, wells.to_the_floor()), then(clock.run(3, 1.5), clock.run(30, 3)))
         else:
-            self.past_the_best(ball, pair[1])
+            self.past_the_best(ball, pair[1], plain)
         self.settle(pair)
 
-    def past_the_best(self, ball: Runner, run: Trajectory) -> None:
+    def past_the_best(self, ball: Runner, run: Trajectory, behind: Runner) -> None:
         wells, clock, spotlight = self.wells, self.wells.clock, self.wells.world.spotlight
         arrows, there = wells.arrows_over(ball, run)
         shown = together(arrows.appear(), wells.flag.vanish())
-        self.say("falls_short", after(0.8, wells.to_the_floor()), then(clock.run(there, 3), shown))
-        self.say("at_best", on("push", spotlight(ball, arrows)))
-        passing = then(arrows.named.to(0, 0.1), pause(1.2), arrows.named.to(1, 0.4))  # the other ball is in their way
-        self.say("rolls_out", spotlight(), passing, after(2.4, wells.flag.appear()), clock.run(22, 5))
+        self.say("both_drop", after(0.8, wells.to_the_floor()), then(clock.run(there, 3), shown))
+        self.say("at_best", on("push", spotlight(ball, arrows), behind.fade_to_opacity(0.4, 0.5)))
+        clear_of_the_words = after(0.8, behind.fade_to_opacity(1, 0.5))
+        self.say("rolls_out", spotlight(), clear_of_the_words, after(2.4, wells.flag.appear()), clock.run(22, 5))
         self.say("spent", then(clock.run(45, 3), arrows.vanish()))
 
     @beat

@@ -153,7 +153,8 @@ class LocalMinimumExperiment(Experiment[LocalMinimumSettings]):
 
     @staticmethod
     def _in_our_wells(corner: float) -> list[Trajectory]:
-        rules: list[Rule] = [GradientDescent(BOWL_LR), Ema(BOWL_LR, BOWL_GAMMA)]
+        rolling = Ema(BOWL_LR, BOWL_GAMMA)
+        rules: list[Rule] = [GradientDescent(rolling.usual_lr), rolling]  # so that they differ only in what they keep
         return [descend(STYBLINSKI_TANG, rule, (corner, corner), BOWL_STEPS) for rule in rules]
 
     @cached_property

@@ -38,7 +38,8 @@ def slope_in_wells(x):
 
 
 def in_wells(start, gamma):
-    return np.array(roll(start, 300, 0.025, gamma, slope_in_wells))
+    """`roll` averages, so for both methods this is the usual rule with η = 0.0025."""
+    return np.array(roll(start, 300, 0.0025 / (1 - gamma), gamma, slope_in_wells))
 
 
 def well_reached(start, gamma):
@@ -177,7 +178,7 @@ def is_level_at(kind, most):
     return lambda s: abs(s.slope(np.array([np.mean(s.flats[kind])]))[0]) < most
 
 
-BOWL = {"lr": lambda s: 0.025, "gamma": lambda s: 0.9}
+BOWL = {"lr": lambda s: 0.0025, "gamma": lambda s: 0.9}
 AT_THE_BOTTOM = {"before": lambda s: s.crossing - 1, "after": lambda s: s.crossing}
 CLAIMS = {
     "in_sight": when(lambda s: s.sees_lower_ground()),
@@ -247,18 +248,18 @@ CLAIMS = {
     "bottom": when(lambda s: s.is_ours),
     "two_wells": when(lambda s: s.ends_in_our_wells and not s.is_ours),
     "lucky": in_our_wells(
-        lambda s: 5 - in_wells(5, 0)[1] == approx(0.025 * slope_in_wells(5)) and in_wells(5, 0)[1] < 1,
-        lambda s: 5 - in_wells(5, 0.9)[1] == approx(0.1 * (5 - in_wells(5, 0)[1])),
+        lambda s: 5 - in_wells(5, 0)[1] == approx(0.0025 * slope_in_wells(5)),
+        lambda s: in_wells(5, 0.9)[1] == approx(in_wells(5, 0)[1]),
         start=lambda s: 5,
         **BOWL,
     ),
     "spent": told_in_full(lambda s: min(in_wells(-5, 0.9)[22:]) > HILL),
     "rolls_on": in_our_wells(
-        lambda s: HILL < in_wells(5, 0)[1] < in_wells(5, 0)[2] < 2.7,
+        lambda s: 2.7 < in_wells(5, 0)[22] < 3 and (np.diff(in_wells(5, 0)[:23], 2) > 0).all(),
         lambda s: in_wells(5, 0.9)[3] > HILL > in_wells(5, 0.9)[22],
     ),
     "unlucky": in_our_wells(start=lambda s: -5),
-    "falls_short": told_in_full(lambda s: max(in_wells(-5, 0)) < HILL),
+    "both_drop": told_in_full(lambda s: all(-5 < in_wells(-5, gamma)[3] < HILL for gamma in (0, 0.9))),
     "at_best": told_in_full(lambda s: passes_the_best_near_full_speed()),
     "rolls_out": told_in_full(lambda s: in_wells(-5, 0.9)[22] > HILL),
     "rests": in_our_wells(

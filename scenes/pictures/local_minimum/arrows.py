@@ -39,7 +39,7 @@ class Arrows(Thing):
         self._speed = None if step is None else float(length(between(self._moves, step + 0.5))) or 1.0
         steepest = float(length(self._push_at(uphill))) / (2 * self._speed if self._speed else 1)
         self._factor = float(f"{0.22 / steepest:.1g}") if 1e-6 < steepest < 0.2 else 1.0
-        self.named, self._arrived, self._origins = Dial(1), Dial(1), lambda: np.zeros((2, 3))
+        self._arrived, self._origins = Dial(1), lambda: np.zeros((2, 3))
 
     def come_from(self, origins: Callable[[], Array], seconds: float) -> Animation:
         """They fly in from other arrows, which are given as `Blend.last_arrows` gives them."""
@@ -93,7 +93,7 @@ class Arrows(Thing):
         arrived, origins = self._arrived.value, self._origins()
         for row, (name, size, color) in enumerate(rows):
             y, reach = top + 0.35 + 0.95 * row, float(np.clip(scale * size, -5, 5))
-            if named := self.named.value * phase(arrived, 0.9, 1):
+            if named := phase(arrived, 0.9, 1):
                 text = self.letter(name, (left, y + 0.24), (0.5, 0), CAPTION, color, named).kept_in(SAFE)
                 yield Figure([plate(text.box.grown(-0.03)), Dots([(left, y)], 0.07, color)], named)
                 yield text

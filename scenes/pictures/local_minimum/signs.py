@@ -1,10 +1,10 @@
 """Words that stand in the lesson's world."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from manim import Animation
 
-from manim_momentum.drawing.box import SAFE
+from manim_momentum.drawing.box import SAFE, Point
 from manim_momentum.lesson.stage import TITLE_SECONDS
 from manim_momentum.widgets import Formula, Spot, Tag, World, after, then, together
 from manim_momentum.widgets.world.camera import Shot
@@ -35,13 +35,19 @@ def settings_of(run: Trajectory) -> Phrase:
     return current_style().formula("η = lr", lr=run.rule.lr)
 
 
+def _settings(world: World, corner: Point, runs: Mapping[str, Trajectory]) -> list[Formula]:
+    """A line for each run, in the colour that it is passed by."""
+    (left, top), lines = corner, (settings_of(run).colored(color) for color, run in runs.items())
+    return [Formula(world, line, (left, top - 0.72 * row), (0, 1), size=0.36) for row, line in enumerate(lines)]
+
+
 def legend(world: World, **runs: Trajectory) -> Animation:
-    """A line of settings for each run, in the colour that it is passed by."""
-    left, top = SAFE.grown(-0.15, -0.1).at(0, 1)
-    lines = (settings_of(run).colored(color) for color, run in runs.items())
-    return together(
-        *(Formula(world, line, (left, top - 0.72 * row), (0, 1), size=0.36).appear() for row, line in enumerate(lines))
-    )
+    return together(*(line.appear() for line in _settings(world, SAFE.grown(-0.15, -0.1).at(0, 1), runs)))
+
+
+def settings_in_the_sky(world: World, **runs: Trajectory) -> list[Formula]:
+    """Between two walls."""
+    return _settings(world, SAFE.at(0.37, 0.92), runs)
 
 
 def _in_corner(world: World, way: Way, text: Phrase) -> Formula:

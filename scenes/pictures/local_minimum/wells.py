@@ -7,9 +7,8 @@ from manim_momentum.scenes.pictures.local_minimum.arrows import Arrows
 from manim_momentum.scenes.pictures.local_minimum.cast import leaving
 from manim_momentum.scenes.pictures.local_minimum.signs import footnote, keep_names_to, settings_of
 from manim_momentum.scenes.pictures.local_minimum.tracks import Slope
-from manim_momentum.widgets import Runner, Span, StraightArrow, Tag, after, then, together
+from manim_momentum.widgets import Runner, Span, StraightArrow, Tag, together
 from manim_momentum.words.numbers import rounded
-from manim_momentum.words.theme import Color
 from optim.dips.curve import CurveWay
 from optim.dips.settings import EDGE
 from optim.experiments.local_minimum import LocalMinimumExperiment, cut_of
@@ -55,15 +54,11 @@ class Wells(Slope):
     def mark_start(self, x: float) -> Animation:
         return self.sign(x, self.style.formula("θ = start", start=x), 0 if x > 0 else 180)
 
-    def level_step(self, last: float, color: Color, row: int = 0) -> StraightArrow:
-        """From the right wall. A step changes θ alone, so it is drawn level, at the height where it begins."""
-        landscape = self.world.landscape
-        tail = landscape.lift((EDGE, 0)) - (0, 0, 1.4 * row)
-        return StraightArrow(self.world, tail, tail + np.array([(last - EDGE) / landscape.unit[0], 0, 0]), color)
-
     def out_of_the_picture(self, run: Trajectory) -> Animation:
-        """A first step that is too long to draw. Its words are under the arrow, since the ball flies over it."""
-        arrow = self.level_step(-1.3 * EDGE, "gd")
+        """A first step that is too long to draw. It changes θ alone, so it is level, and the ball flies over it."""
+        landscape = self.world.landscape
+        tail = landscape.lift((EDGE, 0))
+        arrow = StraightArrow(self.world, tail, tail - np.array([2.3 * EDGE / landscape.unit[0], 0, 0]), "gd")
         size = Tag(arrow, settings_of(run), at=0.2, toward=-90)
         place = Tag(arrow, self.style.say("lands_at", place=rounded(run.positions[1, 0], 2)), at=0.55, toward=-90)
         return together(size.appear(), place.with_subject(1.6))
@@ -72,26 +67,3 @@ class Wells(Slope):
         """And the fractional step at which it goes through its first well."""
         way = CurveWay(CURVE, run.start[:1])
         return Arrows(ball, run, CURVE, way.place(0.5)), way.at_dip(run.positions) or 0
-
-
-class FirstSteps:
-    """Plain descent's first push, over the smaller one with which momentum starts."""
-
-    def __init__(self, wells: Wells, plain: Trajectory, rolling: Trajectory) -> None:
-        world, lands = wells.world, plain.positions[1, 0]
-        long, short = wells.level_step(lands, "push"), wells.level_step(rolling.positions[1, 0], "push", 1)
-        self._long = Tag(long, settings_of(plain), "gd", at=0.7)
-        self._short = Tag(short, settings_of(rolling), "momentum", at=1, toward=200)
-        self._landing = Span(world, long.ends()[1], world.landscape.lift((lands, 0)), "gd", 0.03, is_dashed=True)
-        self._lines = long, short, self._landing
-
-    def show_the_long(self) -> Animation:
-        return then(self._long.with_subject(1), self._landing.grow(0.7))
-
-    def show_the_short(self) -> Animation:
-        return self._short.with_subject(0.6)
-
-    def vanish(self) -> Animation:
-        """The lines stay while the balls make those steps, but the words would be in their way."""
-        lines = after(1.2, *(line.vanish() for line in self._lines))
-        return together(lines, self._long.vanish(), self._short.vanish())

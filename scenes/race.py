@@ -79,14 +79,21 @@ class Race(Lesson):
                 looking = then(board.look_ahead(twin), pause(1.8))
                 braking = together(board.compare(twin, event.run), self.run(event.step, reached, 1.6))
                 self.say("brakes", then(looking, braking), name=board.looks[twin].title)
-            leg = self.run(reached, last, 0.6)
-            if not (coming and leg.run_time < SHORT_LEG and board.closes_in_on(coming)):
-                self.between_sentences(board.go_on(), leg)
-            elif reached < last:
-                self.between_sentences(board.head_for(coming), leg)
+            self.go_on_to(coming, reached, last)
         # The poster shows the whole course at the last step, with no caption.
         self.between_sentences(board.step_back(0.9), pause(0.25))
         self.mark_poster()
+
+    def go_on_to(self, coming: RaceEvent | None, first: int, last: int) -> None:
+        """The steps between two sentences. The camera steps back for them, unless another close-up is near."""
+        board, leg = self.board, self.run(first, last, 0.6)
+        if coming and board.closes_in_on(coming):
+            if first == last:
+                return
+            if leg.run_time < SHORT_LEG and coming.kind is not Kind.ARRIVES:  # it would wait at an empty finish
+                self.between_sentences(board.head_for(coming), leg)
+                return
+        self.between_sentences(board.go_on(), leg)
 
     def tell(self, event: RaceEvent, first: int, last: int) -> int:
         """Its sentence begins at step `first`. Gives the step at which it ends, which is at most `last`."""

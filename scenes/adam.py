@@ -178,11 +178,12 @@ class Adam(Lesson):
         calm, last = max(breakout - 3, arrival), min(breakout + HOPS, skater.run.steps)
         hops = trail_since(skater, lambda: max(clock.step - 6, calm), self.left)
         closer = self.eye.to(self.map_of(self.left, places[arrival : last + 1]), 1.8)
-        turning = self.gauges.only(self.experiment.breakout_axis, 0.6)
+        axis = self.experiment.breakout_axis
+        turning, way = self.gauges.only(axis, 0.6), self.style.say(f"{DIRECTIONS[axis]}_word").colored(DIRECTIONS[axis])
         magnifying = after(0.4, self.gauges.fit(calm - 2 * BARS, breakout + 1, 1.4))
         trails = skater.trail, *self.arena.ghosts
         resting = together(*(trail.fade_to_opacity(0, 1) for trail in trails), skater.feel(None))
-        self.say("look_closer", closer, resting, turning, magnifying, throughout(clock.run(calm, 4)))
+        self.say("look_closer", closer, resting, turning, magnifying, throughout(clock.run(calm, 4)), direction=way)
         bursting = together(clock.run(breakout + 4, 1.2), self.gauges.fit(breakout - BARS, last, 1))
         nearer = self.gauges.fit(max(breakout - 6, 0), breakout + 1, 0.9)
         slowly = then(together(clock.run(breakout, 1), nearer), clock.run(breakout + 1, 1.5))

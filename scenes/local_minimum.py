@@ -162,6 +162,7 @@ class LocalMinimum(Lesson):
         adding = then(blend.kept.to(1, 1), blend.add_up(1.8), writing, pause(0.6))
         self.say("its_rule", adding, gamma=rule.gamma)
         self.say("top_speed", then(pause(0.5), blend.built_up.to(1, 4, rate_func=linear), pause(1)), lr=rule.lr)
+        self.between_sentences(blend.built_up.to(0, 0.8))  # back to the velocity that it really has
         return formula, blend
 
     def coast(self, cleared: Animation, arrows: Arrows, flat: Flat, step: float) -> None:

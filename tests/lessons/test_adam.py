@@ -63,6 +63,12 @@ class Simulation(InValley):
         rests = [t for t, move in enumerate(moves) if t >= self.rmsprop.first_near and move < 0.02]
         return bool(rests and (moves[rests[0] : -10] > 1).any() and moves[-10:].mean() >= 0.25)
 
+    def way_out(self):
+        """The direction of RMSProp's first long move after it has come to rest."""
+        moves = abs(self.rmsprop.moves)
+        rest = next(t for t, move in enumerate(moves) if t >= self.rmsprop.first_near and move.max() < 0.02)
+        return ("along", "across")[next(move for move in moves[rest:] if move.max() > 1).argmax()]
+
     def band_shrinks_at_the_flag(self):
         bands = self.rmsprop.bands[self.rmsprop.first_near :]
         return (bands.min(axis=0) < bands[0]).any()
@@ -127,7 +133,7 @@ CLAIMS = {
     "rmsprop_arrives": when(lambda s: s.rmsprop.first_near < np.inf),
     "rmsprop_short": unless("rmsprop_arrives"),
     "breaks_out": when(Simulation.breaks_out),
-    "look_closer": alongside("breaks_out", Simulation.band_shrinks_at_the_flag),
+    "look_closer": alongside("breaks_out", Simulation.band_shrinks_at_the_flag, direction=Simulation.way_out),
     "clean_no_sooner": when(lambda s: s.rmsprop.first_near <= s.adam.first_near < np.inf),
     "clean_sooner": when(lambda s: s.adam.first_near < s.rmsprop.first_near),
     "clean_never": unless("clean_sooner clean_no_sooner"),

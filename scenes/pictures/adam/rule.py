@@ -72,13 +72,13 @@ class GrowingRule(Overlay):
             written = self._written({f"{symbol}_{key}": text for key, text in row.items()}) | {f"{symbol}_new": new}
             width = _holding(self._row(written, (0, 0), _SIZE).values()).width
             terms |= self._row(written, (left + 1.75, y), _SIZE * min((room.right - left - 1.9) / width, 1))
-            under = terms[f"{symbol}_kept"].box.center[0], y - 0.45
+            under = terms[f"{symbol}_kept"].box.left + 0.1, y - 0.45
             aside = "" if place else say("like_gamma")
-            terms[beta] = self.letter(Phrase.formula(beta, self._symbols) + aside, under, CENTER, _NOTE, "muted")
+            terms[beta] = self.letter(Phrase.formula(beta, self._symbols) + aside, under, LEFT, _NOTE, "muted")
         if rows == len(memories):
             small_print = say("left_out")
             terms["left_out"] = self.letter(
-                small_print, room.at(0.5, 0.09), CENTER, 1.2 * SMALLEST, "muted", room=room.width
+                small_print, room.at(0.5, 0.09), CENTER, 1.2 * SMALLEST, "muted", room=room.width - 0.3
             )
         origins = {} if "top" in before else {"top": before["top_name"], "bottom": before["s_name"]}
         card = room if rows == len(memories) else room._replace(bottom=room.at(0, 0.56)[1]) if rows else None

@@ -48,11 +48,10 @@ class Blend(Floating):
         return then(self._joined.to(1, seconds / 2), self._summed.to(1, seconds / 2))
 
     def last_arrows(self) -> Array:
-        """The x of its tail and of its tip, and its y: for the velocity at top speed, and for the push."""
-        origin, top = self._region.left + self._origin, self._top
-        return np.array(
-            [(origin, origin + top, self._y_of(2)), (origin + top - self._push, origin + top, self._y_of(1))]
-        )
+        """The x of its tail and of its tip, and its y: for the new velocity, and for the push."""
+        origin, kept = self._region.left + self._origin, self._gamma * self._velocity
+        tip = origin + kept + self._push
+        return np.array([(origin, tip, self._y_of(2)), (origin + kept, tip, self._y_of(1))])
 
     def _y_of(self, row: int) -> float:
         return self._region.rows(1, 1, 1, 1, gap=0)[row].center[1]

@@ -75,6 +75,7 @@ def losses(board: Board, region: Box) -> Widget:
         if plot.y.log and plot.y.high > _MANY_DECADES * plot.y.low:
             top = max(route.rows[:, 1].max() for route in curves_of(board.runs, lambda run: run.losses))
             plot.y = _GearedLosses(plot.y.low, min(plot.y.high, 1.6 * top), log=True)
+            plot.title = current_style().say("compressed_loss")
     return Widget().add(plot, plot.curves(board.runs, board.clock, board.looks))
 
 

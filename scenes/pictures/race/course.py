@@ -26,7 +26,8 @@ class Course(CloseUps):
     def pick_out(self, runs: Sequence[int]) -> Animation:
         aside = _OUT_OF_SHOT if self._must_return else _ASIDE
         lights = (rider.light.to(1 if not runs or run in runs else aside, 0.3) for run, rider in enumerate(self.riders))
-        return together(*lights, super().pick_out(runs))
+        back = (rider.present.to(1, 0.3) for run, rider in enumerate(self.riders) if not runs or run in runs)
+        return together(*lights, *back, super().pick_out(runs))
 
     def show(self, event: RaceEvent | None) -> Animation:
         """The name stays where the event happened, and the rider goes on."""
@@ -68,7 +69,9 @@ class Course(CloseUps):
     def approach(self, event: RaceEvent) -> Animation:
         closing = self._close_in(self._close_up_of(event))
         ring = FinishRing(self.riders[event.run]).with_name() if closing else []
-        return together(self._swap(*ring, delay=1.2), self.pick_out([event.run]), *closing)
+        # Another rider stands off its true place to make way, and could seem to be inside the ring first.
+        others = [rider.present.to(0, 0.6) for run, rider in enumerate(self.riders) if closing and run != event.run]
+        return together(self._swap(*ring, delay=1.2), self.pick_out([event.run]), *closing, after(0.8, *others))
 
     def look_ahead(self, run: int) -> Animation:
         """It can only be seen in a close-up."""

@@ -1,7 +1,7 @@
 """The riders of a race. They keep clear of each other however many they are, and may ride a log that skips steps."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +14,7 @@ from manim_momentum.drawing.marks import Figure, Mark
 from manim_momentum.scenes.pictures.race.ground import TURN, Ground, approach
 from manim_momentum.scenes.pictures.race.pace import RaceClock
 from manim_momentum.widgets import Ball, Runner, Skater, StepClock
-from manim_momentum.widgets.dial import phase
+from manim_momentum.widgets.dial import Dial, phase
 from manim_momentum.widgets.route import Look, Route
 from manim_momentum.widgets.tracking import Memo
 from manim_momentum.widgets.world.acting import FLIGHT, Hopping, Moment, Rolling
@@ -55,6 +55,8 @@ class Racer(Runner):
 
     def __init__(self, field: "Field", run: Trajectory, look: Look, clock: RaceClock) -> None:
         self.route, self._field = Route(run.positions, look, run.logged_steps), field
+        self.present = Dial(1)
+        """At 0 only its trail shows."""
         own_clock = _RowClock(clock, self.route)
         super().__init__(field.world, run, own_clock, look.color)
         world = field.world
@@ -83,11 +85,15 @@ class Racer(Runner):
 
     def draw(self) -> Iterable[Mark]:
         """While the words are about another, it fades out before it can pass behind them."""
-        if self.light.value == 1 or not self.style.presentation.has_strip:
-            return super().draw()
-        clear = phase(self.outline()[:, 1].min() - CAPTION_STRIP.top, -0.2, 0.3)
-        shown = max(clear, phase(self.light.value, 0.6, 1))
-        return super().draw() if shown == 1 else [Figure(list(super().draw()), shown)]
+        shown = self.present.value
+        if self.light.value < 1 and self.style.presentation.has_strip:
+            clear = phase(self.outline()[:, 1].min() - CAPTION_STRIP.top, -0.2, 0.3)
+            shown *= max(clear, phase(self.light.value, 0.6, 1))
+        return super().draw() if shown == 1 else [Figure(list(super().draw()), shown)] if shown else []
+
+    def _shadow(self) -> Iterator[Mark]:
+        if self.present.value > 0.5:
+            yield from super()._shadow()
 
     @cached_property
     def way(self) -> Array:

@@ -18,8 +18,8 @@ from manim_momentum.words.phrase import Phrase
 from optim.experiments.tuning import NARROWING, PUSHES_AWAY, steps_to_cover
 
 _METHODS = "gd", "momentum"
-_SIDE, _LYING = 0.5, 0.36
-"""Of a push that has been stacked, as long as the row has room; and the height of one that lies on the track."""
+_STACKED, _LYING = 0.5, 0.36
+"""The greatest height of a push that has been stacked, and the height of one that lies on the track."""
 
 
 def _places(method: str) -> Iterator[tuple[int, int]]:
@@ -42,8 +42,8 @@ class Blocks(Instrument):
 
     def _lanes(self) -> Iterable[Mark]:
         for method, lane in zip(_METHODS, self.region.inset(0.2, 0.05, 0.2, 0.1).rows(1, 1.5, gap=0.3), strict=True):
-            track = lane.inset(bottom=0.5, right=0.7 * (1 - self.stood.value))
-            yield from (*self._words(method, lane), *self._track(track), *self._blocks(method, track))
+            track = lane.inset(bottom=0.5, right=0.7)
+            yield from (*self._words(method, lane, track), *self._track(track, method), *self._blocks(method, track))
             yield from self._skater(method, track)
         yield from self._tiles(track)
 
@@ -62,9 +62,9 @@ class Blocks(Instrument):
         return needed if self.stood.value else min(math.ceil(self.laid[method].value), needed)
 
     def _side(self, track: Box, method: str) -> float:
-        """Both lanes shrink together, as if the camera drew back to hold the row. Then it nears the triangle."""
+        """A push's length. The row always ends at the flag. At last the triangle is enlarged a little."""
         nearer = 1 + 0.45 * self.tiled.value * (method != "gd")
-        return nearer * min(_SIDE, track.width / (PUSHES_AWAY * self.weaker["gd"].value))
+        return nearer * track.width / (PUSHES_AWAY * self.weaker["gd"].value)
 
     def _tiles(self, track: Box) -> Iterator[Mark]:
         """The first triangle, as often as it fits into one that is a whole number of times as wide."""
@@ -75,7 +75,7 @@ class Blocks(Instrument):
         if alpha:
             yield Stroke((track[:2] + leg * tiles).tolist(), "text", LINE, alpha)
 
-    def _words(self, method: str, lane: Box) -> Iterator[Mark]:
+    def _words(self, method: str, lane: Box, track: Box) -> Iterator[Mark]:
         say, steps, first = self.style.say, self._steps(method), steps_to_cover(PUSHES_AWAY, method != "gd")
         took = say("took", steps=steps) if steps != 1 else say("took_one")
         if self.weaker[method].value > 1:
@@ -86,16 +86,16 @@ class Blocks(Instrument):
         if method == "gd":
             yield self.letter(say("one_block"), lane.at(1, 0), (1, 0), 0.32, "muted")
         if method != "gd" and (shown := phase(self.tiled.value, 0.5, 1)):
-            side, times = steps * self._side(lane, method), round(steps / first)
+            side, times = steps * self._side(track, method), round(steps / first)
             square = say("both_ways", times=times, square=times**2)
             yield self.letter(square, (lane.left + side + 0.3, lane.bottom + 0.9), (0, 0.5), 0.36, method, shown)
         if shown := self.lawful[method].value:
             law = say("row_law" if method == "gd" else "triangle_law")
             yield self.letter(law, (lane.center[0], lane.top - 0.6), (0.5, 1), 0.56, "text", shown)
 
-    def _track(self, track: Box) -> Iterator[Mark]:
+    def _track(self, track: Box, method: str) -> Iterator[Mark]:
         yield line(track.at(0, 0), track.at(1, 0), "axis", THIN)
-        if alpha := 1 - phase(self.stood.value, 0, 0.3):
+        if alpha := 1 - phase(self.stood.value, 0, 0.3) * (method != "gd"):
             x, y = track.at(1, 0)
             yield line((x, y), (x, y + 0.8), "flag", LINE, alpha)
             yield Fill([[(x, y + 0.8), (x + 0.5, y + 0.63), (x, y + 0.46)]], "flag", alpha)
@@ -104,16 +104,17 @@ class Blocks(Instrument):
         """The first pushes stay brighter, as a measure for those that are added."""
         weaker, laid, stride = self.weaker[method].value, self.laid[method].value, track.width / PUSHES_AWAY
         pushes, side, stood = PUSHES_AWAY * weaker, self._side(track, method), self.stood.value
+        high = min(side, _STACKED)
         for index, (step, level) in enumerate(islice(_places(method), math.ceil(pushes - 1e-9))):
             move = 1 if method == "gd" else step + 1
             if not (grown := min(max((laid - step) * move - level, 0), 1) if weaker == 1 else min(pushes - index, 1)):
                 continue
-            start, left, bottom = track.left + index * stride, track.left + step * side, track.bottom + level * side
+            start, left, bottom = track.left + index * stride, track.left + step * side, track.bottom + level * high
             lying = Box(start, track.bottom, start + grown * stride, track.bottom + _LYING)
             delay = 0.04 * min(index, PUSHES_AWAY)
             rising = phase(stood, delay, 0.6 + delay)
-            gap = 0.09 * side + 0.06 * (1 - rising) * (level == move - 1)
-            box = lying.toward(Box(left, bottom, left + side, bottom + grown * side), rising)
+            gap = 0.09 * high + 0.06 * (1 - rising) * (level == move - 1)
+            box = lying.toward(Box(left, bottom, left + side, bottom + grown * high), rising)
             darker = 0.3 * (step % 2) * (1 - rising) + 0.35 * (index >= PUSHES_AWAY)
             color = self.style.theme.mix(method, "background", darker)
-            yield Panel(box.inset(right=gap * grown, top=0.09 * side * grown), color, radius=0.08 * side)
+            yield Panel(box.inset(right=gap * grown, top=0.09 * high * grown), color, radius=0.08 * high)

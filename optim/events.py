@@ -182,7 +182,7 @@ def adaptive_passer(runs: Sequence[Trajectory], crawl: RaceEvent) -> int | None:
     For each unit of slope it must move twice as far as the other, and twice as far as in its own first step.
     """
     slow, since = runs[crawl.run], crawl_begins(crawl)
-    stretch = slice(since, crawl.step)
+    stretch = slice(since, crawl.step, crawl.step // 100 + 1)  # each slope may take a pass through the data
 
     def gain(run: Trajectory, steps: slice) -> float:
         assert run.objective is not None

@@ -196,21 +196,19 @@ class Adam(Lesson):
         last = runs.noisy_ride
         shot = self.map_of(self.left, *(run.positions[: last + 1] for run in (runs.jittery, runs.smooth)))
         cleared = together(arena.clear(gauges, arena.counter, self.rule), self.world.figures.to(0.8))
-        hopping, jagged = self.noisy_ride(self.skater(runs.jittery, "rmsprop"))
-        self.say(
-            "jolts",
-            then(self.tidy(cleared, self.eye.to(shot, 1.2), after(0.6, hopping, gauges.only(0))), clock.run(last, 4)),
-        )
+        hopping, jagged = self.start_in_noise(self.skater(runs.jittery, "rmsprop"))
+        starting = self.tidy(cleared, self.eye.to(shot, 1.2), after(0.6, hopping, gauges.only(0)))
+        self.say("jolts", then(starting, clock.run(last, 4)))
         averaging = then(gauges.stepped.to(0, 0.3), gauges.averaged.to(1, 2.4))
         self.say("average", then(averaging, self.rule.in_words(1.6, is_averaged=True)))
         kept = Dotted(self.world, lambda: runs.jittery.positions[: last + 1], "rmsprop", self.left, CLOSE_UP)
-        gliding, _ = self.noisy_ride(self.skater(runs.smooth))
+        gliding, _ = self.start_in_noise(self.skater(runs.smooth))
         swap = together(kept.appear(0.01), jagged.vanish(0.01), kept.light.to(0.65, 0.4), gliding)
         key = "jolts_cancel" if runs.is_smoother else "same_jolts"
         self.say(key, then(swap, together(gauges.stepped.to(1), clock.run(last // 2, 2.8))))
         self.say("smoother" if runs.is_smoother else "no_smoother", throughout(clock.run(last, 2.8)))
 
-    def noisy_ride(self, skater: Runner) -> tuple[Animation, Dotted]:
+    def start_in_noise(self, skater: Runner) -> tuple[Animation, Dotted]:
         """Put a skater at the start, with a trail that shows every step."""
         trail, gauges = trail_since(skater, lambda: 0, self.left), self.gauges
         leaving, self.arena.riders = [rider.vanish(0.4) for rider in self.arena.riders], [skater]

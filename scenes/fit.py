@@ -311,10 +311,7 @@ class Fit(Lesson):
     @beat
     def takeaway(self) -> None:
         runs, world, plot, setting = self.experiment, self.world, self.plot, self.setting
-        unwinding = (
-            then(together(panel.begun.to(0, 0.4), panel.bordered.to(0, 0.4)), panel.wound.to(0, 1.2), panel.vanish())
-            for panel in self.panels[:1]
-        )
+        unwinding = (panel.unwind() for panel in self.panels[:1])
         gone = self.tidy(self.sink(_AT_ONCE), *(thing.vanish(0.5) for thing in self.beside_first), *unwinding)
         for dial in (world.centring, world.widened):
             dial.set_value(0)

@@ -50,6 +50,7 @@ def _x264(fps: Fraction) -> dict[str, str]:
 H264 = Codecs("libx264", "aac", _x264, delay=2)
 VP9 = Codecs("libvpx-vp9", "libopus", lambda fps: _VP9, delay=0)
 PIXEL_FORMAT = "yuv420p"
+_PICTURES_AHEAD = 2
 _TIDY_EVERY = 40
 """Frames. Patches of many sizes leave gaps in memory too."""
 
@@ -83,24 +84,24 @@ class Encoder:
         stream.width, stream.height = encoding.size
         stream.pix_fmt = PIXEL_FORMAT
         codec = stream.codec_context
-        # Threads that each take a whole frame cost a third more processor time, on pictures as simple as ours.
+        # Threads that each take a whole frame cost more processor time, on pictures as simple as ours.
         codec.thread_type, codec.thread_count = "SLICE", encoding.threads
         codec.colorspace = codec.color_primaries = codec.color_trc = BT709
         codec.color_range = LIMITED_RANGE
         self._stream = stream
         self._picture = av.VideoFrame(*encoding.size, PIXEL_FORMAT)
-        self._written, self._most_waiting = 0, encoding.threads + 1
+        self._written, self._spare_threads = 0, encoding.threads - 1
         self._pending: deque[Future[None]] = deque()
         self._closing = False
 
     def write(self, pixels: Pixels, damage: list[Rect], frames: Sequence[int]) -> None:
         # The colours are converted by whichever thread has the time. A lone encoding thread never has it.
-        is_behind = sum(not each.done() for each in self._pending) >= self._most_waiting - 2
+        is_behind = sum(not each.done() for each in self._pending) >= self._spare_threads
         cuttings = (cut_out(pixels, rect) for rect in damage)
         patches = [cutting.converted() if is_behind else cutting.copy() for cutting in cuttings]
         with undisturbed():
             self._pending.append(_thread.submit(self._encode, patches, len(frames)))
-        if len(self._pending) > self._most_waiting:
+        if len(self._pending) > _PICTURES_AHEAD + self._spare_threads:
             self._wait_for_oldest()
 
     def _wait_for_oldest(self) -> None:

@@ -81,7 +81,7 @@ class GrowingRule(Overlay):
                 small_print, room.at(0.5, 0.09), CENTER, 1.2 * SMALLEST, "muted", room=room.width - 0.3
             )
         origins = {} if "top" in before else {"top": before["top_name"], "bottom": before["s_name"]}
-        card = room if rows == len(memories) else room._replace(bottom=room.at(0, 0.56)[1]) if rows else None
+        card = (None, room._replace(bottom=room.at(0, 0.56)[1]), room)[rows]
         return self._become(_Change(terms, origins, card), seconds)
 
     def _become(self, change: _Change, seconds: float) -> Animation:

@@ -7,6 +7,7 @@ from typing import Any
 
 import contourpy
 import numpy as np
+from manim import Animation
 from numpy.typing import NDArray
 
 from manim_momentum.drawing.lettering import CAPTION
@@ -16,7 +17,7 @@ from manim_momentum.drawing.shapes import HAIR, LINE
 from manim_momentum.scenes.pictures.fit.dials import Dials
 from manim_momentum.scenes.pictures.fit.knobs import COLORS
 from manim_momentum.scenes.pictures.fit.scatter import PLATE, POINT
-from manim_momentum.widgets import Axis, Box, Dial, Plot, StepClock, Widget
+from manim_momentum.widgets import Axis, Box, Dial, Plot, StepClock, Widget, then, together
 from manim_momentum.widgets.axis import step_axis
 from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.looks import method_label
@@ -48,6 +49,10 @@ class Spirals(Widget):
         self.wound, self.bordered, self.begun = Dial(0), Dial(0), Dial(0)
         self.solved = Dial(0)
         """It takes the knobs straight to where the run will end, to show what is sought."""
+
+    def unwind(self) -> Animation:
+        """Its points fly back to their origins."""
+        return then(together(self.begun.to(0, 0.4), self.bordered.to(0, 0.4)), self.wound.to(0, 1.2), self.vanish())
 
     def weights(self) -> Array:
         """At its best step size a run lurches about, and would flicker if every step were shown."""

@@ -61,10 +61,8 @@ class CloseUps(StartingLine):
 
     def _on_a_climb(self, event: RaceEvent) -> CloseUp:
         """On the climber and its twin."""
-        told, steps = (
-            {event.run, braking_twin(self.runs, event)},
-            (event.step - RUN_UP, min(event.step + 3, event.until)),
-        )
+        told = {event.run, braking_twin(self.runs, event)}
+        steps = event.step - RUN_UP, min(event.step + 3, event.until)
         rides = [rider.during(*steps) for run, rider in enumerate(self.riders) if run in told]
         shot = self.ground.up_the_slope(rides, self.riders[event.run].run.positions[event.step])
         return CloseUp(shot, _CLIMBING, hides_panel=self._panel_may_go)

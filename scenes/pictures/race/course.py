@@ -91,9 +91,8 @@ class Course(CloseUps):
     def open_table(self) -> Animation:
         plots = (after(0.8, each.appear()) for each in self._last_plot)
         has_more_to_show = len(summing_up(self.race.finish, self.looks)) > 1
-        moving = self._close_in(None if has_more_to_show else self._on_the_finishers()) or self._back_to(
-            self._last_shot
-        )
+        close = None if has_more_to_show else self._on_the_finishers()
+        moving = self._close_in(close) or self._back_to(self._last_shot)
         return together(*moving, *plots, self._clear(), super().open_table())
 
     def react(self, run: int) -> Animation:

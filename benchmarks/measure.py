@@ -159,12 +159,13 @@ def rewording() -> Rows:
     """A caption gets one more word."""
     yield ["One caption reworded, 1080p30", "Cold", "One of median length", "The longest", "Same frames"]
     for lesson in NAMED or ("valley", "local_minimum", "race"):
-        cold, shares = cold_render(lesson).seconds, []
+        cold_render(lesson)  # it fills the cache
+        times = []
         for change in once(PYTHON, "-c", REWORDINGS, lesson).output.splitlines():
             render = [MOMENTUM, "render", lesson, "--set", change, "--out"]
-            again = once(*render, kept_for(lesson, "warm"), MOMENTUM_CACHE=kept_for(lesson, "cache")).seconds
-            shares.append(f"{again:.1f} s ({again / cold:.0%})")
-        once(*render, kept_for(lesson, "afresh"))
+            times.append(once(*render, kept_for(lesson, "warm"), MOMENTUM_CACHE=kept_for(lesson, "cache")).seconds)
+        cold = once(*render, kept_for(lesson, "afresh")).seconds  # made straight after, since a machine's speed drifts
+        shares = [f"{again:.1f} s ({again / cold:.0%})" for again in times]
         warm, afresh = (
             once(PYTHON, "-c", FRAMES, kept_for(lesson, name) / f"{lesson}.mp4").output for name in ("warm", "afresh")
         )

@@ -60,6 +60,11 @@ def head_start(module: str) -> Iterator[None]:
                 unused.kill()
 
 
+def is_one_waiting() -> bool:
+    """Whether a worker has had a head start."""
+    return bool(_waiting)
+
+
 class Workers(ExitStack):
     """Leaving the block ends every process. If we are killed, the system closes their input, and they end too."""
 

@@ -12,13 +12,15 @@ from typing import NamedTuple
 from manim_momentum.export.video.encoder import Encoder, Encoding
 from manim_momentum.export.video.joining import join
 from manim_momentum.export.video.reuse import FirstFrame, KeptPieces, kept_pieces
-from manim_momentum.export.workers import MOST_WORKERS, Workers, usable_cores
+from manim_momentum.export.workers import MOST_WORKERS, Workers, is_one_waiting, usable_cores
 from manim_momentum.playback.film import Advance, Film, Sink, Size
 from manim_momentum.playback.timeline import Cut
 from optim.notices import held_back, tell
 
 LONGEST_PIECE = 8
 """Seconds. Only a piece's first frame is sure to be a key frame, and a player seeks from those."""
+_SHORT_FILM, _SHORT_PIECE = 60, 4.5
+"""Seconds. A long sentence is much of a short film, so two processes should share it when it is reworded."""
 WORTH_A_PROCESS = 200
 """Frames at 1080p. They take two or three times as long as a process needs to start."""
 _FULL_HD = 1920 * 1080
@@ -26,9 +28,9 @@ _THREADS_ALONE = 4
 """The encoder's, for a film that one process makes."""
 
 
-def pieces_of(cut: Cut) -> list[Sequence[int]]:
+def pieces_of(cut: Cut, seconds: float | None = None) -> list[Sequence[int]]:
     """The cut's frames in runs. A passage is divided evenly, by its own length alone."""
-    frames, longest = cut.frames, max(math.floor(LONGEST_PIECE * cut.fps), 1)
+    frames, longest = cut.frames, max(math.floor((seconds or LONGEST_PIECE) * cut.fps), 1)
     edges = [0]
     for start, end in pairwise(sorted({0, len(frames), *map(cut.position, cut.timeline.passages)})):
         count = math.ceil((end - start) / longest)
@@ -114,14 +116,18 @@ def write_movies(
     """The files are in one folder, and of different formats. They are the same for any number of `cores`."""
     pieces = pieces_of(cut)
     most = min(_processes_worth_having(len(cut.frames), size), len(pieces)) if film.remake else 1
-    pieces = _tapered(pieces) if most > 1 else pieces
+    if most > 1:
+        pieces = _tapered(pieces_of(cut, _SHORT_PIECE) if len(cut.frames) < _SHORT_FILM * cut.fps else pieces)
     # The number of threads changes what x264 writes, so it follows the film and not the machine.
     encoding = Encoding(size, cut.fps, dict(options or {}), threads=1 if most > 1 else _THREADS_ALONE)
     stepped = range(cut.frames[-1]) if most > 1 else set(cut.frames)
     kept = kept_pieces(film, cut, pieces, encoding)
     with TemporaryDirectory(dir=paths[0].parent, ignore_cleanup_errors=True) as folder:
         work = _Work(pieces, [path.suffix for path in paths], encoding, Path(folder), stepped, kept)
-        processes = min(most, _processes_worth_having(work.frames_to_draw(), size), cores or usable_cores())
+        worth = _processes_worth_having(work.frames_to_draw(), size)
+        if is_one_waiting() and _processes_worth_having(2 * work.frames_to_draw(), size):  # its start is paid for
+            worth = max(worth, 2)
+        processes = min(most, worth, cores or usable_cores())
         _make_pieces(film, work, processes - 1, advance)
         for path in paths:
             join([work.file(number, path.suffix) for number in range(len(pieces))], path, cut)

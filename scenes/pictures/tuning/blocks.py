@@ -114,7 +114,7 @@ class Blocks(Instrument):
             delay = 0.04 * min(index, PUSHES_AWAY)
             rising = phase(stood, delay, 0.6 + delay)
             gap = 0.09 * high + 0.06 * (1 - rising) * (level == move - 1)
-            box = lying.toward(Box(left, bottom, left + side, bottom + grown * high), rising)
+            box = lying.toward(Box(left, bottom, min(left + side, track.right), bottom + grown * high), rising)
             darker = 0.3 * (step % 2) * (1 - rising) + 0.35 * (index >= PUSHES_AWAY)
             color = self.style.theme.mix(method, "background", darker)
             yield Panel(box.inset(right=gap * grown, top=0.09 * high * grown), color, radius=0.08 * high)

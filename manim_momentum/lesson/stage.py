@@ -54,7 +54,8 @@ class Stage(TimedScene):
         """For a beat that has no room for the title. If the film opens with it, the bare ground comes first."""
         titles = [each for each in self.mobjects if isinstance(each, Title)]
         if self._cut_next and self._alongside and titles:
-            everything, self.mobjects, self._alongside = self.mobjects, [self._world, *titles], []
+            everything, self._alongside = self.mobjects, []
+            self.mobjects = [each for each in everything if isinstance(each, World | Title)]
             self._play_as_placed(after(TITLE_ALONE, *(title.vanish(0.3) for title in titles)))
             self.mobjects = [each for each in everything if each not in titles]
             self._note_gap(True)

@@ -124,8 +124,9 @@ def write_movies(
     kept = kept_pieces(film, cut, pieces, encoding)
     with TemporaryDirectory(dir=paths[0].parent, ignore_cleanup_errors=True) as folder:
         work = _Work(pieces, [path.suffix for path in paths], encoding, Path(folder), stepped, kept)
-        worth = _processes_worth_having(work.frames_to_draw(), size)
-        if is_one_waiting() and _processes_worth_having(2 * work.frames_to_draw(), size):  # its start is paid for
+        to_draw = work.frames_to_draw()
+        worth = _processes_worth_having(to_draw, size)
+        if is_one_waiting() and _processes_worth_having(2 * to_draw, size):  # its start is paid for
             worth = max(worth, 2)
         processes = min(most, worth, cores or usable_cores())
         _make_pieces(film, work, processes - 1, advance)

@@ -5,13 +5,16 @@ The matplotlib peer needs the ffmpeg program.
 """
 
 import compileall
+import json
 import os
 import random
+import shutil
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from cost import Cost, median, once
@@ -41,7 +44,7 @@ from manim_momentum.settings.spec import load_spec
 film = make_film(load_spec(sys.argv[1]))
 keys = [cue.key for cue in sorted(film.timeline.cues, key=lambda cue: cue.end - cue.start)]
 for key in keys[len(keys) // 2], keys[-1]:
-    print(f"wording.{key}={json.dumps('Well. ' + film.style.template(key))}")
+    print(json.dumps({key: 'Well. ' + film.style.template(key)}))
 """
 FRAMES = """
 import av, hashlib, sys
@@ -155,21 +158,40 @@ def cores() -> Rows:
         yield [lesson, *times, f"{every.cores:.2f}", f"{gain:.2f}", f"{(count / gain - 1) / (count - 1):.0%}"]
 
 
+def by_command(lesson: str, wording: dict[str, str], folder: Path) -> list[object]:
+    changes = [f"wording.{key}={json.dumps(words)}" for key, words in wording.items()]
+    return [MOMENTUM, "render", lesson, *sets(changes), "--out", folder]
+
+
+def by_manim(lesson: str, wording: dict[str, str], folder: Path) -> list[object]:
+    file, name = kept_for(lesson, "scene.py"), lesson.title().replace("_", "")
+    file.parent.mkdir(exist_ok=True)
+    scene = f"class Mine({name}):\n    settings = { {'wording': wording} }\n"
+    file.write_text(f"from manim_momentum.scenes.{lesson} import {name}\n{scene}", "utf-8")
+    return [MANIM, "render", "--silent", "--fps", 30, "-o", folder / f"{lesson}.mp4", file, "Mine"]
+
+
+def by_api(lesson: str, wording: dict[str, str], folder: Path) -> list[object]:
+    return [PYTHON, "-c", f"import manim_momentum as mm; mm.render({lesson!r}, {wording=}, out={str(folder)!r})"]
+
+
+INTERFACES = {"`momentum`": by_command, "`manim render`": by_manim, "the API": by_api}
+
+
 def rewording() -> Rows:
-    """A caption gets one more word."""
-    yield ["One caption reworded, 1080p30", "Cold", "One of median length", "The longest", "Same frames"]
+    """A caption gets one more word. The shortest film, which gains least, is made through every interface."""
+    yield ["One caption reworded, 1080p30", "Through", "Cold", "One of median length", "The longest", "Same frames"]
     for lesson in NAMED or ("valley", "local_minimum", "race"):
-        cold_render(lesson)  # it fills the cache
-        times = []
-        for change in once(PYTHON, "-c", REWORDINGS, lesson).output.splitlines():
-            render = [MOMENTUM, "render", lesson, "--set", change, "--out"]
-            times.append(once(*render, kept_for(lesson, "warm"), MOMENTUM_CACHE=kept_for(lesson, "cache")).seconds)
-        cold = once(*render, kept_for(lesson, "afresh")).seconds  # made straight after, since a machine's speed drifts
-        shares = [f"{again:.1f} s ({again / cold:.0%})" for again in times]
-        warm, afresh = (
-            once(PYTHON, "-c", FRAMES, kept_for(lesson, name) / f"{lesson}.mp4").output for name in ("warm", "afresh")
-        )
-        yield [lesson, f"{cold:.1f} s", *shares, "yes" if warm == afresh else "NO"]
+        wordings = list(map(json.loads, once(PYTHON, "-c", REWORDINGS, lesson).output.splitlines()))
+        warm, afresh = kept_for(lesson, "warm"), kept_for(lesson, "afresh")
+        for interface, command in islice(INTERFACES.items(), None if lesson == "race" else 1):
+            cold_render(lesson)  # it fills the cache
+            filled = shutil.copytree(kept_for(lesson, "cache"), kept_for(lesson, command.__name__))
+            times = [once(*command(lesson, wording, warm), MOMENTUM_CACHE=filled).seconds for wording in wordings]
+            cold = once(*command(lesson, wordings[-1], afresh)).seconds  # straight after, since speed drifts
+            shares = [f"{again:.1f} s ({again / cold:.0%})" for again in times]
+            frames = {once(PYTHON, "-c", FRAMES, folder / f"{lesson}.mp4").output for folder in (warm, afresh)}
+            yield [lesson, interface, f"{cold:.1f} s", *shares, "yes" if len(frames) == 1 else "NO"]
 
 
 def first_start() -> Rows:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from manim_momentum.lesson.early_start import ready_to_share
 from manim_momentum.lesson.target import Target, load_target
 from manim_momentum.settings.output import OutputSettings
 from manim_momentum.settings.spec import FilmSpec
@@ -57,13 +58,14 @@ def render(
     `settings` are those of a settings file, and `format`, `quality`, `fps` and `beat`. Wrong ones raise BadInput.
     """
     output = OutputSettings.check({key: settings.pop(key) for key in OutputSettings.model_fields if key in settings})
-    spec = _spec(target, settings)
-    if output.beat:
-        spec.check_beat("beat", output.beat)
-    spec.runs  # noqa: B018 (bad input shows here, before Manim is imported)
-    from manim_momentum.export.outputs import deliver
+    with ready_to_share(None if callable(settings.get("function")) else target, output):
+        spec = _spec(target, settings)
+        if output.beat:
+            spec.check_beat("beat", output.beat)
+        spec.runs  # noqa: B018 (bad input shows here, before Manim is imported)
+        from manim_momentum.export.outputs import deliver
 
-    return Video(deliver(spec, output, Path(out), name=name))
+        return Video(deliver(spec, output, Path(out), name=name))
 
 
 def race(

@@ -2,7 +2,7 @@
 
 import gc
 import sys
-from contextlib import nullcontext, redirect_stdout
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +16,7 @@ from manim_momentum.export.files.pending import all_or_none, write_new
 from manim_momentum.export.files.safeguards import protect_inputs
 from manim_momentum.export.files.signals import undisturbed
 from manim_momentum.export.trace import write_trace
-from manim_momentum.export.workers import head_start
-from manim_momentum.lesson.target import scene_named
+from manim_momentum.lesson.early_start import ready_to_share
 from manim_momentum.settings.beats import listed_beats
 from manim_momentum.settings.output import FORMATS, SIZES, OutputSettings
 from manim_momentum.settings.spec import lesson_named
@@ -65,8 +64,7 @@ def render(formats: tuple[str, ...], out: Path, quality: str | None, fps: str | 
     output = OutputSettings.check(
         options.given(format=",".join(formats) or None, quality=quality, fps=fps, beat=chosen["beat"])
     )
-    is_shared = output.is_a_large_video and not scene_named(chosen["target"])  # one process draws a scene file
-    with head_start("manim_momentum.export.video.movie") if is_shared else nullcontext():
+    with ready_to_share(chosen["target"], output):
         spec = options.spec_from(**chosen)
         with undisturbed():  # a library that is being imported may swallow a Ctrl-C
             from manim_momentum.export.outputs import deliver

@@ -19,7 +19,7 @@ from viewing import decoded, film_of, pictures
 
 from manim_momentum import Lesson, render
 from manim_momentum.drawing import Dots
-from manim_momentum.export import workers
+from manim_momentum.export import outputs, workers
 from manim_momentum.export.stills import Stills
 from manim_momentum.export.video import movie
 from manim_momentum.export.workers import Workers
@@ -215,3 +215,57 @@ def test_a_worker_with_a_head_start_takes_the_first_call_or_else_is_ended(monkey
         while not ends:
             pool.attend(wait=True)
     assert ends[0] == "ready"
+
+
+class Planned(Exception):
+    """It holds the pieces of a film and the number of helpers, before anything is drawn."""
+
+
+def plan_of(film, folder, monkeypatch, fps=Fraction(30)):
+    def stop(film, work, helpers, advance):
+        raise Planned(work.pieces, helpers)
+
+    monkeypatch.setattr(movie, "_make_pieces", stop)
+    with pytest.raises(Planned) as planned:
+        movie.write_movies(film, [folder / "film.mp4"], film.cut(fps), Size(1920, 1080), None, cores=2)
+    return planned.value.args
+
+
+@pytest.mark.parametrize(("lesson", "longer_than", "at_most"), [("race", 0, 4.5), ("local_minimum", 4.5, 8)])
+def test_a_short_film_is_shared_in_shorter_pieces(lesson, longer_than, at_most, tmp_path, monkeypatch):
+    film = film_of(lesson)
+    pieces, _ = plan_of(film, tmp_path, monkeypatch)
+    assert [frame for piece in pieces for frame in piece] == list(film.cut(Fraction(30)).frames)
+    assert longer_than < max(map(len, pieces)) / 30 <= at_most
+    assert max(cue.end - cue.start for cue in film.timeline.cues) > 4.5
+
+
+def test_a_process_that_is_waiting_helps_with_less_work_than_would_start_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(movie, "WORTH_A_PROCESS", 200)
+    monkeypatch.setattr(workers, "usable_cores", lambda: 2)
+    film = film_of("race", steps=3)
+
+    def helpers_for(frames):
+        monkeypatch.setattr(movie._Work, "frames_to_draw", lambda work: frames)
+        return plan_of(film, tmp_path, monkeypatch)[1]
+
+    assert [helpers_for(frames) for frames in (90, 150, 400)] == [0, 0, 1]
+    with workers.head_start("json"):
+        assert [helpers_for(frames) for frames in (90, 150, 400)] == [0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("target", "settings", "is_early"),
+    [
+        ("race", {}, True),
+        ("race", {"quality": "480p"}, False),
+        ("race", {"format": "gif"}, False),
+        ("race", {"function": lambda x, y: x * x + y * y, "start": (1, 1)}, False),
+        (OwnCode, {}, False),
+    ],
+)
+def test_the_api_starts_a_second_process_early_if_it_will_be_needed(target, settings, is_early, monkeypatch):
+    monkeypatch.setattr(workers, "usable_cores", lambda: 2)
+    monkeypatch.setattr(outputs, "deliver", lambda *given, name: [workers.is_one_waiting()])
+    assert render(target, **settings).paths == [is_early]
+    assert not workers.is_one_waiting()

@@ -125,9 +125,8 @@ def write_movies(
     with TemporaryDirectory(dir=paths[0].parent, ignore_cleanup_errors=True) as folder:
         work = _Work(pieces, [path.suffix for path in paths], encoding, Path(folder), stepped, kept)
         to_draw = work.frames_to_draw()
-        worth = _processes_worth_having(to_draw, size)
-        if is_one_waiting() and _processes_worth_having(2 * to_draw, size):  # its start is paid for
-            worth = max(worth, 2)
+        is_paid_for = is_one_waiting() and _processes_worth_having(2 * to_draw, size)  # it costs no start
+        worth = max(_processes_worth_having(to_draw, size), 2 if is_paid_for else 1)
         processes = min(most, worth, cores or usable_cores())
         _make_pieces(film, work, processes - 1, advance)
         for path in paths:

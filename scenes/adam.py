@@ -53,7 +53,7 @@ class Adam(Lesson):
         instrument = self.right.inset(top=0.6)
         over_gauge, alone = instrument.rows(1.6, 3.4, gap=0.12)
         self.gauges = Gauges(self.world, instrument, alone, instrument.union(self.left.inset(top=0.6)), self.clock)
-        self.rule = GrowingRule(self.world, over_gauge, self.gauges, self.experiment.settings)
+        self.rule = GrowingRule(self.world, over_gauge, alone, self.gauges, self.experiment.settings)
         self.fill_the_frame(self.world, self.flag.enter())
 
     def skater(self, run: Trajectory, color: str | None = None) -> Runner:
@@ -220,19 +220,15 @@ class Adam(Lesson):
 
     @beat
     def adam(self) -> None:
-        runs, arena, rule, clock, [skater] = self.experiment, self.arena, self.rule, self.clock, self.arena.riders
-        first, (room, below) = runs.noisy_ride, self.left.rows(2.7, 2.9, gap=0.2)
+        runs, rule, gauges, first = self.experiment, self.rule, self.gauges, self.experiment.noisy_ride
         steps = np.linspace(first, min(first + 48, runs.settings.steps), 4)[1:].round().astype(int).tolist()
-        going_on = (throughout(clock.run(step, 4)) for step in steps)
-        self.say("is_adam", rule.in_symbols(room, 0, 1.6), next(going_on))
-        # The whole length of the valley stays in the picture, so that its wandering is not magnified.
-        lower = self.map_of(below, runs.smooth.positions[first : steps[-1] + 1], runs.start[None] * (1, 0))
-        trail, moving = trail_since(skater, lambda: first, below), (self.eye.to(lower, 1), self.world.figures.to(1))
-        cleared = arena.clear(rule, self.gauges, arena.counter), *moving, trail.appear()
-        traced = then(self.gauges.averaged.to(0.4, 0.3), self.gauges.averaged.to(1, 1.6))  # below 0.4 its name fades
-        written = together(after(0.3, rule.in_symbols(room, 1, 1.6)), traced)
-        self.say("m_is", *cleared, then(written, pause(1.6)), next(going_on))
-        self.say("s_is", then(rule.in_symbols(room, 2, 1.2), pause(3.9)), next(going_on))
+        going_on = (throughout(self.clock.run(step, 4)) for step in steps)
+        self.say("is_adam", rule.in_symbols(0, 1.6), next(going_on))
+        traced = then(gauges.averaged.to(0.4, 0.2), gauges.averaged.to(1, 1.1))  # below 0.4 its name fades
+        self.say(
+            "m_is", then(traced, together(gauges.vanish(0.4), rule.in_symbols(1, 1.6)), pause(1.5)), next(going_on)
+        )
+        self.say("s_is", then(rule.in_symbols(2, 1.4), pause(2.6)), next(going_on))
         self.mark_poster()
 
     @deeper(part_of="adam")
@@ -260,25 +256,23 @@ class Adam(Lesson):
         self.contest = contest = Contest(world, runs, self.left)
         self.bars = Counts(world, self.right.inset(0, 0.1, 0, 1.4), contest, runs)
         self.axes = FixedAxes(world, self.left, runs.start)
-        self.whole_turn = self.eye.from_above(contest.places(), room=self.left)
-        near = self.eye.from_above(contest.places(turns=1), room=self.left.inset(top=0.5))
+        self.whole_turn = self.eye.from_above(contest.places(), room=self.left.inset(top=0.65))
+        near = self.eye.from_above(contest.places(turns=1), room=self.left.inset(top=1))
         moving = together(self.eye.to(near, 1.3), world.terraced.to(1, 1.3))
         leaving = arena.clear(), *(rider.vanish(0.3) for rider in arena.riders)
         cleared = self.tidy(*leaving, after(0.3, arena.restart(seconds=0.01), self.flag.stay()), moving)
         shown = together(self.bars.appear(), *(trail.appear() for trail in contest.trails.values()))
-        drawing = contest.draw_out({key: runs.runs[key] for key in contest.trails}, 3.2)
-        self.say("count", cleared, after(0.5, then(shown, drawing)))
+        racing = {key: runs.runs[key] for key in contest.trails}
+        first, *_, last = sorted(map(contest.length, racing.values()))
+        setting_off = together(shown, contest.line_up(racing))
+        riding = contest.ride(first if runs.only_adam_survives else last, 3.2)
+        self.say("count", cleared, after(0.5, then(setting_off, riding)))
         easing = []
         if runs.only_adam_survives:
-            self.say(
-                "momentum_wins" if runs.momentum_wins else "tuned_by_hand",
-                contest.trails["adam"].light.to(0.3),
-                after(0.5, contest.draw_out({"gd": runs.plain, "momentum": runs.momentum}, 3)),
-            )
+            cheering = [contest.riders["momentum"].celebrate()] if runs.momentum_wins else []
+            self.say("momentum_wins" if cheering else "tuned_by_hand", *cheering, contest.ride(last, 3.6, last))
             factor = Reading(world, lambda: self.style.say("loss_times", times=round(world.steepness, 1)))
-            steepening = then(
-                together(factor.appear(), contest.trails["adam"].light.to(1, 0.4)), world.steeper.to(1, 3.8)
-            )
+            steepening = then(together(factor.appear(), contest.dismiss()), world.steeper.to(1, 3.8))
             self.say("steeper", steepening, times=STEEPER)
             reason = Tripled(world, self.right._replace(bottom=self.right.top - 1.15).inset(0.25, 0, 0.25))
             flown = [contest.trails[method] for method in ("gd", "momentum")]
@@ -287,12 +281,12 @@ class Adam(Lesson):
                 *(trail.light.to(0.2, 0.4) for trail in flown),
                 reason.appear(),
                 after(1.6, reason.struck.to(1, 1)),
-                contest.draw_out({"adam": runs.adam}, 3.5),
+                contest.race({"adam": runs.adam}, 3.5),
             )
             # They would lash about while the valley eases back, so they wait out of sight.
             gone, again = (together(*(trail.fade_to_opacity(to, 0.3) for trail in flown)) for to in (0, 1))
             easing = [then(gone, world.steeper.to(0, 0.6), again)]
-        back = arena.clear(self.bars, *contest.trails.values()), *easing
+        back = contest.dismiss(), arena.clear(self.bars, *contest.trails.values()), *easing
         axes = together(self.axes.appear(), self.axes.grown.to(1, 1.8))
         self.say("lined_up", then(together(*back, self.eye.to(self.whole_turn, 1.2)), axes))
 
@@ -305,10 +299,11 @@ class Adam(Lesson):
     def verdict(self) -> None:
         runs, contest, trails = self.experiment, self.contest, self.contest.trails
         lit = trails["adam"].light.to(0.2, 0.4)
-        self.say("unmoved", lit, contest.draw_out({"gd": runs.plain, "momentum": runs.momentum}, 3.5))
+        self.say("unmoved", lit, contest.race({"gd": runs.plain, "momentum": runs.momentum}, 3.2))
         lit = together(*(trail.light.to(1 if key == "adam" else 0.3, 0.4) for key, trail in trails.items()))
         counts = {"before": runs.count(runs.adam) or 0, "after": runs.count(runs.turned) or 0}
-        again = contest.draw_out({"adam": runs.turned}, 4)
+        last = contest.length(runs.turned)
+        again = then(contest.line_up({"adam": runs.turned}), contest.ride(last, 4.2, last))  # one pace shows the crawl
         self.say(f"turned_{runs.turn_verdict}", lit, again, steps=runs.settings.steps, **counts)
 
     @beat
@@ -323,7 +318,8 @@ class Adam(Lesson):
             world.terraced.to(0, 1.2),
             world.figures.to(0.7, 0.01),
         )
-        cleared = self.tidy(arena.clear(self.axes), arena.restart(skater, seconds=0.1), *moving)
+        gone = self.contest.dismiss(), arena.clear(self.axes)
+        cleared = self.tidy(*gone, arena.restart(skater, seconds=0.1), *moving)
         parts = together(*(part.grow(1) for part in push.parts), after(0.8, *(tag.appear() for tag in push.sizes)))
         self.say(
             "same_wall" if runs.both_feel_the_wall else "only_axes",

@@ -28,16 +28,16 @@ class _Change(NamedTuple):
     terms: Terms
     origins: Terms
     """Where some of the new terms come from."""
-    memories: Box | None = None
-    """The card on which the two memories are written."""
+    reach: float = 0.0
+    """How far the card reaches down over the place of the gauge, as a share of it."""
 
 
 class GrowingRule(Overlay):
     """Each method gives the animation from the form before."""
 
-    def __init__(self, world: World, card: Box, gauges: Gauges, settings: AdamSettings) -> None:
+    def __init__(self, world: World, card: Box, below: Box, gauges: Gauges, settings: AdamSettings) -> None:
         super().__init__(world)
-        self._card, self._gauges, self._stage = card, gauges, Dial(0)
+        self._card, self._below, self._gauges, self._stage = card, below, gauges, Dial(0)
         self._changes, self._settings = [_Change({}, {})], settings
         self._symbols = making_way("η m s β f", self.style.symbols)
 
@@ -54,35 +54,32 @@ class GrowingRule(Overlay):
         width, (x, y) = _holding(self._fraction(parts, (0, 0), _SIZE).values()).width, self._card.center
         return self._fraction(parts, (x - width / 2, y), _SIZE)
 
-    def in_symbols(self, room: Box, rows: int, seconds: float) -> Animation:
+    def in_symbols(self, rows: int, seconds: float) -> Animation:
         """With the first `rows` of its two memories written out. In the fraction, their names turn into letters."""
-        before, say = self._changes[-1].terms, self.style.say
-        parts = self._written({"top": f"[{AVERAGE}|m]", "bottom": f"[{USUAL}|√(s)]"})
-        terms = self._centred(parts)
+        before, say, room = self._changes[-1].terms, self.style.say, self._below.inset(0.25, 0, 0.25)
+        terms = self._centred(self._written({"top": f"[{AVERAGE}|m]", "bottom": f"[{USUAL}|√(s)]"}))
         push = say("the_slope").colored("push")
         memories = (
             ("m", AVERAGE, push, "average_push", "β_1", self._settings.beta1),
             ("s", USUAL, push + Phrase.words("²").colored("push"), "size_squared", "β_2", self._settings.beta2),
         )
         for place, (symbol, color, new, words, beta, kept) in enumerate(memories[:rows]):
-            left, y = room.at(0.03, 0.84 - 0.39 * place)
-            terms[f"{symbol}_words"] = self.letter(say(words).colored(color), (left, y), LEFT, _NOTE, room=1.55)
+            left, y = room.left, room.top - 0.5 - 1.42 * place
+            name = self.letter(say(words).colored(color), (left, y + 0.45), LEFT, _NOTE, room=1.7)
             old = f"[{color}|{symbol}]"
             row = {"": old, "sign": "←", "kept": f"{kept:g}", "old": old, "plus": "+", "share": f"{1 - kept:.6g}"}
             written = self._written({f"{symbol}_{key}": text for key, text in row.items()}) | {f"{symbol}_new": new}
             width = _holding(self._row(written, (0, 0), _SIZE).values()).width
-            terms |= self._row(written, (left + 1.75, y), _SIZE * min((room.right - left - 1.9) / width, 1))
-            under = terms[f"{symbol}_kept"].box.left + 0.1, y - 0.45
+            terms |= {f"{symbol}_words": name} | self._row(written, (left, y), _SIZE * min(room.width / width, 1))
+            under = terms[f"{symbol}_kept"].box.left + 0.1, y - 0.42
             aside = "" if place else say("like_gamma")
             terms[beta] = self.letter(Phrase.formula(beta, self._symbols) + aside, under, LEFT, _NOTE, "muted")
-        if rows == len(memories):
-            small_print = say("left_out")
-            terms["left_out"] = self.letter(
-                small_print, room.at(0.5, 0.09), CENTER, 1.2 * SMALLEST, "muted", room=room.width - 0.3
-            )
-        origins = {} if "top" in before else {"top": before["top_name"], "bottom": before["s_name"]}
-        card = (None, room._replace(bottom=room.at(0, 0.56)[1]), room)[rows]
-        return self._become(_Change(terms, origins, card), seconds)
+        for key, up in (("slope_means", 0.62), ("left_out", 0.28)) * (rows == len(memories)):
+            place_of_words = room.left, room.bottom + up
+            terms[key] = self.letter(say(key), place_of_words, LEFT, 1.2 * SMALLEST, "muted", room=room.width)
+        sources = ({"top": "top_name", "bottom": "s_name"}, {"m_": "top"}, {"s_": "bottom"})[rows]
+        origins = {name: before[source] for name, source in sources.items()}
+        return self._become(_Change(terms, origins, (0, 0.42, 1)[rows]), seconds)
 
     def _become(self, change: _Change, seconds: float) -> Animation:
         self._changes.append(change)
@@ -110,10 +107,9 @@ class GrowingRule(Overlay):
         if not after.terms:
             return
         moved, forms = phase(share, 0, 0.4), (before or after.terms, after.terms)
-        yield Panel(self._card, "background", 0.93 * (1 if before else moved), 0.14)
-        if card := after.memories:
-            old = self._changes[int(index)].memories
-            yield Panel((old or card).toward(card, moved), "background", 0.93 * (1 if old else moved), 0.14)
+        reach = self._changes[int(index)].reach
+        card = self._card.toward(self._card.union(self._below), reach + moved * (after.reach - reach))
+        yield Panel(card, "background", 0.93 * (1 if before else moved), 0.14)
         bar = _bar(forms[0]).toward(_bar(forms[1]), moved)
         y = bar.center[1]
         if drawn := 1 if before else phase(share, 0.5, 0.8):

@@ -13,7 +13,7 @@ from manim_momentum.drawing.shapes import DASHED, LINE, THIN
 from manim_momentum.scenes.pictures.adam.arrows import DIRECTIONS
 from manim_momentum.scenes.pictures.adam.dotted import Dotted, stretch_of
 from manim_momentum.scenes.pictures.adam.ground import Ground
-from manim_momentum.widgets import Dial, Overlay, then, together
+from manim_momentum.widgets import Dial, Overlay, Runner, Skater, StepClock, side_by_side, then, together
 from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.looks import look_of
 from manim_momentum.widgets.widget import MARKERS, PATHS
@@ -29,9 +29,12 @@ class Contest:
     def __init__(self, ground: Ground, runs: AdamExperiment, region: Box) -> None:
         self._ground, self._runs, self._region = ground, runs, region
         self._steepened = lru_cache(maxsize=3)(runs.steepened)
-        self.reached = {method: Dial(0) for method in ("gd", "momentum", "adam")}
+        self.reached = {method: StepClock() for method in ("gd", "momentum", "adam")}
         """Up to which step each is drawn."""
-        self.counted = Dial(0)
+        self.counted = StepClock()
+        self.riders: dict[str, Runner] = {}
+        """They come out only for a race, since a run that is being turned or steepened cannot be ridden."""
+        self._clocks: list[StepClock] = []
         self.trails = {method: self._trail(method) for method in self.reached}
         self.longest = max(self.length(run) for run in (runs.plain, runs.momentum, *self._on_the_way()))
 
@@ -63,14 +66,29 @@ class Contest:
             swept.append(rows[np.hypot(*rows.T) < 1.5 * math.hypot(*runs.start)] @ turning(degrees))
         return np.vstack([(-0.25 * runs.start[0], 0), (0, 0), *swept[:turns]])
 
-    def draw_out(self, runs: dict[str, Trajectory], seconds: float) -> Animation:
-        """On one clock, which quickens so that the first steps can be seen. The first time, they are counted."""
-        last = max(map(self.length, runs.values()))
-        dials = [self.reached[method] for method in runs] + [self.counted] * (not self.counted.value)
-        back = (dial.to(0, 0.01) for dial in dials)
-        forth = (dial.to(last, seconds, rate_func=lambda share: share**2) for dial in dials)
-        whole = (dial.to(self._runs.settings.steps, 0.01) for dial in dials)
-        return then(together(*back), together(*forth), together(*whole))
+    def line_up(self, runs: dict[str, Trajectory]) -> Animation:
+        """The first time, their steps will be counted."""
+        leaving = self.dismiss()
+        self.riders = {method: Skater(self._ground, run, self.reached[method]) for method, run in runs.items()}
+        side_by_side(*self.riders.values())
+        for rider in self.riders.values():
+            rider.remove(rider.trail)
+        self._clocks = [self.reached[method] for method in runs] + [self.counted] * (not self.counted.value)
+        back = (clock.to(0, 0.01) for clock in self._clocks)
+        return then(leaving, together(*back), together(*(rider.appear(0.25) for rider in self.riders.values())))
+
+    def ride(self, to: int, seconds: float, first_gear: int = 4) -> Animation:
+        return together(*(clock.race(to, seconds, first=first_gear) for clock in self._clocks))
+
+    def race(self, runs: dict[str, Trajectory], seconds: float) -> Animation:
+        return then(self.line_up(runs), self.ride(max(map(self.length, runs.values())), seconds))
+
+    def dismiss(self) -> Animation:
+        """The riders go, and leave their whole trails."""
+        leaving = together(*(rider.vanish(0.25) for rider in self.riders.values()))
+        whole = [clock.to(self._runs.settings.steps, 0.01) for clock in self._clocks]
+        self.riders, self._clocks = {}, []
+        return then(leaving, together(*whole))
 
 
 class Counts(Overlay):

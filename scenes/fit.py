@@ -103,7 +103,6 @@ class Fit(Lesson):
 
     @beat
     def squares(self) -> None:
-        self.show_title_alone()
         self.misses = misses = Squares(self.plot, self.setting, self.layout.mean_square)
         self.posts = Posts(self.world, self.experiment, self.setting)
         self.mean = MeanSquare(misses, self.layout.ground.at(0.3, 0.91), lambda: post_at(self.world, self.posts.first))
@@ -119,7 +118,6 @@ class Fit(Lesson):
 
     @beat
     def ground(self) -> None:
-        self.show_title_alone()
         runs, world, plot, posts, setting = self.experiment, self.world, self.plot, self.posts, self.setting
         self.pin = pin = Pin(world, setting)
         self.add(posts.enter(), pin.enter())
@@ -291,20 +289,22 @@ class Fit(Lesson):
             Spirals(left, learning, method, clock, plot.places)
             for learning, method in ((plain, "gd"), (rolling, "momentum"))
         ]
-        wiring, curves = Wiring(middle.union(right), first.weights), LossCurves(middle, runs.networks, clock)
+        curves = LossCurves(middle, runs.networks, clock)
+        wiring = Wiring(middle.union(right), first.weights, curves.at(0, plain.losses[0]))
         winding = together(first.appear(_AT_ONCE), first.wound.to(1, 2.4))
         stringing = after(1.6, wiring.appear(), wiring.grown.to(1, 2.6))
         self.say("many_knobs", self.tidy(self.sink(0.8)), winding, stringing, knobs=KNOBS)
         self.say("border", then(first.bordered.to(1, 0.4), first.solved.to(1, 2.6), pause(0.5)))
         for dial in (second.wound, second.bordered, second.solved):
             dial.set_value(1)
-        parting = together(second.appear(0.2), second.region.to(right, 1.2), wiring.vanish(0.8))
-        undoing = (panel.solved.to(0, 1.2) for panel in self.panels)
+        parting = together(second.appear(0.2), second.region.to(right, 0.9))
+        undoing = (panel.solved.to(0, 0.9) for panel in self.panels)
         begun = together(curves.appear(), *(panel.begun.to(1, 0.5) for panel in self.panels))
         self.beside_first = [second, curves]
         sooner, later = sorted((plain.steps, rolling.steps))
-        learning = then(clock.run(sooner, 3.2), clock.run(later, 3.6))
-        self.say("each_its_best", then(together(parting, *undoing), begun, learning))
+        learning = then(clock.run(sooner, 3), clock.run(later, 3.2))
+        folding = together(wiring.folded.to(1, 0.9), *undoing)
+        self.say("each_its_best", then(folding, parting, begun, together(wiring.vanish(0.5), learning)))
         bars = (on(color, dial.to(1, 1.1)) for color, dial in zip(("gd", "momentum"), curves.measured, strict=True))
         self.say("learnt", *bars, plain=plain.steps, rolling=rolling.steps)
 

@@ -10,6 +10,7 @@ import numpy as np
 from manim import Animation
 from numpy.typing import NDArray
 
+from manim_momentum.drawing.box import Point
 from manim_momentum.drawing.lettering import CAPTION
 from manim_momentum.drawing.marks import Dots, Fill, Mark, Panel, Stroke
 from manim_momentum.drawing.polyline import clip
@@ -136,11 +137,13 @@ class LossCurves(Plot):
 class Wiring(Widget):
     """Each wire is a knob, and is as thick as that is large. They are strung layer by layer as `grown` turns."""
 
-    depth_in_picture = PLATE + 0.05
+    depth_in_picture = PLATE + 0.15
 
-    def __init__(self, region: Box, weights: Callable[[], Array]) -> None:
+    def __init__(self, region: Box, weights: Callable[[], Array], loss: Point) -> None:
         super().__init__(region)
         self.grown, self._weights, area = Dial(0), weights, region.grown(-0.5, -0.35)
+        self.folded, self._loss = Dial(0), np.array(loss)
+        """It draws all the knobs together into the one point that is their `loss`."""
         self._units = [
             np.array(
                 [
@@ -152,11 +155,10 @@ class Wiring(Widget):
         ]
 
     def draw(self) -> Iterable[Mark]:
-        yield Panel(self.box, "background", 0.94, 0.15)
-        reached = self.grown.value * (len(LAYERS) - 1)
-        for depth, ((tails, tips), layer) in enumerate(
-            zip(pairwise(self._units), layers_of(self._weights()), strict=True)
-        ):
+        reached, folded = self.grown.value * (len(LAYERS) - 1), self.folded.value
+        units = [places + folded * (self._loss - places) for places in self._units]
+        yield Panel(self.box, "background", 0.94 * (1 - phase(folded, 0, 0.3)), 0.15)
+        for depth, ((tails, tips), layer) in enumerate(zip(pairwise(units), layers_of(self._weights()), strict=True)):
             if share := min(max(reached - depth, 0), 1):
                 wires = np.stack(
                     np.broadcast_arrays(tails[:, None], tails[:, None] + share * (tips - tails[:, None])), axis=2
@@ -165,6 +167,6 @@ class Wiring(Widget):
                 for color, is_signed in zip(COLORS, (layer[:-1] < 0, layer[:-1] >= 0), strict=True):
                     for size in np.unique(sizes[is_signed]).tolist():
                         chosen = wires[is_signed & (sizes == size)].tolist()
-                        yield Stroke(chosen, color, HAIR * (0.7 + 1.6 * size), min(0.3 + 0.6 * size, 0.9))
-        for depth, units in enumerate(self._units):
-            yield Dots(units.tolist(), 0.1 * phase(reached, depth - 0.2, depth), "text")
+                        yield Stroke(chosen, color, HAIR * (0.7 + 1.6 * size), min(0.3 + 0.6 * size, 0.9), fine=True)
+        for depth, places in enumerate(units):
+            yield Dots(places.tolist(), 0.1 * phase(reached, depth - 0.2, depth), "text")

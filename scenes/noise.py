@@ -93,7 +93,7 @@ class Noise(Lesson):
         eye.cut_to(eye.wide(*held, 0.9 * CORNERS * runs.settings.start, turn=14, rise=12))
         closing_in = eye.to(eye.shot(*held, turn=24, rise=22, room=eye.room.inset(0.5, 0, 0.5, 0.8)), 3.2)
         self.say("rattles", after(1.2, closing_in), self.simmer(round(0.62 * last)), on("flag", self.flag.wave()))
-        self.say("why_not_stop", skater.feel("shrug"), self.clock.run(last, 2.4))
+        self.say("why_not_stop", skater.feel("shrug"), self.clock.run(last, 2))
 
     @beat
     def noisy(self) -> None:
@@ -124,7 +124,7 @@ class Noise(Lesson):
         )
         self.say("felt", then(names[2].with_subject(1.2), skater.feel(None, 0.8), clock.run(first + 1, 1.4)))
         steps = (
-            then(before.vanish(), now.grow(0.9), clock.run(first + step + 2, 0.7))
+            then(before.vanish(), now.grow(0.7), clock.run(first + step + 2, 0.55))
             for step, (before, now) in enumerate(zip(jolts, later, strict=False))
         )
         self.say("fresh", *(tag.vanish() for tag in names), then(*steps))
@@ -212,7 +212,7 @@ class Noise(Lesson):
             *released,
             *(centre.appear() for centre in self.centres),
             arena.counter.appear(),
-            after(0.4, self.clock.race(runs.first_leg, 6.8, first=2)),
+            after(0.4, self.clock.race(runs.first_leg, 4.7, first=2)),
         )
         self.mark_poster()
 
@@ -220,7 +220,7 @@ class Noise(Lesson):
     def arrival(self) -> None:
         runs, eye, clock, world = self.experiment, self.eye, self.clock, self.world
         last = max(runs.pour_steps, clock.step + 10)
-        going_on = (then(self.flag.wave(1.6), clock.run(last, 3), clock.run(last + 25, 1.4)),)
+        going_on = (then(self.flag.wave(1.6), clock.run(last, 3), clock.run(last + 25, 1)),)
         if runs.stability == "both":
             self.say(f"arrival_{runs.arrival}", *going_on, plain=runs.arrivals[0] or 0, momentum=runs.arrivals[1] or 0)
         else:
@@ -312,7 +312,7 @@ class Noise(Lesson):
         pushes = [Arrow(self.world, here, there, "push", BOLD) for here, there in ends]
         above = eye.from_above(*pushes, rolling.during(0, last), self.flag, turn=90, stretch=2.2)
         leaving = together(plain.vanish(), clock.rewind(1), eye.to(above, 1.4))
-        each = (together(push.grow(0.3), clock.run(step + 1, 0.55)) for step, push in enumerate(pushes))
+        each = (together(push.grow(0.3), clock.run(step + 1, 0.47)) for step, push in enumerate(pushes))
         self.say("survives", then(leaving, *each, clock.run(max(last, _PUSHES_SHOWN + 1), 0.7)))
 
     def go_on(self, place: int, rule: LinearRule) -> Animation:
@@ -352,7 +352,6 @@ class Noise(Lesson):
 
     @deeper(part_of="averaging")
     def variance(self) -> None:
-        self.show_title_alone()
         runs, room = self.experiment, self.eye.room.inset(bottom=0.1)
         heading, below = room.rows(1, 10, gap=0.05)
         plot = AveragingPlot(below, runs.averaging[0][:, 0], runs.averaging[1][:, 0], runs.variance_kept)
@@ -394,7 +393,7 @@ class Noise(Lesson):
         cleared = self.arena.clear(*self.swarms, *self.ellipses, self.gauge)
         under_gauge = room.left + 0.2, room.top - 1.3
         supposed = Formula(world, say("suppose", lr=runs.calmer[1].lr), under_gauge, (0, 1), room=3.2, size=0.36)
-        strips, clouds = Strips(world, ledger.squares[0]), (*self.swarms, *self.ellipses)
+        strips, clouds = Strips(world, ledger.squares), (*self.swarms, *self.ellipses)
         dimmed = (cloud.light.to(0.25, 0.5) for cloud in clouds)
         moving = then(
             strips.appear(0.01), strips.moved.to(1, 1.6), together(strips.squared.to(1, 1), self.flag.vanish())
@@ -402,17 +401,16 @@ class Noise(Lesson):
         self.say("out_or_in", cleared, *dimmed, moving, self.simmer(6))
         self.say("adds_its_square", then(pause(0.5), strips.evened.to(1, 2.8), pause(0.8)), self.simmer(6))
         lit = [swarm.light.to(0.45) for swarm in self.swarms] + [ellipse.light.to(1) for ellipse in self.ellipses]
-        adding = then(
-            together(strips.sent.to(1, 1), *lit),
-            together(ledger.appear(0.3), strips.vanish(0.3), self.flag.appear(0.3), supposed.appear(0.3)),
-            together(outward(world, wide, strength=ledger.added), after(0.6, ledger.error.to(share, 1.4))),
+        balancing = then(
+            strips.pulled.to(1, 2),
+            pause(0.9),
+            together(strips.sent.to(1, 1.1), *lit),
+            together(ledger.appear(0.3), strips.vanish(0.3), self.flag.appear(0.3)),
+            together(outward(world, wide, strength=ledger.added), inward(world, wide, strength=ledger.removed)),
         )
-        self.say("errors_add", adding, self.simmer(6))
-        removing = then(
-            together(ledger.compared.to(1, 0.7), inward(world, wide, strength=ledger.removed)),
-            ledger.step.to(share, 1.6),
-        )
-        self.say("slope_removes", removing, self.simmer(8))
+        self.say("steady_cloud", balancing, self.simmer(6))
+        self.say("errors_add", supposed.appear(0.3), after(0.8, ledger.error.to(share, 1.6)), self.simmer(6))
+        self.say("slope_removes", after(0.8, ledger.step.to(share, 2)), self.simmer(8))
         self.calm_down(supposed.vanish(), ledger.squared_width.to(float(narrow[0] / wide[0]) ** 2, 3))
         kept, past = (self.swarms[1], self.ellipses[1], self.gauge), Ellipse(world, wide, "momentum", is_dashed=True)
         alone = together(self.arena.clear(*kept, ledger), past.appear(0.2))

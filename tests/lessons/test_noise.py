@@ -159,6 +159,7 @@ CLAIMS = {
     "survives": alongside("adds_up"),
     "out_or_in": alongside("root"),
     "adds_its_square": alongside("root"),
+    "steady_cloud": alongside("root"),
     "errors_add": alongside("root"),
     "slope_removes": alongside("root"),
     "rival_copes": when(lambda s: s.gamma > 0 and s.calm.rival().slowest_rate < 1 - 1e-9),

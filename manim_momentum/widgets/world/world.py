@@ -39,6 +39,9 @@ class World(Widget):
     `start` and `goal` say which way the valley runs, and so what the camera's shots mean.
     """
 
+    contour_samples = 200
+    """Along each axis. A camera that goes very close needs more, or the contours show corners."""
+
     def __init__(
         self,
         objective: Objective,
@@ -152,7 +155,9 @@ class World(Widget):
         window = self.window
         xs = [x for x, _ in Axis(window.left, window.right).ticks(int(14 * self.landscape.aspect))]
         ribs = [np.linspace((x, window.bottom), (x, window.top), 90) for x in xs]
-        return self.landscape.lines_along(ribs, 0.0002), self.landscape.contours(200, 0.0001)
+        return self.landscape.lines_along(ribs, 0.0002), self.landscape.contours(
+            self.contour_samples, 0.02 / self.contour_samples
+        )
 
     def _scenery(self, view: View) -> Iterator[Mark]:
         ribs, contours = (in_view(self.landscape, view, lines) for lines in self._lines)

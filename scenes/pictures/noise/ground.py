@@ -20,7 +20,9 @@ def noisy_world(runs: NoiseExperiment) -> World:
     """The weaker the noise, the smaller the skaters, so that one jolt is always a good part of a skater's height."""
     jolt = runs.lone.rule.lr * runs.noise / abs(runs.settings.start[1])
     reach = 4 * runs.stable.widest * CORNERS, 2 * runs.lone.positions, runs.noiseless[0].start * [(2.6, 2.6), (-2, 0)]
-    return valley_world([*runs.noiseless, *runs.stable.noiseless], *reach, riders=float(np.clip(11 * jolt, 0.1, 1)))
+    world = valley_world([*runs.noiseless, *runs.stable.noiseless], *reach, riders=float(np.clip(11 * jolt, 0.1, 1)))
+    world.contour_samples = 600
+    return world
 
 
 class FineContours(Overlay):

@@ -26,8 +26,6 @@ class Ledger(Overlay):
         """The places of the errors' square and of the slope's."""
         self.error, self.step, self.squared_width = Dial(1), Dial(1), Dial(1)
         """As shares of what they were. The first sets both sides of the errors' square, and the others the slope's."""
-        self.compared = Dial(0)
-        """At 1 the slope's square shows too."""
 
     def added(self) -> float:
         """The side of the errors' square."""
@@ -37,28 +35,25 @@ class Ledger(Overlay):
         """The side of a square as large as the slope's part."""
         return (self.step.value * self.squared_width.value) ** 0.5
 
-    def _square(self, whole: Box, across: float, up: float, color: Color, alpha: float) -> Iterator[Mark]:
+    def _square(self, whole: Box, across: float, up: float, color: Color) -> Iterator[Mark]:
         shares = np.linspace(0, 1, self._cells + 1)[1:-1].tolist()
         rules = [[whole.at(at, 0), whole.at(at, 1)] for at in shares]
         rules += ([whole.at(0, at), whole.at(1, at)] for at in shares)
-        yield Stroke(rules, "muted", HAIR, alpha)
-        yield Fill([Box(*whole[:2], *whole.at(across, up)).ring], color, 0.9 * alpha)
-        yield Stroke(rules, "background", HAIR, 0.5 * alpha)
-        yield Stroke([whole.ring], color, THIN, alpha, DASHED)
+        yield Stroke(rules, "muted", HAIR)
+        yield Fill([Box(*whole[:2], *whole.at(across, up)).ring], color, 0.9)
+        yield Stroke(rules, "background", HAIR, 0.5)
+        yield Stroke([whole.ring], color, THIN, dash=DASHED)
 
-    def _law(self, key: str, room: Box, color: Color, alpha: float) -> Mark:
+    def _law(self, key: str, room: Box, color: Color) -> Mark:
         text = self.set_type(self.style.say(key), (room.width - 0.4) / FORMULA, align="center")
-        return Lettering.at(text, room.center, CENTER, FORMULA, color, alpha)
+        return Lettering.at(text, room.center, CENTER, FORMULA, color, 1)
 
     def draw(self) -> Iterable[Mark]:
-        region, compared, (added, removed) = self._region, self.compared.value, self.squares
-        error, step, squared_width = self.error.value, self.step.value, self.squared_width.value
-        end = added.right + 0.2
-        yield Panel(region._replace(right=end + min(2 * compared, 1) * (region.right - end)), "background", 0.9, 0.12)
-        yield from self._square(added, error, error, ERROR, 1)
-        yield self._law("errors_law", region._replace(right=added.left), ERROR, 1)
-        if (alpha := 2 * compared - 1) > 0:
-            yield from self._square(removed, step, squared_width, "push", alpha)
-            yield self._law("slope_law", region._replace(left=removed.right), "push", alpha)
-            sign = "≈" if self.added() > 0.9 * self.removed() else "<"
-            yield self.letter(self.style.formula(sign), added.union(removed).center, size=0.55, alpha=alpha)
+        region, (added, removed), error = self._region, self.squares, self.error.value
+        yield Panel(region, "background", 0.9, 0.12)
+        yield from self._square(added, error, error, ERROR)
+        yield self._law("errors_law", region._replace(right=added.left), ERROR)
+        yield from self._square(removed, self.step.value, self.squared_width.value, "push")
+        yield self._law("slope_law", region._replace(left=removed.right), "push")
+        sign = "≈" if self.added() > 0.9 * self.removed() else "<"
+        yield self.letter(self.style.formula(sign), added.union(removed).center, size=0.55)

@@ -182,7 +182,6 @@ class GeometricSeries(Lesson):
 
     @deeper(part_of="proof")
     def partial(self) -> None:
-        self.show_title_alone()
         gamma, part = self.gamma, partial_total(self.gamma, SOME_TERMS)
         sums, before = self.formula("partial_sum"), list(self.world.things)
         showing = then(self.result.vanish(), sums.appear(), self.road.measure(0, part, 0.3, rounded(part)), pause(3))
@@ -238,7 +237,6 @@ class GeometricSeries(Lesson):
 
     @beat(part_of="steady")
     def speed(self) -> None:
-        self.show_title_alone()
         hill, say, room = self.hill, self.style.say, self.hill.camera.room
         moves = Moves(hill.world, room.inset(0.3, 0.1, 0.3, 1.35), self.gamma)
         rule = Formula(hill.world, self.style.formula("steady_rule"), (0, room.top + 0.15))
@@ -298,7 +296,6 @@ class GeometricSeries(Lesson):
 
     @deeper(part_of="how_much")
     def narrowness(self) -> None:
-        self.show_title_alone()
         region = self.valley.camera.room
         cleared = together(*(thing.vanish() for thing in self.valley.things))
         chart = Instrument(self.valley, region, BestMomentumChart(region, self.experiment.kappa))

@@ -91,7 +91,6 @@ class Nesterov(Lesson):
 
     @deeper(part_of="overshoot")
     def figures(self) -> None:
-        self.show_title_alone()
         runs, [skater] = self.experiment, self.arena.riders
         heights = [rounded(y, trim=True) for y in skater.run.clean_positions[:3, 1]]
         spots = [Spot(self.world, place, "momentum") for place in skater.run.positions[:3]]

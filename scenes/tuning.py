@@ -161,7 +161,6 @@ class Tuning(Lesson):
 
     @deeper
     def nesterov(self) -> None:
-        self.show_title_alone()
         runs, room = self.experiment, self.eye.room.inset(bottom=0.1)
         left, right = room.columns(1, 1)
         planes = finished_plane(left, runs, runs.best_momentum), finished_plane(right, runs, runs.best_nesterov)

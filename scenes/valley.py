@@ -245,7 +245,6 @@ class Valley(Lesson):
 
     @deeper
     def why(self) -> None:
-        self.show_title_alone()
         runs, eye = self.experiment, self.eye
         left, right = eye.room.columns(1, 1.1)
         chart = FactorChart(self.world, right, runs)

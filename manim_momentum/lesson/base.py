@@ -80,17 +80,17 @@ class Lesson(Stage):
             if not kind.is_deeper or name in kept or name in self.added_beats:
                 is_left_out = bool(kept) and name not in kept
                 self._note_gap(is_after_gap)
-                if self._title_is_due and not is_left_out:
-                    self._show_title()
-                self._play_beat(name, kind)
+                self._play_beat(name, kind, is_left_out)
                 is_after_gap = is_left_out
 
-    def _play_beat(self, name: str, kind: BeatKind) -> None:
+    def _play_beat(self, name: str, kind: BeatKind, is_left_out: bool) -> None:
         title = self.style.catalogue.entries.get(f"{self.name}.beats.{name}", name.replace("_", " ").capitalize())
         self._cut_caption()
         beat = Beat(name, str(self.style.compose(title)), self.time, self.time, kind.is_deeper)
         self.timeline.beats.append(beat)
         self._begin_passage()
+        if self._title_is_due and not is_left_out:
+            self._show_title()
         getattr(self, name)()
         self._end_caption()
         beat.end = self.time

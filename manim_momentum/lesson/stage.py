@@ -45,20 +45,16 @@ class Stage(TimedScene):
         return then(together(*(thing.vanish(0.4) for thing in old.things), new.appear(0.7)), old.vanish(0.01))
 
     def _show_title(self) -> None:
-        self._title_is_due = False
-        title = Title(self._world, self.style.title)
-        self.add(title)
-        self._alongside.append(after(TITLE_SECONDS, title.vanish(0.5)))
-
-    def show_title_alone(self) -> None:
-        """For a beat that has no room for the title. If the film opens with it, the bare ground comes first."""
-        titles = [each for each in self.mobjects if isinstance(each, Title)]
-        if self._cut_next and self._alongside and titles:
-            everything, self._alongside = self.mobjects, []
-            self.mobjects = [each for each in everything if isinstance(each, World | Title)]
-            self._play_as_placed(after(TITLE_ALONE, *(title.vanish(0.3) for title in titles)))
-            self.mobjects = [each for each in everything if each not in titles]
-            self._note_gap(True)
+        """Only a lesson's first shot leaves room for it. Before a later one, it stands over the bare ground."""
+        self._title_is_due, title, everything = False, Title(self._world, self.style.title), list(self.mobjects)
+        if not self._cut_next:
+            self.add(title)
+            self._alongside.append(after(TITLE_SECONDS, title.vanish(0.5)))
+            return
+        self.mobjects = [*(each for each in everything if isinstance(each, World)), title]
+        self._play_as_placed(after(TITLE_ALONE, title.vanish(0.3)))
+        self.mobjects = everything
+        self._note_gap(True)
 
     @property
     def picture(self) -> Box:

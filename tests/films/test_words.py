@@ -125,8 +125,9 @@ def test_a_users_colours_and_font():
     assert film.style.theme["gd"] == Theme("light")["gd"]
 
 
-def test_a_film_that_opens_on_a_crowded_beat_shows_its_title_alone_first():
-    opening, later = film_of("fit", beats=["squares"]), film_of("fit", beats=["points", "squares"])
+@pytest.mark.parametrize(("lesson", "before", "beat"), [("fit", "points", "squares"), ("nesterov", "opening", "price")])
+def test_a_film_that_opens_on_a_later_beat_shows_its_title_alone_first(lesson, before, beat):
+    opening, later = film_of(lesson, beats=[beat]), film_of(lesson, beats=[before, beat])
     assert layout_problems(opening) == []
-    waits = [film.timeline.cues_of(beat := film.cut(1).beats[-1])[0].start - beat.start for film in (opening, later)]
+    waits = [film.timeline.cues_of(last := film.cut(1).beats[-1])[0].start - last.start for film in (opening, later)]
     assert waits[0] > 1 and waits[1] == 0

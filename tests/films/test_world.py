@@ -174,9 +174,9 @@ def test_after_a_beat_that_is_left_out_the_camera_begins_at_its_shot(beats):
 
         @beat
         def near(self):
-            shot = self.world.camera.close_on(START)
+            shot, began = self.world.camera.close_on(START), self.renderer.passage_time
             self.between_sentences(self.tidy(self.world.shade.to(0.5, 4)))
-            moving, self.waited = self.world.camera.to(shot), self.renderer.passage_time
+            moving, self.waited = self.world.camera.to(shot), self.renderer.passage_time - began
             self.is_there = self.world.view == shot()
             self.play(moving)
 

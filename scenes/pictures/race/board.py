@@ -61,8 +61,8 @@ class Board:
         return False
 
     def head_for(self, event: RaceEvent) -> Animation:
-        """The last event is over, and the picture makes ready for this one."""
-        return self.show(None)
+        """The last event is over, and the picture makes ready to close in on this one."""
+        raise NotImplementedError
 
     def approach(self, event: RaceEvent) -> Animation:
         """An arrival that is still to come."""

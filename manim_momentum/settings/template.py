@@ -52,7 +52,7 @@ def settings_template(lesson: str) -> str:
         "colors": {role: palette("dark")[role] for role in ("background", "text", "gd", "momentum", "nesterov")},
     }
     text = f"## {words[f'{lesson}.summary']}\n"
-    text += "## Remove the # before a setting to change it, then run: momentum render THIS_FILE\n"
+    text += "## To change a setting, remove every # at the start of its line. Then run: momentum render THIS_FILE\n"
     text += f"\nlesson = {as_toml(lesson)}\n"
     tables = ""
     for model in (experiment_type(lesson).Settings, Presentation):

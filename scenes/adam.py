@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from manim_momentum import Lesson, beat, deeper, loop
 from manim_momentum.drawing.box import SAFE
-from manim_momentum.scenes.pictures.adam.arrows import DIRECTIONS, Outline, SplitPush, Tiles, TurnedPush
+from manim_momentum.scenes.pictures.adam.arrows import DIRECTIONS, Outline, SplitPush, Tiles, TurnedPush, relabelled
 from manim_momentum.scenes.pictures.adam.dotted import CLOSE_UP, Dotted, trail_since
 from manim_momentum.scenes.pictures.adam.gauges import BARS, Gauges
 from manim_momentum.scenes.pictures.adam.ground import Ground, magnification
@@ -101,7 +101,7 @@ class Adam(Lesson):
         )
         overview = eye.to(eye.wide(skater.at(0), self.flag, -0.6 * runs.start, turn=38, rise=27), 1.3)
         self.say(
-            "two_weights", self.tidy(self.arena.restart(skater, seconds=0.6), overview), after(0.9, axes.appear(0.6))
+            "two_weights", self.tidy(self.arena.restart(skater, seconds=1), overview), after(0.9, axes.appear(0.6))
         )
         shot = eye.shot(skater.at(0), push.reach(push.large), turn=42, rise=27, room=eye.room.inset(1, 0.1, 1, 0.2))
         closer = self.tidy(axes.vanish(), eye.to(shot, 1.2), self.flag.vanish(0.8))
@@ -123,7 +123,7 @@ class Adam(Lesson):
         rising = self.tidy(self.arena.clear(push.along, push.across), skater.feel(None), rising, self.flag.appear())
         sizes, ones = push.sizes(is_divided=False), push.sizes(is_divided=True)
         measured = together(*(tag.appear() for tag in sizes), pause(1.3))
-        divided = then(together(*(tag.vanish() for tag in sizes)), together(*(tag.appear() for tag in ones)))
+        divided = relabelled(sizes, ones)
         self.say("divide", then(rising, measured, together(divided, push.evened.to(1, 1.4)), pause(1.2)))
         tiles, joined = Tiles(world), together(push.whole.grow(0.7), after(0.6, self.arena.clear(push.whole)))
         stretching = then(joined, together(tiles.appear(), outline.appear()), world.stretched.to(stretched, 3.2))
@@ -292,7 +292,7 @@ class Adam(Lesson):
 
     @loop
     def turn(self) -> None:
-        self.say("turn", then(pause(0.4), self.world.turned.to(self.experiment.angle, 5.4), pause(0.6)))
+        self.say("turn", then(pause(0.4), self.world.turned.to(self.experiment.angle, 4.6), pause(0.6)))
         self.mark_poster()
 
     @beat
@@ -320,10 +320,12 @@ class Adam(Lesson):
         )
         gone = self.contest.dismiss(), arena.clear(self.axes)
         cleared = self.tidy(*gone, arena.restart(skater, seconds=0.1), *moving)
-        parts = together(*(part.grow(1) for part in push.parts), after(0.8, *(tag.appear() for tag in push.sizes)))
+        sizes = push.sizes(is_divided=False)
+        parts = together(*(part.grow(0.8) for part in push.parts), after(0.6, *(tag.appear() for tag in sizes)))
+        divided = together(relabelled(sizes, push.sizes(is_divided=True)), push.evened.to(1, 0.8))
         self.say(
             "same_wall" if runs.both_feel_the_wall else "only_axes",
-            then(cleared, push.whole.grow(0.8), parts, pause(2)),
+            then(cleared, push.whole.grow(0.6), parts, pause(0.7), divided, pause(1.5)),
         )
         bare = together(arena.clear(self.axes), arena.restart(seconds=0.01), tiles.appear())
         bare = together(bare, Outline(world, runs).appear())

@@ -267,12 +267,13 @@ class Fit(Lesson):
         line = SwungLine(plot)
         opening = together(gone, self.best.vanish(), line.appear(), plot.limits.to(plot.room_to_centre, 1.5))
         patch = Patch(world)
+        name = Tag(patch, self.style.say("old_view"), toward=45)
         opening = together(opening, after(1, patch.appear(), world.widened.to(1, 1.8)))
-        self.say("hinge", then(opening, together(line.to_and_fro(2.8), clock.to(0, _AT_ONCE))))
+        self.say("hinge", then(opening, together(name.appear(), line.to_and_fro(2.8), clock.to(0, _AT_ONCE))))
         sliding = then(
             together(world.centring.to(1, 4.6), after(2, plot.limits.to(plot.centred, 2.6))), line.to_and_fro(2.2)
         )
-        self.say("bowl" if runs.centres_to_a_bowl else "straightens", patch.vanish(), sliding)
+        self.say("bowl" if runs.centres_to_a_bowl else "straightens", patch.vanish(), name.vanish(), sliding)
         self.rider = Fitter(plot, runs.centred_run, clock)
         ready = together(line.vanish(), self.best.appear(), self.rider.appear(), self.counter.appear())
         last = runs.centred_arrival

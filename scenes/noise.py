@@ -395,11 +395,9 @@ class Noise(Lesson):
         supposed = Formula(world, say("suppose", lr=runs.calmer[1].lr), under_gauge, (0, 1), room=3.2, size=0.36)
         strips, clouds = Strips(world, ledger.squares), (*self.swarms, *self.ellipses)
         dimmed = (cloud.light.to(0.25, 0.5) for cloud in clouds)
-        moving = then(
-            strips.appear(0.01), strips.moved.to(1, 1.6), together(strips.squared.to(1, 1), self.flag.vanish())
-        )
-        self.say("out_or_in", cleared, *dimmed, moving, self.simmer(6))
-        self.say("adds_its_square", then(pause(0.5), strips.evened.to(1, 2.8), pause(0.8)), self.simmer(6))
+        self.say("out_or_in", cleared, *dimmed, strips.appear(0.01), strips.moved.to(1, 2.2), self.simmer(6))
+        self.say("squared_distance", strips.squared.to(1, 1.4), self.flag.vanish(), self.simmer(6))
+        self.say("adds_its_square", then(pause(0.2), strips.evened.to(1, 2.8), pause(0.6)), self.simmer(6))
         lit = [swarm.light.to(0.45) for swarm in self.swarms] + [ellipse.light.to(1) for ellipse in self.ellipses]
         balancing = then(
             strips.pulled.to(1, 2),

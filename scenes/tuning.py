@@ -200,7 +200,7 @@ class Tuning(Lesson):
         )
         counting = together(arena.counter.appear(), Tally(self.world, self.scores).appear())
         racing = then(
-            clock.race(quick, 5, first=4), together(rolling.celebrate(), self.flag.wave(1.6), clock.run(slow, 2.2))
+            clock.race(quick, 4.1, first=4), together(rolling.celebrate(), self.flag.wave(1.6), clock.run(slow, 2.2))
         )
         self.say("best", tour.vanish(), then(eye.to(shot, 1.8), counting, racing), close=percent(CLOSE))
         self.say(

@@ -125,7 +125,7 @@ def test_a_users_colours_and_font():
     assert film.style.theme["gd"] == Theme("light")["gd"]
 
 
-@pytest.mark.parametrize(("lesson", "before", "beat"), [("fit", "points", "squares"), ("nesterov", "opening", "price")])
+@pytest.mark.parametrize(("lesson", "before", "beat"), [("fit", "points", "squares"), ("adam", "adam", "counts")])
 def test_a_film_that_opens_on_a_later_beat_shows_its_title_alone_first(lesson, before, beat):
     opening, later = film_of(lesson, beats=[beat]), film_of(lesson, beats=[before, beat])
     assert layout_problems(opening) == []

@@ -158,6 +158,7 @@ CLAIMS = {
     "rival": alongside("adds_up"),
     "survives": alongside("adds_up"),
     "out_or_in": alongside("root"),
+    "squared_distance": alongside("root"),
     "adds_its_square": alongside("root"),
     "steady_cloud": alongside("root"),
     "errors_add": alongside("root"),

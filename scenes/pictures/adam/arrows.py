@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 from manim import Animation
@@ -10,7 +11,7 @@ from manim_momentum.drawing import Dots, Fill, Mark, Stroke, line
 from manim_momentum.drawing.box import FRAME
 from manim_momentum.drawing.shapes import LINE, THIN
 from manim_momentum.scenes.pictures.adam.ground import Ground
-from manim_momentum.widgets import Arrow, Box, Dial, Overlay, Tag, Thing, together
+from manim_momentum.widgets import Arrow, Box, Dial, Overlay, Tag, Thing, then, together
 from manim_momentum.widgets.widget import PATHS
 from manim_momentum.widgets.world.badge import Badge
 from manim_momentum.widgets.world.tag import plate
@@ -27,6 +28,15 @@ def in_brief(size: float) -> str:
     if not size or 1e-3 <= size < 1e6:
         return rounded(float(f"{size:.2g}"), 2)
     return "≈" + power_of_ten(round(math.log10(size)))
+
+
+def _size(slope: float, is_divided: bool) -> str:
+    figure = in_brief(abs(slope))
+    return f"{figure} ÷ {figure} = 1" if is_divided else figure
+
+
+def relabelled(before: list[Tag], after: list[Tag]) -> Animation:
+    return then(together(*(tag.vanish() for tag in before)), together(*(tag.appear() for tag in after)))
 
 
 class StepSizeSlider(Badge):
@@ -77,8 +87,7 @@ class SplitPush:
 
     def sizes(self, is_divided: bool) -> list[Tag]:
         """The slope in each part, or that slope divided by itself."""
-        figures = [in_brief(slope) for slope in self._runs.slopes]
-        texts = [f"{figure} ÷ {figure} = 1" for figure in figures] if is_divided else figures
+        texts = [_size(slope, is_divided) for slope in self._runs.slopes]
         along = math.copysign(1, self._runs.start[0])
         return [
             Tag(self.along, texts[0], toward=90 + 60 * along),
@@ -91,14 +100,20 @@ class TurnedPush:
 
     def __init__(self, ground: Ground, runs: AdamExperiment) -> None:
         turn = turning(runs.angle)
-        push = -runs.valley.gradient(runs.start) @ turn
-        parts = 0.5 * math.hypot(*runs.start) / math.hypot(*push) * np.diag(push) @ turn.T
-        self.whole = Arrow(ground, runs.start, runs.start + parts.sum(axis=0), "push")
-        self.parts = [Arrow(ground, runs.start, runs.start + parts[axis], DIRECTIONS[axis]) for axis in (0, 1)]
-        self.sizes = [
-            Tag(part, in_brief(abs(size)), toward=way, at=0.8)
-            for part, size, way in zip(self.parts, push, (60, 180), strict=True)
-        ]
+        self._push = push = -runs.valley.gradient(runs.start) @ turn
+        self.evened = Dial(0)
+        """At 1, the shorter part has become as long as the longer."""
+
+        def tip(*shares: float) -> Array:
+            evened = push + self.evened.value * (np.sign(push) * np.abs(push).max() - push)
+            return runs.start + 0.5 * math.hypot(*runs.start) / math.hypot(*push) * (evened * shares) @ turn.T
+
+        self.whole = Arrow(ground, runs.start, partial(tip, 1, 1), "push")
+        self.parts = [Arrow(ground, runs.start, partial(tip, 1 - axis, axis), DIRECTIONS[axis]) for axis in (0, 1)]
+
+    def sizes(self, is_divided: bool) -> list[Tag]:
+        named = zip(self.parts, self._push, (60, 180), strict=True)
+        return [Tag(part, _size(size, is_divided), toward=way, at=0.8) for part, size, way in named]
 
 
 class Tiles(Overlay):

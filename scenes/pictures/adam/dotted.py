@@ -13,7 +13,7 @@ from manim_momentum.words.theme import Color
 from optim.history import between
 from optim.objective import Array
 
-_BEYOND = 5
+_BEYOND = 2
 """Steps that are still drawn of a path that leaves the picture for good."""
 CLOSE_UP = 1.4
 """The weight of a path that the camera is near."""

@@ -12,9 +12,10 @@ from manim_momentum.drawing.marks import Mark, Stroke
 from manim_momentum.drawing.shapes import LINE, THIN, line
 from manim_momentum.scenes.pictures.fit.ground import TALL, Ground
 from manim_momentum.scenes.pictures.fit.scatter import MISS
-from manim_momentum.widgets import Axis, Dial, Overlay
+from manim_momentum.widgets import Axis, Dial, Overlay, Thing
 from manim_momentum.widgets.dial import phase
 from manim_momentum.widgets.widget import PATHS
+from optim.objective import Array
 
 _REACH = 0.5
 """As a share of the highest ground."""
@@ -52,7 +53,7 @@ class Ruler(Overlay):
                 yield from self.letter(text, (x - 0.2, y), RIGHT, SMALL, MISS, alpha, 1).on_plate()
 
 
-class Patch(Overlay):
+class Patch(Thing):
     """The floor that was shown so far, marked on the wider ground."""
 
     depth_in_picture = PATHS
@@ -62,6 +63,8 @@ class Patch(Overlay):
         corners = world.window.ring
         self._edge = np.vstack([np.linspace(*ends, 20) for ends in pairwise(corners)])
 
+    def extent(self) -> Array:
+        return self.world.landscape.lift(self.world.window.nearest(self._edge))
+
     def draw(self) -> Iterable[Mark]:
-        window = self.world.window
-        return [Stroke([self.world.project(window.nearest(self._edge)).tolist()], "text", LINE, 0.8)]
+        return [Stroke([self.world.view.project(self.extent()).tolist()], "text", LINE, 0.8)]

@@ -49,8 +49,8 @@ class Strips(Overlay):
         far = _WIDTH + side * erring * phase(moved, 0.4, 1) * _ERROR + phase(pulled, 0.4, 1) * (_TRIMMED - _WIDTH)
         before, after = (self._box(side, 0, distance, 0, 0) for distance in (_WIDTH, far))
         was, now = (box.at(side > 0, 0) for box in (before, after))
-        yield Stroke([[after.at(0, 0), after.at(1, 0)]], "momentum", 2 * LINE, alpha * phase(moved, 0, 0.3))
-        yield Dots([now], 0.11, "momentum", alpha * phase(moved, 0, 0.3))
+        yield Stroke([[after.at(0, 0), after.at(1, 0)]], "gd", 2 * LINE, alpha * phase(moved, 0, 0.3))
+        yield Dots([now], 0.11, "gd", alpha * phase(moved, 0, 0.3))
         if erring:
             yield arrow((was[0], was[1] - 0.32), (now[0], now[1] - 0.32), ERROR, 1.5 * BOLD, alpha * erring)
             under = Box.around((was[0] + _ERROR / 2, was[1] - 0.85), 1, 1)
@@ -70,21 +70,21 @@ class Strips(Overlay):
         width, longer, shorter = _WIDTH, _WIDTH + _ERROR, _WIDTH - _ERROR
         up, evened = self.squared.value, self.evened.value
         flown, merged = phase(evened, 0, 0.6), phase(evened, 0.7, 1)
-        yield Stroke([self._box(-1, 0, width, 0, up * width).ring], "momentum", THIN, alpha, DASHED)
-        yield from self._tile(self._box(-1, 0, shorter, 0, up * shorter), "momentum", alpha)
-        yield from self._tile(self._box(1, 0, width, 0, up * width), "momentum", alpha)
+        yield Stroke([self._box(-1, 0, width, 0, up * width).ring], "gd", THIN, alpha, DASHED)
+        yield from self._tile(self._box(-1, 0, shorter, 0, up * shorter), "gd", alpha)
+        yield from self._tile(self._box(1, 0, width, 0, up * width), "gd", alpha)
         beside = self._box(1, width, longer, 0, up * width).toward(self._box(-1, shorter, width, 0, width), flown)
         over = self._box(1, 0, width, up * width, up * longer).toward(self._box(-1, 0, width, shorter, width), flown)
         for strip in (beside, over):
             yield from self._tile(strip, "muted", alpha, 0.5)
-        yield from self._tile(self._box(-1, 0, width, 0, width), "momentum", alpha * merged)
+        yield from self._tile(self._box(-1, 0, width, 0, width), "gd", alpha * merged)
         # Where the strips overlap there is one corner too many, which slides out.
         corner = self._box(-1, shorter, width, shorter, width).toward(
             self._box(-1, width, longer, width, longer), merged
         )
         yield from self._tile(corner, ERROR, alpha * phase(evened, 0.55, 0.65), 0.9)
         for side, shown in ((1, phase(up, 0.9, 1)), (-1, phase(merged, 0.8, 1))):
-            yield from self._name("width_squared", self._box(side, 0, width, 0, width), "momentum", alpha * shown)
+            yield from self._name("distance_squared", self._box(side, 0, width, 0, width), "gd", alpha * shown)
         outside = self._box(1, longer, longer + 1.4, width, longer)
         yield from self._name("error_squared", outside, ERROR, alpha * phase(up, 0.9, 1))
 

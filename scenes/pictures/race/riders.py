@@ -10,7 +10,7 @@ from manim import Animation, linear
 from manim_momentum.drawing.box import CAPTION_STRIP
 from manim_momentum.drawing.draped import Draped
 from manim_momentum.drawing.figures.ball import rolled_to
-from manim_momentum.drawing.marks import Figure, Mark
+from manim_momentum.drawing.marks import Dots, Figure, Mark
 from manim_momentum.scenes.pictures.race.ground import TURN, Ground, approach
 from manim_momentum.scenes.pictures.race.pace import RaceClock
 from manim_momentum.widgets import Ball, Runner, Skater, StepClock
@@ -27,6 +27,7 @@ from optim.trajectory import Trajectory
 MOST_SKATERS = 5
 _FALL = 1.0
 """Seconds."""
+_IN_FRONT = 100.0
 _WITHOUT_MOMENTUM = ("adagrad", "rmsprop", "adadelta", "newton", "BFGS", "CG", "Nelder-Mead")
 
 
@@ -56,7 +57,7 @@ class Racer(Runner):
     def __init__(self, field: "Field", run: Trajectory, look: Look, clock: RaceClock) -> None:
         self.route, self._field = Route(run.positions, look, run.logged_steps), field
         self.present = Dial(1)
-        """At 0 only its trail shows."""
+        """At 0 it is only a dot at the true end of its trail."""
         own_clock = _RowClock(clock, self.route)
         super().__init__(field.world, run, own_clock, look.color)
         world = field.world
@@ -89,7 +90,14 @@ class Racer(Runner):
         if self.light.value < 1 and self.style.presentation.has_strip:
             clear = phase(self.outline()[:, 1].min() - CAPTION_STRIP.top, -0.2, 0.3)
             shown *= max(clear, phase(self.light.value, 0.6, 1))
-        return super().draw() if shown == 1 else [Figure(list(super().draw()), shown)] if shown else []
+        yield from super().draw() if shown == 1 else [Figure(list(super().draw()), shown)] if shown else []
+        if (absent := 1 - self.present.value) and not self.moment.fallen:
+            place = [self.world.project(self._place() * self.world.landscape.unit).tolist()]
+            yield from (Dots(place, 0.15, "background", absent), Dots(place, 0.11, self.tint, absent))
+
+    def nearness(self) -> float:
+        """As a dot it is in front of every rider."""
+        return super().nearness() + _IN_FRONT * (not self.present.value)
 
     def _shadow(self) -> Iterator[Mark]:
         if self.present.value > 0.5:

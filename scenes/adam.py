@@ -236,9 +236,9 @@ class Adam(Lesson):
         runs, arena = self.experiment, self.arena
         adam, rival, last = self.skater(runs.adam), self.skater(runs.rmsprop), runs.ride(runs.adam)
         side_by_side(adam, rival)
-        cleared = arena.clear(self.gauges, arena.counter), self.eye.to(self.whole_way, 1)
+        cleared = arena.clear(arena.counter), self.eye.to(self.whole_way, 1)
         back = self.tidy(*cleared, self.hand_over(adam, rival, seconds=0.1))
-        self.say(f"clean_{runs.clean_verdict}", then(back, self.clock.run(last, 3.4)))
+        self.say(f"clean_{runs.clean_verdict}", then(back, together(self.gauges.appear(), self.clock.run(last, 3.4))))
 
     @deeper(part_of="adam")
     def correction(self) -> None:

@@ -113,7 +113,7 @@ class Counts(Overlay):
         steps = min(contest.counted.value, contest.length(run))
         bar = Box(row.left, row.bottom + 0.12, row.left + unit * min(steps, contest.longest), row.bottom + 0.55)
         yield self.letter(look_of(run).title, (row.left, bar.top + 0.1), (0, 0), 0.32, method, room=row.width)
-        if self._ground.steepness > 1 and run.outcome is Outcome.DIVERGED:  # a verdict is costly
+        if method != "adam" and run.outcome is Outcome.DIVERGED:  # Adam's steps are bounded, and a verdict is costly
             yield self.letter(self.style.say("has_flown"), bar.at(0, 0.5), (0, 0.5), 0.36, "text")
             return
         yield Panel(bar, method, 1, 0)

@@ -391,8 +391,8 @@ class Noise(Lesson):
         share, room = runs.calmer[1].lr / runs.settings.lr, self.eye.room
         ledger = Ledger(world, room.inset(left=3.55)._replace(bottom=room.top - 1.6), share)
         cleared = self.arena.clear(*self.swarms, *self.ellipses, self.gauge)
-        under_gauge = room.left + 0.2, room.top - 1.3
-        supposed = Formula(world, say("suppose", lr=runs.calmer[1].lr), under_gauge, (0, 1), room=3.2, size=0.36)
+        at_gauge, under_gauge = ((room.left + 0.2, room.top - down) for down in (0.2, 1.3))
+        supposed = Formula(world, say("suppose", lr=runs.calmer[1].lr), at_gauge, (0, 1), room=3.2, size=0.36)
         strips, clouds = Strips(world, ledger.squares), (*self.swarms, *self.ellipses)
         dimmed = (cloud.light.to(0.25, 0.5) for cloud in clouds)
         self.say("out_or_in", cleared, *dimmed, strips.appear(0.01), strips.moved.to(1, 2.2), self.simmer(6))
@@ -401,15 +401,17 @@ class Noise(Lesson):
         lit = [swarm.light.to(0.45) for swarm in self.swarms] + [ellipse.light.to(1) for ellipse in self.ellipses]
         balancing = then(
             strips.pulled.to(1, 2),
-            pause(0.9),
+            pause(1.2),
             together(strips.sent.to(1, 1.1), *lit),
             together(ledger.appear(0.3), strips.vanish(0.3), self.flag.appear(0.3)),
-            together(outward(world, wide, strength=ledger.added), inward(world, wide, strength=ledger.removed)),
+            pause(0.9),
         )
         self.say("steady_cloud", balancing, self.simmer(6))
-        self.say("errors_add", supposed.appear(0.3), after(0.8, ledger.error.to(share, 1.6)), self.simmer(6))
-        self.say("slope_removes", after(0.8, ledger.step.to(share, 2)), self.simmer(8))
-        self.calm_down(supposed.vanish(), ledger.squared_width.to(float(narrow[0] / wide[0]) ** 2, 3))
+        supposing = then(self.gauge.vanish(0.3), supposed.appear(0.3))
+        self.say("errors_add", supposing, after(0.8, ledger.error.to(share, 1.6)), self.simmer(6))
+        self.say("slope_removes", then(pause(0.6), ledger.step.to(share, 1.8), pause(1.6)), self.simmer(8))
+        doing = then(supposed.vanish(0.15), self.gauge.appear(0.15))
+        self.calm_down(doing, ledger.squared_width.to(float(narrow[0] / wide[0]) ** 2, 3))
         kept, past = (self.swarms[1], self.ellipses[1], self.gauge), Ellipse(world, wide, "momentum", is_dashed=True)
         alone = together(self.arena.clear(*kept, ledger), past.appear(0.2))
         law = Formula(world, say("width_law"), under_gauge, (0, 1), room=3.2, size=0.42)

@@ -245,7 +245,7 @@ class Tuning(Lesson):
         plain, momentum = (rounded(late / early, 2, trim=True) for early, late in zip(first, last, strict=True))
         multiplying = (on(method, factor.to(1, 1.4)) for method, factor in narrowing.factors.items())
         self.say("times", *multiplying, narrower=NARROWING, plain=plain, momentum=momentum)
-        self.walls = across, along, steep
+        self.walls = across, steep
 
     @beat(part_of="stretch")
     def root(self) -> None:

@@ -58,7 +58,7 @@ class Spirals(Widget):
     def weights(self) -> Array:
         """At its best step size a run lurches about, and would flicker if every step were shown."""
         weights, last = self._learning.weights, self._learning.steps
-        shown = np.r_[np.arange(0, last, max(last // 20, _STRIDE)), last]
+        shown = np.r_[np.arange(0, last, max(last // 10, _STRIDE)), last]
         now = between(weights[shown], float(np.interp(self._clock.value, shown, np.arange(len(shown)))))
         return now + self.solved.value * (weights[-1] - now)
 

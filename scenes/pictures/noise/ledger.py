@@ -27,14 +27,6 @@ class Ledger(Overlay):
         self.error, self.step, self.squared_width = Dial(1), Dial(1), Dial(1)
         """As shares of what they were. The first sets both sides of the errors' square, and the others the slope's."""
 
-    def added(self) -> float:
-        """The side of the errors' square."""
-        return self.error.value
-
-    def removed(self) -> float:
-        """The side of a square as large as the slope's part."""
-        return (self.step.value * self.squared_width.value) ** 0.5
-
     def _square(self, whole: Box, across: float, up: float, color: Color) -> Iterator[Mark]:
         shares = np.linspace(0, 1, self._cells + 1)[1:-1].tolist()
         rules = [[whole.at(at, 0), whole.at(at, 1)] for at in shares]
@@ -49,11 +41,12 @@ class Ledger(Overlay):
         return Lettering.at(text, room.center, CENTER, FORMULA, color, 1)
 
     def draw(self) -> Iterable[Mark]:
-        region, (added, removed), error = self._region, self.squares, self.error.value
+        region, (added, removed) = self._region, self.squares
+        error, step, squared_width = self.error.value, self.step.value, self.squared_width.value
         yield Panel(region, "background", 0.9, 0.12)
         yield from self._square(added, error, error, ERROR)
         yield self._law("errors_law", region._replace(right=added.left), ERROR)
-        yield from self._square(removed, self.step.value, self.squared_width.value, "push")
+        yield from self._square(removed, step, squared_width, "push")
         yield self._law("slope_law", region._replace(left=removed.right), "push")
-        sign = "≈" if self.added() > 0.9 * self.removed() else "<"
+        sign = "≈" if error**2 > 0.8 * step * squared_width else "<"
         yield self.letter(self.style.formula(sign), added.union(removed).center, size=0.55)

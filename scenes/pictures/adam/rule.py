@@ -77,8 +77,9 @@ class GrowingRule(Overlay):
         for key, up in (("slope_means", 0.62), ("left_out", 0.28)) * (rows == len(memories)):
             place_of_words = room.left, room.bottom + up
             terms[key] = self.letter(say(key), place_of_words, LEFT, 1.2 * SMALLEST, "muted", room=room.width)
-        sources = ({"top": "top_name", "bottom": "s_name"}, {"m_": "top"}, {"s_": "bottom"})[rows]
-        origins = {name: before[source] for name, source in sources.items()}
+        origins = {"m_words": self._gauges.label("average_push")} if rows == 1 else {}
+        if not rows:
+            origins = {"top": before["top_name"], "bottom": before["s_name"]}
         return self._become(_Change(terms, origins, (0, 0.42, 1)[rows]), seconds)
 
     def _become(self, change: _Change, seconds: float) -> Animation:

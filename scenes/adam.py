@@ -270,7 +270,7 @@ class Adam(Lesson):
         easing = []
         if runs.only_adam_survives:
             cheering = [contest.riders["momentum"].celebrate()] if runs.momentum_wins else []
-            self.say("momentum_wins" if cheering else "tuned_by_hand", *cheering, contest.ride(last, 3.6, last))
+            self.say("momentum_wins" if cheering else "tuned_by_hand", *cheering, contest.ride_steadily(last, 3.6))
             factor = Reading(world, lambda: self.style.say("loss_times", times=round(world.steepness, 1)))
             steepening = then(together(factor.appear(), contest.dismiss()), world.steeper.to(1, 3.8))
             self.say("steeper", steepening, times=STEEPER)
@@ -302,8 +302,7 @@ class Adam(Lesson):
         self.say("unmoved", lit, contest.race({"gd": runs.plain, "momentum": runs.momentum}, 3.2))
         lit = together(*(trail.light.to(1 if key == "adam" else 0.3, 0.4) for key, trail in trails.items()))
         counts = {"before": runs.count(runs.adam) or 0, "after": runs.count(runs.turned) or 0}
-        last = contest.length(runs.turned)
-        again = then(contest.line_up({"adam": runs.turned}), contest.ride(last, 4.2, last))  # one pace shows the crawl
+        again = then(contest.line_up({"adam": runs.turned}), contest.ride_steadily(contest.length(runs.turned), 4.2))
         self.say(f"turned_{runs.turn_verdict}", lit, again, steps=runs.settings.steps, **counts)
 
     @beat

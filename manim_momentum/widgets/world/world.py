@@ -155,9 +155,8 @@ class World(Widget):
         window = self.window
         xs = [x for x, _ in Axis(window.left, window.right).ticks(int(14 * self.landscape.aspect))]
         ribs = [np.linspace((x, window.bottom), (x, window.top), 90) for x in xs]
-        return self.landscape.lines_along(ribs, 0.0002), self.landscape.contours(
-            self.contour_samples, 0.02 / self.contour_samples
-        )
+        contours = self.landscape.contours(self.contour_samples, 0.02 / self.contour_samples)
+        return self.landscape.lines_along(ribs, 0.0002), contours
 
     def _scenery(self, view: View) -> Iterator[Mark]:
         ribs, contours = (in_view(self.landscape, view, lines) for lines in self._lines)

@@ -35,6 +35,11 @@ def _size(slope: float, is_divided: bool) -> str:
     return f"{figure} ÷ {figure} = 1" if is_divided else figure
 
 
+def _evened(push: Array, share: float) -> Array:
+    """At a `share` of 1, its shorter part has become as long as the longer."""
+    return push + share * (np.sign(push) * np.abs(push).max() - push)
+
+
 def relabelled(before: list[Tag], after: list[Tag]) -> Animation:
     return then(together(*(tag.vanish() for tag in before)), together(*(tag.appear() for tag in after)))
 
@@ -69,8 +74,7 @@ class SplitPush:
         self.across = Arrow(ground, runs.start, lambda: self._tip(1), "across")
 
     def _move(self) -> Array:
-        slopes, share = self._runs.slopes, self.evened.value
-        return -np.sign(self._runs.start) * self.lr.value * (slopes + share * (slopes.max() - slopes))
+        return -np.sign(self._runs.start) * self.lr.value * _evened(self._runs.slopes, self.evened.value)
 
     def _tip(self, axis: int) -> Array:
         return self._runs.start + self._move() * np.where(np.arange(2) == axis, 1, 1 - self._parted.value)
@@ -105,7 +109,7 @@ class TurnedPush:
         """At 1, the shorter part has become as long as the longer."""
 
         def tip(*shares: float) -> Array:
-            evened = push + self.evened.value * (np.sign(push) * np.abs(push).max() - push)
+            evened = _evened(push, self.evened.value)
             return runs.start + 0.5 * math.hypot(*runs.start) / math.hypot(*push) * (evened * shares) @ turn.T
 
         self.whole = Arrow(ground, runs.start, partial(tip, 1, 1), "push")

@@ -74,12 +74,15 @@ class GrowingRule(Overlay):
             under = terms[f"{symbol}_kept"].box.left + 0.1, y - 0.42
             aside = "" if place else say("like_gamma")
             terms[beta] = self.letter(Phrase.formula(beta, self._symbols) + aside, under, LEFT, _NOTE, "muted")
-        for key, up in (("slope_means", 0.62), ("left_out", 0.28)) * (rows == len(memories)):
-            place_of_words = room.left, room.bottom + up
-            terms[key] = self.letter(say(key), place_of_words, LEFT, 1.2 * SMALLEST, "muted", room=room.width)
-        origins = {"m_words": self._gauges.label("average_push")} if rows == 1 else {}
-        if not rows:
+        origins: Terms = {}
+        if rows == 0:
             origins = {"top": before["top_name"], "bottom": before["s_name"]}
+        elif rows == 1:
+            origins = {"m_words": self._gauges.label("average_push")}
+        else:
+            for key, up in ("slope_means", 0.62), ("left_out", 0.28):
+                at = room.left, room.bottom + up
+                terms[key] = self.letter(say(key), at, LEFT, 1.2 * SMALLEST, "muted", room=room.width)
         return self._become(_Change(terms, origins, (0, 0.42, 1)[rows]), seconds)
 
     def _become(self, change: _Change, seconds: float) -> Animation:

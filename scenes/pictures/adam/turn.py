@@ -77,8 +77,12 @@ class Contest:
         back = (clock.to(0, 0.01) for clock in self._clocks)
         return then(leaving, together(*back), together(*(rider.appear(0.25) for rider in self.riders.values())))
 
-    def ride(self, to: int, seconds: float, first_gear: int = 4) -> Animation:
-        return together(*(clock.race(to, seconds, first=first_gear) for clock in self._clocks))
+    def ride(self, to: int, seconds: float) -> Animation:
+        """The pace quickens, so that the first steps can be seen."""
+        return together(*(clock.race(to, seconds, first=4) for clock in self._clocks))
+
+    def ride_steadily(self, to: int, seconds: float) -> Animation:
+        return together(*(clock.run(to, seconds) for clock in self._clocks))
 
     def race(self, runs: dict[str, Trajectory], seconds: float) -> Animation:
         return then(self.line_up(runs), self.ride(max(map(self.length, runs.values())), seconds))

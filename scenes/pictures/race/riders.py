@@ -75,13 +75,17 @@ class Racer(Runner):
     def _aside(self) -> Array:
         return self._field.aside(self)
 
+    def _on_its_path(self) -> Array:
+        """In the function's terms."""
+        return self._place() * self.world.landscape.unit
+
     def standing_at(self) -> Array:
         """In the function's terms. It is off its path while it makes way for another."""
         return (self._place() + self._aside()) * self.world.landscape.unit
 
     def _now(self) -> Moment:
         moment = super()._now()
-        is_away = not moment.fallen and not self._field.bounds.contains(self._place() * self.world.landscape.unit)
+        is_away = not moment.fallen and not self._field.bounds.contains(self._on_its_path())
         return moment._replace(fallen=1.0) if is_away else moment
 
     def draw(self) -> Iterable[Mark]:
@@ -92,7 +96,7 @@ class Racer(Runner):
             shown *= max(clear, phase(self.light.value, 0.6, 1))
         yield from super().draw() if shown == 1 else [Figure(list(super().draw()), shown)] if shown else []
         if (absent := 1 - self.present.value) and not self.moment.fallen:
-            place = [self.world.project(self._place() * self.world.landscape.unit).tolist()]
+            place = [self.world.project(self._on_its_path()).tolist()]
             yield from (Dots(place, 0.15, "background", absent), Dots(place, 0.11, self.tint, absent))
 
     def nearness(self) -> float:

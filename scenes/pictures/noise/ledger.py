@@ -48,5 +48,5 @@ class Ledger(Overlay):
         yield self._law("errors_law", region._replace(right=added.left), ERROR)
         yield from self._square(removed, step, squared_width, "push")
         yield self._law("slope_law", region._replace(left=removed.right), "push")
-        sign = "≈" if error**2 > 0.8 * step * squared_width else "<"
+        sign = "≈" if error > 0.9 * (step * squared_width) ** 0.5 else "<"
         yield self.letter(self.style.formula(sign), added.union(removed).center, size=0.55)
